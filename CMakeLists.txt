@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(korun VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/folders.cmake)
+
+# Lowest first: a folder can link only those named before it.
+foreach(folder base config events tickets workspace gates llm tools agent scan lanes attempt loop app cli)
+  if(EXISTS ${CMAKE_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+    add_subdirectory(src/${folder})
+  endif()
+endforeach()
+
+add_subdirectory(tests/unit EXCLUDE_FROM_ALL)

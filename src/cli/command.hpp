@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <variant>
+
+#include "base/files.hpp"
+#include "events/event.hpp"
+
+namespace korun {
+
+// What a command runs with once its arguments are parsed.
+struct Invocation {
+  Path folder;  // --project, else the current folder
+  std::stop_token stop;
+};
+
+// Commands are described as data, so that only one file has to compile CLI11.
+struct Option {
+  std::string names;  // "-s,--sprint"; a name without dashes is positional
+  std::variant<bool*, int*, std::string*, Strings*> value;
+  std::string help;
+  Strings choices;
+  bool required = false;
+};
+
+struct CommandSpec {
+  std::string name;
+  std::string help;
+  std::vector<Option> options;
+  // Gives the exit code. It must own whatever the options point to. Empty for a mere group of subcommands.
+  std::function<Result<int>(const Invocation&)> run;
+  std::vector<CommandSpec> subcommands;
+};
+
+}  // namespace korun

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/time.hpp"
+
+namespace korun {
+
+struct ProviderSettings {
+  enum class Type { ollama, openai };
+
+  Type type = Type::ollama;
+  std::string base_url;  // as the user wrote it; for Ollama, empty means OLLAMA_HOST or its usual port
+  std::string model;     // empty: whichever the server offers
+  std::string api_key;
+  Duration timeout = std::chrono::minutes(5);  // for the server to send anything, at any point of a reply
+  int context_size = 32768;
+  std::optional<double> temperature;
+  double input_price = 0;  // for a million tokens
+  double output_price = 0;
+};
+
+// What work has consumed; as a budget, a zero means no limit.
+struct Spend {
+  double seconds = 0;
+  std::int64_t tokens = 0;
+  double cost = 0;
+
+  Spend& operator+=(const Spend& more) {
+    seconds += more.seconds;
+    tokens += more.tokens;
+    cost += more.cost;
+    return *this;
+  }
+};
+
+}  // namespace korun

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "base/json.hpp"
+
+namespace korun {
+
+enum class Status { open, in_progress, review, done, blocked, canceled };
+
+std::string_view name_of(Status status);
+
+// A ticket as read from a sprint file, with defaults filled in and spellings made uniform. Times are ISO 8601 text,
+// empty when unset. What is not named here stays untouched on disk.
+struct Ticket {
+  struct Source {
+    std::string tool;
+    Json context = Json::object();  // free-form; upstream's tools keep it
+  };
+  struct Executor {
+    std::string kind = "human";
+    std::string mode = "interactive";
+    std::string handler;
+  };
+  struct Execution {
+    std::string queue = "default";
+    std::string state = "pending";
+    std::string assigned_to;
+    std::string last_error;
+    std::string started_at;
+    std::string finished_at;
+    std::string lease_expires_at;
+    int attempt = 0;
+    int max_attempts = 1;
+  };
+  struct Inputs {
+    std::string prompt;
+    std::string script;
+  };
+  struct Outputs {
+    Strings notes;
+    Strings artifacts;
+    Json result;  // free-form; upstream's tools keep it
+  };
+
+  std::string id;
+  std::string name;
+  Status status = Status::open;
+  std::string priority = "normal";
+  std::string sprint = "current";
+  std::string description;
+  Strings acceptance_criteria;
+  Strings labels;
+  Strings blocked_by;
+  Strings files;
+  Source source;
+  Executor executor;
+  Execution execution;
+  Inputs inputs;
+  Outputs outputs;
+  std::string created_at;
+  std::string updated_at;
+};
+
+}  // namespace korun
