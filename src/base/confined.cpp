@@ -1,0 +1,105 @@
+#include "base/confined.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <linux/openat2.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/hash.hpp"
+
+namespace korun {
+namespace {
+
+std::unexpected<Error> fail_outside(const Path& path) {
+  return fail(Fault::bad_input, "{} leads outside the project", path.string());
+}
+
+Result<Fd> open_beneath(const Fd& folder, const Path& path, int flags) {
+  const open_how how{.flags = static_cast<unsigned>(flags | O_CLOEXEC),
+                     .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
+  Fd file(static_cast<int>(syscall(SYS_openat2, folder.get(), path.c_str(), &how, sizeof how)));
+  if (file) return file;
+  if (errno == EXDEV) return fail_outside(path);
+  if (errno == ELOOP) return fail(Fault::bad_input, "{} goes through a link that cannot be followed", path.string());
+  return fail_errno("open", path);
+}
+
+ConfinedFolder::Kind kind_of_child(const Fd& folder, const char* name) {
+  struct stat status{};
+  if (fstatat(folder.get(), name, &status, AT_SYMLINK_NOFOLLOW) != 0) return ConfinedFolder::Kind::other;
+  if (S_ISDIR(status.st_mode)) return ConfinedFolder::Kind::folder;
+  return S_ISREG(status.st_mode) ? ConfinedFolder::Kind::file : ConfinedFolder::Kind::other;
+}
+
+}  // namespace
+
+Result<ConfinedFolder> ConfinedFolder::open(const Path& folder) {
+  Fd root = TRY(open_file(folder, O_PATH | O_DIRECTORY));
+  return ConfinedFolder(real_path(folder), std::move(root));
+}
+
+Result<Path> ConfinedFolder::locate(const Path& path) const {
+  if (path.native().contains('\0')) return fail(Fault::bad_input, "a path cannot hold a NUL byte");
+  const Path real = real_path(path_ / path).lexically_normal();
+  if (path.is_absolute() || !is_inside(real, path_)) return fail_outside(path);
+  return real.lexically_relative(path_);
+}
+
+bool ConfinedFolder::is_folder(const Path& path) const {
+  return open_beneath(root_, path, O_PATH | O_DIRECTORY).has_value();
+}
+
+Result<std::vector<ConfinedFolder::Child>> ConfinedFolder::list(const Path& path) const {
+  const Fd folder = TRY(open_beneath(root_, path, O_RDONLY | O_DIRECTORY));
+  dirent** entries = nullptr;
+  const int count = scandirat(folder.get(), ".", &entries, nullptr, nullptr);
+  if (count < 0) return fail_errno("list", path);
+  std::vector<Child> children;
+  for (int index = 0; index < count; ++index) {
+    const std::string name = entries[index]->d_name;
+    if (name != "." && name != "..") children.push_back({name, kind_of_child(folder, name.c_str())});
+    std::free(entries[index]);
+  }
+  std::free(static_cast<void*>(entries));
+  std::ranges::sort(children, {}, &Child::name);
+  return children;
+}
+
+Result<std::string> ConfinedFolder::read(const Path& path, std::size_t limit) const {
+  return read_all(TRY(open_beneath(root_, path, O_RDONLY | O_NONBLOCK | O_NOCTTY)), path, limit);
+}
+
+Result<Fd> ConfinedFolder::make_folder(const Path& path) const {
+  Path reached = ".";
+  Fd folder = TRY(open_beneath(root_, reached, O_PATH | O_DIRECTORY));
+  for (const Path& name : path) {
+    reached = (reached / name).lexically_normal();
+    if (mkdirat(folder.get(), name.c_str(), 0777) != 0 && errno != EEXIST) return fail_errno("make", reached);
+    folder = TRY(open_beneath(root_, reached, O_PATH | O_DIRECTORY));
+  }
+  return folder;
+}
+
+Result<> ConfinedFolder::write(const Path& path, std::string_view bytes) const {
+  if (path.is_absolute()) return fail_outside(path);
+  const Fd folder = TRY(make_folder(path.parent_path()));
+  const Path name = path.filename();
+  struct stat old{};
+  const bool exists = fstatat(folder.get(), name.c_str(), &old, AT_SYMLINK_NOFOLLOW) == 0;
+  if (exists && !S_ISREG(old.st_mode)) return fail(Fault::bad_input, "{} is not a regular file", path.string());
+
+  const std::string temporary = fmt::format(".{}.tmp", random_hex(8));
+  const Fd file(openat(folder.get(), temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file) return fail_errno("write", path);
+  if (exists) fchmod(file.get(), old.st_mode & ACCESSPERMS);
+  auto written = write_all(file, path, bytes);
+  if (written && renameat(folder.get(), temporary.c_str(), folder.get(), name.c_str()) != 0) {
+    written = fail_errno("replace", path);
+  }
+  if (!written) unlinkat(folder.get(), temporary.c_str(), 0);
+  return written;
+}
+
+}  // namespace korun

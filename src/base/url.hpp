@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/result.hpp"
+#include "base/text.hpp"
+
+namespace korun {
+
+struct Url {
+  std::string scheme;
+  std::string credentials;  // "user" or "user:password"
+  std::string host;         // in lower case; an IPv6 address keeps its brackets
+  std::string port;         // empty when not written
+  std::string path;         // starts with a slash
+  std::string query;
+
+  // Only http and https; the first is assumed when no scheme is written. An error never quotes the text.
+  static Result<Url> parse(const std::string& text);
+
+  std::string text() const;
+  // Fit for logs and messages: without credentials or the values of secret parameters.
+  std::string shown() const;
+  bool is_loopback() const;
+};
+
+// Whether a header or query parameter of this name is likely to hold a secret.
+bool is_secret_name(std::string_view name);
+
+}  // namespace korun

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/json.hpp"
+
+namespace korun {
+
+struct ToolSpec {
+  std::string name;
+  std::string description;
+  Json parameters;  // a JSON schema
+};
+
+struct ToolCall {
+  std::string id;
+  std::string name;
+  Json arguments;  // an object; null if the model wrote anything else
+  Json echo;       // what the provider wants back with the call
+
+  bool operator==(const ToolCall&) const = default;
+};
+
+struct ChatMessage {
+  enum class Role { system, user, assistant, tool };
+
+  Role role = Role::user;
+  std::string text;
+  std::vector<ToolCall> calls;  // an assistant's calls; for Role::tool, the one call that it answers
+
+  bool operator==(const ChatMessage&) const = default;
+};
+
+struct ChatRequest {
+  std::vector<ChatMessage> messages;
+  std::vector<ToolSpec> tools;
+  int max_output_tokens = 4096;
+};
+
+struct ChatReply {
+  enum class Ending {
+    complete,
+    cut_off,   // by the cap on output
+    garbled,   // it tried to call a tool, in a form that cannot be read
+    overflow,  // the request does not fit the model's window
+  };
+
+  std::string text;  // without the model's thinking
+  std::string thinking;
+  std::vector<ToolCall> calls;
+  Ending ending = Ending::complete;
+  std::int64_t input_tokens = 0;
+  std::int64_t output_tokens = 0;
+
+  bool operator==(const ChatReply&) const = default;
+};
+
+}  // namespace korun

@@ -1,0 +1,87 @@
+#include "llm/refusal.hpp"
+
+#include "base/pattern.hpp"
+#include "llm/wire.hpp"
+
+namespace korun {
+namespace {
+
+constexpr std::size_t shortest_secret_key = 12;
+
+// The error is an object or a bare string, and Gemini wraps the whole in a list.
+Json error_in_body(std::string_view body) {
+  Json parsed = parse_json(body, "the answer").value_or(Json());
+  if (parsed.is_array() && !parsed.empty()) parsed = Json(parsed.front());
+  const Json& error = field(parsed, "error");
+  if (error.is_string()) return {{"message", error}};
+  return error.is_object() ? error : parsed;
+}
+
+std::string words_of_server(const HttpResponse& response, const ProviderSettings& provider) {
+  std::string words = text_at(error_in_body(response.body), "message");
+  if (words.empty() && !trim(response.body).starts_with('<')) words = response.body;
+  // Even a short key is removed here, where no code can be spoilt by it.
+  if (const auto key = trim(provider.api_key); key.size() > 3) words = replace_all(words, key, "[redacted]");
+  words = shorten(first_line(printable(words)), 300);
+  if (response.succeeded()) return words;
+  return fmt::format("HTTP {}{}{}", response.status, words.empty() ? "" : ": ", words);
+}
+
+}  // namespace
+
+std::string without_key(std::string_view text, const ProviderSettings& provider) {
+  const auto key = trim(provider.api_key);
+  return key.size() < shortest_secret_key ? std::string(text) : replace_all(text, key, "[redacted]");
+}
+
+std::string shown_address(const ProviderSettings& provider) {
+  return wire_of(provider).base(provider.base_url).value_or(Url{}).shown();
+}
+
+std::optional<ChatReply::Ending> ending_of_refusal(std::string_view body) {
+  static const Pattern overflow(
+      "(?i)exceed_context_size|context_length_exceeded|maximum context length|than the context length|"
+      "exceeds the (available )?context|exceeds the maximum number of tokens|prompt is too long|exceed context limit|"
+      "context size has been exceeded");
+  static const Pattern garbled("(?i)XML syntax error|error parsing tool call|failed to parse (input|tool call)");
+  if (overflow.found_in(body)) return ChatReply::Ending::overflow;
+  if (garbled.found_in(body)) return ChatReply::Ending::garbled;
+  return std::nullopt;
+}
+
+Error error_of_refusal(const HttpResponse& response, const ProviderSettings& provider) {
+  const auto told = [&](Fault fault, std::string_view what, std::string_view remedy) {
+    return Error{fault, fmt::format("the model server at {} {} ({}); {}", shown_address(provider), what,
+                                    words_of_server(response, provider), remedy)};
+  };
+  // An error inside a stream comes under 200, and may carry the status it would have had.
+  const auto code = static_cast<int>(token_count(error_in_body(response.body), "code"));
+  const int status = response.succeeded() && code >= 400 && code < 600 ? code : response.status;
+  if (status == 401 || status == 403) {
+    return told(Fault::bad_input, provider.api_key.empty() ? "wants a key" : "refused the key",
+                "set KORUN_API_KEY to a valid one");
+  }
+  if (status == 402 || response.body.contains("insufficient_quota")) {
+    return told(Fault::bad_input, "reports no credit left", "add credit or choose another model");
+  }
+  if (status == 404 || status == 405) {
+    return told(Fault::bad_input, "does not have that model or path", "check KORUN_MODEL and KORUN_BASE_URL");
+  }
+  if (status / 100 == 3) return told(Fault::bad_input, "redirects", "set KORUN_BASE_URL to the final address");
+  if (status == 429) return told(Fault::unavailable, "is limiting requests", "try again later");
+  if (status / 100 == 4 && status != 408 && status != 409) {
+    return told(Fault::bad_input, "refused the request", "check that the model can call tools, and its settings");
+  }
+  return told(Fault::unavailable, "failed", "try again later, or see its log");
+}
+
+Error error_of_transport(Error error, const ProviderSettings& provider) {
+  if (error.fault != Fault::unavailable) return error;
+  const bool ollama = provider.type == ProviderSettings::Type::ollama;
+  error.message = fmt::format("the model is not answering: {}; {}, or correct KORUN_BASE_URL or the provider's {}",
+                              error.message, ollama ? "check that `ollama serve` runs" : "check that its server runs",
+                              error.message.contains("sent nothing") ? "timeout" : "base_url");
+  return error;
+}
+
+}  // namespace korun

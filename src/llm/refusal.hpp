@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/http.hpp"
+#include "config/provider.hpp"
+#include "llm/message.hpp"
+
+namespace korun {
+
+// `text` without the provider's key. A key too short to be a secret, such as "ollama" or "not-needed", stays.
+std::string without_key(std::string_view text, const ProviderSettings& provider);
+
+// The server's address, fit for a message.
+std::string shown_address(const ProviderSettings& provider);
+
+// Some refusals are about the conversation, not the server: it is too long, or the model's call cannot be parsed.
+std::optional<ChatReply::Ending> ending_of_refusal(std::string_view body);
+
+// An answer that is not a reply, as one line with its remedy. Fault::unavailable if asking again may help.
+Error error_of_refusal(const HttpResponse& response, const ProviderSettings& provider);
+
+// Adds the remedy to an error of send_http.
+Error error_of_transport(Error error, const ProviderSettings& provider);
+
+}  // namespace korun

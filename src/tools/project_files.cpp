@@ -1,0 +1,55 @@
+#include "tools/project_files.hpp"
+
+namespace korun {
+namespace {
+
+constexpr std::size_t largest_text_file = std::size_t{8} << 20U;
+
+}  // namespace
+
+Result<ProjectFiles> ProjectFiles::open(const Workbench& workbench) {
+  Strings forbidden = workbench.forbidden_paths;
+  forbidden.emplace_back(".git");
+  ConfinedFolder folder = TRY(ConfinedFolder::open(workbench.folder));
+  return ProjectFiles(std::move(folder), workbench.shown_folder, Globs(forbidden));
+}
+
+Result<Path> ProjectFiles::locate(std::string_view written) const {
+  Path path = Path(trim(written)).lexically_normal();
+  if (path.is_absolute() && !shown_folder_.empty()) path = path.lexically_relative(shown_folder_);
+  if (path.is_absolute() || (!path.empty() && *path.begin() == "..")) {
+    return fail(Fault::bad_input, "{} is outside the project. Give a path relative to the project's root.", written);
+  }
+  Path real = TRY(folder_.locate(path));
+  if (forbidden_.match(path.native()) || forbidden_.match(real.native())) {
+    return fail(Fault::bad_input, "{} is forbidden by the project's policy. Do the task without it.", written);
+  }
+  return real;
+}
+
+Result<std::vector<ConfinedFolder::Child>> ProjectFiles::list(const Path& folder) const {
+  auto children = TRY(folder_.list(folder));
+  std::erase_if(children, [&](const ConfinedFolder::Child& child) {
+    const std::string path = (folder / child.name).lexically_normal();
+    return forbidden_.match(child.kind == ConfinedFolder::Kind::folder ? path + "/" : path);
+  });
+  return children;
+}
+
+Result<std::string> ProjectFiles::read(const Path& path) const {
+  std::string text = TRY(folder_.read(path, largest_text_file));
+  if (text.contains('\0')) return fail(Fault::bad_input, "{} is a binary file.", path.string());
+  return text;
+}
+
+bool ProjectFiles::walk(const Path& folder, const std::function<bool(const Path&)>& visit) const {
+  static const Globs skipped({"node_modules", ".venv", "__pycache__", ".*_cache"});
+  for (const auto& child : list(folder).value_or(std::vector<ConfinedFolder::Child>())) {
+    const Path path = (folder / child.name).lexically_normal();
+    if (child.kind == ConfinedFolder::Kind::file && !visit(path)) return false;
+    if (child.kind == ConfinedFolder::Kind::folder && !skipped.match(child.name) && !walk(path, visit)) return false;
+  }
+  return true;
+}
+
+}  // namespace korun

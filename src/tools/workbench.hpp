@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/process.hpp"
+
+namespace korun {
+
+// The project as an agent's tools reach it.
+struct Workbench {
+  Path folder;        // where the project's files are on this machine
+  Path shown_folder;  // where the model and the shell see them; absolute paths under it are accepted
+  std::function<Result<Exit>(const std::string& script, Duration timeout)> shell;  // sandboxed, in the project
+  Strings forbidden_paths;     // globs that the file tools neither read nor write
+  Strings forbidden_commands;  // substrings that bash refuses
+};
+
+}  // namespace korun
