@@ -1,0 +1,115 @@
+#include "llm/stream.hpp"
+
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+namespace korun {
+namespace {
+
+std::string event_of(const Json& choice) { return "data: " + dump_json({{"choices", {choice}}}) + "\n\n"; }
+std::string fragment_of(const Json& fragment) { return event_of({{"delta", {{"tool_calls", {fragment}}}}}); }
+std::string finish_of(const char* reason) { return event_of({{"finish_reason", reason}}); }
+
+std::optional<ChatReply> reply_from(const WireFormat& wire, std::string_view bytes) {
+  ReplyStream stream(wire);
+  stream.feed(bytes);
+  return stream.finish();
+}
+
+Strings random_pieces(std::string_view bytes) {
+  Strings pieces;
+  while (!bytes.empty()) {
+    pieces.emplace_back(bytes.substr(0, *rc::gen::inRange<std::size_t>(1, 40)));
+    bytes.remove_prefix(pieces.back().size());
+  }
+  return pieces;
+}
+
+std::optional<ChatReply> reply_from_pieces(const WireFormat& wire, std::string_view bytes) {
+  ReplyStream stream(wire);
+  for (const auto& piece : random_pieces(bytes)) stream.feed(piece);
+  return stream.finish();
+}
+
+std::string awkward_text() {
+  return join(*rc::gen::container<Strings>(rc::gen::elementOf(Strings{"a", "ż", "\n", "\r", "\"", "\\", "data:", "{"})),
+              "");
+}
+
+}  // namespace
+
+RC_GTEST_PROP(Stream, OpenAiReplySurvivesAnySplit, ()) {
+  const ChatReply sent{.text = awkward_text(),
+                       .calls = {{"a", "grep", {{"pattern", awkward_text()}}}, {"b", "bash", {{"command", "ls"}}}},
+                       .input_tokens = 9,
+                       .output_tokens = 4};
+  std::string bytes = ": keep-alive\n\n" + event_of({{"delta", {{"content", sent.text}}}});
+  for (int index : {0, 1}) {
+    const ToolCall& call = sent.calls[index];
+    bytes += fragment_of({{"index", index}, {"id", call.id}, {"function", {{"name", call.name}}}});
+  }
+  for (int index : {1, 0}) {
+    for (const auto& piece : random_pieces(dump_json(sent.calls[index].arguments))) {
+      bytes += fragment_of({{"index", index}, {"function", {{"arguments", piece}}}});
+    }
+  }
+  bytes += finish_of("tool_calls") + R"(data:{"choices":[],"usage":{"prompt_tokens":9,"completion_tokens":4}})";
+  bytes += "\n\ndata: [DONE]\n\n";
+  if (*rc::gen::arbitrary<bool>()) bytes = replace_all(bytes, "\n", "\r\n");
+  RC_ASSERT(reply_from_pieces(openai_wire, bytes) == sent);
+}
+
+RC_GTEST_PROP(Stream, OllamaReplySurvivesAnySplit, ()) {
+  const ChatReply sent{awkward_text(), "hm", {{"", "grep", {{"pattern", awkward_text()}}}}, {}, 9, 4};
+  const Json call{{"function", {{"name", "grep"}, {"arguments", sent.calls[0].arguments}}}};
+  const Json first{{"message", {{"content", sent.text}, {"thinking", "hm"}, {"tool_calls", {call}}}}};
+  const std::string bytes = first.dump() + "\n" + R"({"done":true,"prompt_eval_count":9,"eval_count":4})";
+  RC_ASSERT(reply_from_pieces(ollama_wire, bytes) == sent);
+}
+
+RC_GTEST_PROP(Stream, NonsenseGivesTheSameResultHoweverItIsSplit, ()) {
+  const Strings parts{"data: ",
+                      "\n",
+                      "\n\n",
+                      "[DONE]",
+                      "\xff",
+                      R"({"done":true,"eval_count":1e99,"message":{"tool_calls":[7,{"function":{"arguments":[]}}]}})",
+                      R"({"choices":[null,{"delta":{"content":"x","tool_calls":{"a":{"index":-1}}}}],"usage":3})"};
+  const std::string bytes = join(*rc::gen::resize(8, rc::gen::container<Strings>(rc::gen::elementOf(parts))), "");
+  for (const WireFormat* wire : {&ollama_wire, &openai_wire}) {
+    RC_ASSERT(reply_from_pieces(*wire, bytes) == reply_from(*wire, bytes));
+  }
+}
+
+TEST(Stream, WholeCallsWithoutAnIndexStayApart) {
+  const Json call{{"function", {{"name", "bash"}, {"arguments", R"({"command":"ls"})"}}}, {"extra_content", "signed"}};
+  const auto reply = reply_from(openai_wire, fragment_of(call) + fragment_of(call) + finish_of("stop"));
+  const ToolCall expected{"", "bash", {{"command", "ls"}}, "signed"};
+  EXPECT_TRUE(reply.value().calls == std::vector({expected, expected}));
+}
+
+TEST(Stream, CallsOfACutOffReplyAreDropped) {
+  const Json call{{"index", 0}, {"function", {{"name", "bash"}, {"arguments", R"({"command":"rm a"})"}}}};
+  const auto reply = reply_from(openai_wire, fragment_of(call) + finish_of("length")).value();
+  EXPECT_EQ(reply.ending, ChatReply::Ending::cut_off);
+  EXPECT_TRUE(reply.calls.empty());
+}
+
+TEST(Stream, BrokenArgumentsAreNotCompleted) {
+  const Json call{{"index", 0}, {"function", {{"name", "bash"}, {"arguments", R"({"command":"rm a)"}}}};
+  EXPECT_TRUE(reply_from(openai_wire, fragment_of(call) + finish_of("stop")).value().calls.at(0).arguments.is_null());
+}
+
+TEST(Stream, NoReplyWithoutItsEnd) {
+  EXPECT_FALSE(reply_from(openai_wire, event_of({{"delta", {{"content", "half"}}}})));
+  EXPECT_FALSE(reply_from(ollama_wire, R"({"message":{"content":"half"},"done":false})"));
+}
+
+TEST(Stream, AnErrorInMidStreamSpoilsTheReply) {
+  ReplyStream stream(openai_wire);
+  EXPECT_FALSE(stream.feed("data: {\"error\":{\"message\":\"overloaded\"}}\n\ndata: [DONE]\n\n"));
+  EXPECT_FALSE(stream.finish());
+  EXPECT_THAT(stream.complaint(), testing::HasSubstr("overloaded"));
+}
+
+}  // namespace korun

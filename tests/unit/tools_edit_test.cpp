@@ -1,0 +1,97 @@
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "tools/edit.hpp"
+
+namespace korun {
+namespace {
+
+using testing::HasSubstr;
+
+std::string outcome_of(const Result<EditedText>& edit) {
+  return edit ? edit->text : "refused: " + edit.error().message;
+}
+
+std::string edited(std::string_view file, std::string_view old_text, std::string_view new_text) {
+  return outcome_of(replace_once(file, old_text, new_text));
+}
+
+}  // namespace
+
+RC_GTEST_PROP(Edit, ChangesOneLineAndNoOtherByte, (bool bom, bool final_newline, bool sloppy)) {
+  const int count = *rc::gen::inRange(2, 12);
+  const int chosen = *rc::gen::inRange(0, count - 1);
+  std::string file = bom ? "\xEF\xBB\xBF" : "";
+  std::string expected = file;
+  std::string old_text;
+  std::string new_text;
+  for (int at = 0; at < count; ++at) {
+    const std::string indent = *rc::gen::elementOf(Strings{"", "  ", "\t"});
+    const std::string end = at + 1 < count || final_newline ? *rc::gen::elementOf(Strings{"\n", "\r\n"}) : "";
+    const std::string line = fmt::format("ż({});", at);
+    file += indent + line + end;
+    expected += at == chosen ? indent + "one" + end + indent + "two" + end : indent + line + end;
+    if (at != chosen) continue;
+    const std::string written = sloppy ? "   " : indent;
+    old_text = written + line + (sloppy ? " " : "");
+    new_text = written + "one\n" + written + "two";
+  }
+  RC_ASSERT(edited(file, old_text, new_text) == expected);
+}
+
+RC_GTEST_PROP(Edit, NeverMatchesTextThatIsNotThere, ()) {
+  const auto text = rc::gen::resize(12, rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab \t\r\n"))));
+  const auto solid = [](std::string bytes) {
+    std::erase_if(bytes, [](char letter) { return letter <= ' '; });
+    return bytes;
+  };
+  const std::string file = *text;
+  const std::string old_text = *text;
+  if (const auto edit = replace_once(file, old_text, "X")) {
+    RC_ASSERT(replace_all(solid(edit->text), "X", solid(old_text)) == solid(file));
+  }
+}
+
+TEST(Edit, UnchangedLinesInsideAMatchKeepTheirEnds) {
+  EXPECT_EQ(edited("a\r\nb\nc\r\nd", "a\nb\nc\nd", "a\nB\nc\nd"), "a\r\nB\nc\r\nd");
+  EXPECT_EQ(edited("a\r\nb", "b", "b\nc"), "a\r\nb\r\nc");
+}
+
+TEST(Edit, AForgivenMatchIsIndentedToFit) {
+  EXPECT_EQ(edited("def f():\n\tif a:\n\n\t\tb\n", "if a:\n    b\n", "if a:\n    b\n    c\nd\n"),
+            "def f():\n\tif a:\n\t\tb\n\t\tc\n\td\n");
+  EXPECT_EQ(edited("a\n  b\nc\n", "b \n", ""), "a\nc\n");
+}
+
+TEST(Edit, IndentationThatFitsInNoOneWayIsRefused) {
+  EXPECT_THAT(edited("if a:\n  b\n", "if a:\nb", "if a:\nc"), HasSubstr("nearest text is:\nif a:\n  b\n"));
+}
+
+TEST(Edit, AnInventedMiddleIsRefusedWithTheRealLines) {
+  EXPECT_THAT(edited("import os\ndef f():\n  x = 1\n  return x\nf()\n", "def f():\n  x = 2\n  return x", "y"),
+              HasSubstr("nearest text is:\ndef f():\n  x = 1\n  return x\n"));
+}
+
+TEST(Edit, SeveralMatchesAreRefusedWithTheirLines) {
+  EXPECT_THAT(edited("x\ny\nx\n", "x", "z"), HasSubstr("(lines 1, 3)"));
+  EXPECT_THAT(edited("x\ny\n x\n", "x ", "z"), HasSubstr("(lines 1, 3)"));
+  EXPECT_THAT(edited("aaa", "aa", "z"), HasSubstr("several places"));
+}
+
+TEST(Edit, EmptyAndIdleEditsAreRefused) {
+  EXPECT_THAT(edited("x\n", "", "z"), HasSubstr("old_str is empty"));
+  EXPECT_THAT(edited("x\n", "x", "x"), HasSubstr("changes nothing"));
+  EXPECT_THAT(edited("", "x", "y"), HasSubstr("not in this file"));
+}
+
+TEST(Edit, ARewriteKeepsTheFilesConventions) {
+  EXPECT_EQ(outcome_of(replace_whole("\xEF\xBB\xBFx\r\n", "y\nz")), "\xEF\xBB\xBFy\r\nz\r\n");
+}
+
+TEST(Edit, ACommentCannotStandForTheRestOfAFile) {
+  const std::string file = "# the remaining cases\n" + replace_all(std::string(200, 'x'), "x", "x = 1\n");
+  EXPECT_THAT(outcome_of(replace_whole(file, "x = 2\n# ... rest unchanged\n")), HasSubstr("Use edit_file"));
+  EXPECT_EQ(outcome_of(replace_whole(file, "# the remaining cases\n")), "# the remaining cases\n");
+}
+
+}  // namespace korun
