@@ -5,7 +5,7 @@
 int main(int argc, char** argv) {
   using namespace korun;
   const std::stop_token stop = stop_on_signals();
-  const std::vector<CommandSpec> commands = {};
+  const std::vector<CommandSpec> commands = {ticket_command()};
   const auto code = dispatch(commands, Strings(argv + 1, argv + argc), KORUN_VERSION, stop);
   if (code) return *code;
   fflush(stdout);

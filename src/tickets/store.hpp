@@ -6,6 +6,8 @@
 
 namespace korun {
 
+struct StoreFolder;
+
 struct TicketFilter {
   std::string sprint = "current";  // or "all"
   std::optional<Status> status;
@@ -13,6 +15,9 @@ struct TicketFilter {
   Strings labels;  // any of them
   Strings files;   // globs; any of them
 };
+
+// The nearest folder, from `start` upward, that holds a .planfile folder.
+std::optional<Path> find_project(const Path& start);
 
 // The tickets in a project's .planfile folder. Any number of threads and processes may use it at once.
 class Store {
@@ -25,6 +30,9 @@ class Store {
   // Touches nothing. Writes are announced to `scope`.
   Store(Path project, Scope scope);
 
+  // The same store, except that it writes and announces nothing. Changes return what would have been stored.
+  Store dry() const;
+
   bool initialised() const;
   // Writes config.yaml and an empty sprint where they are missing.
   Result<> initialise(const std::string& sprint = "current") const;
@@ -35,14 +43,22 @@ class Store {
   // Open tickets whose blockers are finished, the most urgent first. An empty `queue` means every queue.
   Result<std::vector<Ticket>> ready(const std::string& sprint, const std::string& queue) const;
 
+  // As list and get, but with every field, in the shape that `planfile ticket list` and `show` print.
+  Result<Json> list_records(const TicketFilter& filter) const;
+  Result<Json> get_record(const std::string& id) const;
+
   // These give out ids and times, and return the tickets as stored. Each write is on disk before it returns.
+  // A new ticket that already has an id keeps it, or gives Fault::conflict. An edit cannot change the id or the sprint.
   Result<Ticket> create(Ticket ticket) const;
   Result<std::vector<Ticket>> create(const Choose& choose) const;
   Result<Ticket> update(const std::string& id, const Edit& edit) const;
 
  private:
+  StoreFolder folder() const;
+
   Path project_;
   Scope scope_;
+  bool dry_ = false;
 };
 
 }  // namespace korun

@@ -7,6 +7,10 @@ namespace korun {
 enum class Status { open, in_progress, review, done, blocked, canceled };
 
 std::string_view name_of(Status status);
+// Knows the other spellings that stores hold, such as "Closed" and "in-progress".
+std::optional<Status> parse_status(std::string_view text);
+// Done or canceled: it holds up no other ticket.
+bool is_finished(Status status);
 
 // A ticket as read from a sprint file, with defaults filled in and spellings made uniform. Times are ISO 8601 text,
 // empty when unset. What is not named here stays untouched on disk.
@@ -58,6 +62,8 @@ struct Ticket {
   Outputs outputs;
   std::string created_at;
   std::string updated_at;
+  // The word in the file if it names no Status, such as "failed". `status` is then blocked. Never written.
+  std::string unknown_status;
 };
 
 }  // namespace korun

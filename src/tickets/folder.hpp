@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/lock.hpp"
+#include "base/scope.hpp"
+#include "tickets/sprint.hpp"
+
+namespace korun {
+
+// The files under a project's .planfile. It writes through no link, and in a dry run not at all.
+struct StoreFolder {
+  Path root;
+  const Scope& scope;
+  bool dry = false;
+
+  Path config_path() const { return root / "config.yaml"; }
+  Path sprint_path(const std::string& name) const { return root / "sprints" / (name + ".yaml"); }
+
+  // In the order in which ids are looked up.
+  Strings sprint_names() const;
+  // A sprint that has no file yet is empty. A name that could leave the folder is an error.
+  Result<Sprint> load(const std::string& name) const;
+  // That sprint, or every one for "all".
+  Result<std::vector<Sprint>> load_each(const std::string& name) const;
+
+  // planfile's writer lock; empty in a dry run. The caller holds it from loading to saving.
+  Result<std::optional<FileLock>> lock() const;
+  // Fault::conflict if something that takes no lock, such as an editor, has written the file since it was loaded.
+  Result<> save(Sprint& sprint) const;
+  Result<> save_config(std::string_view text) const;
+};
+
+}  // namespace korun

@@ -1,0 +1,90 @@
+#include "tickets/index.hpp"
+
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+#include <sqlite3.h>
+
+#include "base/file_identity.hpp"
+#include "base/hash.hpp"
+
+namespace korun {
+namespace {
+
+constexpr int index_wait_ms = 100;
+
+// Empty if a link is on the way.
+std::optional<Path> index_folder(const Path& planfile) {
+  const Path folder = planfile / ".koru" / "index";
+  if (is_link(planfile) || is_link(folder.parent_path()) || is_link(folder)) return std::nullopt;
+  return folder;
+}
+
+// Named after the folder's birth, which whoever prepared a clone or an archive cannot know. So a database that came
+// with the project is never opened.
+std::optional<Path> index_file(const Path& folder) {
+  const std::string birth = file_birth(folder);
+  if (birth.empty()) return std::nullopt;
+  const Sha1 name = sha1({birth});
+  const Path file = folder / fmt::format("tickets-{}-{}.sqlite", entry_format, to_hex({name.data(), 12}));
+  return is_link(file) ? std::nullopt : std::optional(file);
+}
+
+// The text is in it because two writes can fall in one tick of the file system's clock; the entries are, because
+// SQLite does not notice damage inside a value.
+std::string index_seal(const Sprint& sprint, std::string_view entries) {
+  const std::hash<std::string_view> hash;
+  return fmt::format("{} {} {:x} {:x}", sprint.name, sprint.version, hash(sprint.text), hash(entries));
+}
+
+void save_row(const Path& file, const Sprint& sprint, const std::string& entries) {
+  SQLite::Database database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, index_wait_ms);
+  database.exec(
+      "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;"
+      "CREATE TABLE IF NOT EXISTS sprints (name TEXT PRIMARY KEY, seal TEXT, entries BLOB)");
+  SQLite::Statement insert(database, "REPLACE INTO sprints VALUES (?, ?, ?)");
+  insert.bind(1, sprint.name);
+  insert.bind(2, index_seal(sprint, entries));
+  insert.bindNoCopy(3, entries.data(), static_cast<int>(entries.size()));
+  insert.exec();
+}
+
+}  // namespace
+
+std::optional<std::vector<SprintEntry>> indexed_entries(const Path& planfile, const Sprint& sprint) {
+  const auto file = index_folder(planfile).and_then(index_file);
+  if (!file || !path_exists(*file)) return std::nullopt;
+  try {
+    const SQLite::Database database(file->string(), SQLite::OPEN_READONLY, index_wait_ms);
+    SQLite::Statement select(database, "SELECT seal, entries FROM sprints WHERE name = ?");
+    select.bind(1, sprint.name);
+    if (!select.executeStep()) return std::nullopt;
+    const SQLite::Column blob = select.getColumn(1);
+    const auto* bytes = static_cast<const char*>(blob.getBlob());
+    const std::string_view entries(bytes, static_cast<std::size_t>(blob.getBytes()));
+    if (select.getColumn(0).getString() != index_seal(sprint, entries)) return std::nullopt;
+    return unpack_entries(entries);
+  } catch (const SQLite::Exception&) {
+    return std::nullopt;
+  }
+}
+
+void index_sprint(const Path& planfile, const Sprint& sprint) {
+  const auto folder = index_folder(planfile);
+  if (!folder || !make_folders(*folder)) return;
+  const auto file = index_file(*folder);
+  if (!file) return;
+  if (!path_exists(*file)) {
+    for (const auto& name : names_in(*folder)) {
+      if (name.starts_with("tickets-")) std::ignore = remove_tree(*folder / name);
+    }
+    const Path ignore_file = *folder / ".gitignore";
+    if (!path_exists(ignore_file)) std::ignore = write_file(ignore_file, "*\n", Durability::cached);
+  }
+  try {
+    save_row(*file, sprint, pack_entries(sprint.entries));
+  } catch (const SQLite::Exception& error) {
+    if (error.getErrorCode() != SQLITE_BUSY) std::ignore = remove_tree(*file);
+  }
+}
+
+}  // namespace korun

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tickets/sprint.hpp"
+
+namespace korun {
+
+// A cache of each sprint's entries under .planfile/.koru/index. It has no errors: whatever is wrong with it, the sprint
+// file is read instead.
+
+// Empty unless they were saved for this version of the file and this text.
+std::optional<std::vector<SprintEntry>> indexed_entries(const Path& planfile, const Sprint& sprint);
+void index_sprint(const Path& planfile, const Sprint& sprint);
+
+}  // namespace korun

@@ -1,0 +1,186 @@
+#include "tickets/sprint.hpp"
+
+#include "base/yaml_document.hpp"
+#include "base/yaml_patch.hpp"
+#include "tickets/record.hpp"
+
+namespace korun {
+namespace {
+
+// Tickets stand under `sprint.tickets` or `tickets`. A file that two tools wrote can have both; they count in this
+// order.
+std::vector<Json::object_t*> ticket_maps(Json& root) {
+  std::vector<Json::object_t*> maps;
+  for (Json* holder : {field(root, "sprint").is_object() ? &root["sprint"] : nullptr, &root}) {
+    if (holder == nullptr || !field(*holder, "tickets").is_object()) continue;
+    maps.push_back((*holder)["tickets"].get_ptr<Json::object_t*>());
+  }
+  return maps;
+}
+
+std::vector<Json*> records_in(Json& root) {
+  std::vector<Json*> records;
+  for (auto* map : ticket_maps(root)) {
+    for (auto& [id, record] : *map) records.push_back(&record);
+  }
+  return records;
+}
+
+// The parent itself stands in for a value that came through an alias.
+const YamlPlace& place_of(const YamlPlace& parent, std::string_view key) {
+  const auto found = std::ranges::find(parent.children, key, &YamlPlace::key);
+  return found == parent.children.end() ? parent : *found;
+}
+
+std::unexpected<Error> misplaced(const Sprint& sprint, const YamlPlace& place, std::string_view problem) {
+  const std::size_t line = line_number_at(sprint.text, place.key.empty() ? place.begin : place.key_begin);
+  return fail(Fault::bad_input, "{}:{}: {}", sprint.path.string(), line, problem);
+}
+
+// Takes in the blank lines and indented comments that follow, as a literal block at the ticket's end would.
+std::size_t end_of_lines(std::string_view text, const YamlPlace& place) {
+  const std::size_t indent = place.key_begin - line_start_at(text, place.key_begin);
+  std::size_t end = line_start_from(text, place.end);
+  for (;;) {
+    const std::size_t next = text.find_first_not_of(" \t\r\n", end);
+    if (next == std::string_view::npos) return text.size();
+    const std::size_t line = line_start_at(text, next);
+    if (next - line <= indent) return line;
+    end = line_start_from(text, next + 1);
+  }
+}
+
+Result<> add_entries(Sprint& sprint, const Json& holder, const YamlPlace& holder_place, bool has_aliases) {
+  for (const auto& [key, value] : holder.get_ref<const Json::object_t&>()) {
+    const bool looks_like_ticket = text_at(value, "id") == key || (value.contains("status") && key.contains('-'));
+    if (key == "sprint" || key == "tickets" || !value.is_object() || !looks_like_ticket) continue;
+    return misplaced(sprint, place_of(holder_place, key), fmt::format("{} is outside 'tickets'; indent it", key));
+  }
+  const Json& tickets = field(holder, "tickets");
+  const YamlPlace& place = place_of(holder_place, "tickets");
+  if (tickets.empty()) return {};
+  if (!tickets.is_object()) return misplaced(sprint, place, "'tickets' must map each id to its ticket");
+  const bool in_lines = !has_aliases && place.form == YamlPlace::Form::block_map && !place.merges;
+  for (std::size_t at = 0; const auto& [id, record] : tickets.get_ref<const Json::object_t&>()) {
+    const YamlPlace& own = at < place.children.size() ? place.children[at++] : place;
+    if (!record.is_object()) {
+      return misplaced(sprint, own, fmt::format("{} must be a ticket, with keys such as 'name' indented below it", id));
+    }
+    const std::size_t begin = line_start_at(sprint.text, own.key_begin);
+    const bool alone = in_lines && sprint.text.find_first_not_of(' ', begin) == own.key_begin;
+    sprint.entries.push_back(make_entry(ticket_from(record, id, sprint.name), alone ? begin : 0,
+                                        alone ? end_of_lines(sprint.text, own) : 0));
+  }
+  return {};
+}
+
+std::string_view lines_of(const Sprint& sprint, const SprintEntry& entry) {
+  return std::string_view(sprint.text).substr(entry.begin, entry.end - entry.begin);
+}
+
+// The record as it will read back from its place in a file: valid UTF-8, and not too deep.
+Result<Json> as_stored(const Json& record) {
+  const Json nested = Json::array({Json::array({Json::array({record})})});
+  return std::move(TRY(parse_yaml(emit_yaml(nested), "the ticket"))[0][0][0]);
+}
+
+Result<> rewrite_sprint(Sprint& sprint, const Json& root) {
+  sprint.text = TRY(patch_yaml(sprint.text, sprint.path.string(), root));
+  return parse_sprint(sprint);
+}
+
+Result<> append_to_document(Sprint& sprint, const std::vector<Json>& records) {
+  Json root = TRY(parse_yaml(sprint.text, sprint.path.string()));
+  if (root.empty()) root = TRY(parse_yaml(empty_sprint_text(sprint.name), sprint.name));
+  const bool wrapped = field(root, "sprint").is_object() && field(root, "tickets").empty();
+  Json& tickets = (wrapped ? root["sprint"] : root)["tickets"];
+  if (!tickets.is_object()) tickets = Json::object();
+  auto& map = tickets.get_ref<Json::object_t&>();
+  map.reserve(map.size() + records.size());
+  for (const auto& record : records) map.emplace_back(text_at(record, "id"), record);
+  return rewrite_sprint(sprint, root);
+}
+
+}  // namespace
+
+std::string empty_sprint_text(const std::string& name) {
+  const std::string title = name == "current" ? "Sprint 1" : name == "backlog" ? "Backlog" : name;
+  const Json header = {{"id", name}, {"name", title}, {"status", "active"}, {"tickets", Json::object()}};
+  return emit_yaml(Json::object({{"sprint", header}}));
+}
+
+Result<> parse_sprint(Sprint& sprint) {
+  sprint.entries.clear();
+  const YamlDocument document = TRY(parse_yaml_document(sprint.text, sprint.path.string(), 3));
+  const Json& root = document.value;
+  if (root.is_null()) return {};
+  const Json& header = field(root, "sprint");
+  if (!root.is_object() || header.is_array()) {
+    return misplaced(sprint, document.place, "a sprint file must be a map with 'sprint' and, below it, 'tickets'");
+  }
+  const bool has_aliases = !document.aliases.empty();
+  if (header.is_object()) TRY(add_entries(sprint, header, place_of(document.place, "sprint"), has_aliases));
+  return add_entries(sprint, root, document.place, has_aliases);
+}
+
+Result<std::vector<Json>> read_records(const Sprint& sprint, const std::vector<std::size_t>& positions) {
+  std::vector<Json> records;
+  Json root;
+  std::vector<Json*> all;
+  for (const std::size_t position : positions) {
+    const SprintEntry& entry = sprint.entries[position];
+    if (entry.end > 0) {
+      records.push_back(std::move(TRY(parse_yaml(lines_of(sprint, entry), sprint.path.string()))[entry.id]));
+      continue;
+    }
+    if (all.empty()) {
+      root = TRY(parse_yaml(sprint.text, sprint.path.string()));
+      all = records_in(root);
+    }
+    records.push_back(*all[position]);
+  }
+  return records;
+}
+
+Result<> replace_record(Sprint& sprint, std::size_t position, const Json& record) {
+  const Json stored = TRY(as_stored(record));
+  SprintEntry& entry = sprint.entries[position];
+  if (entry.end == 0) {
+    Json root = TRY(parse_yaml(sprint.text, sprint.path.string()));
+    *records_in(root)[position] = stored;
+    return rewrite_sprint(sprint, root);
+  }
+  const std::string_view old_lines = lines_of(sprint, entry);
+  const std::string lines = TRY(patch_yaml(old_lines, sprint.path.string(), Json::object({{entry.id, stored}})));
+  const std::size_t old_size = old_lines.size();
+  for (auto& other : sprint.entries) {
+    if (other.begin <= entry.begin) continue;
+    other.begin = other.begin + lines.size() - old_size;
+    other.end = other.end + lines.size() - old_size;
+  }
+  sprint.text.replace(entry.begin, old_size, lines);
+  const Json written = TRY(parse_yaml(lines, sprint.path.string()));
+  entry =
+      make_entry(ticket_from(field(written, entry.id), entry.id, sprint.name), entry.begin, entry.begin + lines.size());
+  return {};
+}
+
+Result<> append_records(Sprint& sprint, const std::vector<Json>& records) {
+  std::vector<Json> stored;
+  stored.reserve(records.size());
+  for (const auto& record : records) stored.push_back(TRY(as_stored(record)));
+  // Only at the end of the text do no other entries move.
+  if (sprint.entries.empty() || sprint.entries.back().end != sprint.text.size() || !sprint.text.ends_with('\n')) {
+    return append_to_document(sprint, stored);
+  }
+  const auto indent = static_cast<int>(lines_of(sprint, sprint.entries.back()).find_first_not_of(' '));
+  for (const auto& record : stored) {
+    const std::string id = text_at(record, "id");
+    const std::size_t begin = sprint.text.size();
+    sprint.text += with_line_ends_of(sprint.text, emit_yaml(Json::object({{id, record}}), indent));
+    sprint.entries.push_back(make_entry(ticket_from(record, id, sprint.name), begin, sprint.text.size()));
+  }
+  return {};
+}
+
+}  // namespace korun
