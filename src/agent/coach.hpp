@@ -21,6 +21,7 @@ class Coach {
   Counts edits_;
   Counts since_last_edit_;
   int nudges_since_last_edit_ = 0;
+  bool checked_ = false;  // since the last edit, the model has run a command or been told to
   bool going_in_circles_ = false;
 };
 

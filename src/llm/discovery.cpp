@@ -24,10 +24,12 @@ struct ServerProbe {
     const auto response = send_http(request, scope);
     if (!response) return std::unexpected(error_of_transport(response.error(), provider));
     if (response->succeeded()) return parse_json(response->body, "the answer").value_or(Json());
-    // A key that may chat need not be allowed to list models, which gives 403.
-    if (response->status == 401) return std::unexpected(error_of_refusal(*response, provider));
-    const bool loading = response->status == 503;
-    return loading ? std::unexpected(error_of_refusal(*response, provider)) : Result<Json>();
+    // Compatible servers turn down a page in many ways, and a key that may chat need not be allowed to list models.
+    const int status = response->status;
+    const bool absent =
+        provider.type == ProviderSettings::Type::ollama ? status == 404 : status != 401 && status != 503;
+    if (absent) return Json();
+    return std::unexpected(error_of_refusal(*response, provider));
   }
 };
 

@@ -78,9 +78,8 @@ Error error_of_refusal(const HttpResponse& response, const ProviderSettings& pro
 Error error_of_transport(Error error, const ProviderSettings& provider) {
   if (error.fault != Fault::unavailable) return error;
   const bool ollama = provider.type == ProviderSettings::Type::ollama;
-  error.message = fmt::format("the model is not answering: {}; {}, or correct KORUN_BASE_URL or the provider's {}",
-                              error.message, ollama ? "check that `ollama serve` runs" : "check that its server runs",
-                              error.message.contains("sent nothing") ? "timeout" : "base_url");
+  error.message = fmt::format("the model is not answering: {}; check that {} runs at that address (KORUN_BASE_URL)",
+                              error.message, ollama ? "`ollama serve`" : "its server");
   return error;
 }
 

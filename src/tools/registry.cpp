@@ -14,37 +14,37 @@ Result<std::string> ask_user_tool(const ToolUse& use) {
 const std::vector<Tool>& tool_table() {
   using enum ToolParameter::Type;
   using enum ToolParameter::Need;
-  using enum Tool::Kind;
+  using enum ToolOutcome::Kind;
   static const std::vector<Tool> table{
       {"read_file",
        "Show a file with line numbers, or list a folder.",
        {{"path"}, {"offset", "Lines to skip", integer, optional}, {"limit", "Lines to show", integer, optional}},
-       reads,
+       answered,
        "reading",
        read_file_tool},
       {"edit_file",
        "Replace one piece of text in a file.",
        {{"path"}, {"old_str", "Exact text now in the file, without line numbers"}, {"new_str", "Text to put there"}},
-       edits,
+       edited,
        "editing",
        edit_file_tool},
       {"write_file",
        "Create a file, or replace all of it.",
        {{"path"}, {"content"}},
-       edits,
+       edited,
        "writing",
        write_file_tool},
       {"grep",
        "Search files for a regular expression.",
        {{"pattern"}, {"path", "File or folder", string, optional}, {"recursive", "Default true", boolean, optional}},
-       reads,
+       answered,
        "searching for",
        grep_tool},
-      {"bash", "Run a shell command in the project's root.", {{"command"}}, runs, "running", bash_tool},
+      {"bash", "Run a shell command in the project's root.", {{"command"}}, ran, "running", bash_tool},
       {"ask_user",
        "Give up, and tell the user what you need. Only if the task cannot be done.",
        {{"question"}},
-       asks,
+       asked,
        "asking:",
        ask_user_tool},
   };
@@ -94,8 +94,7 @@ Result<ToolOutcome> try_tool(const ToolCall& call, ToolUse use) {
   }
   use.arguments = TRY(checked_arguments(*tool, call.arguments));
   std::string text = TRY(tool->run(use));
-  if (tool->kind == Tool::Kind::asks) return ToolOutcome{ToolOutcome::Kind::asked, text};
-  return ToolOutcome{tool->kind == Tool::Kind::edits ? ToolOutcome::Kind::edited : ToolOutcome::Kind::answered, text};
+  return ToolOutcome{tool->on_success, std::move(text)};
 }
 
 }  // namespace

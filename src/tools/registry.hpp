@@ -10,6 +10,7 @@ struct ToolOutcome {
     answered,
     refused,  // the text tells the model what to do instead
     edited,
+    ran,
     asked,  // the text is a question for the user
   };
 

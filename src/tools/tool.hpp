@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/project_files.hpp"
+#include "tools/registry.hpp"
 
 namespace korun {
 
@@ -25,12 +26,10 @@ struct ToolParameter {
 };
 
 struct Tool {
-  enum class Kind { reads, edits, runs, asks };
-
   std::string name;
   std::string description;
   std::vector<ToolParameter> parameters;
-  Kind kind;
+  ToolOutcome::Kind on_success;
   std::string activity;  // shown to the user, before the first argument
   // The text and the error both go to the model.
   Result<std::string> (*run)(const ToolUse& use);
