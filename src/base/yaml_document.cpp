@@ -14,6 +14,17 @@ std::string_view yaml_chars(const yaml_char_t* chars) {
   return chars == nullptr ? "" : reinterpret_cast<const char*>(chars);
 }
 
+// The likely cause of a syntax error on this line, counted from 0, if it is one that is hard to see.
+std::string_view yaml_syntax_hint(std::string_view text, std::size_t line) {
+  const auto lines = split_lines(without_bom(text));
+  if (line >= lines.size()) return "";
+  if (lines[line].starts_with("```")) return "; remove the Markdown fence";
+  if (lines[line].substr(0, lines[line].find_first_not_of(" \t")).contains('\t'))
+    return "; indent with spaces, not tabs";
+  const bool no_break = lines[line].contains("\u00A0") || (line > 0 && lines[line - 1].contains("\u00A0"));
+  return no_break ? "; replace the no-break space on this line or the one above with a plain space" : "";
+}
+
 // Builds values from libyaml's events, one event ahead: each read_ function starts on its node's first event and
 // stops on the last.
 class YamlReader {
@@ -83,7 +94,8 @@ class YamlReader {
     const std::string context = parser_.context == nullptr ? ""
                                                            : fmt::format(" {} that starts on line {}", parser_.context,
                                                                          parser_.context_mark.line + 1);
-    return refuse_at(parser_.problem_mark.line + 1, fmt::format("not valid YAML: {}{}", problem, context));
+    return refuse_at(parser_.problem_mark.line + 1, fmt::format("not valid YAML: {}{}{}", problem, context,
+                                                                yaml_syntax_hint(text_, parser_.problem_mark.line)));
   }
 
   // libyaml counts characters. Marks come nearly in order, so one cursor converts them all in linear time.

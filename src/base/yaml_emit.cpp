@@ -29,7 +29,9 @@ YamlText examine_text(std::string_view bytes) {
     bytes.remove_prefix(length > 0 ? letter.size() : 1);
     text.valid += letter;
     const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
-    const bool reserved = code == 0x2028 || code == 0x2029 || code == 0xFEFF || code == 0xFFFE || code == 0xFFFF;
+    // Line separators and marks that YAML treats specially, and those that reorder text on a screen.
+    const bool reserved = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069) || code == 0xFEFF ||
+                          code == 0xFFFE || code == 0xFFFF;
     if (letter == "\n" || letter == "\t") {
       text.escaped += letter == "\n" ? "\\n" : "\\t";
     } else if (length > 0 && (control || reserved)) {

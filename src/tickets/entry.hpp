@@ -15,7 +15,7 @@ struct SprintEntry {
 };
 
 // Changes whenever the packed form does, or the way a record is read into a Ticket.
-constexpr int entry_format = 1;
+constexpr int entry_format = 2;
 
 SprintEntry make_entry(Ticket ticket, std::size_t begin, std::size_t end);
 Ticket ticket_of(const SprintEntry& entry);

@@ -1,8 +1,6 @@
 #include "tickets/fields.hpp"
 
-#include <chrono>
-
-#include "base/pattern.hpp"
+#include "tickets/timestamp.hpp"
 
 namespace korun {
 namespace {
@@ -74,34 +72,14 @@ void assign(const TicketField& field, const Json& value) {
     if (std::abs(read) < 2e9) **number = static_cast<int>(read);
   } else if (const auto* status = std::get_if<Status*>(&field.member)) {
     if (value != "") **status = parse_status(scalar_as_text(value)).value_or(Status::blocked);
-  } else {
-    *std::get<Json*>(field.member) = value;
+  } else if (Json& member = *std::get<Json*>(field.member); value.is_object() || !member.is_object()) {
+    member = value;
   }
 }
 
 std::string scalar_as_text(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   return value.is_null() ? "" : value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string uniform_time(const std::string& text) {
-  if (text.empty() || (text.size() == 27 && text[10] == 'T' && text.ends_with('Z'))) return text;
-  static const Pattern timestamp(
-      R"(^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:(?:[Tt]| +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d*))?)?)"
-      R"( *(?:[Zz]|UTC|([-+])(\d\d?):?(\d\d)?)?)?$)");
-  const auto groups = timestamp.find(trim(text));
-  if (!groups) return text;
-  const auto number = [&](std::size_t at) { return static_cast<int>(parse_integer((*groups)[at]).value_or(0)); };
-  namespace chrono = std::chrono;
-  const auto date = chrono::year(number(1)) / number(2) / number(3);
-  if (!date.ok()) return text;
-  const auto offset = (chrono::hours(number(9)) + chrono::minutes(number(10))) * ((*groups)[8] == "-" ? -1 : 1);
-  const auto minute = chrono::sys_days(date) + chrono::hours(number(4)) + chrono::minutes(number(5)) - offset;
-  const auto midnight = chrono::floor<chrono::days>(minute);
-  const chrono::year_month_day day(midnight);
-  const auto minutes = (minute - midnight).count();
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:0<6.6}Z", int{day.year()}, unsigned{day.month()},
-                     unsigned{day.day()}, minutes / 60, minutes % 60, number(6), (*groups)[7]);
 }
 
 }  // namespace korun

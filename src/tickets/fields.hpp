@@ -28,7 +28,5 @@ void assign(const TicketField& field, const Json& value);
 
 // A number or a boolean as text; empty for null.
 std::string scalar_as_text(const Json& value);
-// An ISO 8601 or YAML timestamp as iso_time spells it; one with no zone is UTC. Other text comes back as it is.
-std::string uniform_time(const std::string& text);
 
 }  // namespace korun

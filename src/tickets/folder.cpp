@@ -28,6 +28,16 @@ Result<> announce_write(const StoreFolder& folder, const Path& file) {
   return {};
 }
 
+// Under the lock, any temporary file of write_file's belongs to a writer that was killed.
+Result<> remove_leftovers(const Path& file) {
+  const std::string prefix = "." + file.filename().string() + ".";
+  for (const auto& name : names_in(file.parent_path())) {
+    if (!name.starts_with(prefix) || name.substr(prefix.size()).find('.') != 8 || !name.ends_with(".tmp")) continue;
+    TRY(remove_tree(file.parent_path() / name));
+  }
+  return {};
+}
+
 }  // namespace
 
 Strings StoreFolder::sprint_names() const {
@@ -79,6 +89,7 @@ Result<> StoreFolder::save(Sprint& sprint) const {
   if (file_version(sprint.path) != sprint.version) {
     return fail(Fault::conflict, "{} was changed by another program meanwhile; try again", sprint.path.string());
   }
+  TRY(remove_leftovers(sprint.path));
   TRY(write_file(sprint.path, sprint.text));
   sprint.version = file_version(sprint.path);
   if (path_exists(config_path())) index_sprint(root, sprint);

@@ -4,6 +4,7 @@
 
 #include "base/yaml_patch.hpp"
 #include "tickets/fields.hpp"
+#include "tickets/timestamp.hpp"
 
 namespace korun {
 namespace {

@@ -3,6 +3,8 @@
 #include <array>
 #include <unordered_set>
 
+#include "tickets/timestamp.hpp"
+
 namespace korun {
 namespace {
 
@@ -42,10 +44,9 @@ std::array<std::ptrdiff_t, 4> urgency(const Ticket& ticket, const IdSet& awaited
 }  // namespace
 
 std::vector<Ticket> select_ready(std::vector<Ticket> unfinished, const Strings& finished_ids, const ReadyRules& rules) {
-  IdSet finished(finished_ids.begin(), finished_ids.end());
+  const IdSet finished(finished_ids.begin(), finished_ids.end());
   IdSet awaited;
   for (const auto& ticket : unfinished) {
-    finished.erase(ticket.id);
     awaited.insert(ticket.blocked_by.begin(), ticket.blocked_by.end());
   }
   std::vector<std::pair<std::array<std::ptrdiff_t, 4>, Ticket*>> order;
@@ -53,9 +54,10 @@ std::vector<Ticket> select_ready(std::vector<Ticket> unfinished, const Strings& 
     if (can_start(ticket, finished, rules)) order.emplace_back(urgency(ticket, awaited), &ticket);
   }
   std::ranges::sort(order, {}, [](const auto& each) {
-    // Length comes before spelling so that PLF-999 precedes PLF-1000.
+    // Undated tickets count as new. Length comes before spelling so that PLF-999 precedes PLF-1000.
     const Ticket& ticket = *each.second;
-    return std::tuple(each.first, std::string_view(ticket.created_at), ticket.id.size(), std::string_view(ticket.id));
+    return std::tuple(each.first, !is_uniform_time(ticket.created_at), std::string_view(ticket.created_at),
+                      ticket.id.size(), std::string_view(ticket.id));
   });
   std::vector<Ticket> ready;
   ready.reserve(order.size());

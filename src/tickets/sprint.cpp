@@ -7,21 +7,12 @@
 namespace korun {
 namespace {
 
-// Tickets stand under `sprint.tickets` or `tickets`. A file that two tools wrote can have both; they count in this
-// order.
-std::vector<Json::object_t*> ticket_maps(Json& root) {
-  std::vector<Json::object_t*> maps;
-  for (Json* holder : {field(root, "sprint").is_object() ? &root["sprint"] : nullptr, &root}) {
-    if (holder == nullptr || !field(*holder, "tickets").is_object()) continue;
-    maps.push_back((*holder)["tickets"].get_ptr<Json::object_t*>());
-  }
-  return maps;
-}
-
+// Tickets stand under `tickets` or `sprint.tickets`. A file that two tools wrote can have both, in that order.
 std::vector<Json*> records_in(Json& root) {
   std::vector<Json*> records;
-  for (auto* map : ticket_maps(root)) {
-    for (auto& [id, record] : *map) records.push_back(&record);
+  for (Json* holder : {&root, field(root, "sprint").is_object() ? &root["sprint"] : nullptr}) {
+    if (holder == nullptr || !field(*holder, "tickets").is_object()) continue;
+    for (auto& record : (*holder)["tickets"]) records.push_back(&record);
   }
   return records;
 }
@@ -50,21 +41,42 @@ std::size_t end_of_lines(std::string_view text, const YamlPlace& place) {
   }
 }
 
-Result<> add_entries(Sprint& sprint, const Json& holder, const YamlPlace& holder_place, bool has_aliases) {
-  for (const auto& [key, value] : holder.get_ref<const Json::object_t&>()) {
-    const bool looks_like_ticket = text_at(value, "id") == key || (value.contains("status") && key.contains('-'));
-    if (key == "sprint" || key == "tickets" || !value.is_object() || !looks_like_ticket) continue;
-    return misplaced(sprint, place_of(holder_place, key), fmt::format("{} is outside 'tickets'; indent it", key));
+// The id of a ticket that stands directly in `map`; empty if there is none.
+std::string_view ticket_among(const Json& map) {
+  if (!map.is_object()) return "";
+  for (const auto& [key, value] : map.get_ref<const Json::object_t&>()) {
+    if (!value.is_object() || !key.contains('-') || !parse_integer(key.substr(key.rfind('-') + 1))) continue;
+    if (value.contains("id") || value.contains("name") || value.contains("title")) return key;
   }
+  return "";
+}
+
+Result<> refuse_stray_tickets(const Sprint& sprint, const Json& holder, const YamlPlace& place) {
+  if (const auto id = ticket_among(holder); !id.empty()) {
+    return misplaced(sprint, place_of(place, id), fmt::format("{} is outside 'tickets'; indent it", id));
+  }
+  for (const auto& [key, value] : holder.get_ref<const Json::object_t&>()) {
+    if (key == "sprint" || key == "tickets" || ticket_among(value).empty()) continue;
+    return misplaced(sprint, place_of(place, key), fmt::format("'{}' holds tickets; name it 'tickets'", key));
+  }
+  return {};
+}
+
+// `self_contained` says that no ticket's lines depend on the rest of the file, and that more may be added after them.
+Result<> add_entries(Sprint& sprint, const Json& holder, const YamlPlace& holder_place, bool self_contained) {
+  TRY(refuse_stray_tickets(sprint, holder, holder_place));
   const Json& tickets = field(holder, "tickets");
   const YamlPlace& place = place_of(holder_place, "tickets");
   if (tickets.empty()) return {};
   if (!tickets.is_object()) return misplaced(sprint, place, "'tickets' must map each id to its ticket");
-  const bool in_lines = !has_aliases && place.form == YamlPlace::Form::block_map && !place.merges;
+  const bool in_lines = self_contained && place.form == YamlPlace::Form::block_map && !place.merges;
   for (std::size_t at = 0; const auto& [id, record] : tickets.get_ref<const Json::object_t&>()) {
     const YamlPlace& own = at < place.children.size() ? place.children[at++] : place;
     if (!record.is_object()) {
       return misplaced(sprint, own, fmt::format("{} must be a ticket, with keys such as 'name' indented below it", id));
+    }
+    if (const auto inner = ticket_among(record); !inner.empty()) {
+      return misplaced(sprint, own, fmt::format("{} is inside {}; indent it less", inner, id));
     }
     const std::size_t begin = line_start_at(sprint.text, own.key_begin);
     const bool alone = in_lines && sprint.text.find_first_not_of(' ', begin) == own.key_begin;
@@ -92,8 +104,7 @@ Result<> rewrite_sprint(Sprint& sprint, const Json& root) {
 Result<> append_to_document(Sprint& sprint, const std::vector<Json>& records) {
   Json root = TRY(parse_yaml(sprint.text, sprint.path.string()));
   if (root.empty()) root = TRY(parse_yaml(empty_sprint_text(sprint.name), sprint.name));
-  const bool wrapped = field(root, "sprint").is_object() && field(root, "tickets").empty();
-  Json& tickets = (wrapped ? root["sprint"] : root)["tickets"];
+  Json& tickets = (field(root, "sprint").is_object() ? root["sprint"] : root)["tickets"];
   if (!tickets.is_object()) tickets = Json::object();
   auto& map = tickets.get_ref<Json::object_t&>();
   map.reserve(map.size() + records.size());
@@ -118,9 +129,14 @@ Result<> parse_sprint(Sprint& sprint) {
   if (!root.is_object() || header.is_array()) {
     return misplaced(sprint, document.place, "a sprint file must be a map with 'sprint' and, below it, 'tickets'");
   }
-  const bool has_aliases = !document.aliases.empty();
-  if (header.is_object()) TRY(add_entries(sprint, header, place_of(document.place, "sprint"), has_aliases));
-  return add_entries(sprint, root, document.place, has_aliases);
+  TRY(add_entries(sprint, root, document.place, document.aliases.empty() && !header.is_object()));
+  if (!header.is_object()) return {};
+  for (const auto& entry : sprint.entries) {
+    if (!field(header, "tickets").contains(entry.id)) continue;
+    return misplaced(sprint, place_of(place_of(document.place, "tickets"), entry.id),
+                     fmt::format("{} is also under 'sprint'; rename or remove one", entry.id));
+  }
+  return add_entries(sprint, header, place_of(document.place, "sprint"), document.aliases.empty());
 }
 
 Result<std::vector<Json>> read_records(const Sprint& sprint, const std::vector<std::size_t>& positions) {

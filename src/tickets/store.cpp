@@ -1,6 +1,7 @@
 #include "tickets/store.hpp"
 
 #include <map>
+#include <unordered_set>
 
 #include "base/environment.hpp"
 #include "base/pattern.hpp"
@@ -50,11 +51,17 @@ std::vector<std::size_t> collect(const Sprint& sprint, const TicketFilter& filte
   return positions;
 }
 
+Result<> check_context(const Ticket& ticket) {
+  if (ticket.source.context.is_object() || ticket.source.context.is_null()) return {};
+  return fail(Fault::bad_input, "source.context of {} must be a map, or planfile skips the ticket", ticket.id);
+}
+
 // The lock is held, and `sprints` is every sprint.
 Result<std::vector<Ticket>> add_tickets(const StoreFolder& folder, std::vector<Sprint>& sprints,
                                         std::vector<Ticket> tickets) {
   if (tickets.empty()) return tickets;
   const std::string config = TRY(assign_ids(tickets, sprints, folder));
+  for (const auto& ticket : tickets) TRY(check_context(ticket));
   const std::string time = iso_time(now());
   std::map<std::string, std::vector<std::size_t>> by_sprint;
   for (std::size_t at = 0; at < tickets.size(); ++at) by_sprint[tickets[at].sprint].push_back(at);
@@ -124,9 +131,12 @@ Result<std::vector<Ticket>> Store::ready(const std::string& sprint, const std::s
   if (sprint != "all" && !has(folder().sprint_names(), sprint)) TRY(folder().load(sprint));
   std::vector<Ticket> unfinished;
   Strings finished_ids;
+  std::unordered_set<std::string_view> seen;
   for (const auto& each : sprints) {
     unfinished.reserve(unfinished.size() + each.entries.size());
     for (const auto& entry : each.entries) {
+      // An update reaches only the first ticket with an id, so a later one could never be finished.
+      if (!seen.insert(entry.id).second) continue;
       if (is_finished(entry.status)) {
         finished_ids.push_back(entry.id);
       } else {
@@ -190,6 +200,7 @@ Result<Ticket> Store::update(const std::string& id, const Edit& edit) const {
   const Ticket before = ticket_of(found.sprint.entries[found.position]);
   Ticket after = before;
   TRY(edit(after));
+  TRY(check_context(after));
   if (after.id != before.id || after.sprint != before.sprint) {
     return fail(Fault::bad_input, "an update cannot change the id or the sprint of {}", id);
   }

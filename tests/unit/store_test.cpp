@@ -13,6 +13,7 @@
 #include "base/time.hpp"
 #include "base/yaml.hpp"
 #include "tickets/fields.hpp"
+#include "tickets/timestamp.hpp"
 
 namespace korun {
 namespace {
@@ -24,9 +25,8 @@ using testing::IsEmpty;
 // An initialised project in a scratch folder, whose current sprint holds `text`.
 struct ScratchStore {
   explicit ScratchStore(std::string_view text = "") {
-    store.initialise().value();
-    if (!text.empty()) write_file(sprint, text, Durability::cached).value();
-    written.clear();
+    write_file(project / ".planfile/config.yaml", "prefix: PLF\n", Durability::cached).value();
+    write_file(sprint, text, Durability::cached).value();
   }
   ~ScratchStore() { remove_tree(project).value(); }
 
@@ -169,7 +169,8 @@ RC_GTEST_PROP(Store, AgreesWithAListInMemory, ()) {
   const ScratchStore s(*rc::gen::element<std::string_view>(
       "", edited_by_hand, "{tickets: {A-1: {name: a}}}",
       "tickets:\n  A-1: &t\n    labels: &l [a]\n  A-2: *t\n  A-3: {<<: *t}",
-      "sprint:\n  tickets:\n    A-1:\n      description: |\n        x\n  status: active\ntickets:\n  A-2: {}\n"));
+      "sprint:\n  tickets:\n    A-1:\n      description: |\n        x\n  status: active\n",
+      "sprint:\n  id: x\ntickets:\n  A-2: {}\n"));
   std::vector<Ticket> model = s.store.list({}).value();
   for (int step = *rc::gen::inRange(1, 8); step > 0; --step) {
     if (*rc::gen::arbitrary<bool>()) remove_tree(s.index).value();
@@ -222,7 +223,7 @@ TEST(Store, ReadyPutsBlockersFirstAndBugsBeforeFeatures) {
   human: {labels: ['waiting:legal']}
 )");
   EXPECT_THAT(ids_of(s.store.ready("current", "")),
-              ElementsAre("blocker", "critical", "bug", "high", "earlier", "later", "low", "freed", "unranked"));
+              ElementsAre("blocker", "critical", "bug", "high", "earlier", "later", "freed", "low", "unranked"));
   EXPECT_THAT(ids_of(s.store.ready("all", "night")), ElementsAre("blocker"));
   EXPECT_THAT(ids_of(s.store.ready("backlog", "")), IsEmpty());
   EXPECT_THAT(s.written, IsEmpty());
@@ -231,7 +232,8 @@ TEST(Store, ReadyPutsBlockersFirstAndBugsBeforeFeatures) {
 TEST(Store, NeverOverwritesAFileItCannotRead) {
   for (const std::string_view broken :
        {"tickets:\n  A-1: {}\n  A-1: {}\n", "tickets:\n  A-1: {}\n<<<<<<< ours\n", "tickets:\n  A-1: {}\n  A-2: text\n",
-        "tickets:\n  A-1: {}\nA-2: {id: A-2}\n"}) {
+        "tickets:\n  A-1: {}\nA-2: {id: A-2}\n", "tickets:\n  A-1: {}\n  A-2:\n    A-3: {name: x}\n",
+        "tickets:\n  A-1: {}\nTickets: {A-2: {name: x}}\n", "sprint: {tickets: {A-1: {}}}\ntickets:\n  A-1: {}\n"}) {
     const ScratchStore s(broken);
     EXPECT_THAT(s.store.create({.name = "new"}).error().message, HasSubstr("current.yaml:3: "));
     EXPECT_THAT([&] { s.finish("A-1"); }, testing::ThrowsMessage<std::runtime_error>(HasSubstr("current.yaml:3: ")));
@@ -246,6 +248,7 @@ TEST(Store, RefusedEditsLeaveTheFileAlone) {
   EXPECT_FALSE(s.store.update("A-3", [](Ticket& ticket) -> Result<> { return ticket.name = "x", fail("no"); }));
   EXPECT_ANY_THROW(s.change("A-3", [](Ticket& ticket) { ticket.sprint = "other"; }));
   EXPECT_ANY_THROW(s.change("A-3", [&](Ticket& ticket) { ticket.outputs.result = deep; }));
+  EXPECT_ANY_THROW(s.change("A-3", [](Ticket& ticket) { ticket.source.context = "text"; }));
   EXPECT_EQ(s.store.get("A-9").error().fault, Fault::missing);
   EXPECT_EQ(s.text(), edited_by_hand);
 }
@@ -276,6 +279,42 @@ TEST(Store, InvalidUtf8IsStoredAsReplacementCharacters) {
             Json({{"k\uFFFD", "\uFFFD"}}));
 }
 
+TEST(Store, InitialiseWritesOnlyWhatIsMissing) {
+  const ScratchStore s(edited_by_hand);
+  remove_tree(s.project / ".planfile/config.yaml").value();
+  EXPECT_FALSE(s.store.initialised());
+  for (const auto* sprint : {"current", "backlog", "backlog"}) s.store.initialise(sprint).value();
+  EXPECT_TRUE(s.store.initialised());
+  EXPECT_THAT(s.written, ElementsAre(HasSubstr("config.yaml"), HasSubstr("backlog.yaml")));
+  EXPECT_EQ(s.text(), edited_by_hand);
+}
+
+TEST(Store, OfTwoTicketsWithOneIdOnlyTheFirstIsReady) {
+  const ScratchStore s("tickets: {A-1: {}}");
+  write_file(s.sprint.parent_path() / "backlog.yaml", "tickets: {A-1: {status: done}}").value();
+  EXPECT_THAT(ids_of(s.store.list({.sprint = "all"})), ElementsAre("A-1", "A-1"));
+  EXPECT_THAT(ids_of(s.store.ready("current", "")), IsEmpty());
+}
+
+TEST(Store, AWriteClearsWhatAKilledWriterLeft) {
+  const ScratchStore s(edited_by_hand);
+  const Path folder = s.sprint.parent_path();
+  for (const auto* name : {".current.yaml.0123abcd.tmp", ".current.yaml.swp"}) write_file(folder / name, "x").value();
+  s.finish("A-1");
+  EXPECT_THAT(names_in(folder), ElementsAre(".current.yaml.swp", "current.yaml"));
+}
+
+TEST(Timestamps, AreMadeUniformUnlessAmbiguous) {
+  for (const auto* text : {"2027-01-31T08:00:00Z", "2027-1-31 8:00", "2027-01-30t23:30:00.000-08:30",
+                           "2027/01/31 08:00 UTC", "31.01.2027 08:00", "31/01/2027 08:00", "1/31/2027 8:00 AM",
+                           "31 Jan 2027 08:00", "January 31, 2027 10:00 +0200", "Sun, 31 Jan 2027 08:00:00 GMT"}) {
+    EXPECT_EQ(uniform_time(text), "2027-01-31T08:00:00.000000Z") << text;
+  }
+  EXPECT_EQ(uniform_time("2027-01-31 12:05:01.1234567 am"), "2027-01-31T00:05:01.123456Z");
+  for (const auto* text : {"01/02/2027", "2027-02-30", "2027-01-31 25:00", "1 Foo 2027", "soon"})
+    EXPECT_EQ(uniform_time(text), text);
+}
+
 TEST(Store, WritesStayInsideTheStore) {
   const ScratchStore s("tickets: {A-1: {}}\n");
   for (const auto* name : {"../x", "/tmp/x", "", ".", "all"}) EXPECT_FALSE(s.store.create({.sprint = name})) << name;
@@ -292,8 +331,6 @@ TEST(Store, WritesStayInsideTheStore) {
 
 TEST(Store, DryRunWritesNothing) {
   const ScratchStore s(edited_by_hand);
-  remove_tree(s.index.parent_path()).value();
-  remove_tree(s.project / ".planfile/.store.lock").value();
   EXPECT_EQ(s.store.dry().create({.name = "new"})->id, "PLF-001");
   EXPECT_EQ(s.store.dry().update("A-3", [](Ticket& ticket) { return ticket.name = "x", Result<>(); })->name, "x");
   EXPECT_THAT(names_in(s.project / ".planfile"), ElementsAre("config.yaml", "sprints"));

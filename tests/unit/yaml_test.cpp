@@ -89,6 +89,12 @@ TEST(Yaml, ErrorsNameTheLine) {
   }
 }
 
+TEST(Yaml, ErrorsNameCausesThatAreHardToSee) {
+  EXPECT_THAT(yaml_reading("a:\n\tb: 1\n"), HasSubstr("not tabs"));
+  EXPECT_THAT(yaml_reading("a:\u00A01\nb: 2\n"), HasSubstr("no-break space"));
+  EXPECT_THAT(yaml_reading("```yaml\na: 1\n```\n"), HasSubstr("Markdown fence"));
+}
+
 TEST(Yaml, LimitsAreNamed) {
   std::string bomb = "a0: &a0 [x, x]\n";
   std::string tower = bomb;
