@@ -53,8 +53,8 @@ ReplyDraft::Call& call_of_fragment(const Json& fragment, std::vector<ReplyDraft:
   if (field(fragment, "index").is_number()) index = number_at(fragment, "index");
   const auto known = std::find_if(calls.rbegin(), calls.rend(), [&](const auto& each) { return each.index == index; });
   const bool other_id = known != calls.rend() && !id.empty() && !known->call.id.empty() && id != known->call.id;
-  if (known != calls.rend() && !(named && (other_id || (!index && id.empty())))) return *known;
-  return calls.emplace_back(ReplyDraft::Call{.index = index});
+  const bool starts_call = known == calls.rend() || (named && (other_id || (!index && id.empty())));
+  return starts_call ? calls.emplace_back(ReplyDraft::Call{.index = index}) : *known;
 }
 
 void absorb_call_fragment(const Json& fragment, std::vector<ReplyDraft::Call>& calls) {

@@ -76,7 +76,8 @@ std::unexpected<Error> fail_absent(const Lines& lines, const Lines& wanted) {
   for (const auto line : lines) {
     const auto own = word.find_all(line.substr(0, longest_shown_line));
     const auto shared = std::ranges::count_if(own, [&](const auto& found) { return words.contains(found[0]); });
-    total.push_back(total.back() + (own.empty() ? 0 : static_cast<double>(shared * shared) / std::ssize(own)));
+    total.push_back(total.back() +
+                    (own.empty() ? 0 : static_cast<double>(shared * shared) / static_cast<double>(own.size())));
   }
   std::size_t best = 0;
   for (std::size_t at = 0; at + count <= lines.size(); ++at) {

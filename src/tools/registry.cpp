@@ -6,7 +6,7 @@ namespace korun {
 namespace {
 
 Result<std::string> ask_user_tool(const ToolUse& use) {
-  const std::string question = text_at(use.arguments, "question");
+  std::string question = text_at(use.arguments, "question");
   if (trim(question).empty()) return fail(Fault::bad_input, "The question is empty. Say what you need to know.");
   return question;
 }
