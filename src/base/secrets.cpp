@@ -1,0 +1,45 @@
+#include "base/secrets.hpp"
+
+#include "base/environment.hpp"
+#include "base/pattern.hpp"
+
+namespace korun {
+
+Secrets Secrets::from_environment() {
+  static const Pattern key_name(R"((?i)(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD)$)");
+  Secrets secrets;
+  for (const auto& [name, value] : own_environment()) {
+    if (key_name.found_in(name)) secrets.add(value);
+  }
+  return secrets;
+}
+
+void Secrets::add(std::string_view value) {
+  if (value.size() < 8 || has(values_, value)) return;
+  values_.emplace(std::ranges::find_if(values_, [&](const auto& each) { return each.size() < value.size(); }), value);
+}
+
+void Secrets::add_dotenv(std::string_view text) {
+  static const Pattern assignment(
+      R"re((?m)^[ \t]*(?:export +)?[\w.]+ *= *(?:"([^"]*)"|'([^']*)'|(.*?)(?: +#.*)?\r?$))re");
+  for (const auto& groups : assignment.find_all(without_bom(text))) {
+    for (const auto value : {groups[1], groups[2], groups[3]}) {
+      for (const auto line : split_lines(value)) add(trim(line));
+    }
+  }
+}
+
+std::string Secrets::mask(std::string text) const {
+  for (const auto& value : values_) {
+    if (text.contains(value)) text = replace_all(text, value, "<redacted>");
+  }
+  return text;
+}
+
+void Secrets::mask_strings_in(Json& value) const {
+  if (value.is_string()) value = mask(value.get<std::string>());
+  if (!value.is_structured()) return;
+  for (auto& each : value) mask_strings_in(each);
+}
+
+}  // namespace korun

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/json.hpp"
+
+namespace korun {
+
+// Values that must not reach a log, a prompt or a ticket.
+class Secrets {
+ public:
+  // Those of this process's variables that are named like keys.
+  static Secrets from_environment();
+
+  // Values under eight bytes are ignored: masking them would garble ordinary text.
+  void add(std::string_view value);
+  // Every value of a file of NAME=VALUE lines.
+  void add_dotenv(std::string_view text);
+
+  std::string mask(std::string text) const;
+  void mask_strings_in(Json& value) const;
+
+ private:
+  Strings values_;  // longest first, so that one inside another leaves no part showing
+};
+
+}  // namespace korun

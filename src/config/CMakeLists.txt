@@ -1,0 +1,2 @@
+korun_folder(USES base)
+korun_embed(policy.yaml)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/files.hpp"
+
+namespace korun {
+
+Path user_config_folder();
+Path user_state_folder();
+// Holds what must outlive .koru/ and stay out of a lane's reach: trust, snapshots, slots, landing intents, undo data.
+Path state_folder_of(const Path& project);
+// Makes that folder, readable by its owner alone.
+Result<Path> make_state_folder(const Path& project);
+
+}  // namespace korun

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+
+#include "base/files.hpp"
+#include "base/json.hpp"
+
+namespace korun {
+
+// One key that a settings file may hold.
+struct KeyRule {
+  enum class Type { text, choice, flag, count, amount, duration, size, list, command, ports };
+
+  std::string_view path;  // dotted; * stands for a name of the user's choosing
+  Type type;
+  std::string_view choices;  // separated by spaces
+};
+
+// Reads a YAML file and checks it against `rules`; a missing file is an empty map. Keys and choices come back in lower
+// case, durations in seconds, sizes in bytes and lone values as lists. A top-level key that resembles no rule is
+// left out and added to `other_sections`. Errors name the file and the key.
+Result<Json> read_checked(const Path& file, std::span<const KeyRule> rules, Strings& other_sections);
+
+}  // namespace korun

@@ -1,0 +1,184 @@
+#include "config/settings.hpp"
+
+#include "base/environment.hpp"
+#include "base/hash.hpp"
+#include "base/pattern.hpp"
+#include "config/places.hpp"
+#include "config/schema.hpp"
+
+namespace korun {
+namespace {
+
+using enum KeyRule::Type;
+
+constexpr auto setting_rules = std::to_array<KeyRule>({
+    {"providers.*.type", choice, "ollama openai"},
+    {"providers.*.base_url", text},
+    {"providers.*.model", text},
+    {"providers.*.api_key", text},
+    {"providers.*.timeout", duration},
+    {"providers.*.context_size", count},
+    {"providers.*.temperature", amount},
+    {"providers.*.price.input", amount},
+    {"providers.*.price.output", amount},
+    {"gates.*", choice, "off"},
+    {"gates.*.run", text},
+    {"gates.*.report", choice, "exit junit go jest cargo ruff eslint lines files"},
+    {"gates.*.timeout", duration},
+    {"gates.*.hidden", list},
+    {"gates.*.network", flag},
+    {"gates.*.ports", ports},
+    {"gates.*.read", list},
+    {"gates.*.env", list},
+    {"lanes.*.command", command},
+    {"lanes.*.timeout", duration},
+    {"lanes.*.network", flag},
+    {"lanes.*.ports", ports},
+    {"lanes.*.read", list},
+    {"lanes.*.env", list},
+    {"work.ladder", list},
+    {"work.max_attempts", count},
+    {"work.jobs", count},
+    {"work.candidates", count},
+    {"work.land", choice, "checkout commit branch"},
+    {"work.accept", choice, "proved target gates"},
+    {"work.carry", list},
+    {"work.keep", size},
+    {"work.budget.ticket.time", duration},
+    {"work.budget.ticket.tokens", amount},
+    {"work.budget.ticket.cost", amount},
+    {"work.budget.run.time", duration},
+    {"work.budget.run.tokens", amount},
+    {"work.budget.run.cost", amount},
+    {"sandbox", choice, "on off"},
+});
+
+void collect_sensitive(const Json& value, const std::string& key, Json& sensitive) {
+  static const Pattern needs_trust(
+      R"((?s)^(lanes\..*|providers\..*\.(type|base_url|model|api_key)|gates\..*\.(network|ports|read|env)|work\.carry|sandbox)$)");
+  if (value.is_object()) {
+    for (const auto& [name, each] : value.items()) {
+      collect_sensitive(each, key.empty() ? name : fmt::format("{}.{}", key, name), sensitive);
+    }
+  } else if (needs_trust.found_in(key)) {
+    sensitive[key] = key.ends_with(".api_key") ? Json("sha256:" + sha256_hex(dump_json(value)).substr(0, 16)) : value;
+  }
+}
+
+void lay_over(Json& merged, const Json& layer) {
+  // A key belongs to the server it was set beside.
+  for (const auto& [name, provider] : field(layer, "providers").items()) {
+    const std::string earlier = text_at(field(field(merged, "providers"), name), "base_url");
+    if (provider.contains("base_url") && !earlier.empty() && earlier != text_at(provider, "base_url")) {
+      merged["providers"][name].erase("api_key");
+    }
+  }
+  merged.merge_patch(layer);
+}
+
+Json environment_layer() {
+  Json layer = Json::object();
+  for (const auto& [name, key] : {std::pair{"KORUN_MODEL", "model"}, std::pair{"KORUN_BASE_URL", "base_url"}}) {
+    if (!variable(name).empty()) layer["providers"]["default"][key] = variable(name);
+  }
+  return layer;
+}
+
+Access read_access(const Json& section) {
+  return {section.value("network", false), section.value("ports", std::vector<int>()), strings_at(section, "read"),
+          strings_at(section, "env")};
+}
+
+std::optional<Duration> read_timeout(const Json& section) {
+  if (!section.contains("timeout")) return std::nullopt;
+  return from_seconds(number_at(section, "timeout"));
+}
+
+Spend read_budget(const Json& section) {
+  return {number_at(section, "time"), static_cast<std::int64_t>(std::min(number_at(section, "tokens"), 1e18)),
+          number_at(section, "cost")};
+}
+
+ProviderSettings read_provider(const Json& section) {
+  ProviderSettings provider{.base_url = text_at(section, "base_url"),
+                            .model = text_at(section, "model"),
+                            .api_key = variable("KORUN_API_KEY")};
+  if (provider.api_key.empty()) provider.api_key = text_at(section, "api_key");
+  const bool at_ollamas_port = provider.base_url.empty() || provider.base_url.contains(":11434");
+  if (section.value("type", at_ollamas_port ? "ollama" : "openai") == "openai") {
+    provider.type = ProviderSettings::Type::openai;
+  }
+  provider.timeout = read_timeout(section).value_or(provider.timeout);
+  provider.context_size = section.value("context_size", provider.context_size);
+  if (section.contains("temperature")) provider.temperature = number_at(section, "temperature");
+  provider.input_price = number_at(field(section, "price"), "input");
+  provider.output_price = number_at(field(section, "price"), "output");
+  return provider;
+}
+
+Result<> read_work(const Json& work, Settings& settings) {
+  settings.ladder = strings_at(work, "ladder");
+  settings.max_attempts = work.value("max_attempts", settings.max_attempts);
+  settings.jobs = work.value("jobs", settings.jobs);
+  settings.candidates = work.value("candidates", settings.candidates);
+  if (std::max({settings.jobs, settings.candidates, settings.max_attempts}) > max_parallel_work) {
+    return fail(Fault::bad_input, "work.jobs, work.candidates and work.max_attempts can each be at most {}",
+                max_parallel_work);
+  }
+  if (text_at(work, "land") == "commit") settings.land = Land::commit;
+  if (text_at(work, "land") == "branch") settings.land = Land::branch;
+  if (text_at(work, "accept") == "target") settings.accept = Accept::target;
+  if (text_at(work, "accept") == "gates") settings.accept = Accept::gates;
+  settings.carry = strings_at(work, "carry");
+  settings.keep_bytes = work.value("keep", settings.keep_bytes);
+  settings.ticket_budget = read_budget(field(field(work, "budget"), "ticket"));
+  settings.run_budget = read_budget(field(field(work, "budget"), "run"));
+  return {};
+}
+
+Result<> read_merged(const Json& merged, Settings& settings) {
+  const Json& providers = field(merged, "providers");
+  if (providers.contains("default")) {
+    settings.provider = read_provider(providers["default"]);
+  } else if (!providers.empty()) {
+    settings.notices.emplace_back("no provider is named default, which is the one that the builtin lane uses");
+  }
+  for (const auto& [name, gate] : field(merged, "gates").items()) {
+    settings.gates.push_back(gate.is_object() ? GateSettings{name, false, text_at(gate, "run"), text_at(gate, "report"),
+                                                             read_timeout(gate), strings_at(gate, "hidden"),
+                                                             read_access(gate)}
+                                              : GateSettings{name, true});
+  }
+  for (const auto& [name, section] : field(merged, "lanes").items()) {
+    LaneSettings lane{.name = name, .command = strings_at(section, "command"), .access = read_access(section)};
+    lane.timeout = read_timeout(section).value_or(lane.timeout);
+    settings.lanes.push_back(std::move(lane));
+  }
+  settings.sandbox = text_at(merged, "sandbox") != "off";
+  return read_work(merged.value("work", Json::object()), settings);
+}
+
+}  // namespace
+
+Result<Settings> load_settings(const Path& project) {
+  // Sections of koru.yaml that describe the project to a reader, and that koru does not act on either.
+  const Strings descriptive = {"schema", "project", "description", "extends_profile", "environment", "when", "autonomy"};
+  const Path user_file = user_config_folder() / "config.yaml";
+  Settings settings;
+  Json merged = Json::object();
+  for (const Path& file : {user_file, project / "koru.yaml", project / ".kodrun/kodrun.yaml"}) {
+    Strings others;
+    const Json layer = TRY(read_checked(file, setting_rules, others));
+    std::erase_if(others, [&](const auto& name) { return has(descriptive, name); });
+    if (!others.empty()) {
+      settings.notices.push_back(fmt::format("{}: korun does not use {}", file.filename().string(), join(others, ", ")));
+    }
+    if (file != user_file) collect_sensitive(layer, "", settings.sensitive);
+    lay_over(merged, layer);
+  }
+  lay_over(merged, environment_layer());
+  TRY(read_merged(merged, settings));
+  return settings;
+}
+
+}  // namespace korun

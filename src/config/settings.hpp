@@ -1,0 +1,64 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "base/json.hpp"
+#include "config/provider.hpp"
+
+namespace korun {
+
+// What a sandboxed command may reach beyond its slot.
+struct Access {
+  bool network = false;
+  std::vector<int> ports;  // of this machine's loopback
+  Strings read;            // paths, read-only
+  Strings env;             // names of variables to pass in
+};
+
+// With `run` it defines a gate; without, it adjusts the detected gate of that name.
+struct GateSettings {
+  std::string name;
+  bool off = false;
+  std::string run;
+  std::string report;
+  std::optional<Duration> timeout;
+  Strings hidden;
+  Access access;
+};
+
+struct LaneSettings {
+  std::string name;
+  Strings command;
+  Duration timeout = std::chrono::minutes(30);
+  Access access;
+};
+
+enum class Land { checkout, commit, branch };
+// The weakest proof that lands unasked.
+enum class Accept { target, proved, gates };
+
+struct Settings {
+  std::optional<ProviderSettings> provider;
+  std::vector<GateSettings> gates;
+  std::vector<LaneSettings> lanes;
+  Strings ladder;  // empty for the default
+  int max_attempts = 2;
+  int jobs = 1;
+  int candidates = 1;
+  Land land = Land::checkout;
+  Accept accept = Accept::proved;
+  Strings carry;
+  Spend ticket_budget;
+  Spend run_budget;
+  double keep_bytes = 4.0 * 1024 * 1024 * 1024;
+  bool sandbox = true;
+
+  Json sensitive = Json::object();  // dotted key to value, for what the project's own files set and trust must cover
+  Strings notices;
+};
+
+constexpr int max_parallel_work = 64;
+
+// Defaults, then the user's file, the project's files and the environment.
+Result<Settings> load_settings(const Path& project);
+
+}  // namespace korun

@@ -1,0 +1,66 @@
+#include "events/journal.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/hash.hpp"
+#include "base/lock.hpp"
+#include "base/pattern.hpp"
+#include "base/time.hpp"
+
+namespace korun {
+namespace {
+
+constexpr off_t rotation_size = off_t{16} << 20U;
+
+struct JournalEnd {
+  std::int64_t sequence = 0;
+  bool cut_short = false;  // a writer died in the middle of a line
+};
+
+JournalEnd read_end(const Fd& file, off_t size) {
+  static const Pattern record_start(R"((?m)^\{"sequence": ?(\d{1,18}))");
+  for (off_t window = 8192;; window *= 8) {
+    std::string tail(static_cast<std::size_t>(std::min(window, size)), '\0');
+    if (pread(file.get(), tail.data(), tail.size(), size - std::ssize(tail)) <= 0) return {};
+    const auto starts = record_start.find_all(tail);
+    if (!starts.empty()) return {*parse_integer(starts.back()[1]), !tail.ends_with('\n')};
+    if (window >= std::min(size, rotation_size)) return {0, !tail.ends_with('\n')};
+  }
+}
+
+}  // namespace
+
+Journal::Journal(const Path& project) : folder_(project / ".koru/events"), correlation_("run-" + random_hex(6)) {}
+
+Result<> Journal::append(const Event& event) const {
+  const Path path = folder_ / "observability.jsonl";
+  const Path lock_path = folder_ / ".lock";
+  if (real_path(lock_path) != lock_path) return fail("{} goes through a link; remove the link", lock_path.string());
+  const FileLock lock = TRY(FileLock::acquire(lock_path));
+  constexpr int flags = O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW;
+  Fd file = TRY(open_file(path, flags));
+  const off_t size = lseek(file.get(), 0, SEEK_END);
+  JournalEnd end = read_end(file, size);
+  if (size >= rotation_size && rename(path.c_str(), (folder_ / "observability.1.jsonl").c_str()) == 0) {
+    file = TRY(open_file(path, flags));
+    end.cut_short = false;
+  }
+  Json payload = {{"corr", correlation_},
+                  {"component", event.kind.substr(0, event.kind.find('.'))},
+                  {"kind", event.kind},
+                  {"data", event.data}};
+  if (!event.ticket.empty()) payload["ticket"] = event.ticket;
+  payload["actor"] = "korun";
+  const Json envelope = {{"sequence", end.sequence + 1},
+                         {"event_id", random_hex(16)},
+                         {"context", "observability"},
+                         {"event_type", event.kind},
+                         {"occurred_at", iso_time(now())},
+                         {"payload", std::move(payload)},
+                         {"metadata", {{"dsl_version", "koru.obs.v1"}}},
+                         {"aggregate_id", correlation_}};
+  return write_all(file, path, (end.cut_short ? "\n" : "") + dump_json(envelope) + "\n");
+}
+
+}  // namespace korun

@@ -1,0 +1,62 @@
+#include "workspace/git.hpp"
+
+namespace korun {
+
+Result<Exit> run_git(const Path& folder, const GitCall& call, const Scope& scope) {
+  Command command{.argv = {"git", "-c", "core.fsmonitor=false"},
+                  .cwd = folder,
+                  .input = call.input,
+                  .streams = Command::Streams::separate,
+                  .output_limit = unlimited_output};
+  append(command.argv, call.arguments);
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR",
+                           "GIT_LITERAL_PATHSPECS", "GIT_DIFF_OPTS"}) {
+    command.environment.erase(name);
+  }
+  command.environment["GIT_OPTIONAL_LOCKS"] = "0";
+  command.environment["LC_ALL"] = "C";
+  for (const auto& [name, value] : call.environment) command.environment[name] = value;
+  auto exit = run_process(command, scope);
+  if (!exit && exit.error().fault == Fault::missing) {
+    return fail("git is not installed, or not on PATH. Install it, for example with `sudo apt install git`.");
+  }
+  if (exit && (exit->timed_out || exit->code > call.highest_good_code)) {
+    return fail("git {} failed: {}", call.arguments.at(0), exit->timed_out ? "it timed out" : trim(exit->err));
+  }
+  return exit;
+}
+
+Result<std::string> ask_git(const Path& folder, const GitCall& call, const Scope& scope) {
+  return std::string(trim(TRY(run_git(folder, call, scope)).out));
+}
+
+Result<> Repository::require_at_rest() const {
+  for (const auto& [marker, operation] :
+       {std::pair{"MERGE_HEAD", "merge"}, std::pair{"rebase-merge", "rebase"}, std::pair{"rebase-apply", "rebase"},
+        std::pair{"CHERRY_PICK_HEAD", "cherry-pick"}, std::pair{"REVERT_HEAD", "revert"}}) {
+    if (!path_exists(git_folder / marker)) continue;
+    return fail("a git {0} is in progress. Finish it, or end it with `git {0} --abort`, and run korun again.", operation);
+  }
+  return {};
+}
+
+Result<Repository> find_repository(const Path& project) {
+  const auto exit = run_git(
+      project, {{"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"}}, {});
+  if (!exit && exit.error().message.contains("not a git repository")) {
+    return fail(Fault::bad_input, "{} is not in a git repository. Run `git init` there; no commit is needed.",
+                project.string());
+  }
+  if (!exit) return std::unexpected(exit.error());
+  const auto lines = split(exit->out, '\n');
+  if (lines.size() != 3) return fail("cannot read git's answer; korun needs git 2.38 or later, and a path on one line");
+  Repository repository{real_path(lines[0]), project, "", real_path(lines[1]), real_path(lines[2])};
+  if (project != repository.root) repository.prefix = project.lexically_relative(repository.root).string() + "/";
+  if (is_inside(home_folder(), repository.root)) {
+    return fail(Fault::bad_input, "the repository at {} holds your whole home folder. Run `git init` in the project.",
+                repository.root.string());
+  }
+  return repository;
+}
+
+}  // namespace korun

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/process.hpp"
+
+namespace korun {
+
+struct GitCall {
+  Strings arguments;
+  std::string input;
+  Environment environment;  // added to the user's
+  int highest_good_code = 0;
+};
+
+// Runs git in `folder`, free of any variable that would point it elsewhere, and without refreshing the index.
+Result<Exit> run_git(const Path& folder, const GitCall& call, const Scope& scope);
+// Its output, trimmed.
+Result<std::string> ask_git(const Path& folder, const GitCall& call, const Scope& scope);
+
+// The user's repository, around a project that may be one of its subfolders.
+struct Repository {
+  Path root;
+  Path project;
+  std::string prefix;  // the project relative to the root, ending in a slash unless empty
+  Path git_folder;
+  Path common_git_folder;  // differs in a linked worktree
+
+  // An error, naming the remedy, during a merge, rebase or the like: its end would absorb or discard a landed change.
+  Result<> require_at_rest() const;
+};
+
+Result<Repository> find_repository(const Path& project);
+
+}  // namespace korun

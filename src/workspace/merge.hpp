@@ -1,0 +1,20 @@
+#pragma once
+
+#include "workspace/site.hpp"
+#include "workspace/tree.hpp"
+
+namespace korun {
+
+// `change` made to a file that is `current` now. Fault::conflict, naming the file, if they clash.
+Result<std::optional<Blob>> merge_change(const ObjectStore& objects, const Change& change,
+                                         const std::optional<Blob>& current, const Scope& scope);
+// What it takes to make the same changes to `current`; those already there are left out.
+Result<Patch> merge_patch(const ObjectStore& objects, const Patch& patch, const Tree& current, const Scope& scope);
+
+// As `git diff` prints it.
+Result<std::string> patch_text(const ObjectStore& objects, const Patch& patch, const Scope& scope);
+// Old path to new.
+Result<std::map<std::string, std::string>> find_renames(const ObjectStore& objects, const Patch& patch,
+                                                        const Scope& scope);
+
+}  // namespace korun

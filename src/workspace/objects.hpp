@@ -1,0 +1,37 @@
+#pragma once
+
+#include <set>
+
+#include "base/files.hpp"
+#include "base/hash.hpp"
+
+namespace korun {
+
+using ObjectId = Sha1;
+
+std::string hex_of(const ObjectId& id);
+ObjectId object_id_from_hex(std::string_view hex);
+ObjectId object_id_of(std::string_view type, std::string_view bytes);
+
+// Loose objects in a git folder of korun's own, which git can read too. Threads and processes may add at once.
+class ObjectStore {
+ public:
+  explicit ObjectStore(Path git_folder) : git_folder_(std::move(git_folder)) {}
+  // Makes the folder a bare repository, if it is not one.
+  Result<> prepare() const;
+
+  const Path& git_folder() const { return git_folder_; }
+  Path path_of(const ObjectId& id) const;
+
+  Result<ObjectId> put(std::string_view type, std::string_view bytes) const;
+  Result<std::string> get(const ObjectId& id) const;
+  // Makes the object survive a power cut.
+  Result<> sync(const ObjectId& id) const;
+  // Nobody else may be using the store.
+  Result<> remove_all_but(const std::set<ObjectId>& kept) const;
+
+ private:
+  Path git_folder_;
+};
+
+}  // namespace korun

@@ -1,0 +1,124 @@
+#include "workspace/sandbox.hpp"
+
+#include "base/pattern.hpp"
+#include "config/places.hpp"
+#include "workspace/relay.hpp"
+#include "workspace/tool_roots.hpp"
+
+namespace korun {
+namespace {
+
+constexpr std::string_view without_sandbox =
+    "To work unconfined instead, put `sandbox: off` in ~/.config/korun/config.yaml.";
+
+// Home folders hold keys, and a read-only mount would not stop a connection to the sockets in the others.
+std::vector<Path> folders_to_hide() {
+  std::vector<Path> folders;
+  for (const auto& name : Strings{"/tmp", "/var/tmp", "/run", "/home", "/root", variable("XDG_RUNTIME_DIR"), home_folder()}) {
+    if (is_folder(name) && real_path(name) != "/") folders.push_back(real_path(name));
+  }
+  std::ranges::sort(folders);
+  folders.erase(std::unique(folders.begin(), folders.end()), folders.end());
+  return folders;
+}
+
+void add_mount(Strings& arguments, const Mount& mount, bool has_overlays) {
+  if (mount.kind == Mount::Kind::copy_on_write && has_overlays) {
+    append(arguments, {"--overlay-src", mount.source, "--tmp-overlay", mount.target});
+  } else {
+    append(arguments, {mount.kind == Mount::Kind::writable ? "--bind" : "--ro-bind-try", mount.source, mount.target});
+  }
+}
+
+}  // namespace
+
+Result<Sandbox> Sandbox::prepare(const Repository& repository, const Needs& needs, bool enabled) {
+  Sandbox sandbox;
+  sandbox.enabled_ = enabled;
+  sandbox.project_ = repository.project;
+  sandbox.passed_variables_ = needs.passed_variables;
+  if (!enabled) return sandbox;
+  const auto program = find_program("bwrap", variable("PATH"));
+  if (!program) {
+    return fail("the sandbox needs bubblewrap. Install it, for example with `sudo apt install bubblewrap`. {}",
+                without_sandbox);
+  }
+  sandbox.program_ = *program;
+  sandbox.hidden_ = folders_to_hide();
+  sandbox.tool_roots_ = find_tool_roots(repository, needs, sandbox.hidden_);
+  sandbox.private_ = {user_state_folder(), user_config_folder(), repository.common_git_folder};
+  std::erase_if(sandbox.private_, [&](const Path& path) { return is_inside(path, repository.root); });
+
+  const auto attempt = [&] {
+    return sandbox.run({.argv = {"/bin/true"}, .cwd = "/"}, {}, {},
+{{Mount::Kind::copy_on_write, repository.git_folder, "/run/korun/trial"}},
+                       {});
+  };
+  if (TRY(attempt()).succeeded()) return sandbox;
+  sandbox.has_overlays_ = false;
+  const Exit exit = TRY(attempt());
+  if (exit.succeeded()) return sandbox;
+  return fail("the sandbox cannot start ({}). Allow unprivileged user namespaces on this machine. {}",
+              first_line(exit.out), without_sandbox);
+}
+
+Environment Sandbox::environment(const Access& access) const {
+  Strings names = passed_variables_;
+  append(names, access.env);
+  if (access.network) {
+    append(names, {"*_PROXY", "*_proxy", "SSL_CERT_*", "*_CA_BUNDLE", "*_CA_CERTS", "*_SSL_CAINFO"});
+  }
+  const Globs passed(names);
+  Environment environment = {{"HOME", home_folder()}, {"TERM", "dumb"},       {"NO_COLOR", "1"},
+                             {"CI", "true"},          {"PAGER", "cat"},       {"GIT_PAGER", "cat"},
+                             {"EDITOR", "false"},     {"GIT_EDITOR", "false"}, {"GIT_TERMINAL_PROMPT", "0"}};
+  for (const auto& [name, value] : own_environment()) {
+    if (passed.match(name)) environment[name] = value;
+  }
+  return environment;
+}
+
+Strings Sandbox::arguments(const Access& access, const Path& cache, const std::vector<Mount>& mounts) const {
+  // Root keeps its capabilities unless they are dropped, and could then undo the mounts.
+  Strings arguments = {program_, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"};
+  append(arguments, {"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"});
+  const auto show = [&](const Path& path) { add_mount(arguments, {Mount::Kind::read_only, path, path}, false); };
+  for (const auto& folder : hidden_) append(arguments, {"--tmpfs", folder});
+  if (!cache.empty() && is_folder(home_folder())) append(arguments, {"--bind", cache, home_folder() / ".cache"});
+  for (const auto& root : tool_roots_) show(root);
+  for (const auto& name : access.read) {
+    const Path path = (name.starts_with("~/") ? home_folder() / name.substr(2) : project_ / name).lexically_normal();
+    if (is_hidden(real_path(path), hidden_)) show(real_path(path));
+    if (is_hidden(path, hidden_) && real_path(path) != path) show(path);
+  }
+  for (const auto& folder : private_) {
+    if (is_folder(folder)) append(arguments, {"--tmpfs", folder});
+  }
+  if (access.network) {
+    arguments.emplace_back("--share-net");
+    show(real_path("/etc/resolv.conf"));
+  }
+  for (const auto& mount : mounts) add_mount(arguments, mount, has_overlays_);
+  return arguments;
+}
+
+Result<Exit> Sandbox::run(Command command, const Access& access, const Path& cache, const std::vector<Mount>& mounts,
+                          const Scope& scope) const {
+  if (enabled_) {
+    Strings argv = arguments(access, cache, mounts);
+    append(argv, {"--chdir", command.cwd});
+    command.cwd = "/";
+    if (!access.network && !access.ports.empty()) {
+      const Path self = "/run/korun/korun";
+      append(argv, {"--ro-bind", real_path("/proc/self/exe"), self, "--", self});
+      append(argv, relay_arguments(access.ports));
+    } else {
+      argv.emplace_back("--");
+    }
+    command.argv.insert(command.argv.begin(), argv.begin(), argv.end());
+    if (!access.network && !access.ports.empty()) return run_with_relay(std::move(command), scope);
+  }
+  return run_process(command, scope);
+}
+
+}  // namespace korun

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "config/settings.hpp"
+#include "workspace/site.hpp"
+
+namespace korun {
+
+struct Mount {
+  enum class Kind { writable, read_only, copy_on_write };
+  Kind kind;
+  Path source;
+  Path target;
+};
+
+// Runs commands through bubblewrap: the system read-only, no network, and no home folder but for the tools in it.
+class Sandbox {
+ public:
+  // Tries one out, and says how to mend it if that fails. With `enabled` false, commands run unconfined.
+  static Result<Sandbox> prepare(const Repository& repository, const Needs& needs, bool enabled);
+
+  bool enabled() const { return enabled_; }
+  // The few variables that tools need, and those that `access` names.
+  Environment environment(const Access& access) const;
+  // `cache` becomes ~/.cache. `command.cwd` is a path inside the sandbox.
+  Result<Exit> run(Command command, const Access& access, const Path& cache, const std::vector<Mount>& mounts,
+                   const Scope& scope) const;
+
+ private:
+  Strings arguments(const Access& access, const Path& cache, const std::vector<Mount>& mounts) const;
+
+  bool enabled_ = false;
+  bool has_overlays_ = true;
+  Path program_;
+  Path project_;
+  Strings passed_variables_;
+  std::vector<Path> hidden_;
+  std::vector<Path> tool_roots_;
+  std::vector<Path> private_;  // hidden even inside a tool root
+};
+
+}  // namespace korun

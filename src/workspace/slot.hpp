@@ -1,0 +1,65 @@
+#pragma once
+
+#include "base/lock.hpp"
+#include "workspace/sandbox.hpp"
+#include "workspace/slot_git.hpp"
+#include "workspace/snapshot.hpp"
+
+namespace korun {
+
+struct SlotCommand {
+  Strings argv;
+  // Added to the sandbox's few. In values, {root}, {project}, {exchange} and {build} become those folders' paths.
+  Environment environment;
+  Access access;
+  Duration timeout = std::chrono::minutes(10);
+  std::size_t output_limit = std::size_t{1} << 20U;
+  std::function<void(std::string_view)> on_output;
+  std::vector<Mount> mounts;  // laid over the rest
+};
+
+// A reusable copy of a snapshot, which commands see at the repository's own path. Lanes and judges share no slot and
+// no cache. One thread uses a slot at a time.
+class Slot {
+ public:
+  enum class Role { lane, judge };
+  // Whether git inside can read the user's history and other snapshots. Withheld where they hold hidden tests.
+  enum class History { shown, withheld };
+
+  // The first slot of that role that no thread or process holds. `site` and `sandbox` must outlive it.
+  static Result<Slot> lease(const Site& site, const Sandbox& sandbox, Role role);
+
+  // Leaves exactly `tree` and what `snapshot` carries, rewriting only what differs.
+  Result<> reset(const Snapshot& snapshot, const Tree& tree, History history = History::shown);
+  // In the project's folder.
+  Result<Exit> run(const SlotCommand& command, const Scope& scope) const;
+  // What changed since the reset, apart from litter and new files that git ignores. Stores the new blobs.
+  Result<Patch> capture(const Scope& scope) const;
+
+  // Paths on this machine.
+  Path files() const { return folder_ / "files"; }
+  Path exchange() const { return folder_ / "exchange"; }  // for prompts and reports; emptied by a reset
+  // Paths as commands see them.
+  Path seen_root() const { return sandbox_->enabled() ? site_->repository.root : files(); }
+  Path seen_project() const;
+
+ private:
+  Slot(const Site& site, const Sandbox& sandbox, Role role, Path folder, FileLock lock);
+  Result<> restore_files();
+  Result<> bring_carried() const;
+  Result<SlotHistory> prepare_history(const Snapshot& snapshot);
+  std::vector<Mount> mounts() const;
+
+  const Site* site_;
+  const Sandbox* sandbox_;
+  Role role_;
+  Path folder_;
+  FileLock lock_;
+  Stamps stamps_;
+  Tree tree_;
+  std::vector<Carried> carried_;
+  History history_ = History::shown;
+  std::vector<Mount> history_mounts_;
+};
+
+}  // namespace korun

@@ -1,0 +1,75 @@
+#include "base/pattern.hpp"
+#include "workspace/slot.hpp"
+
+namespace korun {
+namespace {
+
+constexpr std::size_t max_new_files = 10'000;
+
+// By the slot's ignore files and the user's own excludes. The slot's .git, which the lane could write, plays no part.
+Result<> drop_ignored(const Repository& repository, const Path& folder, Strings& paths, const Scope& scope) {
+  if (paths.empty()) return {};
+  GitCall call{.arguments = {"check-ignore", "--no-index", "-z", "--stdin"},
+               .environment = {{"GIT_DIR", repository.git_folder}, {"GIT_WORK_TREE", folder}},
+               .highest_good_code = 1};
+  // The ./ keeps a name that starts with a colon from being read as a pattern.
+  for (const auto& path : paths) call.input.append("./").append(path).push_back('\0');
+  const std::string answer = TRY(run_git(folder, call, scope)).out;
+  std::set<std::string_view> ignored;
+  for (const auto path : split(answer, '\0')) ignored.insert(path.substr(2));
+  std::erase_if(paths, [&](const auto& path) { return ignored.contains(path) && !is_own_file(repository, path); });
+  return {};
+}
+
+}  // namespace
+
+Result<Patch> Slot::capture(const Scope& scope) const {
+  Strings unwanted = {".[gG][iI][tT]"};
+  append(unwanted, site_->needs.litter);
+  append(unwanted, site_->needs.dependency_folders);
+  const Globs never_new(unwanted);
+  const auto may_be_new = [&](const std::string& path) {
+    return !never_new.match(path) && std::ranges::find(carried_, path, &Carried::path) == carried_.end();
+  };
+  const Path root = files();
+  const Walked walked = TRY(walk(root, [&](const std::string& folder) {
+    return tree_.has_folder(folder) || (may_be_new(folder) && !path_exists(root / folder / "pyvenv.cfg"));
+  }));
+  Strings changed;
+  Strings added;
+  std::size_t cursor = 0;
+  auto known = tree_.entries().begin();
+  const auto end = tree_.entries().end();
+  for (const auto& file : walked.files) {
+    for (; known != end && known->path < file.path; ++known) changed.push_back(known->path);
+    if (known != end && known->path == file.path) {
+      if (stamps_.recall(file, cursor) != (known++)->blob) changed.push_back(file.path);
+    } else if (may_be_new(file.path)) {
+      added.push_back(file.path);
+    }
+  }
+  for (; known != end; ++known) changed.push_back(known->path);
+  TRY(drop_ignored(site_->repository, root, added, scope));
+  if (added.size() > max_new_files) {
+    return fail(Fault::bad_input, "it adds {} files, and the limit is {}", added.size(), max_new_files);
+  }
+  append(changed, added);
+  std::ranges::sort(changed);
+  Patch patch;
+  for (const auto& path : changed) {
+    Change change{path, tree_.find(path)};
+    // A path that the walk did not find may now lead through a link, out of the slot.
+    if (find_by_path(walked.files, path) != nullptr) {
+      const auto content = read_content(root / path);
+      if (!content) return fail(Fault::bad_input, "{}", replace_all(content.error().message, root.string() + "/", ""));
+      if (*content) {
+        const ObjectId id = TRY(site_->objects.put("blob", (*content)->bytes));
+        change.after = Blob{(*content)->mode, id};
+      }
+    }
+    if (change.before != change.after) patch.push_back(std::move(change));
+  }
+  return patch;
+}
+
+}  // namespace korun

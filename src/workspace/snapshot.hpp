@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/secrets.hpp"
+#include "workspace/site.hpp"
+#include "workspace/tree.hpp"
+
+namespace korun {
+
+// Something outside the snapshot that slots get from the checkout.
+struct Carried {
+  enum class How { copy, read_only, copy_on_write };
+  std::string path;
+  How how;
+  bool for_lanes;
+};
+
+struct Snapshot {
+  Tree tree;
+  std::vector<Carried> carried;
+  std::string references;  // HEAD and the tags, as `git show-ref` lists them
+  Secrets secrets;         // from the environment and the checkout's .env files
+};
+
+// The checkout byte for byte: tracked and untracked files, and those of submodules and nested repositories. Writes only
+// to the state folder. Any file that cannot be read makes it fail.
+Result<Snapshot> take_snapshot(const Site& site, const Scope& scope);
+
+// The blobs of the latest snapshot, which the next one expects to find stored.
+std::set<ObjectId> latest_snapshot_blobs(const Site& site);
+
+}  // namespace korun

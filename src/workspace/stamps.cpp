@@ -1,0 +1,101 @@
+#include "workspace/stamps.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "base/time.hpp"
+
+namespace korun {
+namespace {
+
+// After a restart, files that were never flushed may not hold what their stamps promise.
+const std::string& stamps_header() {
+  static const std::string header = "korun stamps 1 " + read_file("/proc/sys/kernel/random/boot_id").value_or("\n");
+  return header;
+}
+
+template <class T>
+void put_raw(std::string& bytes, const T& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+template <class T>
+bool take_raw(std::string_view& bytes, T& value) {
+  if (bytes.size() < sizeof value) return false;
+  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.remove_prefix(sizeof value);
+  return true;
+}
+
+}  // namespace
+
+Result<std::optional<FileContent>> read_content(const Path& path) {
+  const auto stamp = stamp_of(path);
+  if (!stamp && stamp.error().fault != Fault::missing) return std::unexpected(stamp.error());
+  if (!stamp || S_ISDIR(stamp->mode)) return std::nullopt;
+  if (S_ISLNK(stamp->mode)) {
+    std::error_code error;
+    const Path target = std::filesystem::read_symlink(path, error);
+    if (error) return fail("cannot read the link {}: {}", path.string(), error.message());
+    return FileContent{FileMode::link, target.string()};
+  }
+  const auto file = open_file(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  if (!file && file.error().fault == Fault::missing) return std::nullopt;
+  if (!file) return std::unexpected(file.error());
+  std::string bytes = TRY(read_all(*file, path, max_file_size));
+  return FileContent{(stamp->mode & S_IXUSR) != 0 ? FileMode::executable : FileMode::plain, std::move(bytes)};
+}
+
+Result<> create_content(const Path& path, const FileContent& content) {
+  if (content.mode == FileMode::link) {
+    return symlink(content.bytes.c_str(), path.c_str()) == 0 ? Result<>() : fail_errno("write", path);
+  }
+  const mode_t permissions = content.mode == FileMode::executable ? 0777 : 0666;
+  return write_all(TRY(open_file(path, O_WRONLY | O_CREAT | O_EXCL, permissions)), path, content.bytes);
+}
+
+Stamps Stamps::begin() { return {.taken_ns = std::chrono::nanoseconds(now().time_since_epoch()).count()}; }
+
+Stamps Stamps::load(const Path& file) {
+  const std::string whole = read_file(file).value_or("");
+  if (!whole.starts_with(stamps_header())) return {};
+  std::string_view bytes = std::string_view(whole).substr(stamps_header().size());
+  Stamps stamps;
+  stamps.files.reserve(bytes.size() / 80);
+  take_raw(bytes, stamps.taken_ns);
+  for (Known known; take_raw(bytes, known.stamp) && take_raw(bytes, known.blob) && bytes.contains('\0');) {
+    known.path = bytes.substr(0, bytes.find('\0'));
+    bytes.remove_prefix(known.path.size() + 1);
+    stamps.files.push_back(std::exchange(known, {}));
+  }
+  return stamps;
+}
+
+Result<> Stamps::save(const Path& file) const {
+  std::string bytes = stamps_header();
+  bytes.reserve(files.size() * 128);
+  put_raw(bytes, taken_ns);
+  for (const auto& known : files) {
+    put_raw(bytes, known.stamp);
+    put_raw(bytes, known.blob);
+    bytes.append(known.path).push_back('\0');
+  }
+  // Replacing a file makes ext4 flush the new one first, which a cache can do without.
+  unlink(file.c_str());
+  return write_file(file, bytes, Durability::cached);
+}
+
+std::optional<Blob> Stamps::recall(const Walked::File& file, std::size_t& cursor) const {
+  while (cursor < files.size() && files[cursor].path < file.path) ++cursor;
+  if (cursor == files.size() || files[cursor].path != file.path || files[cursor].stamp != file.stamp) return {};
+  // A file written just before it was read could change again within the same tick, and keep its stamp.
+  const bool whole_seconds = file.stamp.changed_ns % 1'000'000'000 == 0;
+  const std::int64_t tick_ns = whole_seconds ? 2'000'000'000 : 20'000'000;
+  if (file.stamp.changed_ns + tick_ns >= taken_ns) return {};
+  return files[cursor].blob;
+}
+
+}  // namespace korun

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/walk.hpp"
+#include "workspace/tree.hpp"
+
+namespace korun {
+
+// Larger files stay out of snapshots, and slots see them read-only.
+constexpr std::int64_t max_file_size = std::int64_t{64} << 20U;
+
+// A regular file's bytes, or a link's target.
+struct FileContent {
+  FileMode mode;
+  std::string bytes;
+  Blob blob() const { return {mode, object_id_of("blob", bytes)}; }
+};
+// Follows no link at the end of the path. Empty if nothing, or a folder, is there.
+Result<std::optional<FileContent>> read_content(const Path& path);
+// Makes a new file or link; its folder must exist.
+Result<> create_content(const Path& path, const FileContent& content);
+
+// What each file of a folder held when it had a certain stamp, so that unchanged files need not be read again.
+// An outdated list is harmless: its stamps no longer match.
+struct Stamps {
+  struct Known {
+    std::string path;
+    Stamp stamp;
+    Blob blob;
+  };
+  std::vector<Known> files;  // sorted by path
+  std::int64_t taken_ns = 0;
+
+  // Call it before looking at the files.
+  static Stamps begin();
+  // Empty if the file is missing, damaged or from before the machine started.
+  static Stamps load(const Path& file);
+  Result<> save(const Path& file) const;
+
+  // Lookups must come in the order of their paths, sharing one `cursor` that starts at zero.
+  std::optional<Blob> recall(const Walked::File& file, std::size_t& cursor) const;
+};
+
+}  // namespace korun

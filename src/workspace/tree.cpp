@@ -1,0 +1,109 @@
+#include "workspace/tree.hpp"
+
+#include <span>
+
+namespace korun {
+namespace {
+
+// Byte order of whole paths is also git's order within each folder, so one pass over the entries is enough.
+Result<ObjectId> store_folder(const ObjectStore& objects, const Tree& whole, std::span<const Entry>& rest,
+                              std::string_view folder, std::vector<ObjectId>& ids) {
+  std::string body;
+  while (!rest.empty() && rest.front().path.starts_with(folder)) {
+    const std::string_view path = rest.front().path;
+    const auto slash = path.find('/', folder.size());
+    ObjectId id = rest.front().blob.id;
+    if (slash == std::string_view::npos) {
+      const FileMode mode = rest.front().blob.mode;
+      body += mode == FileMode::link ? "120000 " : mode == FileMode::executable ? "100755 " : "100644 ";
+      rest = rest.subspan(1);
+    } else {
+      if (whole.find(path.substr(0, slash))) {
+        return fail(Fault::conflict, "{} would be both a file and a folder", path.substr(0, slash));
+      }
+      body += "40000 ";
+      id = TRY(store_folder(objects, whole, rest, path.substr(0, slash + 1), ids));
+    }
+    body.append(path.substr(0, slash).substr(folder.size())).append(1, '\0').append(id.data(), id.size());
+  }
+  ids.push_back(TRY(objects.put("tree", body)));
+  return ids.back();
+}
+
+Json blob_to_json(const std::optional<Blob>& blob) {
+  return blob ? Json(fmt::format("{:o} {}", std::to_underlying(blob->mode), hex_of(blob->id))) : Json();
+}
+
+std::optional<Blob> blob_from_text(const std::string& text) {
+  if (text.size() < 7) return std::nullopt;
+  return Blob{static_cast<FileMode>(std::strtoul(text.c_str(), nullptr, 8)), object_id_from_hex(text.substr(7))};
+}
+
+}  // namespace
+
+Result<Tree> Tree::make(const ObjectStore& objects, std::vector<Entry> entries) {
+  const auto content = std::make_shared<Content>();
+  content->entries = std::move(entries);
+  Tree tree;
+  tree.content_ = content;
+  std::span<const Entry> rest = content->entries;
+  content->id = TRY(store_folder(objects, tree, rest, "", content->folder_ids));
+  return tree;
+}
+
+std::optional<Blob> Tree::find(std::string_view path) const {
+  const Entry* entry = find_by_path(entries(), path);
+  return entry != nullptr ? std::optional(entry->blob) : std::nullopt;
+}
+
+bool Tree::has_folder(std::string_view path) const {
+  const std::string prefix = std::string(path) + '/';
+  const auto first = std::ranges::lower_bound(entries(), prefix, {}, &Entry::path);
+  return first != entries().end() && first->path.starts_with(prefix);
+}
+
+Result<Tree> Tree::with(const ObjectStore& objects, const Patch& patch) const {
+  if (patch.empty()) return *this;
+  std::vector<Entry> changed;
+  changed.reserve(entries().size() + patch.size());
+  auto next = entries().begin();
+  for (const auto& change : patch) {
+    while (next != entries().end() && next->path < change.path) changed.push_back(*next++);
+    if (next != entries().end() && next->path == change.path) ++next;
+    if (change.after) changed.push_back({change.path, *change.after});
+  }
+  changed.insert(changed.end(), next, entries().end());
+  return make(objects, std::move(changed));
+}
+
+Patch reversed(Patch patch) {
+  for (auto& change : patch) std::swap(change.before, change.after);
+  return patch;
+}
+
+Strings paths_of(const Patch& patch) {
+  Strings paths;
+  for (const auto& change : patch) paths.push_back(change.path);
+  return paths;
+}
+
+Json patch_to_json(const Patch& patch) {
+  Json json = Json::array();
+  for (const auto& [path, before, after] : patch) {
+    json.push_back({{"path", path}, {"before", blob_to_json(before)}, {"after", blob_to_json(after)}});
+    // JSON cannot hold a name that is not UTF-8.
+    if (printable(path) != path) json.back()["path_hex"] = to_hex(path);
+  }
+  return json;
+}
+
+Patch patch_from_json(const Json& json) {
+  Patch patch;
+  for (const auto& each : json) {
+    patch.push_back({each.contains("path_hex") ? from_hex(text_at(each, "path_hex")) : text_at(each, "path"),
+                     blob_from_text(text_at(each, "before")), blob_from_text(text_at(each, "after"))});
+  }
+  return patch;
+}
+
+}  // namespace korun
