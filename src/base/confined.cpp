@@ -47,6 +47,8 @@ Result<Path> ConfinedFolder::locate(const Path& path) const {
   return real.lexically_relative(path_);
 }
 
+bool ConfinedFolder::exists(const Path& path) const { return open_beneath(root_, path, O_PATH).has_value(); }
+
 bool ConfinedFolder::is_folder(const Path& path) const {
   return open_beneath(root_, path, O_PATH | O_DIRECTORY).has_value();
 }

@@ -20,6 +20,7 @@ class ConfinedFolder {
   // Where `path` really is, "." for the folder itself. It need not exist. Fault::bad_input if it leads outside.
   Result<Path> locate(const Path& path) const;
 
+  bool exists(const Path& path) const;
   bool is_folder(const Path& path) const;
   // Sorted by name. A link is Kind::other.
   Result<std::vector<Child>> list(const Path& path) const;

@@ -15,19 +15,6 @@ Result<std::string> folder_listing(const ProjectFiles& files, const Path& folder
   return listing;
 }
 
-// Small models often know a file's name and guess its folder.
-Result<std::string> read_existing(const ProjectFiles& files, const Path& path) {
-  auto text = files.read(path);
-  if (text || text.error().fault != Fault::missing) return text;
-  Strings namesakes;
-  files.walk(".", [&](const Path& other) {
-    if (other.filename() == path.filename()) namesakes.push_back(other);
-    return namesakes.size() < 3;
-  });
-  if (namesakes.empty()) return fail(Fault::missing, "{} does not exist. Use grep to find the code.", path.string());
-  return fail(Fault::missing, "{} does not exist. Did you mean {}?", path.string(), join(namesakes, " or "));
-}
-
 Result<> store_text(const ToolUse& use, const Path& path, std::string_view text) {
   use.scope.announce({Effect::Kind::file, "write", {{"paths", Strings{use.workbench.folder / path}}}});
   return use.files.write(path, text);
@@ -42,7 +29,7 @@ std::size_t count_argument(const ToolUse& use, std::string_view name) {
 Result<std::string> read_file_tool(const ToolUse& use) {
   const Path path = TRY(use.files.locate(text_at(use.arguments, "path")));
   if (use.files.is_folder(path)) return folder_listing(use.files, path);
-  const std::string text = TRY(read_existing(use.files, path));
+  const std::string text = TRY(use.files.read(path));
   const auto lines = split_lines(without_bom(text));
   if (lines.empty()) return "The file is empty.";
   std::size_t next = count_argument(use, "offset");
@@ -61,7 +48,7 @@ Result<std::string> read_file_tool(const ToolUse& use) {
 
 Result<std::string> edit_file_tool(const ToolUse& use) {
   const Path path = TRY(use.files.locate(text_at(use.arguments, "path")));
-  const std::string text = TRY(read_existing(use.files, path));
+  const std::string text = TRY(use.files.read(path));
   const EditedText edit = TRY(replace_once(text, text_at(use.arguments, "old_str"), text_at(use.arguments, "new_str")));
   TRY(store_text(use, path, edit.text));
   const std::size_t before = std::min(edit.first_line, lines_around_edit);
@@ -73,11 +60,13 @@ Result<std::string> edit_file_tool(const ToolUse& use) {
 Result<std::string> write_file_tool(const ToolUse& use) {
   const Path path = TRY(use.files.locate(text_at(use.arguments, "path")));
   std::string text = text_at(use.arguments, "content");
-  const auto old = use.files.read(path);
-  if (!old && old.error().fault != Fault::missing) return std::unexpected(old.error());
-  if (old) text = TRY(replace_whole(*old, text)).text;
+  const bool replaces = use.files.exists(path);
+  if (replaces) {
+    const std::string old = TRY(use.files.read(path));
+    text = TRY(replace_whole(old, text)).text;
+  }
   TRY(store_text(use, path, text));
-  return fmt::format("{} {} ({}).", old ? "Replaced" : "Created", path.string(),
+  return fmt::format("{} {} ({}).", replaces ? "Replaced" : "Created", path.string(),
                      count_of(split_lines(text).size(), "line"));
 }
 

@@ -18,7 +18,7 @@ Result<Path> ProjectFiles::locate(std::string_view written) const {
   Path path = Path(trim(written)).lexically_normal();
   if (path.is_absolute() && !shown_folder_.empty()) path = path.lexically_relative(shown_folder_);
   if (path.is_absolute() || (!path.empty() && *path.begin() == "..")) {
-    return fail(Fault::bad_input, "{} is outside the project. Give a path relative to the project's root.", written);
+    return fail(Fault::bad_input, "{} is outside the project. {}", written, where_else(path));
   }
   Path real = TRY(folder_.locate(path));
   if (forbidden_.match(path.native()) || forbidden_.match(real.native())) {
@@ -37,8 +37,11 @@ Result<std::vector<ConfinedFolder::Child>> ProjectFiles::list(const Path& folder
 }
 
 Result<std::string> ProjectFiles::read(const Path& path) const {
-  std::string text = TRY(folder_.read(path, largest_text_file));
-  if (text.contains('\0')) return fail(Fault::bad_input, "{} is a binary file.", path.string());
+  auto text = folder_.read(path, largest_text_file);
+  if (!text && text.error().fault == Fault::missing) {
+    return fail(Fault::missing, "{} does not exist. {}", path.string(), where_else(path));
+  }
+  if (text && text->contains('\0')) return fail(Fault::bad_input, "{} is a binary file.", path.string());
   return text;
 }
 
@@ -50,6 +53,17 @@ bool ProjectFiles::walk(const Path& folder, const std::function<bool(const Path&
     if (child.kind == ConfinedFolder::Kind::folder && !skipped.match(child.name) && !walk(path, visit)) return false;
   }
   return true;
+}
+
+// Small models often know a file's name and invent its folder.
+std::string ProjectFiles::where_else(const Path& path) const {
+  Strings namesakes;
+  walk(".", [&](const Path& other) {
+    if (other.filename() == path.filename()) namesakes.push_back(other);
+    return namesakes.size() < 3;
+  });
+  if (namesakes.empty()) return "Paths are relative to the project's root, which read_file lists as \".\".";
+  return fmt::format("Call the tool again with the path {}.", join(namesakes, " or "));
 }
 
 }  // namespace korun

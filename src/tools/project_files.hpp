@@ -19,6 +19,7 @@ class ProjectFiles {
   Result<std::vector<ConfinedFolder::Child>> list(const Path& folder) const;
   // Refuses binary files. Fault::missing if there is none.
   Result<std::string> read(const Path& path) const;
+  bool exists(const Path& path) const { return folder_.exists(path); }
   Result<> write(const Path& path, std::string_view text) const { return folder_.write(path, text); }
   // Visits files in order until `visit` returns false. Skips links, installed packages and caches.
   bool walk(const Path& folder, const std::function<bool(const Path&)>& visit) const;
@@ -26,6 +27,7 @@ class ProjectFiles {
  private:
   ProjectFiles(ConfinedFolder folder, Path shown_folder, Globs forbidden)
       : folder_(std::move(folder)), shown_folder_(std::move(shown_folder)), forbidden_(std::move(forbidden)) {}
+  std::string where_else(const Path& path) const;
 
   ConfinedFolder folder_;
   Path shown_folder_;

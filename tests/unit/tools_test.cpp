@@ -41,7 +41,8 @@ TEST_F(Tools, ReadNumbersLinesAndSaysHowToGoOn) {
             "2\ttwo\n[1 line more: use offset 2]");
   EXPECT_EQ(use("read_file", {{"path", "."}}), ". is a folder. It holds:\nsrc/\n");
   EXPECT_THAT(use("read_file", {{"path", "src/"}}), EndsWith("\na.py\n"));
-  EXPECT_THAT(use("read_file", {{"path", "a.py"}}), HasSubstr("Did you mean src/a.py?"));
+  EXPECT_THAT(use("read_file", {{"path", "a.py"}}), HasSubstr("with the path src/a.py"));
+  EXPECT_THAT(use("read_file", {{"path", "/invented/a.py"}}), HasSubstr("with the path src/a.py"));
 }
 
 TEST_F(Tools, NothingOutsideOrForbiddenIsReadOrWritten) {
