@@ -61,17 +61,19 @@ Json value_of(const TicketField& field) {
 
 void assign(const TicketField& field, const Json& value) {
   if (value.is_null()) return;
+  const bool blank = value.is_string() && value.get_ref<const std::string&>().empty();
   if (const auto* text = std::get_if<std::string*>(&field.member)) {
     assign_text(**text, value, field.spelling);
   } else if (const auto* list = std::get_if<Strings*>(&field.member)) {
     if (value.is_object()) (*list)->push_back(scalar_as_text(value));
-    if (value.is_object() || value == "") return;
+    if (value.is_object() || blank) return;
     for (const auto& each : value) (*list)->push_back(scalar_as_text(each));
   } else if (const auto* number = std::get_if<int*>(&field.member)) {
-    const auto read = value.is_number() ? value.get<double>() : parse_integer(scalar_as_text(value)).value_or(**number);
+    const auto spelled = static_cast<double>(parse_integer(scalar_as_text(value)).value_or(**number));
+    const double read = value.is_number() ? value.get<double>() : spelled;
     if (std::abs(read) < 2e9) **number = static_cast<int>(read);
   } else if (const auto* status = std::get_if<Status*>(&field.member)) {
-    if (value != "") **status = parse_status(scalar_as_text(value)).value_or(Status::blocked);
+    if (!blank) **status = parse_status(scalar_as_text(value)).value_or(Status::blocked);
   } else if (Json& member = *std::get<Json*>(field.member); value.is_object() || !member.is_object()) {
     member = value;
   }

@@ -14,7 +14,7 @@ constexpr int index_wait_ms = 100;
 
 // Empty if a link is on the way.
 std::optional<Path> index_folder(const Path& planfile) {
-  const Path folder = planfile / ".koru" / "index";
+  Path folder = planfile / ".koru" / "index";
   if (is_link(planfile) || is_link(folder.parent_path()) || is_link(folder)) return std::nullopt;
   return folder;
 }

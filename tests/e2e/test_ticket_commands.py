@@ -1,11 +1,15 @@
 import json
+import os
 import random
 import shutil
 import sqlite3
+import subprocess
+import termios
 from contextlib import closing
 
 import pytest
 import yaml
+from harness import KORUN
 
 CURRENT = ".planfile/sprints/current.yaml"
 SPRINT = """\
@@ -60,6 +64,18 @@ def test_table(store):
         "",
         "3 tickets: 2 open, 1 done",
     ]
+
+
+def test_the_table_fits_the_terminal(store):
+    store.write({CURRENT: SPRINT.replace("Export orders", "Export żółte orders " * 9)})
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 72))
+    subprocess.run([KORUN, "ticket", "list"], cwd=store.path, env=store.env, stdout=terminal, check=True)
+    os.close(terminal)
+    with open(screen, encoding="utf-8") as output:
+        lines = [output.readline().rstrip() for _ in range(3)]
+    assert max(map(len, lines)) == 72
+    assert lines[2].endswith("...  feature")
 
 
 @pytest.mark.parametrize(
