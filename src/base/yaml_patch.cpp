@@ -122,17 +122,26 @@ class YamlPatch {
         {at, at, flow ? ", " + bare : fmt::format("{:{}}{}{}\n", "", indent, member.is_array() ? "- " : "", bare)});
   }
 
-  // A comment after the old value stays on the key's line.
+  // The comment, with the spaces before it, in "key: # comment" or "key: | # comment" when the value follows below.
+  std::string heading_comment(std::size_t key_end, std::size_t value_end) const {
+    const std::size_t hash = text_.find_first_not_of(":|>+-123456789 \t", key_end);
+    if (hash >= value_end || text_[hash] != '#' || !std::string_view(" \t").contains(text_[hash - 1])) return "";
+    const std::size_t start = text_.find_last_not_of(" \t", hash - 1) + 1;
+    return std::string(text_.substr(start, text_.find_first_of("\r\n", hash) - start));
+  }
+
+  // A comment on the key's line, or after the old value, ends up on the key's line.
   void replace_member(const YamlPlace& place, const Json& wanted, bool in_flow) {
     const std::size_t end = std::max(place.key_end, text_.find_last_not_of(" \r\n", place.end - 1) + 1);
     const bool was_flow = (place.form == Form::flow_list || place.form == Form::flow_map) && !place.children.empty();
+    const std::string comment = in_flow ? "" : heading_comment(place.key_end, end);
     if (in_flow || was_flow || style_ == Style::one_line) {
-      return splices_.push_back({place.key_end, end, ": " + emit_flow_yaml(wanted)});
+      return splices_.push_back({place.key_end, end, ": " + emit_flow_yaml(wanted) + comment});
     }
     const std::string lines = emit_yaml(Json::object({{"k", wanted}}), column(place.key_begin));
     const std::size_t colon = lines.find(':');
     const std::size_t line_end = lines.find('\n');
-    splices_.push_back({place.key_end, end, lines.substr(colon, line_end - colon)});
+    splices_.push_back({place.key_end, end, lines.substr(colon, line_end - colon) + comment});
     const std::size_t next_line = line_start_from(text_, end);
     splices_.push_back({next_line, next_line, lines.substr(line_end + 1)});
   }

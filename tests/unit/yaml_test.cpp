@@ -150,6 +150,7 @@ TEST(YamlPatch, KeepsCommentsBesideWhatChanges) {
       yaml_patched("ż: ó # one\nb: [] # two\nc: 1\nd:\n  - x # three\n  - y\n", "{ż: \"p\\nq\", b: [1], d: [x, z]}"),
       "ż: |- # one\n  p\n  q\nb: # two\n- 1\nd:\n  - x # three\n  - z\n");
   EXPECT_EQ(yaml_patched("a: 1\n    # note\n", "a: \"p\\nq\""), "a: \"p\\nq\"\n    # note\n");
+  EXPECT_EQ(yaml_patched("a: |-  # one\n  p\nb: # two\n- 1\n", "{a: 1, b: []}"), "a: 1  # one\nb: [] # two\n");
   EXPECT_EQ(yaml_patched("# only this", "a: 1"), "# only this\na: 1\n");
 }
 
