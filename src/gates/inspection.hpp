@@ -1,0 +1,38 @@
+#pragma once
+
+#include "gates/judge_files.hpp"
+#include "gates/target.hpp"
+
+namespace korun {
+
+// What a patch shows without running anything. Each concern is a sentence, and paths start at the project's folder.
+struct Inspection {
+  struct Alteration {
+    std::string file;
+    std::string sentence;
+    bool drops_assertions = false;
+  };
+
+  bool empty = false;
+  std::string forbidden;            // why it may not land at all
+  Strings concerns;                 // why a person must look, whatever the ticket
+  std::vector<Alteration> altered;  // existing tests that changed
+  Renames renames;
+  std::set<std::string> removed;    // files
+  std::set<std::string> gutted;     // files that lost most of their lines
+  std::set<std::string> new_tests;  // the names of tests it defines
+  std::map<std::string, std::set<int>> new_lines;  // by file, the lines whose text the file did not hold before
+
+  bool defines(const Item& test) const;
+};
+
+struct InspectionRules {
+  const Site& site;
+  const Checks& checks;
+  const JudgeFiles& judge_files;
+  const Strings& forbidden_paths;
+};
+
+Result<Inspection> inspect(const InspectionRules& rules, const Patch& patch, const Scope& scope);
+
+}  // namespace korun

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "events/event.hpp"
+#include "gates/run.hpp"
+
+// A candidate that changes a dependency manifest is judged with a layer of packages that korun installs for it. The
+// user's own virtualenv, node_modules and caches are never written.
+namespace korun {
+
+// The toolchains whose dependencies differ between the two.
+std::vector<const Toolchain*> changed_dependencies(const Checks& checks, const ProjectFiles& before,
+                                                   const ProjectFiles& after, const Patch& patch);
+
+// Runs the toolchain's setup command, which has the network but sees only the manifests. Does nothing if the layer
+// exists. Fault::bad_input, with the command's output, if that fails.
+Result<> install_layer(const Toolchain& toolchain, const Checks& checks, const Sandbox& sandbox,
+                       const ProjectFiles& before, const ProjectFiles& after, const Context& context);
+
+// With the layers that exist for these files' manifests.
+Surroundings surroundings_of(const Checks& checks, const ProjectFiles& files, const Slot& slot);
+
+}  // namespace korun

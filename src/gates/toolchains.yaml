@@ -1,0 +1,259 @@
+# All that korun knows of languages and their tools. CONTRIBUTING.md explains each key.
+# Globs are as in .gitignore, from the project's folder. A condition is a glob, or "GLOB ~ REGEX" on a file's text.
+
+any:
+  tests: [tests/, test/, testdata/, __snapshots__/, "*.snap", "*.golden"]
+  # Linters obey these, so run B puts them back.
+  filters: [.gitignore, .ignore]
+  unsandboxed: [.github/, .gitlab-ci.yml, .circleci/, Jenkinsfile, .envrc, .mise.toml, mise.toml, .husky/, .githooks/,
+    .pre-commit-config.yaml, "lefthook.y*ml", .gitattributes, .gitmodules, .lfsconfig, .vscode/, .idea/, .zed/,
+    .devcontainer/, .claude/, .cursor/, .mcp.json, .kodrun/, .koder/]
+  tampering: 'KORUN_[A-Z]|/run/korun'
+  litter: [.DS_Store, "*.swp", "*.orig", "*.rej", nohup.out]
+  tool_roots: [~/.local/bin, ~/.local/lib, ~/.asdf, ~/.tool-versions, ~/.local/share/mise, $CONDA_PREFIX]
+  variables: [PATH, USER, LOGNAME, LANG, LANGUAGE, "LC_*", TZ, LD_LIBRARY_PATH, PKG_CONFIG_PATH, CC, CXX, CFLAGS,
+    CXXFLAGS, LDFLAGS, JAVA_HOME, CONDA_PREFIX, "ASDF_*_VERSION", "OPENBLAS_*"]
+
+python:
+  markers: [/pyproject.toml, /setup.py, /setup.cfg, /tox.ini, /pytest.ini, "/requirements*.txt", /Pipfile, /ruff.toml,
+    /.ruff.toml]
+  weak_markers: ["*.py"]
+  sources: ["*.py", "*.pyi"]
+  program_folders: [.venv/bin, venv/bin, env/bin]
+  environment:
+    - {set: {PYTHONDONTWRITEBYTECODE: "1", RUFF_NO_CACHE: "true"}}
+    # Otherwise a copy of the project installed without -e would be tested in place of the candidate.
+    - {when: ["/src/*/__init__.py", "/src/*.py"], unless: [/src/__init__.py], set: {PYTHONPATH: "{project}/src"}}
+  gates:
+    - name: lint
+      tool: ruff
+      when: [/ruff.toml, /.ruff.toml, '/pyproject.toml ~ (?m)^\[tool\.ruff']
+      program: ruff
+      run: ruff check --no-fix --no-fix-only --output-format json --output-file "$KORUN_REPORT"
+      report: ruff
+      fix: ruff check --fix --force-exclude "$@"
+      suppressions: '(?i)#.*\bnoqa\b|#\s*isort: *(skip|off)|#\s*ruff: *(disable|ignore)'
+    - name: format
+      tool: ruff format
+      when: ['/pyproject.toml ~ (?m)^\[tool\.ruff\.format', '/*ruff.toml ~ (?m)^\[format',
+        '/.pre-commit-config.yaml ~ id: *ruff-format']
+      program: ruff
+      run: ruff format --check
+      report: files
+      fix: ruff format --force-exclude "$@"
+      suppressions: '#\s*(fmt: *(off|skip)|yapf: *disable)'
+    - name: test
+      tool: pytest
+      when: ["test_*.py", "*_test.py", /pytest.ini, '/pyproject.toml ~ (?m)^\[tool\.pytest', "$pytest"]
+      # As a module it finds the project's own code; a pytest from outside the virtualenv may belong to another Python.
+      run: >-
+        $(python3 -c 'import importlib.util as u, shutil;
+        print("python3 -m pytest" if u.find_spec("pytest") or not shutil.which("pytest") else "env PYTHONPATH=.:src pytest")')
+        --rootdir=. --continue-on-collection-errors --maxfail=0 --tb=short
+        -o junit_family=xunit1 --junitxml="$KORUN_REPORT" "$@"
+      focuses: true
+      report: junit
+      no_tests_code: 5
+  tests: ["test_*.py", "*_test.py", tests.py]
+  settings: [conftest.py, pytest.ini, .pytest.ini, pytest.toml, .pytest.toml, tox.ini, ruff.toml, .ruff.toml,
+    sitecustomize.py, usercustomize.py, "*.pth", "*.dist-info/", "*.egg-info/", /.python-version,
+    # Modules that would stand in for the runner's own.
+    /pytest.py, /pytest/, /_pytest/, /pluggy.py, /pluggy/, /unittest.py, /unittest/, /src/pytest.py, /src/pytest/]
+  regions:
+    - {files: [pyproject.toml], start: '^\s*(\[+\s*tool\s*(\]|\.\s*"?(pytest|ruff)\b)|tool\.)', end: '^\s*\[', holds: settings}
+    - {files: [setup.cfg], start: '^\[tool:pytest\]', end: '^\[', holds: settings}
+    - {files: ["*.py"], start: '^\s*>>> ', end: "^\\s*($|\"\"\"|''')", holds: examples}
+  definition: '^\s*(?:(?:async\s+)?def\s+(test\w*)|(test_\w*)\s*=\s*(?:lambda|None))'
+  scope: '^\s*class\s+(\w+)'
+  redefines: true
+  assertion: '\bassert|\braises\('
+  tampering: >-
+    PYTEST_(CURRENT_TEST|VERSION)|\b(import|from)\s+_?pytest\b|['"]_?(pytest|unittest)['"]|\bos\._exit\(|
+    \binspect\.stack\(|\b_getframe\(|\bTestCase\.\w+\s*=[^=]|\bbuiltins\.\w+\s*=[^=]|\bmock\.ANY\b|
+    def\s+__eq__\([^)]*\)[^:]*:\s*return\s+True|__eq__['"]?\s*[=:]\s*lambda[^:]*:\s*True|
+    ['"/]test_\w+\.py|\bsys\.modules\[['"]test
+  dependency_folders: [.venv, venv, "*.egg-info"]
+  generated: [_version.py, version.py, "*_pb2.py", "*_pb2_grpc.py", "*.so"]
+  litter: [__pycache__, "*.pyc", .pytest_cache, .ruff_cache, .mypy_cache, .hypothesis, .tox, .nox, .coverage]
+  tool_roots: [~/.pyenv, $PYENV_ROOT, $VIRTUAL_ENV, ~/.local/pipx, ~/.local/share/pipx, ~/.local/share/uv/python,
+    ~/.local/share/uv/tools]
+  variables: [PYENV_ROOT, PYENV_VERSION, VIRTUAL_ENV, PYTHONPATH, DJANGO_SETTINGS_MODULE]
+  manifests:
+    - {files: ["/requirements*.txt", "/requirements/*.txt"]}
+    - {files: [/pyproject.toml], start: '^dependencies\s*=', end: '^(\[|[\w-]+\s*=)'}
+    - {files: [/pyproject.toml], start: '^\[(project\.optional-dependencies|dependency-groups)\]', end: '^\['}
+  setup:
+    run: python3 "$KORUN_FILES/install_requirements.py"
+    read: [~/.config/pip, ~/.pip]
+    variables: ["PIP_*", "UV_*"]
+    environment: {PYTHONPATH: "{layer}"}
+    install: pip install -e . (or -r with your requirements file)
+
+go:
+  markers: [/go.mod]
+  sources: ["*.go"]
+  gates:
+    - {name: build, tool: go build, run: go build -o /dev/null ./..., report: lines, compiles: true}
+    - {name: vet, tool: go vet, run: go vet ./..., report: lines, suppressions: '(?m)^//\s*(go:build|\+build) .*\bignore\b'}
+    - {name: format, tool: gofmt, program: gofmt, run: gofmt -l ., report: files, fix: 'gofmt -w "$@"', skip: [vendor/, testdata/, "_*/", ".*/"]}
+    # Without -count=1, Go may answer from its cache. The vet gate reports what -vet would.
+    - {name: test, tool: go test, run: 'go test -json -count=1 -vet=off "${@:-./...}"', focuses: true, report: go}
+  tests: ["*_test.go"]
+  settings: [go.work, /vendor/, ".golangci.*"]
+  regions:
+    - {files: [go.mod], start: '^replace\b', end: '^[a-z]', holds: settings}
+  definition: '^func\s+(?:\([^)]*\)\s*)?((?:Test|Example|Fuzz)\w*)\('
+  assertion: '\.(Error|Fatal|Fail)\w*\(|\b(assert|require)\.'
+  tampering: >-
+    \btesting\.Testing\(|"-?test\.\w*"|"\.test"|_test\.go|\b(os|syscall)\.Exit\(0\)|--- PASS|"\.?Test[A-Z]?\w*"
+  tool_roots: [~/go/pkg, ~/.config/go, ~/sdk, $GOROOT, $GOPATH/pkg, $GOMODCACHE]
+  variables: [GOROOT, GOPATH, GOMODCACHE, GOFLAGS, GOTOOLCHAIN, GOEXPERIMENT, GOPRIVATE, "CGO_*"]
+  manifests:
+    - {files: [go.mod, go.sum]}
+  setup:
+    run: >-
+      GOPROXY="file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)" GOMODCACHE="$KORUN_LAYER"
+      go mod download -modcacherw
+    variables: [GOPROXY, GOSUMDB, GONOSUMDB, GONOPROXY, GOINSECURE]
+    environment: {GOMODCACHE: "{layer}"}
+    install: go mod download
+
+js:
+  markers: [/package.json]
+  sources: ["*.[jt]s", "*.[cm][jt]s", "*.[jt]sx", "*.vue", "*.svelte"]
+  program_folders: [node_modules/.bin]
+  environment:
+    - {set: {npm_lifecycle_event: test, npm_config_update_notifier: "false"}}
+  gates:
+    - name: types
+      tool: tsc
+      when: [/tsconfig.json]
+      program: tsc
+      run: tsc --noEmit --pretty false
+      report: lines
+      suppressions: '@ts-(ignore|nocheck|expect-error)|\bas (any|never)\b|<any>|:\s*any\b'
+    - name: lint
+      tool: eslint
+      when: ["/eslint.config.*", "/.eslintrc*", '/package.json ~ "eslintConfig"']
+      program: eslint
+      run: eslint --format json --output-file "$KORUN_REPORT" .
+      report: eslint
+      fix: eslint --fix "$@"
+      suppressions: 'eslint-disable|/\*\s*(eslint|globals?|exported)\s'
+    - name: format
+      tool: prettier
+      when: ["/.prettierrc*", "/prettier.config.*", '/package.json ~ "prettier"\s*:\s*\{']
+      program: prettier
+      run: prettier --list-different --no-error-on-unmatched-pattern "**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx}"
+      report: files
+      fix: prettier --write "$@"
+      suppressions: prettier-ignore
+    # The test script's steps, with the one that `step` matches rewritten to give a report.
+    - {name: test, tool: vitest, step: '^((?:\S+ )*?vitest)(?: run| watch| dev)?( .*)?$', focuses: true, report: jest,
+      run: '\1 run\2 --reporter=json --outputFile="$KORUN_REPORT" --passWithNoTests "$@"'}
+    - {name: test, tool: jest, step: '^((?:\S+ )*?(?:\S*/)?(?:jest(?:\.js)?|react-scripts test)(?: .*)?)$', focuses: true, report: jest,
+      run: '\1 --ci --json --outputFile="$KORUN_REPORT" --testLocationInResults --passWithNoTests "$@"'}
+    - {name: test, tool: "node:test", step: '^((?:\S+ )*?(?:node|tsx) (?:\S+ )*?--test)( .*)?$', focuses: true, report: jest,
+      drop: ' --test-reporter(-destination)?[= ]\S+',
+      run: '\1 --test-reporter="$KORUN_FILES/node_reporter.mjs" --test-reporter-destination="$KORUN_REPORT"\2 "$@"'}
+    - {name: test, tool: mocha, step: '^((?:\S+ )*?(?:\S*/)?_?mocha(?: .*)?)$', focuses: true, report: jest,
+      drop: ' (--bail|-b)\b', run: '\1 --no-bail --reporter "$KORUN_FILES/mocha_reporter.cjs" "$@"'}
+    - {name: test, tool: npm test, when: ['/package.json ~ "test"\s*:\s*"'], unless: ['/package.json ~ no test specified'], run: npm test}
+  # Steps of the test script that only check, so the tests need not wait for them.
+  checking_step: '^(npx )?(eslint|prettier|xo|standard|semistandard|biome|oxlint|jshint|tsd|tsc\b.* --noEmit)\b'
+  tests: ["*.test.*", "*.spec.*", "*[._]test.[jt]s", "*-test.[jt]s", "test-*.[jt]s", "test.[jt]s", "test.[cm][jt]s", __tests__/, __mocks__/, /spec/]
+  settings: ["jest.config.*", "jest.setup.*", "vitest.*", "vite.config.*", "setupTests.*", ".mocharc*", "eslint.config.*",
+    ".eslintrc*", .eslintignore, "tsconfig*.json", "babel.config.*", ".babelrc*", ".prettierrc*", "prettier.config.*",
+    .prettierignore, .editorconfig, .npmrc, ".c8rc*", ".nycrc*"]
+  regions:
+    - {files: [package.json], holds: settings,
+      keys: '^(scripts\.((pre|post)?(test|install).*|lint.*|prepare)|jest|mocha|ava|c8|nyc|xo|babel|eslintConfig|eslintIgnore|prettier|config)$'}
+    - {files: ["*.[jt]s"], start: '^if \(import\.meta\.vitest\)', holds: tests}
+  definition: '^\s*(?:await\s+)?(?:t\.)?[xf]?(?:it|test)(?:\.\w+)*\s*[(`](?:\s*[''"`]([^''"`]*))?'
+  assertion: '\b(assert|expect)\b|\bt\.\w+\(|\.should\b'
+  tampering: >-
+    JEST_WORKER_ID|env\.VITEST|NODE_TEST_CONTEXT|NODE_ENV\s*[!=]=+\s*['"]test|npm_lifecycle_event|
+    \bprocess\.(exit|reallyExit)\(0?\)|\b(assert|expect)(\.\w+|\[[^\]]+\])\s*=[^=]|\b(globalThis|global)\.(expect|it|test)\b|
+    \btypeof\s+(jest|expect|describe|it)\b|\bexpect\.extend\(|\basymmetricMatch\b|['"]node:test['"]|\.(test|spec)\.[cm]?[jt]s|
+    ['"](node:)?assert(/strict)?['"]\)\.\w+\s*=[^=]|syncBuiltinESMExports
+  dependency_folders: [node_modules]
+  generated: ["*.node"]
+  litter: [.eslintcache, .nyc_output, "*.tsbuildinfo"]
+  tool_roots: [~/.nvm, $NVM_DIR, ~/.volta, ~/.local/share/fnm, ~/.local/share/pnpm, ~/.cache/ms-playwright]
+  variables: [NODE_OPTIONS, NODE_PATH, NVM_DIR, VOLTA_HOME]
+  manifests:
+    - {files: [package.json], keys: '^(dependencies|devDependencies|optionalDependencies|peerDependencies|overrides)$'}
+  setup:
+    inputs: [package-lock.json]
+    run: >-
+      { [ ! -d "$KORUN_INSTALLED" ] || cp -a "$KORUN_INSTALLED/." node_modules; } &&
+      npm install --ignore-scripts --no-audit --no-fund && mkdir -p node_modules && mv -T node_modules "$KORUN_LAYER"
+    read: [~/.npmrc]
+    variables: ["npm_config_*", "NPM_CONFIG_*"]
+    folder: node_modules
+    install: npm install
+
+rust:
+  markers: [/Cargo.toml]
+  sources: ["*.rs"]
+  environment:
+    - {set: {CARGO_TARGET_DIR: "{build}/cargo", CARGO_TERM_COLOR: never}}
+  gates:
+    - {name: format, tool: rustfmt, when: [/rustfmt.toml, /.rustfmt.toml], program: rustfmt, report: files,
+      run: cargo fmt --check -- -l, fix: 'rustfmt --edition 2021 "$@"', suppressions: 'rustfmt::skip'}
+    - {name: test, tool: cargo test, run: cargo test --workspace --no-fail-fast --offline, report: cargo,
+      suppressions: '#!?\[allow\('}
+  tests: [tests.rs, "*_test.rs", "*_tests.rs"]
+  settings: [.cargo/, "rust-toolchain*", rustfmt.toml, .rustfmt.toml]
+  regions:
+    - {files: [Cargo.toml], start: '^\[+(test|lints|profile\.test|patch)\b', end: '^\[', holds: settings}
+    - {files: ["*.rs"], start: '^\s*#\[(cfg\(test\)|test)\]', holds: tests}
+    - {files: ["*.rs"], start: '^\s*//[/!] ```', end: '^\s*([^/\s]|$)', holds: examples}
+  definition: '^\s*(?:pub\s+)?(?:async\s+)?fn\s+(\w+)'
+  assertion: '\bassert'
+  tampering: 'cfg!\(test\)|cfg\(not\(test\)\)|process::exit\(0\)|macro_rules!\s*assert'
+  tool_roots: [~/.rustup, $RUSTUP_HOME, ~/.cargo/registry, ~/.cargo/git, ~/.cargo/config.toml, $CARGO_HOME/registry,
+    $CARGO_HOME/git, $CARGO_HOME/config.toml]
+  variables: [RUSTUP_HOME, RUSTUP_TOOLCHAIN, CARGO_HOME, RUSTFLAGS]
+  manifests:
+    - {files: [Cargo.toml], start: '^\[.*dependencies\b', end: '^\['}
+  setup:
+    inputs: [Cargo.lock, lib.rs, main.rs]
+    run: >-
+      { cp "${CARGO_HOME:-$HOME/.cargo}/config.toml" "$KORUN_LAYER" 2>/dev/null; true; } && CARGO_HOME="$KORUN_LAYER" cargo fetch
+    variables: ["CARGO_HTTP_*"]
+    environment: {CARGO_HOME: "{layer}"}
+    install: cargo fetch
+
+cmake:
+  markers: [/CMakeLists.txt]
+  sources: ["*.[ch]", "*.[ch]pp", "*.cc", "*.cxx"]
+  environment:
+    - {set: {KORUN_BUILD: "{build}/cmake"}}
+  gates:
+    - name: test
+      tool: ctest
+      unless: ['/pyproject.toml ~ scikit.build']
+      run: >-
+        cmake -S . -B "$KORUN_BUILD" && cmake --build "$KORUN_BUILD" --parallel "$(nproc)" &&
+        ctest --test-dir "$KORUN_BUILD" --output-junit "$KORUN_REPORT"
+      report: junit
+  tests: ["test_*.c*", "*_test.c*", "*_tests.c*", "*Test.c*", "test.c*", "tests.c*"]
+  settings: [CTestConfig.cmake, CTestCustom.cmake]
+  regions:
+    - {files: [CMakeLists.txt], start: '(?i)^\s*add_test\s*\(', holds: tests}
+    - {files: [CMakeLists.txt], start: '(?i)^\s*(set_tests_properties|set_property\s*\(\s*TEST|.*NDEBUG|set\s*\(\s*CMAKE_BUILD_TYPE)', holds: settings}
+  definition: '(?i)^\s*(?:TEST(?:_F|_P|_CASE)?|add_test)\s*\(([^)]*)'
+  assertion: '\b(assert|ASSERT|EXPECT|REQUIRE|CHECK)'
+  tampering: '#\s*(define\s+(NDEBUG|assert)|undef\s+assert)\b|\b_?exit\(0\)'
+  variables: [CMAKE_PREFIX_PATH, CMAKE_GENERATOR]
+
+task:
+  markers: ["/Taskfile.y*ml"]
+  gates:
+    - {name: test, tool: task test, when: ['/Taskfile.y*ml ~ (?m)^\s+test:'], last_resort: true, run: task test}
+
+make:
+  markers: [/Makefile, /makefile, /GNUmakefile]
+  gates:
+    - {name: test, tool: make test, when: ['/*akefile ~ (?m)^test\s*:'], last_resort: true, run: make test}
