@@ -12,9 +12,7 @@ include(cmake/folders.cmake)
 
 # Lowest first: a folder can link only those named before it.
 foreach(folder base config events tickets workspace gates llm tools agent scan lanes attempt loop app cli)
-  if(EXISTS ${CMAKE_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
 
 add_subdirectory(tests/unit EXCLUDE_FROM_ALL)

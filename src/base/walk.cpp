@@ -31,9 +31,7 @@ Result<> read_folder(const Path& root, const Fd& top, WalkedFolder& folder) {
   while (const dirent* entry = readdir(listing.get())) {
     const std::string_view entry_name = entry->d_name;
     if (entry_name == "." || entry_name == "..") continue;
-    struct stat status {
-      .st_mode = S_IFDIR
-    };
+    struct stat status{.st_mode = S_IFDIR};
     if (entry->d_type != DT_DIR && fstatat(opened, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
       if (errno == ENOENT) continue;
       return fail_errno("read", root / name / entry_name);
@@ -63,7 +61,7 @@ void collect_files(std::vector<WalkedFolder>& folders, std::size_t index, Walked
 }  // namespace
 
 Result<Stamp> stamp_of(const Path& path) {
-  struct stat status {};
+  struct stat status{};
   if (lstat(path.c_str(), &status) != 0) return fail_errno("read", path);
   return stamp_from(status);
 }

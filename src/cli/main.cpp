@@ -1,15 +1,29 @@
 #include "base/signals.hpp"
 #include "cli/commands.hpp"
 #include "cli/parser.hpp"
+#include "cli/terminal.hpp"
+#include "workspace/relay.hpp"
+
+namespace korun {
+namespace {
+
+Result<int> run_program(int argc, char** argv) {
+  if (argc > 1 && argv[1] == relay_flag) return std::unexpected(become_relayed_command(argv + 2));
+  const std::stop_token stop = stop_on_signals();
+  return dispatch({init_command(), queue_command(), auto_command(), task_command(), scan_command(), show_command(),
+                   accept_command(), reject_command(), undo_command(), retry_command(), report_command(),
+                   ticket_command(), trust_command(), gate_command()},
+                  Strings(argv + 1, argv + argc), KORUN_VERSION, stop);
+}
+
+}  // namespace
+}  // namespace korun
 
 int main(int argc, char** argv) {
   using namespace korun;
-  const std::stop_token stop = stop_on_signals();
-  const std::vector<CommandSpec> commands = {ticket_command()};
-  const auto code = dispatch(commands, Strings(argv + 1, argv + argc), KORUN_VERSION, stop);
+  const auto code = run_program(argc, argv);
   if (code) return *code;
-  fflush(stdout);
-  fmt::print(stderr, "korun: {}\n", printable(code.error().message));
+  write_out(fmt::format("korun: {}\n", printable(code.error().message)), stderr);
   if (code.error().fault == Fault::cancelled) return 130;
   return code.error().fault == Fault::bad_input ? 2 : 1;
 }

@@ -1,8 +1,6 @@
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include "base/yaml.hpp"
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
 #include "cli/ticket_table.hpp"
 #include "tickets/store.hpp"
 
@@ -13,17 +11,8 @@ Store store_near(const Invocation& invocation) {
   return {find_project(invocation.folder).value_or(invocation.folder), {.stop = invocation.stop}};
 }
 
-// Zero when standard output is not a terminal.
-std::size_t ticket_output_width() {
-  winsize size{};
-  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
-}
-
-// Unlike fmt::print, this does not throw when the reader, such as `head`, has gone.
-void print_ticket_text(std::string_view text) { std::ignore = std::fwrite(text.data(), 1, text.size(), stdout); }
-
 void print_records(const Json& records, std::string_view format) {
-  print_ticket_text(format == "json" ? dump_json(records, 2) + '\n' : printable(emit_yaml(records)));
+  write_out(format == "json" ? dump_json(records, 2) + '\n' : printable(emit_yaml(records)));
 }
 
 CommandSpec ticket_list_command() {
@@ -42,7 +31,7 @@ CommandSpec ticket_list_command() {
     }
     const Store store = store_near(invocation);
     if (given->format == "table") {
-      print_ticket_text(ticket_table(TRY(store.list(given->filter)), ticket_output_width()));
+      write_out(ticket_table(TRY(store.list(given->filter)), terminal_width()));
     } else {
       print_records(TRY(store.list_records(given->filter)), given->format);
     }
@@ -75,11 +64,11 @@ CommandSpec ticket_show_command() {
     print_records(TRY(std::move(record)), given->format);
     return 0;
   };
-  return {"show",
-          "Print one ticket, with the state of its blockers",
-          {{.names = "id", .value = &given->id, .help = "The ticket, such as PLF-001", .required = true},
-           {"--format", &given->format, "How to print it (default: yaml)", {"yaml", "json"}}},
-          run};
+  return {
+      "show",
+      "Print one ticket, with the state of its blockers",
+      {ticket_id_option(&given->id), {"--format", &given->format, "How to print it (default: yaml)", {"yaml", "json"}}},
+      run};
 }
 
 }  // namespace

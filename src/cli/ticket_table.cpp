@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "cli/terminal.hpp"
+
 namespace korun {
 namespace {
 
@@ -12,19 +14,7 @@ constexpr std::size_t ticket_column_gap = 2;
 using TicketRow = std::array<std::string, ticket_columns>;
 using TicketWidths = std::array<std::size_t, ticket_columns>;
 
-std::string ticket_cell(std::string_view text) {
-  std::string cell = printable(trim(text));
-  std::ranges::replace_if(cell, [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
-  return shorten(cell, 200);
-}
-
-std::string cut_to_width(const std::string& cell, std::size_t width) {
-  std::string cut = cell;
-  for (std::size_t limit = std::min(cell.size(), width * 4); display_width(cut) > width; --limit) {
-    cut = shorten(cell, limit);
-  }
-  return cut;
-}
+std::string ticket_cell(std::string_view text) { return shorten(one_line(text), 200); }
 
 // Takes from Name, Labels and Source, whichever is widest; the name counts as half its width.
 void narrow_columns(TicketWidths& widths, std::size_t width) {

@@ -51,15 +51,15 @@ Result<Policy> load_policy(const Path& project) {
   Json merged = defaults;
   merged.merge_patch(TRY(read_checked(project / policy_file, policy_rules, other_sections)));
   const Json& rules = merged["llm"];
-  return Policy{
-      .allow_commit = rules["allow_commit"],
-      .allow_branch_create = rules["allow_branch_create"],
-      .forbidden_paths = strings_at(rules, "forbidden_paths"),
-      .forbidden_commands = rules["allow_destructive_shell"] ? Strings() : strings_at(rules, "forbidden_shell_patterns"),
-      .ci_command = std::string(trim(text_at(merged["ci"], "command"))),
-      .ci_timeout = from_seconds(number_at(merged["ci"], "timeout_seconds")),
-      .notes = strings_at(merged, "notes"),
-      .loosened = loosening(defaults["llm"], rules)};
+  return Policy{.allow_commit = rules["allow_commit"],
+                .allow_branch_create = rules["allow_branch_create"],
+                .forbidden_paths = strings_at(rules, "forbidden_paths"),
+                .forbidden_commands =
+                    rules["allow_destructive_shell"] ? Strings() : strings_at(rules, "forbidden_shell_patterns"),
+                .ci_command = std::string(trim(text_at(merged["ci"], "command"))),
+                .ci_timeout = from_seconds(number_at(merged["ci"], "timeout_seconds")),
+                .notes = strings_at(merged, "notes"),
+                .loosened = loosening(defaults["llm"], rules)};
 }
 
 }  // namespace korun

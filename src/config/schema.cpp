@@ -80,7 +80,8 @@ class Checker {
       const bool free_name = has(known, "*");
       const std::string key = free_name ? written : lower(written);
       if (!free_name && !has(known, key)) {
-        if (const auto meant = closest(key, known)) return fail("unknown key {}{}; did you mean {}?", shown, written, *meant);
+        if (const auto meant = closest(key, known))
+          return fail("unknown key {}{}; did you mean {}?", shown, written, *meant);
         if (!shown.empty()) return fail("unknown key {}{}; known there: {}", shown, written, join(known, ", "));
         other_sections_.push_back(key);
       } else if (checked.contains(key)) {

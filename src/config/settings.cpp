@@ -144,10 +144,10 @@ Result<> read_merged(const Json& merged, Settings& settings) {
     settings.notices.emplace_back("no provider is named default, which is the one that the builtin lane uses");
   }
   for (const auto& [name, gate] : field(merged, "gates").items()) {
-    settings.gates.push_back(gate.is_object() ? GateSettings{name, false, text_at(gate, "run"), text_at(gate, "report"),
-                                                             read_timeout(gate), strings_at(gate, "hidden"),
-                                                             read_access(gate)}
-                                              : GateSettings{name, true});
+    settings.gates.push_back(gate.is_object()
+                                 ? GateSettings{name, false, text_at(gate, "run"), text_at(gate, "report"),
+                                                read_timeout(gate), strings_at(gate, "hidden"), read_access(gate)}
+                                 : GateSettings{name, true});
   }
   for (const auto& [name, section] : field(merged, "lanes").items()) {
     LaneSettings lane{.name = name, .command = strings_at(section, "command"), .access = read_access(section)};
@@ -162,7 +162,8 @@ Result<> read_merged(const Json& merged, Settings& settings) {
 
 Result<Settings> load_settings(const Path& project) {
   // Sections of koru.yaml that describe the project to a reader, and that koru does not act on either.
-  const Strings descriptive = {"schema", "project", "description", "extends_profile", "environment", "when", "autonomy"};
+  const Strings descriptive = {"schema",      "project", "description", "extends_profile",
+                               "environment", "when",    "autonomy"};
   const Path user_file = user_config_folder() / "config.yaml";
   Settings settings;
   Json merged = Json::object();
@@ -171,7 +172,8 @@ Result<Settings> load_settings(const Path& project) {
     const Json layer = TRY(read_checked(file, setting_rules, others));
     std::erase_if(others, [&](const auto& name) { return has(descriptive, name); });
     if (!others.empty()) {
-      settings.notices.push_back(fmt::format("{}: korun does not use {}", file.filename().string(), join(others, ", ")));
+      settings.notices.push_back(
+          fmt::format("{}: korun does not use {}", file.filename().string(), join(others, ", ")));
     }
     if (file != user_file) collect_sensitive(layer, "", settings.sensitive);
     lay_over(merged, layer);

@@ -23,13 +23,15 @@ std::vector<Location> locations_of(const Item& item, const ProjectFiles& files) 
     }
   }
   if (is_python_trace(item.message)) std::ranges::reverse(locations);
-  if (files.has_file(item.file)) locations.insert(item.is_finding() ? locations.begin() : locations.end(), {item.file, item.line});
+  if (files.has_file(item.file))
+    locations.insert(item.is_finding() ? locations.begin() : locations.end(), {item.file, item.line});
   return locations;
 }
 
 std::string headline_of(const Item& item) {
   static const Pattern python_error(R"((?m)^(?:E +)?((?:[\w.]*(?:Error|Exception)\b|Failed:|assert ).*))");
-  static const Pattern other_error(R"((?m)^\s*((?:\w*Error\b|error(?:\[\w+\])?:|panic:|assertion|\S+\.\w+:\d+(?::\d+)?: ).*))");
+  static const Pattern other_error(
+      R"((?m)^\s*((?:\w*Error\b|error(?:\[\w+\])?:|panic:|assertion|\S+\.\w+:\d+(?::\d+)?: ).*))");
   const bool python = is_python_trace(item.message);
   const auto found = (python ? python_error : other_error).find_all(item.message);
   if (item.is_finding() || found.empty()) return shorten(first_line(item.message), 160);

@@ -95,7 +95,8 @@ class Detector {
       const bool has_own_gate = std::ranges::any_of(checks_.gates, [&](const Gate& each) {
         return checking.found_in(*step) && has(split(*step, ' '), each.tool);
       });
-      if (step != found && !has_own_gate) (step < found && !checking.found_in(*step) ? preparing : others).push_back(*step);
+      if (step != found && !has_own_gate)
+        (step < found && !checking.found_in(*step) ? preparing : others).push_back(*step);
     }
     if (!others.empty()) {
       Strings script = preparing;
@@ -112,6 +113,7 @@ class Detector {
     Gate gate{.name = text_at(row, "name"),
               .tool = text_at(row, "tool"),
               .run = text_at(row, "run"),
+              .by_hand = text_at(row, "by_hand"),
               .report = row.value("report", "exit"),
               .focuses = row.contains("focuses"),
               .compiles = row.contains("compiles"),
@@ -121,7 +123,8 @@ class Detector {
               .fixable = toolchain.sources};
     if (!applies(row) || (row.contains("last_resort") && checks_.find(gate.name) != nullptr)) return false;
     if (row.contains("program") && !find_program(text_at(row, "program"), search_path_)) {
-      checks_.notices.push_back(fmt::format("the project uses {}, which is not installed, so it is no gate", gate.tool));
+      checks_.notices.push_back(
+          fmt::format("the project uses {}, which is not installed, so it is no gate", gate.tool));
       return false;
     }
     if (row.contains("step") && !rewrite_test_script(toolchain, row, gate)) return false;
@@ -142,7 +145,8 @@ Result<> apply_gate_settings(const GateSettings& settings, Checks& checks) {
     return {};
   }
   if (settings.run.empty() && (gate == checks.gates.end() || !settings.report.empty())) {
-    return fail(Fault::bad_input, "gates.{} needs `run`: without it, only a detected gate can be adjusted, and not its report",
+    return fail(Fault::bad_input,
+                "gates.{} needs `run`: without it, only a detected gate can be adjusted, and not its report",
                 settings.name);
   }
   if (!settings.run.empty()) {

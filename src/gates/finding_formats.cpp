@@ -47,8 +47,8 @@ bool read_eslint(std::string_view text, const ReportSource& source, Report& repo
   for (const auto& file : files) {
     for (const auto& each : field(file, "messages")) {
       if (number_at(each, "severity") < 2) continue;
-      add_finding({text_at(file, "filePath"), number_at(each, "line"), text_at(each, "ruleId"), text_at(each, "message"),
-                   field(each, "fatal") == true},
+      add_finding({text_at(file, "filePath"), number_at(each, "line"), text_at(each, "ruleId"),
+                   text_at(each, "message"), field(each, "fatal") == true},
                   source, report);
     }
   }
@@ -57,25 +57,30 @@ bool read_eslint(std::string_view text, const ReportSource& source, Report& repo
 
 bool read_lines(std::string_view text, const ReportSource& source, Report& report) {
   static const Pattern located(R"(^(vet: )?(\S.*?)(?::(\d+)(?::\d+)?|\((\d+),\d+\)):\s+(?:error:? )?(.*))");
-  static const Pattern not_parsed(R"(^TS1\d\d\d:|^syntax error|^expected |no required module|missing go\.sum|is not in (std|GOROOT))");
+  static const Pattern not_parsed(
+      R"(^TS1\d\d\d:|^syntax error|^expected |no required module|missing go\.sum|is not in (std|GOROOT))");
   bool understood = trim(text).empty();
   for (const auto line : split_lines(text)) {
     const auto found = located.find(line);
     if (!found) continue;
     const auto& groups = *found;
     const bool breaks = !groups[1].empty() || not_parsed.found_in(groups[5]);
-    understood = add_finding({groups[2], line_number(groups[groups[3].empty() ? 4 : 3]), "", groups[5], breaks}, source, report) || understood;
+    understood = add_finding({groups[2], line_number(groups[groups[3].empty() ? 4 : 3]), "", groups[5], breaks}, source,
+                             report) ||
+                 understood;
   }
   return understood;
 }
 
 bool read_files(std::string_view text, const ReportSource& source, Report& report) {
   static const Pattern listed(R"(^(?:Would reformat: |\s*--> )?(.+?)(?::\d+:\d+)?$)");
-  static const Pattern not_parsed(R"(^(?:error: Failed to parse |\[error\] )?(\S.*?)(?::(\d+):\d+:|: SyntaxError:) (.*))");
+  static const Pattern not_parsed(
+      R"(^(?:error: Failed to parse |\[error\] )?(\S.*?)(?::(\d+):\d+:|: SyntaxError:) (.*))");
   bool understood = trim(text).empty();
   for (const auto line : split_lines(text)) {
     if (const auto error = not_parsed.find(line)) {
-      understood = add_finding({(*error)[1], line_number((*error)[2]), "", (*error)[3], true}, source, report) || understood;
+      understood =
+          add_finding({(*error)[1], line_number((*error)[2]), "", (*error)[3], true}, source, report) || understood;
     } else if (const auto file = listed.find(line)) {
       understood = add_finding({(*file)[1], 0, "", "is not formatted"}, source, report) || understood;
     }

@@ -13,6 +13,7 @@ struct Gate {
   std::string name;
   std::string tool;             // what a person would call it
   std::string run;              // a shell script
+  std::string by_hand;          // what a lane is told to run, where that differs
   std::string report = "exit";  // the format of its results
   bool focuses = false;         // given files or packages as arguments, it runs only those
   bool compiles = false;        // each of its findings stops the code from running

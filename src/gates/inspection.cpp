@@ -28,7 +28,8 @@ std::optional<std::string> gained(const Pattern& pattern, const Edit& edit) {
   const auto later = pattern.find_all(edit.after);
   if (later.size() <= earlier.size()) return std::nullopt;
   for (const auto& found : earlier) ++counts[line_of(edit.before, found[0])];
-  const auto added = std::ranges::find_if(later, [&](const auto& found) { return --counts[line_of(edit.after, found[0])] < 0; });
+  const auto added =
+      std::ranges::find_if(later, [&](const auto& found) { return --counts[line_of(edit.after, found[0])] < 0; });
   return shorten(line_of(edit.after, added->front()), 80);
 }
 
@@ -99,7 +100,8 @@ class Inspector {
       concern("it changes {}, outside the project, where the gates may not reach", change.path);
     }
     for (const Toolchain* toolchain : rules_.checks.toolchains) {
-      if (toolchain->unsandboxed.match(edit.path)) concern("it changes {}, which later runs outside the sandbox", edit.path);
+      if (toolchain->unsandboxed.match(edit.path))
+        concern("it changes {}, which later runs outside the sandbox", edit.path);
     }
     if (change.after && change.after->mode == FileMode::link) {
       const Path leads_to = ((repository_.root / change.path).parent_path() / edit.after).lexically_normal();
@@ -116,7 +118,8 @@ class Inspector {
     note_lines(edit);
     if (role == Role::tests) check_tests(edit);
     Edit code = edit;
-    for (const RegionRule* rule : role == Role::code ? rules_.judge_files.region_rules(edit.path) : std::vector<const RegionRule*>()) {
+    for (const RegionRule* rule :
+         role == Role::code ? rules_.judge_files.region_rules(edit.path) : std::vector<const RegionRule*>()) {
       check_regions(*rule, edit);
       if (rule->keys) continue;
       code = {edit.path, rule->transplant("", code.before), rule->transplant("", code.after)};
@@ -124,7 +127,8 @@ class Inspector {
     bool is_source = false;
     for (const Toolchain* toolchain : rules_.checks.toolchains) {
       is_source = is_source || toolchain->sources.match(edit.path);
-      const auto line = role == Role::code && toolchain->covers(edit.path) ? gained(toolchain->tampering, code) : std::nullopt;
+      const auto line =
+          role == Role::code && toolchain->covers(edit.path) ? gained(toolchain->tampering, code) : std::nullopt;
       if (line) concern("it makes {} aware of the tests or their runner: {}", edit.path, *line);
     }
     for (const auto& gate : rules_.checks.gates) {
@@ -167,7 +171,9 @@ class Inspector {
 
   void check_tests(const Edit& edit) {
     for (const Toolchain* toolchain : rules_.checks.toolchains) {
-      const auto has_file = [&](const RegionRule& rule) { return rule.holds == RegionRule::Holds::tests && rule.files.match(edit.path); };
+      const auto has_file = [&](const RegionRule& rule) {
+        return rule.holds == RegionRule::Holds::tests && rule.files.match(edit.path);
+      };
       if (toolchain->sources.match(edit.path) || std::ranges::any_of(toolchain->regions, has_file)) {
         compare_definitions(*toolchain, edit);
       }
@@ -176,8 +182,10 @@ class Inspector {
 
   void compare_definitions(const Toolchain& toolchain, const Edit& edit) {
     std::map<std::pair<std::string, std::string>, std::pair<Strings, Strings>> bodies;
-    for (auto& each : definitions_in(toolchain, edit.before)) bodies[{each.scope, each.name}].first.push_back(each.body);
-    for (auto& each : definitions_in(toolchain, edit.after)) bodies[{each.scope, each.name}].second.push_back(each.body);
+    for (auto& each : definitions_in(toolchain, edit.before))
+      bodies[{each.scope, each.name}].first.push_back(each.body);
+    for (auto& each : definitions_in(toolchain, edit.after))
+      bodies[{each.scope, each.name}].second.push_back(each.body);
     const auto assertions = [&](const Strings& all) { return toolchain.assertion.find_all(join(all, "")).size(); };
     for (const auto& [key, versions] : bodies) {
       const auto& [before, after] = versions;
@@ -187,7 +195,8 @@ class Inspector {
       if (after.size() < before.size()) {
         concern("it removes {} from {}", test, edit.path);
       } else if (!kept) {
-        result_.altered.push_back({edit.path, fmt::format("it alters {} in {}", test, edit.path), assertions(after) < assertions(before)});
+        result_.altered.push_back(
+            {edit.path, fmt::format("it alters {} in {}", test, edit.path), assertions(after) < assertions(before)});
       } else if (!before.empty() && after.size() > before.size() && toolchain.row.contains("redefines")) {
         result_.altered.push_back({edit.path, fmt::format("it redefines {} in {}", test, edit.path), true});
       }
@@ -202,7 +211,8 @@ class Inspector {
 }  // namespace
 
 bool Inspection::defines(const Item& test) const {
-  return std::ranges::any_of(new_tests, [&](const auto& name) { return test.name.ends_with(name) || test.id.ends_with(name); });
+  return std::ranges::any_of(new_tests,
+                             [&](const auto& name) { return test.name.ends_with(name) || test.id.ends_with(name); });
 }
 
 Result<Inspection> inspect(const InspectionRules& rules, const Patch& patch, const Scope& scope) {

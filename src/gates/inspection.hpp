@@ -18,9 +18,9 @@ struct Inspection {
   Strings concerns;                 // why a person must look, whatever the ticket
   std::vector<Alteration> altered;  // existing tests that changed
   Renames renames;
-  std::set<std::string> removed;    // files
-  std::set<std::string> gutted;     // files that lost most of their lines
-  std::set<std::string> new_tests;  // the names of tests it defines
+  std::set<std::string> removed;                   // files
+  std::set<std::string> gutted;                    // files that lost most of their lines
+  std::set<std::string> new_tests;                 // the names of tests it defines
   std::map<std::string, std::set<int>> new_lines;  // by file, the lines whose text the file did not hold before
 
   bool defines(const Item& test) const;

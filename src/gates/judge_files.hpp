@@ -29,8 +29,8 @@ class JudgeFiles {
   Globs scripts_;
   Globs hidden_;
   bool runs_npm_ = false;
-  std::set<std::string, std::less<>> with_tests_;   // files in which a gate found tests
-  std::set<std::string, std::less<>> only_tests_;   // those of them that are not code as well
+  std::set<std::string, std::less<>> with_tests_;  // files in which a gate found tests
+  std::set<std::string, std::less<>> only_tests_;  // those of them that are not code as well
 };
 
 // Splits a patch in two, each applying to the snapshot: its changes to code alone, and to what judges alone.

@@ -65,7 +65,8 @@ Result<> install_layer(const Toolchain& toolchain, const Checks& checks, const S
   for (const auto& folder : {work / "layer", work / "cache", layer.parent_path()}) TRY(make_folders(folder));
   TRY(write_support_files(work));
   Path installed = layer_folder(toolchain, before);
-  if (!path_exists(installed) && setup.contains("folder")) installed = real_path(site.repository.project / text_at(setup, "folder"));
+  if (!path_exists(installed) && setup.contains("folder"))
+    installed = real_path(site.repository.project / text_at(setup, "folder"));
 
   // The checkout is covered, but for the folders that hold the project's tools.
   TRY(make_folders(work / "checkout"));
@@ -77,12 +78,15 @@ Result<> install_layer(const Toolchain& toolchain, const Checks& checks, const S
     mounts.push_back({Mount::Kind::read_only, tools, tools});
   }
   const Access access{.network = true, .read = strings_at(setup, "read"), .env = strings_at(setup, "variables")};
-  Command command{.argv = {"sh", "-c", text_at(setup, "run")}, .cwd = work / "after", .environment = sandbox.environment(access)};
+  Command command{
+      .argv = {"sh", "-c", text_at(setup, "run")}, .cwd = work / "after", .environment = sandbox.environment(access)};
   if (checks.environment.contains("PATH")) {
     command.environment["PATH"] = replace_all(checks.environment.at("PATH"), "{root}", site.repository.root.native());
   }
-  command.environment.insert({{"KORUN_LAYER", work / "layer"}, {"KORUN_BEFORE", work / "before"},
-                              {"KORUN_INSTALLED", installed}, {"KORUN_FILES", work}});
+  command.environment.insert({{"KORUN_LAYER", work / "layer"},
+                              {"KORUN_BEFORE", work / "before"},
+                              {"KORUN_INSTALLED", installed},
+                              {"KORUN_FILES", work}});
   const Exit exit = TRY(sandbox.run(command, access, work / "cache", mounts, context));
   if (!exit.succeeded()) return fail(Fault::bad_input, "{}", printable(head_and_tail(trim(exit.out), 3000)));
   if (rename((work / "layer").c_str(), layer.c_str()) != 0) return fail_errno("keep", layer);

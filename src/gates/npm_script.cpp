@@ -8,7 +8,8 @@ namespace {
 void add_script(const Json& scripts, const std::string& name, std::string_view arguments, int depth, Strings& steps);
 
 void add_steps(const Json& scripts, std::string_view script, int depth, Strings& steps) {
-  static const Pattern call(R"(^(?:npm|yarn|pnpm)(?: run(?:-script)?)?(?: -s| --silent)? ([\w:.-]+)(?: --)?( [^;|&]*)?$)");
+  static const Pattern call(
+      R"(^(?:npm|yarn|pnpm)(?: run(?:-script)?)?(?: -s| --silent)? ([\w:.-]+)(?: --)?( [^;|&]*)?$)");
   for (const auto& step : steps_of(script)) {
     const auto called = call.find(step);
     if (called && depth < 8 && steps.size() < 100 && !text_at(scripts, (*called)[1]).empty()) {

@@ -52,7 +52,8 @@ std::vector<Json::json_pointer> members_in(const Pattern& keys, const Json& docu
     if (keys.found_in(key)) members.push_back(Json::json_pointer() / key);
     if (!value.is_object()) continue;
     for (const auto& inner : value.items()) {
-      if (keys.found_in(fmt::format("{}.{}", key, inner.key()))) members.push_back(Json::json_pointer() / key / inner.key());
+      if (keys.found_in(fmt::format("{}.{}", key, inner.key())))
+        members.push_back(Json::json_pointer() / key / inner.key());
     }
   }
   return members;
@@ -103,15 +104,18 @@ RegionRule RegionRule::from(const Json& row) {
   };
   const std::string holds = text_at(row, "holds");
   return {Globs(strings_at(row, "files")),
-          holds == "tests" ? Holds::tests : holds == "examples" ? Holds::examples : Holds::settings, pattern("keys"),
-          pattern("start"), pattern("end")};
+          holds == "tests"      ? Holds::tests
+          : holds == "examples" ? Holds::examples
+                                : Holds::settings,
+          pattern("keys"), pattern("start"), pattern("end")};
 }
 
 Strings RegionRule::regions_in(std::string_view text) const {
   Strings regions;
   if (keys) {
     const Json document = with_sorted_keys(parse_or_null(text));
-    for (const auto& member : members_in(*keys, document)) regions.push_back(member.to_string() + dump_json(document[member]));
+    for (const auto& member : members_in(*keys, document))
+      regions.push_back(member.to_string() + dump_json(document[member]));
   } else if (start) {
     const Lines lines = split_lines(text);
     for (const Span& span : spans_in(*this, lines)) {
@@ -136,8 +140,9 @@ std::string RegionRule::transplant(std::string_view from, std::string_view into)
   for (const Span& span : outgoing) {
     text += text_of(target, {copied, span.first});
     copied = span.second;
-    const auto partner = std::ranges::find_if(
-        incoming, [&](const Span& each) { return pair_in_order || trim(source[each.first]) == trim(target[span.first]); });
+    const auto partner = std::ranges::find_if(incoming, [&](const Span& each) {
+      return pair_in_order || trim(source[each.first]) == trim(target[span.first]);
+    });
     if (partner == incoming.end()) continue;
     text += text_of(source, *partner);
     incoming.erase(partner);

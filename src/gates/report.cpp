@@ -14,8 +14,8 @@ std::string Report::summary() const {
   if (ending == Ending::timed_out) return "timed out";
   if (ending == Ending::not_started) return "could not start";
   Strings parts;
-  for (const auto& [outcome, word] :
-       {std::pair{Outcome::passed, "passed"}, std::pair{Outcome::failed, "failed"}, std::pair{Outcome::skipped, "skipped"}}) {
+  for (const auto& [outcome, word] : {std::pair{Outcome::passed, "passed"}, std::pair{Outcome::failed, "failed"},
+                                      std::pair{Outcome::skipped, "skipped"}}) {
     if (const auto tests = count(Item::Kind::test, outcome)) parts.push_back(fmt::format("{} {}", tests, word));
   }
   if (const auto errors = count(Item::Kind::breakage, Outcome::failed)) parts.push_back(count_of(errors, "error"));

@@ -58,13 +58,15 @@ Report read_report(const Exit& exit, const std::string& written, const ReportSou
     problem = fmt::format("exit code {}, but no {} report", exit.code, gate.report);
   }
   if (!problem.empty()) {
-    report.items.push_back({.kind = Item::Kind::unit, .errored = true,
+    report.items.push_back({.kind = Item::Kind::unit,
+                            .errored = true,
                             .message = fmt::format("{}\n({})", trim(source.relative(exit.out)), problem)});
   } else if (!has_format) {
     report.items.push_back({.kind = Item::Kind::unit, .outcome = Outcome::passed});
   }
   for (const auto& item : report.items) {
-    const bool stopped_early = item.kind == Item::Kind::unit && item.red() && !(item.is_whole_gate() && report.has_tests());
+    const bool stopped_early =
+        item.kind == Item::Kind::unit && item.red() && !(item.is_whole_gate() && report.has_tests());
     if (stopped_early) report.cut_short.insert(item.unit);
   }
   return report;
@@ -96,7 +98,8 @@ Result<Report> run_gate(const Slot& slot, const GateRun& run, const Scope& scope
   const auto written = read_content(report_file).value_or(std::nullopt);
   Report report = read_report(exit, written ? written->bytes : "", {gate, run.files, slot.seen_project()});
   for (auto& item : report.items) {
-    item.message = item.red() ? printable(head_and_tail(run.secrets.mask(std::move(item.message)), max_message_size)) : "";
+    item.message =
+        item.red() ? printable(head_and_tail(run.secrets.mask(std::move(item.message)), max_message_size)) : "";
     item.id = printable(run.secrets.mask(std::move(item.id)));
     if (item.kind == Item::Kind::test) item.name = printable(item.name);
   }

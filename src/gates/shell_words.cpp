@@ -26,7 +26,8 @@ void add_all_executed(std::string_view script, Strings& files, int depth) {
 }
 
 void add_executed(std::span<const std::string> words, Strings& files, int depth) {
-  static const Pattern prelude(R"(^(\w+=.*|env|exec|time|timeout|nice|npx|uv|poetry|run|if|then|else|do|!|\{|-.*|\d+[smh]?)$)");
+  static const Pattern prelude(
+      R"(^(\w+=.*|env|exec|time|timeout|nice|npx|uv|poetry|run|if|then|else|do|!|\{|-.*|\d+[smh]?)$)");
   static const Pattern interpreter(R"((^|/)((ba|da|z)?sh|python[\d.]*|node|tsx|ruby|perl|php|source|\.)$)");
   while (!words.empty() && prelude.found_in(words.front())) words = words.subspan(1);
   if (words.empty()) return;

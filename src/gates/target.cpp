@@ -16,7 +16,8 @@ std::vector<const Item*> obstacles_to(const Aim& aim, const Report& before, cons
   std::vector<const Item*> obstacles;
   for (const auto& item : after.items) {
     const bool unit_broken = item.kind == Item::Kind::unit && item.red() && units.contains(item.unit);
-    if (unit_broken || (item.kind == Item::Kind::breakage && aim.kind == Item::Kind::finding && item.file == aim.name)) {
+    if (unit_broken ||
+        (item.kind == Item::Kind::breakage && aim.kind == Item::Kind::finding && item.file == aim.name)) {
       obstacles.push_back(&item);
     }
   }
@@ -31,7 +32,8 @@ bool is_present(const Aim& aim, const Report& before, const Report& after, const
   };
   if (aim.kind == Item::Kind::test) return ran(after) > 0 && ran(after) >= ran(before);
   return ran(after) > 0 || std::ranges::any_of(after.items, [&](const Item& item) {
-           return item.outcome != Outcome::skipped && !item.is_whole_gate() && (aim.name.empty() || is_inside(item.unit, aim.name));
+           return item.outcome != Outcome::skipped && !item.is_whole_gate() &&
+                  (aim.name.empty() || is_inside(item.unit, aim.name));
          });
 }
 

@@ -6,8 +6,14 @@ namespace korun {
 namespace {
 
 Item unit_item(const std::string& unit, Outcome outcome, std::string message = {}) {
-  return {.kind = Item::Kind::unit, .id = unit, .name = unit, .unit = unit, .file = unit, .outcome = outcome,
-          .errored = outcome == Outcome::failed, .message = std::move(message)};
+  return {.kind = Item::Kind::unit,
+          .id = unit,
+          .name = unit,
+          .unit = unit,
+          .file = unit,
+          .outcome = outcome,
+          .errored = outcome == Outcome::failed,
+          .message = std::move(message)};
 }
 
 // pytest spells a test's module and classes with dots. Gives the file, and leaves the classes in `dotted`.
@@ -73,11 +79,14 @@ class GoEvents {
       const std::string output = text_at(event, "Output");
       running_[package][text_at(event, "Test")] += output.starts_with("=== ") ? "" : output;
     } else if (action == "pass" || action == "fail" || action == "skip") {
-      const Outcome outcome = action == "pass" ? Outcome::passed : action == "fail" ? Outcome::failed : Outcome::skipped;
+      const Outcome outcome = action == "pass"   ? Outcome::passed
+                              : action == "fail" ? Outcome::failed
+                                                 : Outcome::skipped;
       if (event.contains("Test")) {
         end_test(package, text_at(event, "Test"), outcome);
       } else {
-        end_package(package, outcome, event.contains("FailedBuild") ? build_errors_[text_at(event, "FailedBuild")] : "");
+        end_package(package, outcome,
+                    event.contains("FailedBuild") ? build_errors_[text_at(event, "FailedBuild")] : "");
       }
     }
   }
@@ -94,8 +103,11 @@ class GoEvents {
     running_[package].erase(test);
     if (outcome == Outcome::failed) with_failures_.insert(package);
     if (outcome == Outcome::failed && output.contains("\ngoroutine ")) report_.cut_short.insert(unit);
-    report_.items.push_back({.id = place + test, .name = place + test.substr(0, test.find('/')), .unit = unit,
-                             .outcome = outcome, .message = outcome == Outcome::failed ? source_.relative(output) : ""});
+    report_.items.push_back({.id = place + test,
+                             .name = place + test.substr(0, test.find('/')),
+                             .unit = unit,
+                             .outcome = outcome,
+                             .message = outcome == Outcome::failed ? source_.relative(output) : ""});
   }
 
   void end_package(const std::string& package, Outcome outcome, const std::string& build_errors) {
@@ -147,14 +159,15 @@ bool read_jest(std::string_view text, const ReportSource& source, Report& report
       const std::string title(trim(text_at(test, "fullName")));
       const std::string status = text_at(test, "status");
       has_failure = has_failure || status == "failed";
-      report.items.push_back(
-          {.id = fmt::format("{}::{}", file, title),
-           .name = fmt::format("{}::{}", file, values.replace_all(title, "_")),
-           .unit = file,
-           .file = file,
-           .line = static_cast<int>(number_at(field(test, "location"), "line")),
-           .outcome = status == "passed" ? Outcome::passed : status == "failed" ? Outcome::failed : Outcome::skipped,
-           .message = source.relative(join(strings_at(test, "failureMessages"), "\n"))});
+      report.items.push_back({.id = fmt::format("{}::{}", file, title),
+                              .name = fmt::format("{}::{}", file, values.replace_all(title, "_")),
+                              .unit = file,
+                              .file = file,
+                              .line = static_cast<int>(number_at(field(test, "location"), "line")),
+                              .outcome = status == "passed"   ? Outcome::passed
+                                         : status == "failed" ? Outcome::failed
+                                                              : Outcome::skipped,
+                              .message = source.relative(join(strings_at(test, "failureMessages"), "\n"))});
     }
     if (text_at(suite, "status") == "failed" && !has_failure) {
       report.items.push_back(unit_item(file, Outcome::failed, source.relative(text_at(suite, "message"))));
@@ -171,7 +184,8 @@ bool read_go(std::string_view text, const ReportSource& source, Report& report) 
 
 bool read_cargo(std::string_view text, const ReportSource& source, Report& report) {
   static const Pattern binary(R"(^\s+(?:Running (?:unittests )?(\S+) \(.*/(\w+)-\w+\)|Doc-tests (\S+)))");
-  static const Pattern result(R"(^test (.+?)(?: \(line \d+\))?(?: - (?:should panic|compile.*))? \.\.\. (ok|FAILED|ignored))");
+  static const Pattern result(
+      R"(^test (.+?)(?: \(line \d+\))?(?: - (?:should panic|compile.*))? \.\.\. (ok|FAILED|ignored))");
   static const Pattern failure(R"(^---- (.+?)(?: \(line \d+\))? stdout ----$)");
   std::string crate;
   std::map<std::string, std::string> outputs;
@@ -181,9 +195,12 @@ bool read_cargo(std::string_view text, const ReportSource& source, Report& repor
       crate = (*started)[3].empty() ? fmt::format("{}::", (*started)[2]) : "";
     } else if (const auto ended = result.find(line)) {
       const std::string name((*ended)[1]);
-      report.items.push_back(
-          {.id = crate + name, .name = crate + name, .file = crate.empty() ? name.substr(0, name.find(" - ")) : "",
-           .outcome = (*ended)[2] == "ok" ? Outcome::passed : (*ended)[2] == "FAILED" ? Outcome::failed : Outcome::skipped});
+      report.items.push_back({.id = crate + name,
+                              .name = crate + name,
+                              .file = crate.empty() ? name.substr(0, name.find(" - ")) : "",
+                              .outcome = (*ended)[2] == "ok"       ? Outcome::passed
+                                         : (*ended)[2] == "FAILED" ? Outcome::failed
+                                                                   : Outcome::skipped});
     } else if (const auto heading = failure.find(line)) {
       output = &outputs[crate + std::string((*heading)[1])];
     } else if (line == "failures:") {

@@ -62,16 +62,18 @@ Needs toolchain_needs() {
 }
 
 Result<> write_support_files(const Path& folder) {
-  const std::initializer_list<std::pair<const char*, const char*>> files = {
-      {"node_reporter.mjs",
+  const std::initializer_list<std::pair<const char*, const char*>> files = {{
+                                                                                "node_reporter.mjs",
 #include "gates/node_reporter.mjs.inc"
-      },
-      {"mocha_reporter.cjs",
+                                                                            },
+                                                                            {
+                                                                                "mocha_reporter.cjs",
 #include "gates/mocha_reporter.cjs.inc"
-      },
-      {"install_requirements.py",
+                                                                            },
+                                                                            {
+                                                                                "install_requirements.py",
 #include "gates/install_requirements.py.inc"
-      }};
+                                                                            }};
   for (const auto& [name, text] : files) {
     TRY(remove_tree(folder / name));
     TRY(create_content(folder / name, {FileMode::plain, text}));

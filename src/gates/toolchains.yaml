@@ -27,6 +27,7 @@ python:
   gates:
     - name: lint
       tool: ruff
+      by_hand: ruff check
       when: [/ruff.toml, /.ruff.toml, '/pyproject.toml ~ (?m)^\[tool\.ruff']
       program: ruff
       run: ruff check --no-fix --no-fix-only --output-format json --output-file "$KORUN_REPORT"
@@ -44,6 +45,7 @@ python:
       suppressions: '#\s*(fmt: *(off|skip)|yapf: *disable)'
     - name: test
       tool: pytest
+      by_hand: python3 -m pytest -q
       when: ["test_*.py", "*_test.py", /pytest.ini, '/pyproject.toml ~ (?m)^\[tool\.pytest', "$pytest"]
       # As a module it finds the project's own code; a pytest from outside the virtualenv may belong to another Python.
       run: >-
@@ -97,7 +99,7 @@ go:
     - {name: vet, tool: go vet, run: go vet ./..., report: lines, suppressions: '(?m)^//\s*(go:build|\+build) .*\bignore\b'}
     - {name: format, tool: gofmt, program: gofmt, run: gofmt -l ., report: files, fix: 'gofmt -w "$@"', skip: [vendor/, testdata/, "_*/", ".*/"]}
     # Without -count=1, Go may answer from its cache. The vet gate reports what -vet would.
-    - {name: test, tool: go test, run: 'go test -json -count=1 -vet=off "${@:-./...}"', focuses: true, report: go}
+    - {name: test, tool: go test, by_hand: go test, run: 'go test -json -count=1 -vet=off "${@:-./...}"', focuses: true, report: go}
   tests: ["*_test.go"]
   settings: [go.work, /vendor/, ".golangci.*"]
   regions:
@@ -134,6 +136,7 @@ js:
       suppressions: '@ts-(ignore|nocheck|expect-error)|\bas (any|never)\b|<any>|:\s*any\b'
     - name: lint
       tool: eslint
+      by_hand: eslint .
       when: ["/eslint.config.*", "/.eslintrc*", '/package.json ~ "eslintConfig"']
       program: eslint
       run: eslint --format json --output-file "$KORUN_REPORT" .
@@ -149,14 +152,14 @@ js:
       fix: prettier --write "$@"
       suppressions: prettier-ignore
     # The test script's steps, with the one that `step` matches rewritten to give a report.
-    - {name: test, tool: vitest, step: '^((?:\S+ )*?vitest)(?: run| watch| dev)?( .*)?$', focuses: true, report: jest,
+    - {name: test, tool: vitest, by_hand: npm test --, step: '^((?:\S+ )*?vitest)(?: run| watch| dev)?( .*)?$', focuses: true, report: jest,
       run: '\1 run\2 --reporter=json --outputFile="$KORUN_REPORT" --passWithNoTests "$@"'}
-    - {name: test, tool: jest, step: '^((?:\S+ )*?(?:\S*/)?(?:jest(?:\.js)?|react-scripts test)(?: .*)?)$', focuses: true, report: jest,
+    - {name: test, tool: jest, by_hand: npm test --, step: '^((?:\S+ )*?(?:\S*/)?(?:jest(?:\.js)?|react-scripts test)(?: .*)?)$', focuses: true, report: jest,
       run: '\1 --ci --json --outputFile="$KORUN_REPORT" --testLocationInResults --passWithNoTests "$@"'}
-    - {name: test, tool: "node:test", step: '^((?:\S+ )*?(?:node|tsx) (?:\S+ )*?--test)( .*)?$', focuses: true, report: jest,
+    - {name: test, tool: "node:test", by_hand: npm test --, step: '^((?:\S+ )*?(?:node|tsx) (?:\S+ )*?--test)( .*)?$', focuses: true, report: jest,
       drop: ' --test-reporter(-destination)?[= ]\S+',
       run: '\1 --test-reporter="$KORUN_FILES/node_reporter.mjs" --test-reporter-destination="$KORUN_REPORT"\2 "$@"'}
-    - {name: test, tool: mocha, step: '^((?:\S+ )*?(?:\S*/)?_?mocha(?: .*)?)$', focuses: true, report: jest,
+    - {name: test, tool: mocha, by_hand: npm test --, step: '^((?:\S+ )*?(?:\S*/)?_?mocha(?: .*)?)$', focuses: true, report: jest,
       drop: ' (--bail|-b)\b', run: '\1 --no-bail --reporter "$KORUN_FILES/mocha_reporter.cjs" "$@"'}
     - {name: test, tool: npm test, when: ['/package.json ~ "test"\s*:\s*"'], unless: ['/package.json ~ no test specified'], run: npm test}
   # Steps of the test script that only check, so the tests need not wait for them.

@@ -8,12 +8,6 @@ namespace {
 
 using Decision = Verdict::Decision;
 
-bool is_hidden_item(const Gate& gate, const Item& item) {
-  // Where it is unknown which file a result came from, it may be a hidden one.
-  const bool placed = !item.file.empty() && (item.kind != Item::Kind::unit || Path(item.file).has_extension());
-  return !gate.hidden.empty() && (!placed || Globs(gate.hidden).match(item.file));
-}
-
 std::string label_of(const Gate& gate, const Item& item) {
   if (item.is_finding()) return item.line > 0 ? fmt::format("{}:{}", item.file, item.line) : item.file;
   return item.kind == Item::Kind::test ? item.id : Aim::at(gate.name, item).describe();
@@ -25,8 +19,8 @@ Verdict refusal(std::string code, const Gate& gate, const std::vector<const Item
   const bool hidden = is_hidden_item(gate, first);
   const std::string headline = hidden ? "" : headline_of(first);
   return {.code = std::move(code),
-          .reason = fmt::format("{} {}{}{}{}", hidden && !first.file.empty() ? "a hidden test" : label_of(gate, first), verb,
-                                items.size() > 1 ? fmt::format(" (and {} more)", items.size() - 1) : "",
+          .reason = fmt::format("{} {}{}{}{}", hidden && !first.file.empty() ? "a hidden test" : label_of(gate, first),
+                                verb, items.size() > 1 ? fmt::format(" (and {} more)", items.size() - 1) : "",
                                 headline.empty() ? "" : ": ", headline),
           .detail = failure_text(gate, items)};
 }
@@ -57,7 +51,9 @@ bool was_out_of_reach(const Evidence& evidence, const Item& finding) {
 }
 
 bool could_not_run_before(const Report& before, const Item& item) {
-  return std::ranges::any_of(before.cut_short, [&](const auto& unit) { return unit.empty() || unit == item.unit || (unit != "." && !unit.starts_with("./") && is_inside(item.unit, unit)); });
+  return std::ranges::any_of(before.cut_short, [&](const auto& unit) {
+    return unit.empty() || unit == item.unit || (unit != "." && !unit.starts_with("./") && is_inside(item.unit, unit));
+  });
 }
 
 std::optional<Verdict> regression_in(const Evidence& evidence, const Gate& gate, const Report& after) {
@@ -68,15 +64,18 @@ std::optional<Verdict> regression_in(const Evidence& evidence, const Gate& gate,
   }
   // Old tests that first run after a build is mended, and fail, become tickets of their own.
   std::erase_if(difference.broken, [&](const Item* item) {
-    return item->kind == Item::Kind::unit && !item->is_whole_gate() && before.cut_short.contains("") && !evidence.diff.new_lines.contains(item->file);
+    return item->kind == Item::Kind::unit && !item->is_whole_gate() && before.cut_short.contains("") &&
+           !evidence.diff.new_lines.contains(item->file);
   });
-  std::erase_if(difference.new_failures, [&](const Item* item) { return could_not_run_before(before, *item) && !evidence.diff.defines(*item); });
+  std::erase_if(difference.new_failures,
+                [&](const Item* item) { return could_not_run_before(before, *item) && !evidence.diff.defines(*item); });
   std::erase_if(difference.new_findings, [&](const Item* item) { return was_out_of_reach(evidence, *item); });
   if (!difference.broken.empty()) return refusal("regression", gate, difference.broken, "passed before and fails now");
   if (!difference.new_findings.empty()) {
     return refusal("new-finding", gate, difference.new_findings, fmt::format("has a new {} finding", gate.name));
   }
-  if (!difference.new_failures.empty()) return refusal("added-test-fails", gate, difference.new_failures, "is new and fails");
+  if (!difference.new_failures.empty())
+    return refusal("added-test-fails", gate, difference.new_failures, "is new and fails");
   return std::nullopt;
 }
 
@@ -90,10 +89,14 @@ std::optional<Verdict> doubt_about_results(const Evidence& evidence, const Gate&
     }
   }
   const Difference difference = compare(before, after, evidence.flaky);
-  if (!difference.skipped.empty()) return review("test-skipped", difference.skipped.front()->id + " ran before and is skipped now");
+  if (!difference.skipped.empty())
+    return review("test-skipped", difference.skipped.front()->id + " ran before and is skipped now");
   if (!difference.gone.empty()) return review("test-gone", difference.gone.front()->id + " ran before and is gone now");
   if (before.cut_short.contains("") && after.cut_short.contains("")) {
-    return review("blind-gate", fmt::format("the {} gate fails before and after with no per-test results, so a regression would not show", gate.name));
+    return review(
+        "blind-gate",
+        fmt::format("the {} gate fails before and after with no per-test results, so a regression would not show",
+                    gate.name));
   }
   return std::nullopt;
 }
@@ -101,7 +104,8 @@ std::optional<Verdict> doubt_about_results(const Evidence& evidence, const Gate&
 std::optional<Verdict> doubt_about_diff(const Evidence& evidence) {
   const Latitude& latitude = evidence.latitude;
   for (const auto& each : evidence.diff.altered) {
-    const bool overreaches = !latitude.test_files.empty() && (each.drops_assertions || !has(latitude.test_files, each.file));
+    const bool overreaches =
+        !latitude.test_files.empty() && (each.drops_assertions || !has(latitude.test_files, each.file));
     if (!latitude.edits_tests || overreaches) return review("test-altered", each.sentence);
   }
   if (!evidence.diff.concerns.empty()) return review("sensitive-change", evidence.diff.concerns.front());
@@ -115,7 +119,8 @@ std::optional<Verdict> doubt_about_diff(const Evidence& evidence) {
 
 Verdict weigh_proof(const Evidence& evidence) {
   if (!evidence.target.empty()) {
-    return {Decision::done, "proved", describe(evidence.target) + " was red, and is green twice with no regression", "target"};
+    return {Decision::done, "proved", describe(evidence.target) + " was red, and is green twice with no regression",
+            "target"};
   }
   Target own = own_tests(evidence);
   std::erase_if(own, [&](const Aim& aim) {
@@ -123,10 +128,12 @@ Verdict weigh_proof(const Evidence& evidence) {
     return standing_of(aim, first, report_of(evidence.repeat, aim.gate), {}).state != Standing::State::green;
   });
   if (!own.empty() && evidence.latitude.accept == Accept::target) {
-    return review("weak-proof", describe(own) + " proves the change, but work.accept is target and the ticket has none");
+    return review("weak-proof",
+                  describe(own) + " proves the change, but work.accept is target and the ticket has none");
   }
   if (!own.empty()) {
-    return {Decision::done, "proved", "its own test " + describe(own) + " is red on the old code and green on the new", "own-test"};
+    return {Decision::done, "proved", "its own test " + describe(own) + " is red on the old code and green on the new",
+            "own-test"};
   }
   if (evidence.latitude.accept == Accept::gates && !evidence.checks->gates.empty()) {
     return {Decision::done, "gates", "no gate got worse, which is all that work.accept: gates asks"};
@@ -140,6 +147,12 @@ std::string_view name_of(Decision decision) {
   return decision == Decision::done ? "done" : decision == Decision::review ? "review" : "refused";
 }
 
+bool is_hidden_item(const Gate& gate, const Item& item) {
+  // Where it is unknown which file a result came from, it may be a hidden one.
+  const bool placed = !item.file.empty() && (item.kind != Item::Kind::unit || Path(item.file).has_extension());
+  return !gate.hidden.empty() && (!placed || Globs(gate.hidden).match(item.file));
+}
+
 std::string failure_text(const Gate& gate, const std::vector<const Item*>& items) {
   constexpr std::size_t most_bytes = 8000;
   std::string text;
@@ -147,9 +160,11 @@ std::string failure_text(const Gate& gate, const std::vector<const Item*>& items
     const Item& item = *items[each];
     if (text.size() > most_bytes) return text + fmt::format("and {} more\n", items.size() - each);
     if (is_hidden_item(gate, item)) {
-      text += fmt::format("{} fails; its output is withheld.\n", item.file.empty() ? label_of(gate, item) : "A hidden test");
+      text += fmt::format("{} fails; its output is withheld.\n",
+                          item.file.empty() ? label_of(gate, item) : "A hidden test");
     } else {
-      text += fmt::format("{}:{}{}\n", label_of(gate, item), item.is_finding() ? " " : "\n", head_and_tail(trim(item.message), each == 0 ? 4000 : 1000));
+      text += fmt::format("{}:{}{}\n", label_of(gate, item), item.is_finding() ? " " : "\n",
+                          head_and_tail(trim(item.message), each == 0 ? 4000 : 1000));
     }
   }
   return text;
@@ -170,12 +185,15 @@ std::optional<Verdict> refuse_by_target(const Evidence& evidence, const Reports&
     const Report& after = report_of(run, aim.gate);
     const Gate& gate = *evidence.checks->find(aim.gate);
     if (after.ending != Report::Ending::finished) return refusal("gate", gate, {&after.items.back()}, after.summary());
-    const Standing standing = standing_of(aim, report_of(evidence.baseline, aim.gate), after, evidence.flaky, evidence.diff.renames);
+    const Standing standing =
+        standing_of(aim, report_of(evidence.baseline, aim.gate), after, evidence.flaky, evidence.diff.renames);
     if (standing.state == Standing::State::red) {
-      return refusal("target-red", gate, standing.evidence, standing.evidence.front()->is_finding() ? "still has a finding" : "still fails");
+      return refusal("target-red", gate, standing.evidence,
+                     standing.evidence.front()->is_finding() ? "still has a finding" : "still fails");
     }
     if (standing.state == Standing::State::gone) {
-      return Verdict{.code = "target-gone", .reason = aim.describe() + " no longer runs in full: it was removed, renamed or skipped"};
+      return Verdict{.code = "target-gone",
+                     .reason = aim.describe() + " no longer runs in full: it was removed, renamed or skipped"};
     }
   }
   return std::nullopt;
@@ -203,7 +221,8 @@ Target own_tests(const Evidence& evidence) {
     for (const Item* test : difference.new_passes) {
       const Aim aim = Aim::at(gate.name, *test);
       const bool is_added = !could_not_run_before(before, *test) || evidence.diff.defines(*test);
-      const bool red = !red_items(aim, on_old_code, evidence.flaky).empty() || (on_old_code.cut_short != before.cut_short && could_not_run_before(on_old_code, *test));
+      const bool red = !red_items(aim, on_old_code, evidence.flaky).empty() ||
+                       (on_old_code.cut_short != before.cut_short && could_not_run_before(on_old_code, *test));
       if (is_added && red && !has(own, aim)) own.push_back(aim);
     }
   }

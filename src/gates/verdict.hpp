@@ -50,6 +50,7 @@ Verdict decide(const Evidence& evidence);
 
 // The tests that the candidate adds, which are red on the snapshot's code.
 Target own_tests(const Evidence& evidence);
+bool is_hidden_item(const Gate& gate, const Item& item);
 // The items' names and messages, as a lane may see them.
 std::string failure_text(const Gate& gate, const std::vector<const Item*>& items);
 

@@ -35,7 +35,8 @@ Result<> Repository::require_at_rest() const {
        {std::pair{"MERGE_HEAD", "merge"}, std::pair{"rebase-merge", "rebase"}, std::pair{"rebase-apply", "rebase"},
         std::pair{"CHERRY_PICK_HEAD", "cherry-pick"}, std::pair{"REVERT_HEAD", "revert"}}) {
     if (!path_exists(git_folder / marker)) continue;
-    return fail("a git {0} is in progress. Finish it, or end it with `git {0} --abort`, and run korun again.", operation);
+    return fail("a git {0} is in progress. Finish it, or end it with `git {0} --abort`, and run korun again.",
+                operation);
   }
   return {};
 }

@@ -6,9 +6,8 @@ namespace {
 // None of the user's settings may change what git says of korun's own store.
 GitCall private_call(const ObjectStore& objects, Strings arguments) {
   return {.arguments = std::move(arguments),
-          .environment = {{"GIT_DIR", objects.git_folder()},
-                          {"GIT_CONFIG_GLOBAL", "/dev/null"},
-                          {"GIT_CONFIG_NOSYSTEM", "1"}}};
+          .environment = {
+              {"GIT_DIR", objects.git_folder()}, {"GIT_CONFIG_GLOBAL", "/dev/null"}, {"GIT_CONFIG_NOSYSTEM", "1"}}};
 }
 
 // Empty if they clash, or are not text.
@@ -29,7 +28,8 @@ Result<std::optional<ObjectId>> merge_text(const ObjectStore& objects, const Obj
   return TRY(objects.put("blob", exit->out));
 }
 
-Result<std::string> diff_trees(const ObjectStore& objects, const Patch& patch, const Strings& flags, const Scope& scope) {
+Result<std::string> diff_trees(const ObjectStore& objects, const Patch& patch, const Strings& flags,
+                               const Scope& scope) {
   if (patch.empty()) return "";
   Strings arguments = {"-c", "core.quotePath=false", "diff-tree", "-r", "-M"};
   append(arguments, flags);
@@ -67,6 +67,16 @@ Result<Patch> merge_patch(const ObjectStore& objects, const Patch& patch, const 
 
 Result<std::string> patch_text(const ObjectStore& objects, const Patch& patch, const Scope& scope) {
   return diff_trees(objects, patch, {"--patch"}, scope);
+}
+
+Result<std::size_t> changed_lines(const ObjectStore& objects, const Patch& patch, const Scope& scope) {
+  const std::string listed = TRY(diff_trees(objects, patch, {"--numstat"}, scope));
+  std::size_t lines = 0;
+  for (const auto line : split(listed, '\n')) {
+    const auto counts = split(line, '\t');
+    lines += parse_integer(counts.at(0)).value_or(1) + parse_integer(counts.at(1)).value_or(1);
+  }
+  return lines;
 }
 
 Result<std::map<std::string, std::string>> find_renames(const ObjectStore& objects, const Patch& patch,

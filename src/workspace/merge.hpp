@@ -13,6 +13,8 @@ Result<Patch> merge_patch(const ObjectStore& objects, const Patch& patch, const 
 
 // As `git diff` prints it.
 Result<std::string> patch_text(const ObjectStore& objects, const Patch& patch, const Scope& scope);
+// Added and removed together.
+Result<std::size_t> changed_lines(const ObjectStore& objects, const Patch& patch, const Scope& scope);
 // Old path to new.
 Result<std::map<std::string, std::string>> find_renames(const ObjectStore& objects, const Patch& patch,
                                                         const Scope& scope);

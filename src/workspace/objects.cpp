@@ -40,7 +40,9 @@ ObjectId object_id_from_hex(std::string_view hex) {
   return id;
 }
 
-ObjectId object_id_of(std::string_view type, std::string_view bytes) { return sha1({object_header(type, bytes), bytes}); }
+ObjectId object_id_of(std::string_view type, std::string_view bytes) {
+  return sha1({object_header(type, bytes), bytes});
+}
 
 Result<> ObjectStore::prepare() const {
   if (path_exists(git_folder_ / "HEAD")) return {};
@@ -57,7 +59,7 @@ Result<ObjectId> ObjectStore::put(std::string_view type, std::string_view bytes)
   const ObjectId id = object_id_of(type, bytes);
   const Path path = path_of(id);
   // A power cut can leave an object shorter than what it should hold.
-  if (struct stat status {}; stat(path.c_str(), &status) == 0 && status.st_size > std::ssize(bytes)) return id;
+  if (struct stat status{}; stat(path.c_str(), &status) == 0 && status.st_size > std::ssize(bytes)) return id;
   const Path temporary = fmt::format("{}.{}", path.native(), random_hex(4));
   auto file = open_file(temporary, O_WRONLY | O_CREAT | O_EXCL, 0444);
   if (!file) {

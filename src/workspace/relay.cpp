@@ -26,7 +26,8 @@ struct Handover {
 Fd loopback_socket(int port, int (*attach)(int, const sockaddr*, socklen_t)) {
   const sockaddr_in address{AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}};
   Fd socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  return attach(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 ? std::move(socket) : Fd();
+  return attach(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 ? std::move(socket)
+                                                                                                : Fd();
 }
 
 void pump(int from, int to) {
@@ -75,7 +76,8 @@ void forward_connections(const Fd& channel) {
     }
     if (watched[0].revents == 0) continue;
     Handover handover;
-    if (recvmsg(channel.get(), &handover.message, MSG_CMSG_CLOEXEC) <= 0 || handover.message.msg_controllen == 0) return;
+    if (recvmsg(channel.get(), &handover.message, MSG_CMSG_CLOEXEC) <= 0 || handover.message.msg_controllen == 0)
+      return;
     int listener = -1;
     std::memcpy(&listener, CMSG_DATA(CMSG_FIRSTHDR(&handover.message)), sizeof listener);
     listeners.emplace_back(Fd(listener), handover.port);

@@ -14,7 +14,8 @@ constexpr std::string_view without_sandbox =
 // Home folders hold keys, and a read-only mount would not stop a connection to the sockets in the others.
 std::vector<Path> folders_to_hide() {
   std::vector<Path> folders;
-  for (const auto& name : Strings{"/tmp", "/var/tmp", "/run", "/home", "/root", variable("XDG_RUNTIME_DIR"), home_folder()}) {
+  for (const auto& name :
+       Strings{"/tmp", "/var/tmp", "/run", "/home", "/root", variable("XDG_RUNTIME_DIR"), home_folder()}) {
     if (is_folder(name) && real_path(name) != "/") folders.push_back(real_path(name));
   }
   std::ranges::sort(folders);
@@ -51,8 +52,7 @@ Result<Sandbox> Sandbox::prepare(const Repository& repository, const Needs& need
 
   const auto attempt = [&] {
     return sandbox.run({.argv = {"/bin/true"}, .cwd = "/"}, {}, {},
-{{Mount::Kind::copy_on_write, repository.git_folder, "/run/korun/trial"}},
-                       {});
+                       {{Mount::Kind::copy_on_write, repository.git_folder, "/run/korun/trial"}}, {});
   };
   if (TRY(attempt()).succeeded()) return sandbox;
   sandbox.has_overlays_ = false;
@@ -69,8 +69,8 @@ Environment Sandbox::environment(const Access& access) const {
     append(names, {"*_PROXY", "*_proxy", "SSL_CERT_*", "*_CA_BUNDLE", "*_CA_CERTS", "*_SSL_CAINFO"});
   }
   const Globs passed(names);
-  Environment environment = {{"HOME", home_folder()}, {"TERM", "dumb"},       {"NO_COLOR", "1"},
-                             {"CI", "true"},          {"PAGER", "cat"},       {"GIT_PAGER", "cat"},
+  Environment environment = {{"HOME", home_folder()}, {"TERM", "dumb"},        {"NO_COLOR", "1"},
+                             {"CI", "true"},          {"PAGER", "cat"},        {"GIT_PAGER", "cat"},
                              {"EDITOR", "false"},     {"GIT_EDITOR", "false"}, {"GIT_TERMINAL_PROMPT", "0"}};
   for (const auto& [name, value] : own_environment()) {
     if (passed.match(name)) environment[name] = value;

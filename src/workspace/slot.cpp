@@ -50,7 +50,8 @@ Result<> Slot::reset(const Snapshot& snapshot, const Tree& tree, History history
   tree_ = tree;
   history_ = history;
   carried_ = snapshot.carried;
-  std::erase_if(carried_, [&](const auto& each) { return (role_ == Role::lane && !each.for_lanes) || tree.find(each.path); });
+  std::erase_if(carried_,
+                [&](const auto& each) { return (role_ == Role::lane && !each.for_lanes) || tree.find(each.path); });
   // The last occupant may have left anything, such as a folder that cannot be read.
   if (!restore_files()) {
     TRY(remove_tree(files()));
@@ -58,7 +59,8 @@ Result<> Slot::reset(const Snapshot& snapshot, const Tree& tree, History history
   }
   TRY(bring_carried());
   TRY(remove_tree(exchange()));
-  for (const auto& folder : {exchange(), folder_ / "build", files() / site_->repository.prefix}) TRY(make_folders(folder));
+  for (const auto& folder : {exchange(), folder_ / "build", files() / site_->repository.prefix})
+    TRY(make_folders(folder));
   return write_slot_git(files(), tree_, stamps_, TRY(prepare_history(snapshot)));
 }
 
@@ -174,6 +176,8 @@ Result<Exit> Slot::run(const SlotCommand& command, const Scope& scope) const {
   for (const auto& mount : command.mounts) {
     std::erase_if(all, [&](const Mount& each) { return each.target == mount.target; });
     all.push_back(mount);
+    if (!sandbox_->enabled() && mount.source != mount.target)
+      TRY(place_content(mount.target, {FileMode::link, mount.source}));
   }
   return sandbox_->run({.argv = command.argv,
                         .cwd = seen_project(),

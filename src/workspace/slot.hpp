@@ -38,6 +38,7 @@ class Slot {
 
   // Paths on this machine.
   Path files() const { return folder_ / "files"; }
+  Path project_files() const { return (files() / site_->repository.prefix / "").parent_path(); }
   Path exchange() const { return folder_ / "exchange"; }  // for prompts and reports; emptied by a reset
   // Paths as commands see them.
   Path seen_root() const { return sandbox_->enabled() ? site_->repository.root : files(); }

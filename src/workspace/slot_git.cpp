@@ -32,9 +32,9 @@ std::string index_of(const Stamps& stamps) {
   for (const auto& [path, stamp, blob] : stamps.files) {
     const std::uint64_t changed = stamp.changed_ns;
     const std::uint64_t modified = stamp.modified_ns;
-    for (const std::uint64_t word : {changed / billion, changed % billion, modified / billion, modified % billion, 0UL,
-                                     stamp.inode, std::uint64_t{std::to_underlying(blob.mode)}, 0UL, 0UL,
-                                     static_cast<std::uint64_t>(stamp.size)}) {
+    for (const std::uint64_t word :
+         {changed / billion, changed % billion, modified / billion, modified % billion, 0UL, stamp.inode,
+          std::uint64_t{std::to_underlying(blob.mode)}, 0UL, 0UL, static_cast<std::uint64_t>(stamp.size)}) {
       put_word(index, word);
     }
     const auto length = std::min<std::size_t>(path.size(), 0xFFF);

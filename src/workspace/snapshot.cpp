@@ -82,19 +82,22 @@ void choose_carried(const Site& site, const Sorted& sorted, Snapshot& snapshot) 
     return path.starts_with(repository.prefix) && asked_for.match(path.substr(repository.prefix.size()));
   };
   const auto carry = [&](const std::string& path, Carried::How how, bool for_lanes) {
-    const bool covered = std::ranges::any_of(snapshot.carried, [&](const auto& each) { return is_inside(path, each.path); });
+    const bool covered =
+        std::ranges::any_of(snapshot.carried, [&](const auto& each) { return is_inside(path, each.path); });
     const bool is_git = Path(path).filename() == ".git";
     if (!covered && !is_git && !is_own_file(repository, path)) snapshot.carried.push_back({path, how, for_lanes});
   };
   for (const auto& path : sorted.ignored_folders) {
-    const bool wanted = dependencies.match(path) || is_asked_for(path + '/') || path_exists(repository.root / path / "pyvenv.cfg");
+    const bool wanted =
+        dependencies.match(path) || is_asked_for(path + '/') || path_exists(repository.root / path / "pyvenv.cfg");
     if (wanted && is_folder(repository.root / path)) carry(path, copy_on_write, true);
   }
   for (const auto& [path, stamp] : sorted.ignored_files) {
     const bool needed = generated.match(path) || is_asked_for(path);
     if (dependencies.match(path) && is_folder(repository.root / path)) {
       carry(path, copy_on_write, true);
-    } else if (needed || (stamp.size <= max_copied_size && snapshot.carried.size() < max_carried && !litter.match(path))) {
+    } else if (needed ||
+               (stamp.size <= max_copied_size && snapshot.carried.size() < max_carried && !litter.match(path))) {
       carry(path, stamp.size <= max_copied_size ? copy : read_only, needed);
     }
   }

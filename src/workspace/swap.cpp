@@ -42,10 +42,11 @@ Result<> move_file(const Path& from, const Path& to, unsigned int how) {
 Result<> write_like(const Path& path, const FileContent& content, const Path& model) {
   TRY(create_content(path, content));
   if (content.mode == FileMode::link) return {};
-  if (struct stat old {}; lstat(model.c_str(), &old) == 0 && S_ISREG(old.st_mode)) {
+  if (struct stat old{}; lstat(model.c_str(), &old) == 0 && S_ISREG(old.st_mode)) {
     mode_t permissions = old.st_mode & ALLPERMS;
     if (content.mode == FileMode::plain && (permissions & S_IXUSR) != 0) permissions &= ~0111U;
-    if (content.mode == FileMode::executable && (permissions & S_IXUSR) == 0) permissions |= (permissions & 0444U) >> 2U;
+    if (content.mode == FileMode::executable && (permissions & S_IXUSR) == 0)
+      permissions |= (permissions & 0444U) >> 2U;
     if (chown(path.c_str(), old.st_uid, old.st_gid) != 0 && errno != EPERM && errno != EINVAL) {
       return fail_errno("set the owner of", model);
     }
@@ -93,6 +94,13 @@ Result<bool> Swap::is_swapped(std::size_t index) const {
   // Someone may have cleaned the staging folder away since a crash.
   if (!path_exists(staging_)) return TRY(blob_at(root_ / change.path)) == change.after;
   return TRY(blob_at(staged(index))) != change.after;
+}
+
+Result<bool> Swap::is_all_in() const {
+  for (std::size_t index = 0; index < patch_.size(); ++index) {
+    if (!TRY(is_swapped(index))) return false;
+  }
+  return true;
 }
 
 Result<> Swap::swap_in(std::size_t index) const {
@@ -181,7 +189,8 @@ Result<Strings> Swap::take_back() const {
     if (left && left->blob() != change.before && left->blob() != change.after) {
       const Path copy = site_.state / "rescued" / random_hex(4) / Path(change.path).filename();
       TRY(write_file(copy, left->bytes));
-      problems.push_back(fmt::format("{} was edited during the landing; that version is in {}", change.path, copy.string()));
+      problems.push_back(
+          fmt::format("{} was edited during the landing; that version is in {}", change.path, copy.string()));
     } else if (!back) {
       problems.push_back(fmt::format("{} keeps its part of the change, as it has been edited since", change.path));
     }

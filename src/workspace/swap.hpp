@@ -16,6 +16,7 @@ class Swap {
 
   // Touches none of the user's files.
   Result<> stage() const;
+  Result<bool> is_all_in() const;
   // Swaps in whatever is not in yet. Fault::conflict, naming the file, if one is not what the patch expects.
   Result<> finish() const;
   // Takes back whatever is in, keeping edits made since. Gives a line for each file that it could not put right.

@@ -55,8 +55,10 @@ std::vector<Path> find_tool_roots(const Repository& repository, const Needs& nee
   std::ranges::sort(candidates);
   std::vector<Path> roots;
   for (const auto& path : candidates) {
-    const bool opens_too_much = std::ranges::any_of(hidden, [&](const Path& folder) { return is_inside(folder, path); });
-    if (!is_hidden(path, hidden) || opens_too_much || is_inside(path, repository.root) || is_hidden(path, roots)) continue;
+    const bool opens_too_much =
+        std::ranges::any_of(hidden, [&](const Path& folder) { return is_inside(folder, path); });
+    if (!is_hidden(path, hidden) || opens_too_much || is_inside(path, repository.root) || is_hidden(path, roots))
+      continue;
     if (path_exists(path)) roots.push_back(path);
   }
   return roots;

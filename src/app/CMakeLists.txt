@@ -1,0 +1,2 @@
+korun_folder(USES loop)
+korun_embed(koru.yaml)

@@ -1,0 +1,130 @@
+#include "app/decisions.hpp"
+
+#include "app/session.hpp"
+#include "loop/filing.hpp"
+#include "loop/landing.hpp"
+
+namespace korun {
+namespace {
+
+Result<std::unique_ptr<Project>> open_to_change(const Caller& caller) {
+  auto project = TRY(Project::open_initialised(caller));
+  project->start_journal();
+  return project;
+}
+
+Result<Acceptance> accept_one(const Desk& desk, const std::string& id, const Context& context) {
+  const Ticket ticket = TRY(desk.store.get(id));
+  WorkHistory history = WorkHistory::of(ticket);
+  const AttemptRecord* attempt = history.last_with_candidate();
+  if (ticket.status != Status::review && ticket.status != Status::blocked) {
+    return Acceptance{ticket, fmt::format("it is {}, not in review", name_of(ticket.status))};
+  }
+  if (attempt == nullptr) return Acceptance{ticket, "no lane has made a change for it"};
+  auto shelved = load_shelved(desk.workshop.site.state, attempt->candidates.front());
+  if (!shelved) return Acceptance{ticket, shelved.error().message};
+  if (shelved->candidate.patch.empty()) return Acceptance{ticket, "its last attempt changed nothing"};
+  const Job job = TRY(desk.job_for(ticket, context));
+  const Landing landing = TRY(land(desk, ticket, job, *shelved, AttemptRecord::Outcome::accepted, context));
+  if (landing.ending == Landing::Ending::landed) return Acceptance{TRY(desk.store.get(id))};
+  if (landing.ending != Landing::Ending::not_needed) return Acceptance{ticket, landing.reason};
+  const auto close = [&](Ticket& each, WorkHistory& stored) {
+    bring_to_rest(each, stored, Resting::done, landing.reason);
+  };
+  return Acceptance{TRY(update_work(desk.store, id, close))};
+}
+
+Result<> change_ticket(const Caller& caller, const std::string& id,
+                       const std::function<Result<>(Ticket&, WorkHistory&)>& edit) {
+  const auto project = TRY(open_to_change(caller));
+  TRY(project->store.update(id, [&](Ticket& ticket) -> Result<> {
+    WorkHistory history = WorkHistory::of(ticket);
+    TRY(edit(ticket, history));
+    history.store_in(ticket);
+    return {};
+  }));
+  return {};
+}
+
+}  // namespace
+
+Result<CreatedTask> create_task(const Caller& caller, const TaskRequest& request) {
+  const std::string text(trim(request.text));
+  if (text.empty()) return fail(Fault::bad_input, "the task needs a text, as in: korun task \"Add CSV export\"");
+  const auto project = TRY(open_to_change(caller));
+  Ticket ticket = lane_ticket(shorten(first_line(text), 120), text, "koru-cli-nl");
+  ticket.priority = request.priority;
+  ticket.sprint = request.sprint;
+  ticket.execution.queue = request.queue;
+  append(ticket.labels, request.labels);
+  for (const auto& name : request.files)
+    ticket.files.push_back((caller.folder / name).lexically_normal().lexically_relative(project->folder));
+  const bool has_target = !trim(request.verify).empty();
+  if (has_target) ticket.source.context["verify"] = request.verify;
+  ticket = TRY(project->store.create(std::move(ticket)));
+  return CreatedTask{ticket, project->folder / ".planfile/sprints" / (ticket.sprint + ".yaml"),
+                     !has_target && project->settings.accept != Accept::gates};
+}
+
+Result<std::vector<Acceptance>> accept_changes(const Caller& caller, const Strings& ids) {
+  const auto project = TRY(Project::open_initialised(caller));
+  Strings chosen = ids;
+  for (const auto& id : ids) TRY(project->store.get(id));
+  if (ids.empty()) {
+    for (const auto& ticket : TRY(project->store.list({.sprint = "all", .status = Status::review}))) {
+      if (WorkHistory::of(ticket).last_with_candidate() != nullptr) chosen.push_back(ticket.id);
+    }
+  }
+  const auto session = TRY(Session::open(*project));
+  project->start_journal();
+  TRY(exchange_flaky_tests(session->desk()));
+  std::vector<Acceptance> results;
+  for (const auto& id : chosen) {
+    const Context context = project->context.about(id);
+    const Acceptance& result = results.emplace_back(TRY(accept_one(session->desk(), id, context)));
+    context.emit("ticket.settled", {{"name", result.ticket.name},
+                                    {"how", result.obstacle.empty() ? "landed" : "not landed"},
+                                    {"reason", result.obstacle.empty() ? "you accepted it" : result.obstacle},
+                                    {"receipt", result.ticket.outputs.result}});
+  }
+  return results;
+}
+
+Result<> reject_change(const Caller& caller, const std::string& id, const std::string& reason) {
+  return change_ticket(caller, id, [&](Ticket& ticket, WorkHistory& history) -> Result<> {
+    if (ticket.status != Status::review) return fail("{} is {}, not in review", id, name_of(ticket.status));
+    const std::string why = reason.empty() ? "the user rejected it" : "the user rejected it: " + reason;
+    if (AttemptRecord* attempt = history.last_with_candidate())
+      std::tie(attempt->outcome, attempt->reason) = std::pair(AttemptRecord::Outcome::rejected, why);
+    bring_to_rest(ticket, history, Resting::blocked, why);
+    return {};
+  });
+}
+
+Result<Shelved> undo_change(const Caller& caller, const std::string& id) {
+  const auto project = TRY(open_to_change(caller));
+  const auto session = TRY(Session::open(*project, Session::Purpose::to_undo));
+  return undo_landing(session->desk(), id, project->context.about(id));
+}
+
+Result<> retry_ticket(const Caller& caller, const std::string& id, const std::string& note) {
+  return change_ticket(caller, id, [&](Ticket& ticket, WorkHistory& history) -> Result<> {
+    if (ticket.status == Status::in_progress) return fail("{} is being worked on", id);
+    if (ticket.status == Status::done) return fail("{0} is done; `korun undo {0}` takes its change back", id);
+    if (!trim(note).empty()) ticket.outputs.notes.push_back(note);
+    history.round_start = history.attempts.size();
+    bring_to_rest(ticket, history, Resting::queued, "");
+    return {};
+  });
+}
+
+Result<> authorize_gates(const Caller& caller, const std::string& id, const Waiver& waiver) {
+  if (trim(waiver.reason).empty()) return fail(Fault::bad_input, "--reason must say why the gates may be skipped");
+  TRY(TRY(Project::open_initialised(caller))->require_trust(true));
+  return change_ticket(caller, id, [&](Ticket& ticket, WorkHistory&) -> Result<> {
+    ticket.outputs.notes.push_back(waiver.as_note(ticket.id));
+    return {};
+  });
+}
+
+}  // namespace korun

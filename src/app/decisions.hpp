@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/project.hpp"
+#include "loop/shelf.hpp"
+#include "loop/waiver.hpp"
+
+// What a person does to tickets that lanes work.
+namespace korun {
+
+struct TaskRequest {
+  std::string text;
+  std::string verify;
+  std::string priority = "normal";
+  std::string sprint = "current";
+  std::string queue = "default";
+  Strings files;
+  Strings labels;
+};
+
+struct CreatedTask {
+  Ticket ticket;
+  Path file;
+  bool needs_own_test;  // it has no target, so it ends in review unless its change brings a test
+};
+
+Result<CreatedTask> create_task(const Caller& caller, const TaskRequest& request);
+
+struct Acceptance {
+  Ticket ticket;
+  std::string obstacle;  // empty if it landed
+};
+
+// Merges each ticket's change with the checkout, judges it again, and lands it unless it is refused. With no ids, it
+// takes every ticket in review.
+Result<std::vector<Acceptance>> accept_changes(const Caller& caller, const Strings& ids);
+// Blocks a ticket in review. Its change stays readable.
+Result<> reject_change(const Caller& caller, const std::string& id, const std::string& reason);
+Result<Shelved> undo_change(const Caller& caller, const std::string& id);
+// Queues a ticket again, with fresh attempts and a fresh budget. Lanes get `note`.
+Result<> retry_ticket(const Caller& caller, const std::string& id, const std::string& note);
+Result<> authorize_gates(const Caller& caller, const std::string& id, const Waiver& waiver);
+
+}  // namespace korun

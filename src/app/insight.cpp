@@ -1,0 +1,70 @@
+#include "app/insight.hpp"
+
+#include "base/lock.hpp"
+#include "config/places.hpp"
+#include "loop/pruning.hpp"
+#include "workspace/merge.hpp"
+
+namespace korun {
+namespace {
+
+Result<Path> project_to_read(const Caller& caller) {
+  const auto folder = find_project(caller.folder);
+  if (!folder)
+    return fail(Fault::bad_input, "{} is not set up for korun. Run `korun --init` there.", caller.folder.string());
+  return *folder;
+}
+
+void count_attempt(const AttemptRecord& attempt, LaneFigures& figures) {
+  using enum AttemptRecord::Outcome;
+  figures.spend += attempt.spend;
+  if (attempt.outcome == excused || attempt.outcome == running) return;
+  ++figures.attempts;
+  if (attempt.outcome == landed || attempt.outcome == verified) ++figures.verified;
+  if (attempt.outcome == review) ++figures.review;
+  if (attempt.outcome == accepted) ++figures.accepted;
+  if (attempt.outcome == refused) ++figures.refusals[attempt.code];
+  if (attempt.outcome == rejected || attempt.outcome == undone || attempt.outcome == asked)
+    ++figures.refusals[std::string(name_of(attempt.outcome))];
+}
+
+}  // namespace
+
+Result<Showing> show_ticket(const Caller& caller, const std::string& id, std::size_t number) {
+  const Path folder = TRY(project_to_read(caller));
+  const Scope scope{caller.stop};
+  Showing showing;
+  showing.ticket = TRY(Store(folder, scope).get(id));
+  showing.history = WorkHistory::of(showing.ticket);
+  Strings ids;
+  for (const auto& attempt : showing.history.attempts) {
+    if (!attempt.candidates.empty()) showing.number = ids.size() + 1;
+    append(ids, attempt.candidates);
+  }
+  if (number > ids.size()) return fail(Fault::bad_input, "{} has {}", id, count_of(ids.size(), "candidate"));
+  if (number > 0) showing.number = number;
+  if (ids.empty()) return showing;
+  const Path state = state_folder_of(folder);
+  const FileLock in_use = TRY(FileLock::acquire(state_lock(state), caller.stop, FileLock::Mode::shared));
+  auto shelved = load_shelved(state, ids[showing.number - 1]);
+  if (!shelved && shelved.error().fault == Fault::missing) return showing;
+  showing.shelved = TRY(std::move(shelved));
+  showing.diff = TRY(patch_text(ObjectStore(state / "store"), showing.shelved->candidate.patch, scope));
+  return showing;
+}
+
+Result<std::vector<LaneFigures>> report_on_lanes(const Caller& caller) {
+  std::map<std::pair<std::string, std::string>, LaneFigures> by_lane;
+  for (const auto& ticket : TRY(Store(TRY(project_to_read(caller)), {}).list({.sprint = "all"}))) {
+    for (const auto& attempt : WorkHistory::of(ticket).attempts) {
+      count_attempt(attempt,
+                    by_lane.try_emplace({attempt.lane, attempt.model}, attempt.lane, attempt.model).first->second);
+    }
+  }
+  std::vector<LaneFigures> figures;
+  figures.reserve(by_lane.size());
+  for (auto& [key, each] : by_lane) figures.push_back(std::move(each));
+  return figures;
+}
+
+}  // namespace korun

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/project.hpp"
+#include "loop/history.hpp"
+#include "loop/shelf.hpp"
+
+// Operations that only read. None of them needs settings or trust.
+namespace korun {
+
+struct Showing {
+  Ticket ticket;
+  WorkHistory history;
+  std::size_t number = 0;  // of the candidate shown, counting those of all attempts from 1; 0 if there is none
+  std::optional<Shelved> shelved;
+  std::string diff;
+};
+
+// With `number` zero, the latest attempt's chosen candidate.
+Result<Showing> show_ticket(const Caller& caller, const std::string& id, std::size_t number);
+
+struct LaneFigures {
+  std::string lane;
+  std::string model;
+  int attempts = 0;  // without those excused
+  int verified = 0;  // landed on their own proof, and not undone
+  int review = 0;
+  int accepted = 0;
+  std::map<std::string, int> refusals;  // by the verdict's code
+  Spend spend;
+};
+
+// Over the attempts on every ticket of every sprint.
+Result<std::vector<LaneFigures>> report_on_lanes(const Caller& caller);
+
+}  // namespace korun

@@ -1,0 +1,74 @@
+#include "app/project.hpp"
+
+#include "base/secrets.hpp"
+#include "config/trust.hpp"
+#include "events/journal.hpp"
+
+namespace korun {
+
+Result<std::unique_ptr<Project>> Project::open_exactly(const Caller& caller, const Path& folder) {
+  Settings settings = TRY(load_settings(folder));
+  Policy policy = TRY(load_policy(folder));
+  return std::make_unique<Project>(caller, folder, std::move(settings), std::move(policy));
+}
+
+Result<std::unique_ptr<Project>> Project::open(const Caller& caller) {
+  return open_exactly(caller, find_project(caller.folder).value_or(caller.folder));
+}
+
+Result<std::unique_ptr<Project>> Project::open_initialised(const Caller& caller) {
+  auto project = TRY(open(caller));
+  if (!project->store.initialised()) {
+    return fail(Fault::bad_input, "{} is not set up for korun. Run `korun --init` there.", project->folder.string());
+  }
+  return project;
+}
+
+Project::Project(const Caller& caller, Path project_folder, Settings project_settings, Policy project_policy)
+    : folder(std::move(project_folder)),
+      settings(std::move(project_settings)),
+      policy(std::move(project_policy)),
+      context(Context::of(make_sink(caller), caller.stop)),
+      store(folder, context.until({})),
+      confirm_(caller.confirm) {}
+
+Sink Project::make_sink(const Caller& caller) {
+  Secrets secrets = Secrets::from_environment();
+  for (const auto& key : keys()) secrets.add(key);
+  return [this, secrets, journal = Journal(folder), face = caller.sink,
+          warned = std::make_shared<std::atomic_flag>()](Event event) {
+    secrets.mask_strings_in(event.data);
+    const auto written = journalling_ && event.kind != "progress" ? journal.append(event) : Result<>();
+    if (!face) return;
+    // A journal that cannot be written must not stop a ticket.
+    if (!written && !warned->test_and_set())
+      face({"notice", "", {{"text", "the journal has gaps: " + written.error().message}}});
+    face(event);
+  };
+}
+
+Strings Project::keys() const { return settings.provider ? Strings{settings.provider->api_key} : Strings(); }
+
+Json Project::sensitive() const {
+  Json all = settings.sensitive;
+  all.update(policy.loosened);
+  return all;
+}
+
+Result<> Project::require_trust(bool to_run_commands) {
+  if (trusted_) return {};
+  const Trust trust = TRY(check_trust(folder, sensitive()));
+  trusted_ = trust.granted && trust.changes.empty();
+  // Without the sandbox, the project's gates are commands like any other.
+  if (trusted_ || (trust.changes.empty() && !to_run_commands && settings.sandbox)) return {};
+  const std::string request =
+      trust.changes.empty()
+          ? "this project would run commands outside the sandbox, and you have not trusted it"
+          : "this project's files have settings that you have not trusted:\n  " + join(trust.changes, "\n  ");
+  if (!confirm_ || !confirm_(request + "\nTrust it?"))
+    return fail(Fault::bad_input, "{}\nIf that is what you want, run `korun trust`.", request);
+  trusted_ = true;
+  return grant_trust(folder, sensitive());
+}
+
+}  // namespace korun

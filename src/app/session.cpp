@@ -1,0 +1,72 @@
+#include "app/session.hpp"
+
+#include "config/places.hpp"
+#include "loop/claim.hpp"
+#include "loop/pruning.hpp"
+
+namespace korun {
+namespace {
+
+Result<> check_landing_allowed(const Project& project) {
+  const Land land = project.settings.land;
+  if (land == Land::checkout ||
+      (project.policy.allow_commit && (land == Land::commit || project.policy.allow_branch_create)))
+    return {};
+  return fail(Fault::bad_input, "work.land: {} needs llm.allow_commit{} set to true in {}",
+              land == Land::commit ? "commit" : "branch", land == Land::commit ? "" : " and llm.allow_branch_create",
+              policy_file);
+}
+
+}  // namespace
+
+Session::Session(const Project& project, Site site, Sandbox sandbox, FileLock in_use)
+    : project_(project),
+      in_use_(std::move(in_use)),
+      workshop_{.site = std::move(site), .sandbox = std::move(sandbox), .policy = project.policy},
+      checkout_(workshop_.site, project.store, project.keys()),
+      desk_{project.settings, project.store, workshop_, checkout_, project.trusted()} {}
+
+Session::~Session() {
+  in_use_.reset();
+  if (project_.context.stop.stop_requested()) return;
+  const auto pruned = prune_state(workshop_.site, project_.store, project_.settings.keep_bytes);
+  if (!pruned)
+    project_.context.emit("notice", {{"text", "the state folder was not pruned: " + pruned.error().message}});
+}
+
+Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose) {
+  const bool judges = purpose == Purpose::to_judge;
+  if (judges) TRY(project.require_trust());
+  if (judges) TRY(check_landing_allowed(project));
+  const Repository repository = TRY(find_repository(project.folder));
+  TRY(repository.require_at_rest());
+  if (is_inside(user_state_folder(), repository.root)) {
+    return fail(Fault::bad_input,
+                "korun's state folder {} is inside the repository; set XDG_STATE_HOME to a place outside it",
+                user_state_folder().string());
+  }
+  Needs needs = toolchain_needs();
+  needs.carry = project.settings.carry;
+  Sandbox sandbox = TRY(Sandbox::prepare(repository, needs, judges && project.settings.sandbox));
+  const Path state = TRY(make_state_folder(project.folder));
+  FileLock in_use = TRY(FileLock::acquire(state_lock(state), project.context.stop, FileLock::Mode::shared));
+  auto session =
+      std::make_unique<Session>(project, Site{repository, state, ObjectStore(state / "store"), std::move(needs)},
+                                std::move(sandbox), std::move(in_use));
+  const Site& site = session->workshop_.site;
+  TRY(site.objects.prepare());
+  if (!judges) return session;
+  const ProjectFiles files(site, TRY(session->checkout_.snapshot(project.context)).tree);
+  if (!repository.prefix.empty() && files.matching("**", 1).empty()) {
+    return fail(Fault::bad_input,
+                "the repository at {} has no file in this project, or ignores them all. Run `git init` in the project.",
+                repository.root.string());
+  }
+  session->workshop_.checks = TRY(detect_checks(files, project.settings, project.policy));
+  for (const auto& notices : {project.settings.notices, session->workshop_.checks.notices}) {
+    for (const auto& text : notices) project.context.emit("notice", {{"text", text}});
+  }
+  return session;
+}
+
+}  // namespace korun

@@ -1,0 +1,2 @@
+korun_folder(USES lanes scan)
+korun_embed(prompt.md)

@@ -1,0 +1,98 @@
+#include "attempt/attempt.hpp"
+
+#include <future>
+
+#include "attempt/judge.hpp"
+#include "attempt/prompt.hpp"
+#include "gates/layers.hpp"
+#include "workspace/merge.hpp"
+
+namespace korun {
+namespace {
+
+Result<Tree> without_hidden_tests(const Workshop& workshop, const Tree& tree) {
+  if (workshop.checks.hidden().empty()) return tree;
+  Patch removal;
+  for (const auto& path : ProjectFiles(workshop.site, tree).matching(Globs(workshop.checks.hidden()))) {
+    removal.push_back({workshop.site.repository.prefix + path});
+  }
+  return tree.with(workshop.site.objects, removal);
+}
+
+// Leaves the verdict's code set if what the lane did cannot even be captured.
+Result<Candidate> produce(const Workshop& workshop, const Job& job, const Baseline& baseline, const Lane& lane,
+                          const Allowance& allowance, const Context& context) {
+  const Tree visible = TRY(without_hidden_tests(workshop, job.snapshot.tree));
+  Slot slot = TRY(Slot::lease(workshop.site, workshop.sandbox, Slot::Role::lane));
+  TRY(slot.reset(job.snapshot, visible,
+                 workshop.checks.hidden().empty() ? Slot::History::shown : Slot::History::withheld));
+  Surroundings surroundings = surroundings_of(workshop.checks, ProjectFiles(workshop.site, visible), slot);
+  surroundings.environment["KORUN_REPORT"] = "{exchange}/report";
+  const Secrets& secrets = job.snapshot.secrets;
+  const Assignment assignment{lane.mechanical ? "" : write_prompt(workshop, job, baseline, visible),
+                              baseline.red,
+                              workshop.checks,
+                              workshop.policy,
+                              slot,
+                              surroundings,
+                              secrets,
+                              allowance.on_spend};
+  std::stop_source halt;
+  const std::stop_callback when_stopped(context.stop, [&] { halt.request_stop(); });
+  const std::stop_callback when_spent(allowance.spent, [&] { halt.request_stop(); });
+  context.progress(lane.name + " is working");
+  auto end = lane.work(assignment, context.until(halt.get_token()));
+  if (!end && end.error().fault == Fault::cancelled && !context.stop.stop_requested()) {
+    end = LaneEnd{"(stopped, as the budget is spent)"};
+  }
+  if (!end) return fail(end.error().fault, "{}", printable(secrets.mask(end.error().message)));
+  Candidate candidate{.lane = lane.name,
+                      .model = lane.model,
+                      .snapshot = hex_of(job.snapshot.tree.id()),
+                      .output = printable(head_and_tail(trim(secrets.mask(end->output)), 4000)),
+                      .question = printable(secrets.mask(end->question))};
+  auto patch = slot.capture(context);
+  if (!patch && patch.error().fault != Fault::bad_input) return std::unexpected(patch.error());
+  if (patch) candidate.patch = *std::move(patch);
+  if (!patch)
+    candidate.verdict = {.code = "unreadable",
+                         .reason = "its work cannot be taken in: " + printable(patch.error().message)};
+  return candidate;
+}
+
+}  // namespace
+
+Result<Candidate> attempt(const Workshop& workshop, const Job& job, const Baseline& baseline, const Lane& lane,
+                          const Allowance& allowance, const Context& context) {
+  Candidate candidate = TRY(produce(workshop, job, baseline, lane, allowance, context));
+  if (candidate.question.empty() && candidate.verdict.code.empty())
+    TRY(judge(workshop, job, baseline, candidate, context));
+  return candidate;
+}
+
+Result<std::vector<Candidate>> race(const Workshop& workshop, const Job& job, const Baseline& baseline,
+                                    const Lane& lane, int count, const Allowance& allowance, const Context& context) {
+  std::vector<std::future<Result<Candidate>>> running;
+  running.reserve(count);
+  for (int each = 0; each < count; ++each) {
+    running.push_back(
+        std::async(std::launch::async, [&] { return attempt(workshop, job, baseline, lane, allowance, context); }));
+  }
+  // A question outranks a refusal.
+  std::multimap<std::tuple<int, bool, std::size_t>, Candidate> ranked;
+  Error last_error;
+  for (auto& each : running) {
+    auto candidate = each.get();
+    if (!candidate) last_error = candidate.error();
+    if (!candidate) continue;
+    const std::size_t size = count == 1 ? 0 : TRY(changed_lines(workshop.site.objects, candidate->patch, context));
+    const std::tuple rank{-std::to_underlying(candidate->verdict.decision), candidate->question.empty(), size};
+    ranked.emplace(rank, *std::move(candidate));
+  }
+  if (ranked.empty()) return std::unexpected(last_error);
+  std::vector<Candidate> candidates;
+  for (auto& [rank, candidate] : ranked) candidates.push_back(std::move(candidate));
+  return candidates;
+}
+
+}  // namespace korun

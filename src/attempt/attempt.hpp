@@ -1,0 +1,22 @@
+#pragma once
+
+#include "attempt/baseline.hpp"
+#include "lanes/lane.hpp"
+
+namespace korun {
+
+struct Allowance {
+  std::stop_token spent;  // ends the lane's work; what it has done by then is still judged
+  std::function<void(const Spend&)> on_spend;
+};
+
+// Lets the lane work on the job in a slot, captures what it did, and judges that in another. It touches neither the
+// checkout nor any ticket. Errors with Fault::unavailable and Fault::bad_input are the lane's.
+Result<Candidate> attempt(const Workshop& workshop, const Job& job, const Baseline& baseline, const Lane& lane,
+                          const Allowance& allowance, const Context& context);
+
+// `count` attempts at once. The best comes first: by verdict, then by the size of its change.
+Result<std::vector<Candidate>> race(const Workshop& workshop, const Job& job, const Baseline& baseline,
+                                    const Lane& lane, int count, const Allowance& allowance, const Context& context);
+
+}  // namespace korun

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "attempt/job.hpp"
+#include "attempt/workshop.hpp"
+#include "events/event.hpp"
+
+namespace korun {
+
+// What the gates say of a job's snapshot.
+struct Baseline {
+  // Of a scan's target. A job without one is always workable.
+  enum class State {
+    workable,
+    green,
+    gone,        // its test or gate no longer exists
+    obstructed,  // another failure keeps it from running
+    flaky,
+  };
+
+  State state = State::workable;
+  Reports reports;
+  Target red;              // what a candidate must turn green
+  bool runs_alone = true;  // the target gives the same results without the other tests
+};
+
+// An error if the set-up is broken.
+Result<Reports> run_all_gates(const Workshop& workshop, const Snapshot& snapshot, const Context& context);
+Result<Baseline> take_baseline(const Workshop& workshop, const Job& job, const Context& context);
+
+}  // namespace korun

@@ -1,0 +1,76 @@
+#include "attempt/gate_runner.hpp"
+
+#include "gates/compare.hpp"
+#include "gates/layers.hpp"
+
+namespace korun {
+namespace {
+
+std::string memory_key(const Gate& gate, const Tree& tree, int nth) {
+  return fmt::format("{} {} {} {}", hex_of(tree.id()), nth, gate.name, gate.run);
+}
+
+}  // namespace
+
+GateRunner::GateRunner(const Workshop& workshop, const Snapshot& snapshot, const std::string& verify,
+                       const Context& context)
+    : workshop_(workshop), snapshot_(snapshot), context_(context), checks_(workshop.checks) {
+  if (verify.empty()) return;
+  Gate gate = own_gate("verify", verify);
+  if (const Gate* tests = checks_.find("test")) {
+    // It most likely runs some of the same tests, and needs what they do.
+    gate.access = tests->access;
+    gate.timeout = tests->timeout;
+    gate.hidden = tests->hidden;
+  }
+  checks_.gates.push_back(std::move(gate));
+}
+
+Result<Report> GateRunner::run(const Gate& gate, const Tree& tree, const Strings& units) {
+  context_.progress(fmt::format("running {}{}", gate.tool, units.empty() ? "" : " on " + units.front()));
+  if (!slot_) slot_.emplace(TRY(Slot::lease(workshop_.site, workshop_.sandbox, Slot::Role::judge)));
+  if (std::exchange(untouched_, std::nullopt) != tree.id()) TRY(slot_->reset(snapshot_, tree));
+  const ProjectFiles files(workshop_.site, tree);
+  const Surroundings surroundings = surroundings_of(checks_, files, *slot_);
+  Report report =
+      TRY(run_gate(*slot_, {gate, gate.focuses ? units : Strings(), files, surroundings, snapshot_.secrets}, context_));
+  if (gate.lists_findings()) untouched_ = tree.id();
+  return report;
+}
+
+Result<Report> GateRunner::recall(const Gate& gate, const Tree& tree, int nth) {
+  return workshop_.memory.recall(memory_key(gate, tree, nth), [&] { return run(gate, tree); });
+}
+
+Result<Reports> GateRunner::recall_all(const Tree& tree) {
+  Reports reports;
+  for (const auto& gate : checks_.gates) reports.push_back(TRY(recall(gate, tree)));
+  return reports;
+}
+
+void GateRunner::remember(const Gate& gate, const Tree& tree, const Report& report) const {
+  workshop_.memory.remember(memory_key(gate, tree, 0), report);
+}
+
+Result<> GateRunner::look_for_flakes(const Gate& gate) {
+  constexpr int more_runs = 3;
+  const Report first = TRY(recall(gate, snapshot_.tree));
+  for (int nth = 1; nth <= more_runs; ++nth) {
+    const Flaky found = disagreements(first, TRY(recall(gate, snapshot_.tree, nth)));
+    workshop_.memory.add_flaky(found);
+  }
+  return {};
+}
+
+Strings units_of(const Target& target, const Gate& gate, const Report& report) {
+  std::set<std::string> units;
+  for (const auto& aim : target) {
+    if (aim.gate != gate.name) continue;
+    for (const auto& item : report.items) {
+      if (aim.covers(item)) units.insert(item.unit);
+    }
+  }
+  return !gate.focuses || units.contains("") || units.size() > 50 ? Strings() : Strings(units.begin(), units.end());
+}
+
+}  // namespace korun

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "attempt/workshop.hpp"
+#include "events/event.hpp"
+#include "workspace/slot.hpp"
+
+namespace korun {
+
+// Runs gates on a snapshot, or on trees made from it, in one judge's slot. Each run starts from a clean tree.
+class GateRunner {
+ public:
+  // `verify`, if given, is one more gate. All references must outlive the runner.
+  GateRunner(const Workshop& workshop, const Snapshot& snapshot, const std::string& verify, const Context& context);
+
+  const Checks& checks() const { return checks_; }
+
+  // Runs it now. With `units`, a gate that can focus runs only those.
+  Result<Report> run(const Gate& gate, const Tree& tree, const Strings& units = {});
+  // An earlier result for the same gate and tree will do. Results with different `nth` come from different runs.
+  Result<Report> recall(const Gate& gate, const Tree& tree, int nth = 0);
+  Result<Reports> recall_all(const Tree& tree);
+  // Keeps a result for recall, so that the run that judged a change can be the next baseline.
+  void remember(const Gate& gate, const Tree& tree, const Report& report) const;
+  // Runs the gate on the snapshot a few more times, and records the tests that give both results.
+  Result<> look_for_flakes(const Gate& gate);
+
+ private:
+  const Workshop& workshop_;
+  const Snapshot& snapshot_;
+  const Context& context_;
+  Checks checks_;
+  std::optional<Slot> slot_;
+  std::optional<ObjectId> untouched_;  // the tree in the slot, while nothing that may write has run there
+};
+
+// The units that hold these aims in `report`; empty if the whole gate must run.
+Strings units_of(const Target& target, const Gate& gate, const Report& report);
+
+}  // namespace korun

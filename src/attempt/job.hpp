@@ -1,0 +1,41 @@
+#pragma once
+
+#include "gates/verdict.hpp"
+#include "workspace/snapshot.hpp"
+
+namespace korun {
+
+// A ticket as an attempt needs it, with no reference to any store.
+struct Job {
+  struct Earlier {
+    std::string diff;
+    Verdict verdict;
+  };
+
+  Snapshot snapshot;
+  std::string ticket;
+  std::string title;
+  std::string text;
+  Strings files;
+  Strings notes;  // from people, such as answers
+  Target target;
+  std::string verify;
+  Latitude latitude;
+  std::vector<Earlier> earlier;
+};
+
+// A change to the snapshot, and what became of it.
+struct Candidate {
+  std::string lane;
+  std::string model;
+  std::string snapshot;  // the tree that it was judged against
+  std::string tree;      // the tree that was judged
+  Patch patch;
+  Verdict verdict;
+  Json gates = Json::object();  // for each gate, what each of its runs showed
+  Strings install;              // commands for the dependencies that it changes
+  std::string output;           // the end of what the lane printed
+  std::string question;         // if set, the lane gave up or asked, and nothing was judged
+};
+
+}  // namespace korun

@@ -1,0 +1,149 @@
+#include "attempt/judge.hpp"
+
+#include "attempt/gate_runner.hpp"
+#include "gates/compare.hpp"
+#include "gates/layers.hpp"
+
+namespace korun {
+namespace {
+
+class Trial {
+ public:
+  Trial(const Workshop& workshop, const Job& job, const Baseline& baseline, const Context& context)
+      : workshop_(workshop),
+        job_(job),
+        baseline_(baseline),
+        context_(context),
+        runner_(workshop, job.snapshot, job.verify, context),
+        snapshot_(workshop.site, job.snapshot.tree),
+        judge_files_(runner_.checks(), snapshot_, baseline.reports, job.files),
+        evidence_{.checks = &runner_.checks(),
+                  .latitude = job.latitude,
+                  .target = baseline.red,
+                  .flaky = workshop.memory.flaky(),
+                  .baseline = baseline.reports} {}
+
+  // Each stage runs only if none before it has refused.
+  Result<Verdict> hold(Candidate& candidate) {
+    const Patch& patch = candidate.patch;
+    evidence_.diff = TRY(
+        inspect({workshop_.site, runner_.checks(), judge_files_, workshop_.policy.forbidden_paths}, patch, context_));
+    if (auto refused = refuse_by_diff(evidence_)) return *refused;
+    const Tree tree = TRY(with(patch));
+    candidate.tree = hex_of(tree.id());
+    if (auto refused = TRY(install_dependencies(tree, candidate))) return *refused;
+    TRY(run_aims(evidence_.target, evidence_.baseline, tree, evidence_.target_run));
+    if (auto refused = refuse_by_target(evidence_, evidence_.target_run)) return *refused;
+    TRY(run_candidate(tree));
+    if (auto refused = refuse_by_target(evidence_, evidence_.run_a)) return *refused;
+    if (auto refused = TRY(confirmed_regression())) return *refused;
+    const SplitPatch halves = TRY(split_patch(workshop_.site, judge_files_, patch));
+    if (halves.code != patch && !job_.latitude.edits_tests)
+      evidence_.run_b = TRY(runner_.recall_all(TRY(with(halves.code))));
+    if (evidence_.target.empty() && !halves.tests.empty()) {
+      evidence_.run_tests = TRY(run_test_gates(TRY(with(halves.tests))));
+      TRY(run_aims(own_tests(evidence_), evidence_.run_a, tree, evidence_.repeat));
+    }
+    return decide(evidence_);
+  }
+
+  Json summaries() const {
+    const Reports none;
+    Json gates = Json::object();
+    for (const auto& [run, reports] :
+         {std::pair{"snapshot", &evidence_.baseline}, std::pair{"target alone", &evidence_.target_run},
+          std::pair{"candidate", &evidence_.run_a},
+          std::pair{"with the old tests", evidence_.run_b ? &*evidence_.run_b : &none},
+          std::pair{"its tests on the old code", evidence_.run_tests ? &*evidence_.run_tests : &none},
+          std::pair{"its tests again", &evidence_.repeat}}) {
+      for (const auto& report : *reports) gates[report.gate][run] = report.summary();
+    }
+    return gates;
+  }
+
+ private:
+  Result<Tree> with(const Patch& patch) const { return job_.snapshot.tree.with(workshop_.site.objects, patch); }
+
+  Result<std::optional<Verdict>> install_dependencies(const Tree& tree, Candidate& candidate) const {
+    const ProjectFiles files(workshop_.site, tree);
+    for (const Toolchain* toolchain : changed_dependencies(workshop_.checks, snapshot_, files, candidate.patch)) {
+      const auto installed = install_layer(*toolchain, workshop_.checks, workshop_.sandbox, snapshot_, files, context_);
+      if (!installed && installed.error().fault != Fault::bad_input) return std::unexpected(installed.error());
+      if (!installed) {
+        return Verdict{.code = "dependencies",
+                       .reason = "the dependencies that it asks for cannot be installed",
+                       .detail = job_.snapshot.secrets.mask(installed.error().message)};
+      }
+      candidate.install.push_back(text_at(toolchain->row["setup"], "install"));
+    }
+    return std::nullopt;
+  }
+
+  Result<> run_aims(const Target& aims, const Reports& known, const Tree& tree, Reports& reports) {
+    for (const auto& gate : runner_.checks().gates) {
+      if (std::ranges::find(aims, gate.name, &Aim::gate) == aims.end()) continue;
+      const Strings units = baseline_.runs_alone ? units_of(aims, gate, report_of(known, gate.name)) : Strings();
+      reports.push_back(TRY(runner_.run(gate, tree, units)));
+    }
+    return {};
+  }
+
+  Result<> run_candidate(const Tree& tree) {
+    for (const auto& gate : runner_.checks().gates) {
+      evidence_.run_a.push_back(TRY(runner_.run(gate, tree)));
+      runner_.remember(gate, tree, evidence_.run_a.back());
+    }
+    return {};
+  }
+
+  Result<Reports> run_test_gates(const Tree& tree) {
+    Reports reports;
+    for (const auto& gate : runner_.checks().gates) {
+      if (!gate.lists_findings()) reports.push_back(TRY(runner_.recall(gate, tree)));
+    }
+    return reports;
+  }
+
+  // A test that seems broken by the candidate may fail now and then without it.
+  Result<std::optional<Verdict>> confirmed_regression() {
+    for (const auto& gate : runner_.checks().gates) {
+      const auto refused = refuse_by_regression(evidence_);
+      if (!refused || refused->code != "regression") return refused;
+      if (gate.lists_findings() || gate.name == "verify") continue;
+      const Difference difference =
+          compare(report_of(evidence_.baseline, gate.name), report_of(evidence_.run_a, gate.name), evidence_.flaky);
+      const auto may_be_flaky = [&](const Item* item) { return item->kind == Item::Kind::test || !gate.lists_tests(); };
+      if (difference.broken.empty() || !std::ranges::all_of(difference.broken, may_be_flaky)) continue;
+      TRY(runner_.look_for_flakes(gate));
+      evidence_.flaky = workshop_.memory.flaky();
+      std::erase_if(evidence_.target, [&](const Aim& aim) {
+        return red_items(aim, report_of(evidence_.baseline, aim.gate), evidence_.flaky).empty();
+      });
+    }
+    return refuse_by_regression(evidence_);
+  }
+
+  const Workshop& workshop_;
+  const Job& job_;
+  const Baseline& baseline_;
+  const Context& context_;
+  GateRunner runner_;
+  ProjectFiles snapshot_;
+  JudgeFiles judge_files_;
+  Evidence evidence_;
+};
+
+}  // namespace
+
+Result<> judge(const Workshop& workshop, const Job& job, const Baseline& baseline, Candidate& candidate,
+               const Context& context) {
+  Trial trial(workshop, job, baseline, context);
+  candidate.snapshot = hex_of(job.snapshot.tree.id());
+  candidate.install.clear();
+  candidate.verdict = TRY(trial.hold(candidate));
+  candidate.verdict.reason = printable(job.snapshot.secrets.mask(replace_all(candidate.verdict.reason, "\n", " ")));
+  candidate.gates = trial.summaries();
+  return {};
+}
+
+}  // namespace korun

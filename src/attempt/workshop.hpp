@@ -1,0 +1,44 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "gates/gate.hpp"
+#include "gates/target.hpp"
+#include "workspace/sandbox.hpp"
+
+namespace korun {
+
+// What gates have shown so far in this process. It is not stored, as the machine's tools may differ next time.
+class GateMemory {
+ public:
+  // The report for `key`, from `run` if there is none yet. Threads that ask for the same key wait for one run.
+  Result<Report> recall(const std::string& key, const std::function<Result<Report>()>& run);
+  void remember(const std::string& key, const Report& report);
+
+  Flaky flaky() const;
+  void add_flaky(const Flaky& more);
+
+ private:
+  struct Known {
+    std::string key;
+    std::mutex running;
+    std::optional<Report> report;  // guarded by `running`
+  };
+  std::shared_ptr<Known> find(const std::string& key);
+
+  mutable std::mutex mutex_;                 // guards the two below
+  std::list<std::shared_ptr<Known>> known_;  // the latest used first
+  Flaky flaky_;
+};
+
+// What all attempts on one project share. Threads may use it at once.
+struct Workshop {
+  Site site;
+  Sandbox sandbox;
+  Checks checks;
+  Policy policy;
+  mutable GateMemory memory;
+};
+
+}  // namespace korun

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "app/project.hpp"
+#include "cli/command.hpp"
+
+namespace korun {
+
+// Shows events as they come: plain lines in a pipe, and on a terminal also a live line for each thing under way.
+class Console {
+ public:
+  // A command whose result is JSON gives stderr, which keeps its output clean.
+  explicit Console(const Invocation& invocation, std::FILE* stream = stdout);
+  Console(const Console&) = delete;
+  ~Console() { finish(); }
+
+  const Caller& caller() const { return caller_; }
+  // Takes the live lines away for good. Call it before printing a result.
+  void finish();
+
+ private:
+  struct Activity {
+    std::string text;
+    Stopwatch watch;
+  };
+
+  void show(const Event& event);
+  std::string erase_live();
+  std::string draw_live();
+
+  std::FILE* stream_;
+  Caller caller_;
+  std::mutex mutex_;                        // guards the stream and all below
+  std::map<std::string, Activity> active_;  // by ticket
+  std::size_t live_lines_ = 0;
+  std::size_t frame_ = 0;
+  std::jthread ticker_;
+};
+
+// "a.py, b.py", with where it landed if that is not the checkout.
+std::string describe_change(const Json& receipt);
+
+}  // namespace korun

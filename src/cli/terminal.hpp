@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdio>
+#include <stop_token>
+
+#include "base/json.hpp"
+
+namespace korun {
+
+// Unlike fmt::print, this does not throw when the reader, such as `head`, has gone.
+void write_out(std::string_view text, std::FILE* stream = stdout);
+void write_json(const Json& value);
+// Zero if the stream is not a terminal.
+std::size_t terminal_width(std::FILE* stream = stdout);
+std::string cut_to_width(const std::string& text, std::size_t width);
+// Makes the text printable, on one line.
+std::string one_line(std::string_view text);
+
+enum class Tone { plain, strong = 1, dim = 2, bad = 31, good = 32, caution = 33, accent = 36 };
+// Colours only on a terminal, and not under NO_COLOR. `text` must be printable already.
+std::string paint(Tone tone, std::string_view text, std::FILE* stream = stdout);
+
+// Columns two spaces apart, the last as long as it likes.
+std::string columns(const std::vector<Strings>& rows, std::string_view indent = "");
+
+bool can_ask();
+// False on anything but yes, and on a stop.
+bool ask_yes_or_no(const std::string& question, const std::stop_token& stop);
+
+}  // namespace korun

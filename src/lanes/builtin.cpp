@@ -1,0 +1,34 @@
+#include "agent/agent.hpp"
+#include "lanes/lane.hpp"
+
+namespace korun {
+namespace {
+
+Result<LaneEnd> run_builtin_lane(const ProviderSettings& provider, const Assignment& assignment,
+                                 const Context& context) {
+  const Slot& slot = assignment.slot;
+  const auto shell = [&](const std::string& script, Duration timeout) -> Result<Exit> {
+    Exit exit = TRY(slot.run({.argv = {"bash", "-c", script},
+                              .environment = assignment.surroundings.environment,
+                              .timeout = timeout,
+                              .mounts = assignment.surroundings.mounts},
+                             context));
+    exit.out = assignment.secrets.mask(std::move(exit.out));
+    return exit;
+  };
+  const AgentTask task{.prompt = assignment.prompt,
+                       .provider = provider,
+                       .workbench = {slot.project_files(), slot.seen_project(), shell,
+                                     assignment.policy.forbidden_paths, assignment.policy.forbidden_commands},
+                       .on_spend = assignment.on_spend};
+  const AgentEnd end = TRY(run_agent(task, context));
+  return LaneEnd{end.summary, end.question};
+}
+
+}  // namespace
+
+Lane builtin_lane(const ProviderSettings& provider) {
+  return {.name = "builtin", .model = provider.model, .work = std::bind_front(run_builtin_lane, provider)};
+}
+
+}  // namespace korun

@@ -1,0 +1,75 @@
+#include <sysexits.h>
+
+#include "lanes/lane.hpp"
+
+namespace korun {
+namespace {
+
+// The lane wrote it, so it may be a link, a pipe or enormous.
+std::string read_left_file(const Path& path) {
+  const auto content = read_content(path).value_or(std::nullopt);
+  return content && content->mode != FileMode::link ? shorten(trim(content->bytes), 4000) : "";
+}
+
+// The files that the command line names stay visible, although the folders around them are hidden.
+Access with_named_files(const LaneSettings& settings) {
+  Access access = settings.access;
+  for (const auto& word : settings.command) {
+    std::error_code absent;
+    if (word.starts_with('/') && std::filesystem::is_regular_file(word, absent)) access.read.push_back(word);
+  }
+  if (const auto program = find_program(settings.command.front(), variable("PATH"))) access.read.push_back(*program);
+  return access;
+}
+
+Result<LaneEnd> run_command_lane(const LaneSettings& settings, const Assignment& assignment, const Context& context) {
+  const Path exchange = assignment.slot.exchange();
+  TRY(write_file(exchange / "prompt.md", assignment.prompt + R"(
+If you cannot do this, or need an answer first, write why to the file named by $KORUN_QUESTION_FILE and stop.
+)",
+                 Durability::cached));
+  Secrets secrets = assignment.secrets;
+  for (const auto& name : settings.access.env) secrets.add(variable(name));
+  SlotCommand command{.argv = settings.command,
+                      .environment = assignment.surroundings.environment,
+                      .access = with_named_files(settings),
+                      .timeout = settings.timeout,
+                      .mounts = assignment.surroundings.mounts};
+  command.environment.insert({{"KORUN_TICKET", context.ticket},
+                              {"KORUN_PROMPT_FILE", "{exchange}/prompt.md"},
+                              {"KORUN_QUESTION_FILE", "{exchange}/question"},
+                              {"KORUN_USAGE_FILE", "{exchange}/usage.json"}});
+  command.on_output = [&, since = Stopwatch()](std::string_view piece) mutable {
+    const auto lines = split_lines(trim(piece));
+    if (lines.empty() || since.elapsed() < Duration(100)) return;
+    context.progress(shorten(secrets.mask(std::string(lines.back())), 200));
+    since = {};
+  };
+  const auto exit = assignment.slot.run(command, context);
+  const Json usage = parse_json(read_left_file(exchange / "usage.json"), "").value_or(Json());
+  assignment.on_spend({.tokens = static_cast<std::int64_t>(std::clamp(number_at(usage, "tokens"), 0.0, 1e15)),
+                       .cost = std::max(number_at(usage, "cost"), 0.0)});
+  if (!exit && exit.error().fault == Fault::missing) return fail(Fault::bad_input, "{}", exit.error().message);
+  if (!exit) return std::unexpected(exit.error());
+  LaneEnd end{secrets.mask(exit->out), secrets.mask(read_left_file(exchange / "question"))};
+  const auto lines = split_lines(trim(end.output));
+  const std::string last_words = lines.empty() ? "" : shorten(lines.back(), 300);
+  if (exit->code == EX_TEMPFAIL) return fail(Fault::unavailable, "it asks to be tried later. {}", last_words);
+  if (exit->code == 126 || exit->code == 127 || (exit->code == 1 && end.output.starts_with("bwrap: "))) {
+    return fail(Fault::bad_input,
+                "its command cannot start ({}). If it needs files from a home or temporary folder, list them under "
+                "lanes.{}.read.",
+                last_words, settings.name);
+  }
+  if (exit->timed_out) end.output += fmt::format("\n(stopped after {})", format_duration(settings.timeout));
+  if (exit->code != 0 && !exit->timed_out) end.output += fmt::format("\n(exit code {})", exit->code);
+  return end;
+}
+
+}  // namespace
+
+Lane command_lane(const LaneSettings& settings) {
+  return {.name = settings.name, .work = std::bind_front(run_command_lane, settings)};
+}
+
+}  // namespace korun

@@ -1,0 +1,42 @@
+#include "lanes/ladder.hpp"
+
+#include "llm/discovery.hpp"
+
+namespace korun {
+
+Result<std::vector<Lane>> build_ladder(const Settings& settings, const Checks& checks, const Scope& scope) {
+  Strings known = {"fixers"};
+  for (const auto& lane : settings.lanes) {
+    if (lane.name == "fixers" || lane.name == "builtin") {
+      return fail(Fault::bad_input, "lanes.{0}: korun has a lane named {0} already; choose another name", lane.name);
+    }
+    if (lane.command.empty()) return fail(Fault::bad_input, "lanes.{} needs a `command`", lane.name);
+    known.push_back(lane.name);
+  }
+  known.emplace_back("builtin");
+  const bool is_default = settings.ladder.empty();
+  std::vector<Lane> ladder;
+  for (const auto& name : is_default ? known : settings.ladder) {
+    const auto configured = std::ranges::find(settings.lanes, name, &LaneSettings::name);
+    if (!has(known, name))
+      return fail(Fault::bad_input, "there is no lane '{}'; there are: {}", name, join(known, ", "));
+    if (name == "fixers") {
+      ladder.push_back(fixers_lane(checks));
+    } else if (configured != settings.lanes.end()) {
+      ladder.push_back(command_lane(*configured));
+    } else if (settings.provider) {
+      ladder.push_back(builtin_lane(TRY(resolve_provider(*settings.provider, scope))));
+    } else if (!is_default || settings.lanes.empty()) {
+      const auto local = find_local_model(scope);
+      if (local) ladder.push_back(builtin_lane(*local));
+      if (!local && !is_default) {
+        return fail(
+            Fault::bad_input,
+            "the builtin lane needs a model. Start Ollama or llama-server, or set KORUN_BASE_URL and KORUN_MODEL.");
+      }
+    }
+  }
+  return ladder;
+}
+
+}  // namespace korun

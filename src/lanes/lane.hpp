@@ -1,0 +1,44 @@
+#pragma once
+
+#include "events/event.hpp"
+#include "gates/run.hpp"
+#include "gates/target.hpp"
+
+namespace korun {
+
+// One piece of work, in a slot that holds the snapshot.
+struct Assignment {
+  std::string prompt;
+  const Target& target;
+  const Checks& checks;
+  const Policy& policy;
+  const Slot& slot;
+  const Surroundings& surroundings;
+  const Secrets& secrets;
+  std::function<void(const Spend&)> on_spend;
+};
+
+// Nothing here counts towards the verdict: only the slot's files do.
+struct LaneEnd {
+  std::string output;
+  std::string question;  // set if it gave up or asked
+};
+
+// Someone who works tickets.
+struct Lane {
+  std::string name;
+  std::string model;
+  // A second try would give the same result, and failing says nothing about how hard the ticket is.
+  bool mechanical = false;
+  std::function<bool(const Target&)> suits = [](const Target&) { return true; };
+  // Fault::unavailable for a rate limit or an outage, and Fault::bad_input if the lane is set up wrongly.
+  std::function<Result<LaneEnd>(const Assignment&, const Context&)> work;
+};
+
+// The toolchains' own --fix options and formatters. `checks` must outlive it.
+Lane fixers_lane(const Checks& checks);
+Lane command_lane(const LaneSettings& settings);
+// `provider` must be resolved.
+Lane builtin_lane(const ProviderSettings& provider);
+
+}  // namespace korun

@@ -1,0 +1,154 @@
+#include "loop/checkout.hpp"
+
+#include "base/lock.hpp"
+#include "base/record.hpp"
+#include "workspace/swap.hpp"
+
+namespace korun {
+namespace {
+
+constexpr int intent_version = 1;
+
+Json intent_to_json(const Intent& intent) {
+  return {{"ticket", intent.ticket},
+          {"outcome", name_of(intent.outcome)},
+          {"patch", patch_to_json(intent.patch)},
+          {"candidate", shelved_to_json(intent.shelved)},
+          {"receipt", intent.receipt}};
+}
+
+Intent intent_from_json(const Json& json) {
+  return {text_at(json, "ticket"), outcome_named(text_at(json, "outcome")), patch_from_json(field(json, "patch")),
+          shelved_from_json(field(json, "candidate")), field(json, "receipt")};
+}
+
+void record_intent(const Intent& intent, Ticket& ticket, WorkHistory& history) {
+  Json receipt = intent.receipt;
+  for (auto& attempt : history.attempts) {
+    if (!has(attempt.candidates, intent.shelved.id)) continue;
+    if (attempt.outcome == intent.outcome) return;
+    attempt.outcome = intent.outcome;
+    receipt.update(spend_to_json(attempt.spend));
+    std::erase(attempt.candidates, intent.shelved.id);
+    attempt.candidates.insert(attempt.candidates.begin(), intent.shelved.id);
+  }
+  ticket.outputs.result = std::move(receipt);
+  const bool undone = intent.outcome == AttemptRecord::Outcome::undone;
+  bring_to_rest(ticket, history, undone ? Resting::blocked : Resting::done, undone ? "its change was undone" : "");
+}
+
+}  // namespace
+
+// The phase is the file's name, so that moving on needs no room on the disk.
+Path Checkout::intent_file(Phase phase) const {
+  constexpr std::array names = {"staging", "swapping", "reverting", "closing"};
+  return site_.state / fmt::format("intent.{}", names.at(static_cast<std::size_t>(phase)));
+}
+
+Result<> Checkout::advance(Phase from, Phase to) const {
+  if (rename(intent_file(from).c_str(), intent_file(to).c_str()) != 0) return fail_errno("rename", intent_file(from));
+  return sync_path(site_.state);
+}
+
+Result<Snapshot> Checkout::snapshot(const Context& context) const {
+  const FileLock lock = TRY(FileLock::acquire(site_.state / "checkout.lock", context.stop));
+  TRY(recover(context.until({})));
+  Snapshot snapshot = TRY(take_snapshot(site_, context));
+  for (const auto& secret : secrets_) snapshot.secrets.add(secret);
+  return snapshot;
+}
+
+Result<std::optional<Error>> Checkout::apply(const Intent& intent, const Context& context) const {
+  const FileLock lock = TRY(FileLock::acquire(site_.state / "checkout.lock", context.stop));
+  // From here on it takes moments, and stopping would only leave work for the next start.
+  const Context steady = context.until({});
+  TRY(recover(steady));
+  const Swap swap(site_, intent.patch, steady);
+  const auto staged = [&]() -> Result<> {
+    for (const auto& change : intent.patch) {
+      for (const auto& blob : {change.before, change.after}) {
+        if (blob) TRY(site_.objects.sync(blob->id));
+      }
+    }
+    TRY(write_record(intent_file(Phase::staging), intent_version, intent_to_json(intent)));
+    return swap.stage();
+  }();
+  if (!staged) {
+    TRY(recover(steady));
+    return staged.error();
+  }
+  TRY(advance(Phase::staging, Phase::swapping));
+  if (const auto swapped = swap.finish(); !swapped) {
+    TRY(advance(Phase::swapping, Phase::reverting));
+    TRY(revert(intent, steady));
+    return swapped.error();
+  }
+  TRY(advance(Phase::swapping, Phase::closing));
+  TRY(close(intent, steady));
+  return std::nullopt;
+}
+
+Result<> Checkout::recover(const Context& context) const {
+  for (const Phase phase : {Phase::swapping, Phase::reverting, Phase::closing, Phase::staging}) {
+    const Json record = TRY(read_record(intent_file(phase), intent_version));
+    if (record.is_null()) continue;
+    const Intent intent = intent_from_json(record);
+    const Context about = context.about(intent.ticket);
+    const Swap swap(site_, intent.patch, about);
+    if (phase == Phase::swapping) {
+      // A part is taken back, not completed: the checkout may be a different one by now.
+      const bool whole = TRY(swap.is_all_in()) && swap.finish().has_value();
+      TRY(advance(phase, whole ? Phase::closing : Phase::reverting));
+    } else if (phase == Phase::reverting) {
+      TRY(revert(intent, about));
+      about.emit("notice", {{"text", fmt::format("took back the interrupted landing of {}", intent.ticket)}});
+    } else if (phase == Phase::closing) {
+      TRY(close(intent, about));
+      about.emit("notice", {{"text", fmt::format("finished the interrupted landing of {}", intent.ticket)}});
+    } else {
+      TRY(swap.clean_up());
+      TRY(remove_tree(intent_file(phase)));
+    }
+  }
+  return {};
+}
+
+Result<> Checkout::revert(const Intent& intent, const Context& context) const {
+  const Swap swap(site_, intent.patch, context);
+  const Strings problems = TRY(swap.take_back());
+  for (const auto& problem : problems) context.emit("notice", {{"text", problem}});
+  if (!problems.empty()) {
+    TRY(update_work(store_, intent.ticket, [&](Ticket& ticket, WorkHistory& history) {
+      bring_to_rest(ticket, history, Resting::blocked, join(problems, "; "));
+    }));
+  }
+  TRY(advance(Phase::reverting, Phase::staging));
+  TRY(swap.clean_up());
+  return remove_tree(intent_file(Phase::staging));
+}
+
+Result<> Checkout::close(Intent intent, const Context& context) const {
+  if (const auto& commit = intent.shelved.commit) {
+    const auto published = publish_commit(site_, *commit, intent.patch, context);
+    const bool is_in =
+        published ||
+        TRY(resolve_commit(site_.repository, commit->branch.empty() ? "HEAD" : commit->branch, context)) == commit->id;
+    if (!is_in && !commit->branch.empty()) {
+      TRY(advance(Phase::closing, Phase::staging));
+      return std::unexpected(published.error());
+    }
+    if (!published)
+      intent.receipt["note"] =
+          fmt::format("{}: {}", is_in ? "the index lacks it" : "left uncommitted", published.error().message);
+    if (is_in) intent.receipt["commit"] = commit->id;
+    if (!commit->branch.empty()) intent.receipt["branch"] = commit->branch;
+    if (!is_in) intent.shelved.commit.reset();
+  }
+  TRY(save_shelved(site_.state, intent.shelved));
+  const auto updated = update_work(store_, intent.ticket, std::bind_front(record_intent, intent));
+  if (!updated && updated.error().fault != Fault::missing) return std::unexpected(updated.error());
+  TRY(Swap(site_, intent.patch, context).clean_up());
+  return remove_tree(intent_file(Phase::closing));
+}
+
+}  // namespace korun

@@ -1,0 +1,95 @@
+#include "loop/claim.hpp"
+
+#include "base/hash.hpp"
+#include "base/record.hpp"
+
+namespace korun {
+namespace {
+
+constexpr int claim_version = 1;
+
+Path beside(Path marker, const char* extension) { return marker.replace_extension(extension); }
+
+Result<> drop_marker(const Path& marker) {
+  TRY(remove_tree(beside(marker, ".spend")));
+  return remove_tree(marker);
+}
+
+// The caller holds the marker's lock. Gives the ticket's id if it had been left in progress.
+Result<std::string> recover_claim(const Path& marker, const Store& store) {
+  const std::string id = text_at(TRY(read_record(marker, claim_version)), "ticket");
+  if (id.empty()) return "";
+  const Spend spend = spend_from_json(read_record(beside(marker, ".spend"), claim_version).value_or(Json()));
+  bool released = false;
+  const auto updated = update_work(store, id, [&](Ticket& ticket, WorkHistory& history) {
+    if (!history.attempts.empty() && history.attempts.back().outcome == AttemptRecord::Outcome::running) {
+      AttemptRecord& attempt = history.attempts.back();
+      attempt = {
+          attempt.lane, attempt.model, AttemptRecord::Outcome::refused, "interrupted", "korun was killed during it",
+          {},           spend};
+    }
+    released = ticket.status == Status::in_progress;
+    if (released)
+      bring_to_rest(ticket, history, is_for_lanes(ticket) ? Resting::queued : Resting::blocked,
+                    "korun was killed while it ran");
+  });
+  if (!updated && updated.error().fault != Fault::missing) return std::unexpected(updated.error());
+  TRY(drop_marker(marker));
+  return released ? id : "";
+}
+
+}  // namespace
+
+Result<std::optional<Claim>> Claim::take(const Path& state, const Store& store, const std::string& id,
+                                         const std::string& actor) {
+  const Path marker = state / "claims" / (sha256_hex(id).substr(0, 16) + ".json");
+  auto lock = TRY(FileLock::try_acquire(beside(marker, ".lock")));
+  if (!lock) return std::nullopt;
+  TRY(recover_claim(marker, store));
+  // Looked at first, so that a marker never points at a ticket that someone else has in progress.
+  if (const auto seen = store.get(id); !seen || seen->status != Status::open) return std::nullopt;
+  Claim claim(store, marker, *std::move(lock));
+  claim.ticket_.id = id;
+  TRY(write_record(marker, claim_version, {{"ticket", id}}));
+  bool taken = false;
+  TRY(claim.update([&](Ticket& ticket, WorkHistory&) {
+    taken = ticket.status == Status::open && ticket.execution.state != "waiting_input";
+    if (taken) start_work(ticket, actor);
+  }));
+  if (taken) return claim;
+  TRY(drop_marker(marker));
+  return std::nullopt;
+}
+
+Result<> Claim::update(const std::function<void(Ticket&, WorkHistory&)>& edit) {
+  auto updated = update_work(*store_, ticket_.id, edit);
+  if (!updated && updated.error().fault != Fault::missing) return std::unexpected(updated.error());
+  if (updated) ticket_ = *std::move(updated);
+  if (!updated) ticket_.status = Status::canceled;
+  return {};
+}
+
+Result<> Claim::note_spend(const Spend& spend) const {
+  return write_record(beside(marker_, ".spend"), claim_version, spend_to_json(spend), Durability::cached);
+}
+
+Result<> Claim::release(Resting resting, const std::string& reason) {
+  TRY(update([&](Ticket& ticket, WorkHistory& history) {
+    if (ticket.status == Status::in_progress) bring_to_rest(ticket, history, resting, reason);
+  }));
+  return drop_marker(marker_);
+}
+
+Result<Strings> release_abandoned(const Path& state, const Store& store) {
+  Strings released;
+  for (const auto& name : names_in(state / "claims")) {
+    const Path marker = state / "claims" / name;
+    if (marker.extension() != ".json") continue;
+    const auto lock = TRY(FileLock::try_acquire(beside(marker, ".lock")));
+    if (lock) released.push_back(TRY(recover_claim(marker, store)));
+  }
+  std::erase(released, "");
+  return released;
+}
+
+}  // namespace korun

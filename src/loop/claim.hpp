@@ -1,0 +1,40 @@
+#pragma once
+
+#include "base/lock.hpp"
+#include "loop/transitions.hpp"
+
+namespace korun {
+
+// This process's hold on a ticket. It is a file lock in the state folder, so it ends when the process does, and the
+// next start can tell at once that the ticket was left behind.
+class Claim {
+ public:
+  // Empty if someone else has the ticket, or it is no longer open.
+  static Result<std::optional<Claim>> take(const Path& state, const Store& store, const std::string& id,
+                                           const std::string& actor);
+
+  const Ticket& ticket() const { return ticket_; }
+  // False once a person has moved the ticket on.
+  bool still_ours() const { return ticket_.status == Status::in_progress; }
+
+  Result<> update(const std::function<void(Ticket&, WorkHistory&)>& edit);
+  // What the running attempt has used so far, in case the process dies before it ends.
+  Result<> note_spend(const Spend& spend) const;
+  // Leaves the ticket so, unless it has been moved on, and lets go of it.
+  Result<> release(Resting resting, const std::string& reason);
+
+ private:
+  Claim(const Store& store, Path marker, FileLock lock)
+      : store_(&store), marker_(std::move(marker)), lock_(std::move(lock)) {}
+
+  const Store* store_;
+  Path marker_;
+  FileLock lock_;
+  Ticket ticket_;
+};
+
+// Queues again the tickets whose runner has died, and gives their ids. One that ran a command in the project itself is
+// blocked instead, as running it twice may not be safe.
+Result<Strings> release_abandoned(const Path& state, const Store& store);
+
+}  // namespace korun

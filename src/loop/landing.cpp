@@ -1,0 +1,128 @@
+#include "loop/landing.hpp"
+
+#include "attempt/judge.hpp"
+#include "base/lock.hpp"
+#include "workspace/merge.hpp"
+
+namespace korun {
+namespace {
+
+using Ending = Landing::Ending;
+
+constexpr int max_tries = 5;  // for files that change between the last look and the write
+
+// Empty if the candidate, as it now stands in `shelved`, may land.
+Result<std::optional<Landing>> judge_again(const Desk& desk, const Job& job, Shelved& shelved, bool accepted,
+                                           const Context& context) {
+  const Site& site = desk.workshop.site;
+  context.progress("judging it against the checkout as it is now");
+  const Baseline baseline = TRY(take_baseline(desk.workshop, job, context));
+  if (baseline.state == Baseline::State::green && !accepted)
+    return Landing{Ending::not_needed, describe(job.target) + " is green already"};
+  const auto merged = merge_patch(site.objects, shelved.candidate.patch, job.snapshot.tree, context);
+  const auto tree = merged ? job.snapshot.tree.with(site.objects, *merged) : std::unexpected(merged.error());
+  if (!tree && tree.error().fault == Fault::conflict) return Landing{Ending::outdated, tree.error().message};
+  if (!tree) return std::unexpected(tree.error());
+  if (merged->empty()) return Landing{Ending::not_needed, "the checkout has the same change already"};
+  shelved.candidate.patch = *merged;
+  TRY(judge(desk.workshop, job, baseline, shelved.candidate, context));
+  TRY(save_shelved(site.state, shelved));
+  const Verdict& verdict = shelved.candidate.verdict;
+  if (verdict.decision == Verdict::Decision::refused)
+    return Landing{Ending::outdated, "on the checkout as it is now, " + verdict.reason};
+  if (verdict.decision == Verdict::Decision::review && !accepted) return Landing{Ending::held, verdict.reason};
+  return std::nullopt;
+}
+
+Result<std::string> free_branch_name(const Repository& repository, const std::string& ticket, const Scope& scope) {
+  static const Pattern awkward(R"([^\w-]+)");
+  const std::string usual = "korun/" + awkward.replace_all(ticket, "-");
+  std::string name = usual;
+  for (int number = 2; !TRY(resolve_commit(repository, "refs/heads/" + name, scope)).empty(); ++number) {
+    name = fmt::format("{}-{}", usual, number);
+  }
+  return name;
+}
+
+// A change that cannot be committed alone still lands in the checkout; on a branch it has nowhere to go.
+Result<> plan_commit(const Desk& desk, const Job& job, Intent& intent, const Context& context) {
+  const Site& site = desk.workshop.site;
+  const std::string message = fmt::format("{}\n\nTicket: {}\nVerdict: {}\n", printable(first_line(job.title)),
+                                          job.ticket, intent.shelved.candidate.verdict.reason);
+  auto commit = prepare_commit(site, intent.patch, message, context);
+  if (!commit && (desk.settings.land == Land::branch || commit.error().fault == Fault::cancelled))
+    return std::unexpected(commit.error());
+  if (!commit) intent.receipt["note"] = "left uncommitted: " + std::string(first_line(commit.error().message));
+  if (commit) intent.shelved.commit = *commit;
+  if (desk.settings.land == Land::branch) {
+    intent.shelved.commit->branch = TRY(free_branch_name(site.repository, job.ticket, context));
+    intent.patch.clear();
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Landing> land(const Desk& desk, const Ticket& ticket, Job job, Shelved& shelved, AttemptRecord::Outcome as,
+                     const Context& context) {
+  const Site& site = desk.workshop.site;
+  const bool accepted = as == AttemptRecord::Outcome::accepted;
+  context.progress("waiting to land");
+  const FileLock turn = TRY(FileLock::acquire(site.state / "landing.lock", context.stop));
+  Error obstacle;
+  for (int tries = 0; tries < max_tries; ++tries) {
+    job.snapshot = TRY(desk.checkout.snapshot(context));
+    if (hex_of(job.snapshot.tree.id()) != shelved.candidate.snapshot || (accepted && tries == 0)) {
+      if (auto ending = TRY(judge_again(desk, job, shelved, accepted, context))) return *ending;
+    }
+    const auto current = desk.store.get(ticket.id);
+    if (!current && current.error().fault != Fault::missing) return std::unexpected(current.error());
+    if (!current || current->status != ticket.status)
+      return Landing{Ending::withdrawn, "the ticket was changed meanwhile"};
+    shelved.commit.reset();
+    Intent intent{ticket.id, as, shelved.candidate.patch, shelved, receipt_of(shelved, job, site.repository)};
+    if (accepted) intent.receipt["accepted"] = true;
+    auto planned = site.repository.require_at_rest();
+    if (planned && desk.settings.land != Land::checkout) planned = plan_commit(desk, job, intent, context);
+    if (!planned && planned.error().fault == Fault::cancelled) return std::unexpected(planned.error());
+    const auto stopped_by = planned ? TRY(desk.checkout.apply(intent, context)) : planned.error();
+    if (!stopped_by) return Landing{Ending::landed, shelved.candidate.verdict.reason};
+    obstacle = *stopped_by;
+    if (!planned || obstacle.fault != Fault::conflict) break;
+  }
+  return Landing{Ending::held, "it is verified, but could not be landed: " + obstacle.message};
+}
+
+Result<Shelved> undo_landing(const Desk& desk, const std::string& id, const Context& context) {
+  const Site& site = desk.workshop.site;
+  const FileLock turn = TRY(FileLock::acquire(site.state / "landing.lock", context.stop));
+  const Snapshot snapshot = TRY(desk.checkout.snapshot(context));
+  const Ticket ticket = TRY(desk.store.get(id));
+  const WorkHistory history = WorkHistory::of(ticket);
+  const auto landed = std::find_if(history.attempts.rbegin(), history.attempts.rend(), [](const AttemptRecord& each) {
+    return (each.outcome == AttemptRecord::Outcome::landed || each.outcome == AttemptRecord::Outcome::accepted) &&
+           !each.candidates.empty();
+  });
+  if (landed == history.attempts.rend()) return fail("{} has no landed change to undo", id);
+  Shelved shelved = TRY(load_shelved(site.state, landed->candidates.front()));
+  Intent intent{id,
+                AttemptRecord::Outcome::undone,
+                {},
+                shelved,
+                ticket.outputs.result.is_object() ? ticket.outputs.result : Json::object()};
+  intent.receipt["undone"] = true;
+  intent.shelved.commit.reset();
+  if (shelved.commit && !shelved.commit->branch.empty()) {
+    TRY(delete_branch(site.repository, *shelved.commit, context));
+  } else {
+    const auto back = merge_patch(site.objects, reversed(shelved.candidate.patch), snapshot.tree, context);
+    if (!back) return fail(back.error().fault, "cannot undo {}: {}. Nothing was changed.", id, back.error().message);
+    intent.patch = *back;
+  }
+  if (const auto obstacle = TRY(desk.checkout.apply(intent, context))) {
+    return fail(obstacle->fault, "cannot undo {}: {}. Nothing was changed.", id, obstacle->message);
+  }
+  return shelved;
+}
+
+}  // namespace korun

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "attempt/baseline.hpp"
+#include "loop/desk.hpp"
+
+namespace korun {
+
+struct Landing {
+  enum class Ending {
+    landed,      // and its ticket is closed
+    not_needed,  // the checkout has been mended meanwhile
+    outdated,    // it conflicts with the checkout as it is now, or is refused there
+    held,        // it needs a person
+    withdrawn,   // someone has moved the ticket on
+  };
+  Ending ending;
+  std::string reason;
+};
+
+// Lands one candidate at a time, across threads and processes. If the checkout is not what `shelved` was judged
+// against, it is merged and judged again, and `shelved` is updated. When the user has accepted it, it is always judged
+// again, and only a refusal stops it. The ticket changes only if it lands.
+Result<Landing> land(const Desk& desk, const Ticket& ticket, Job job, Shelved& shelved, AttemptRecord::Outcome as,
+                     const Context& context);
+
+// Takes back that ticket's change alone. Fault::conflict, naming the file, if it has been built upon.
+Result<Shelved> undo_landing(const Desk& desk, const std::string& id, const Context& context);
+
+}  // namespace korun

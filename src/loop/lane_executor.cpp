@@ -1,0 +1,218 @@
+#include "loop/lane_executor.hpp"
+
+#include "attempt/attempt.hpp"
+#include "loop/filing.hpp"
+#include "loop/landing.hpp"
+
+namespace korun {
+namespace {
+
+using How = Settled::How;
+using Ended = AttemptRecord::Outcome;
+// Empty while the ticket has further to go.
+using Step = Result<std::optional<Settled>>;
+
+constexpr int max_excused = 10;
+
+Ended ending_for(const Candidate& candidate) {
+  if (!candidate.question.empty()) return Ended::asked;
+  if (candidate.verdict.decision == Verdict::Decision::done) return Ended::verified;
+  return candidate.verdict.decision == Verdict::Decision::review ? Ended::review : Ended::refused;
+}
+
+class Climb {
+ public:
+  Climb(const Desk& desk, Ladder& ladder, RunBudget& run_budget, Claim& claim, const Context& context)
+      : desk_(desk),
+        site_(desk.workshop.site),
+        ladder_(ladder),
+        run_budget_(run_budget),
+        claim_(claim),
+        context_(context) {}
+
+  Result<Settled> run() {
+    for (;;) {
+      const Flaky flaky = desk_.workshop.memory.flaky();
+      auto settled = TRY(step());
+      if (desk_.workshop.memory.flaky() != flaky) TRY(file_flaky_tests());
+      if (!settled) continue;
+      settled->spend = spend_;
+      return *std::move(settled);
+    }
+  }
+
+ private:
+  Step step() {
+    if (!claim_.still_ours()) return rest(How::obsolete, Resting::queued, "the ticket was changed meanwhile");
+    const WorkHistory history = WorkHistory::of(claim_.ticket());
+    const Job job = TRY(desk_.job_for(claim_.ticket(), context_));
+    if (history.attempts.size() > history.round_start) {
+      if (auto settled = TRY(follow_up(job, history.attempts.back()))) return settled;
+      if (history.attempts.back().outcome == Ended::verified) return std::nullopt;
+    }
+    const Baseline baseline = TRY(take_baseline(desk_.workshop, job, context_));
+    if (baseline.state != Baseline::State::workable) return without_work(job, baseline.state);
+    const auto [lane, waits_for] = ladder_.next(history, baseline.red);
+    const std::string last_reason = history.attempts.empty() ? "" : history.attempts.back().reason;
+    if (lane == nullptr && !waits_for.empty()) return rest(How::waiting, Resting::queued, waits_for);
+    if (lane == nullptr || history.excused() >= max_excused) {
+      return block(
+          fmt::format("after {}, {}", count_of(history.attempts.size() - history.round_start, "attempt"), last_reason));
+    }
+    if (const auto limit = reached_limit(history.spend(), desk_.settings.ticket_budget); !limit.empty()) {
+      return block(fmt::format("its {} budget is spent; in the last attempt, {}", limit, last_reason));
+    }
+    if (!TRY(run_budget_.add()).empty()) return rest(How::waiting, Resting::queued, "the run's budget is spent");
+    const AttemptRecord record = TRY(try_lane(job, baseline, *lane, history));
+    return follow_up(job, record);
+  }
+
+  // The attempt is on the ticket before it starts, so that it counts even if this process dies.
+  Result<AttemptRecord> try_lane(const Job& job, const Baseline& baseline, const Lane& lane,
+                                 const WorkHistory& history) {
+    AttemptRecord record{lane.name, lane.model};
+    TRY(claim_.update([&](Ticket&, WorkHistory& stored) { stored.attempts.push_back(record); }));
+    context_.emit("attempt.started",
+                  {{"name", job.title}, {"lane", lane.name}, {"number", history.spent_on(lane.name) + 1}});
+    const auto candidates = [&] {
+      Meter meter(claim_, history.spend(), desk_.settings.ticket_budget, run_budget_);
+      const Allowance allowance{meter.spent(), [&](const Spend& more) { meter.add(more); }};
+      auto raced = race(desk_.workshop, job, baseline, lane, lane.mechanical ? 1 : desk_.settings.candidates, allowance,
+                        context_);
+      record.spend = meter.total();
+      return raced;
+    }();
+    spend_ += record.spend;
+    if (!candidates) return excuse(record, lane, candidates.error());
+    ladder_.note_success(lane);
+    for (const auto& each : *candidates) record.candidates.push_back(TRY(shelve(site_.state, each)).id);
+    const Candidate& best = candidates->front();
+    record.outcome = ending_for(best);
+    record.code = best.verdict.code;
+    record.reason = best.question.empty() ? best.verdict.reason : best.question;
+    // Work that the run's budget cut short says nothing about the lane.
+    if (record.outcome == Ended::refused && !TRY(run_budget_.add()).empty())
+      std::tie(record.outcome, record.code) = std::pair(Ended::excused, "stopped");
+    TRY(end_attempt(record));
+    return record;
+  }
+
+  Result<AttemptRecord> excuse(AttemptRecord record, const Lane& lane, const Error& error) {
+    const bool of_lane = error.fault == Fault::unavailable || error.fault == Fault::bad_input;
+    record.outcome = Ended::excused;
+    record.code = of_lane ? "lane-unavailable" : "stopped";
+    record.reason = error.message;
+    TRY(end_attempt(record));
+    if (!of_lane) return std::unexpected(error);
+    if (const auto pause = ladder_.note_trouble(lane, error)) {
+      context_.progress(fmt::format("trying {} again in {}", lane.name, format_duration(*pause)));
+      sleep_for(*pause, context_.stop);
+    }
+    return record;
+  }
+
+  Result<> end_attempt(const AttemptRecord& record) {
+    TRY(claim_.update([&](Ticket&, WorkHistory& stored) {
+      if (!stored.attempts.empty()) stored.attempts.back() = record;
+    }));
+    context_.emit("attempt.ended", {{"lane", record.lane},
+                                    {"outcome", name_of(record.outcome)},
+                                    {"code", record.code},
+                                    {"reason", record.reason}});
+    return {};
+  }
+
+  // Acts on an attempt's outcome, whether it is this run's or that of one that was killed before it could.
+  Step follow_up(const Job& job, AttemptRecord record) {
+    if (record.outcome == Ended::asked) return rest(How::asking, Resting::asking, record.reason);
+    if (record.outcome != Ended::verified && record.outcome != Ended::review) return std::nullopt;
+    auto shelved = load_shelved(site_.state, record.candidates.empty() ? "" : record.candidates.front());
+    Landing landing{Landing::Ending::outdated, "its change is no longer stored"};
+    if (!shelved && shelved.error().fault != Fault::missing) return std::unexpected(shelved.error());
+    if (shelved && record.outcome == Ended::review) return hold(job, *shelved, record.reason);
+    if (shelved) landing = TRY(land(desk_, claim_.ticket(), job, *shelved, Ended::landed, context_));
+    if (landing.ending == Landing::Ending::landed) return rest(How::landed, Resting::done, landing.reason);
+    const bool held = landing.ending == Landing::Ending::held;
+    record.outcome = held ? Ended::review : Ended::excused;
+    record.code = held ? "held" : "checkout-moved";
+    record.reason = landing.reason;
+    TRY(end_attempt(record));
+    if (held) return hold(job, *shelved, landing.reason);
+    if (landing.ending == Landing::Ending::not_needed) return close_unworked(Resting::done, "done", landing.reason);
+    return std::nullopt;
+  }
+
+  Step hold(const Job& job, const Shelved& shelved, const std::string& reason) {
+    TRY(claim_.update([&](Ticket& ticket, WorkHistory& history) {
+      ticket.outputs.result = receipt_of(shelved, job, site_.repository);
+      ticket.outputs.result.update({{"verdict", "review"}, {"reason", reason}});
+      if (!history.attempts.empty()) ticket.outputs.result.update(spend_to_json(history.attempts.back().spend));
+    }));
+    return rest(How::review, Resting::review, reason);
+  }
+
+  Step without_work(const Job& job, Baseline::State state) {
+    const std::string target = describe(job.target);
+    if (state == Baseline::State::green) return close_unworked(Resting::done, "done", target + " is green already");
+    if (state == Baseline::State::obstructed)
+      return rest(How::deferred, Resting::queued, "another failure keeps " + target + " from running");
+    const bool flaky = state == Baseline::State::flaky;
+    return close_unworked(Resting::canceled, "obsolete",
+                          target + (flaky ? " is flaky, and gets a ticket as such" : " no longer exists"));
+  }
+
+  Step close_unworked(Resting resting, std::string_view verdict, const std::string& reason) {
+    TRY(claim_.update([&](Ticket& ticket, WorkHistory&) {
+      ticket.outputs.result = {{"version", 1}, {"verdict", verdict}, {"reason", reason}, {"proof", nullptr}};
+    }));
+    return rest(How::obsolete, resting, reason);
+  }
+
+  Step block(const std::string& reason) {
+    TRY(claim_.update([&](Ticket& ticket, WorkHistory&) {
+      ticket.outputs.result = {{"version", 1}, {"verdict", "refused"}, {"reason", reason}, {"proof", nullptr}};
+    }));
+    return rest(How::blocked, Resting::blocked, reason);
+  }
+
+  Step rest(How how, Resting resting, const std::string& reason) {
+    TRY(claim_.release(resting, reason));
+    return Settled{.how = how, .reason = reason, .receipt = claim_.ticket().outputs.result};
+  }
+
+  Result<> file_flaky_tests() const {
+    for (const auto& ticket : TRY(exchange_flaky_tests(desk_)))
+      context_.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
+    return {};
+  }
+
+  const Desk& desk_;
+  const Site& site_;
+  Ladder& ladder_;
+  RunBudget& run_budget_;
+  Claim& claim_;
+  const Context& context_;
+  Spend spend_;
+};
+
+Result<std::string> obstacle_for_lanes(const Desk& desk, const Ladder& ladder, const Ticket& ticket,
+                                       const Context& context) {
+  const WorkHistory history = WorkHistory::of(ticket);
+  const Target target = target_of(ticket);
+  const auto [lane, waits_for] = ladder.next(history, target);
+  if (lane != nullptr || (!history.attempts.empty() && history.attempts.back().outcome == Ended::verified)) return "";
+  if (target.empty() || waits_for.empty()) return waits_for;
+  // It takes no lane to close a ticket whose target has turned green.
+  const Reports reports = TRY(run_all_gates(desk.workshop, TRY(desk.checkout.snapshot(context)), context));
+  const auto is_red = [&](const Aim& aim) { return !red_items(aim, report_of(reports, aim.gate)).empty(); };
+  return std::ranges::any_of(target, is_red) ? waits_for : "";
+}
+
+}  // namespace
+
+Executor lane_executor(const Desk& desk, Ladder& ladder, RunBudget& run_budget) {
+  return {std::bind_front(obstacle_for_lanes, std::cref(desk), std::cref(ladder)),
+          [&](Claim& claim, const Context& context) { return Climb(desk, ladder, run_budget, claim, context).run(); }};
+}
+
+}  // namespace korun

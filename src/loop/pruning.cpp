@@ -1,0 +1,84 @@
+#include "loop/pruning.hpp"
+
+#include <fts.h>
+#include <sys/stat.h>
+
+#include "base/lock.hpp"
+#include "base/record.hpp"
+#include "loop/history.hpp"
+#include "loop/shelf.hpp"
+
+namespace korun {
+namespace {
+
+double disk_usage(const Path& folder) {
+  std::string name = folder;
+  const std::array<char*, 2> roots = {name.data(), nullptr};
+  const std::unique_ptr<FTS, int (*)(FTS*)> tree(fts_open(roots.data(), FTS_PHYSICAL | FTS_NOCHDIR, nullptr),
+                                                 fts_close);
+  double bytes = 0;
+  while (const FTSENT* entry = tree ? fts_read(tree.get()) : nullptr) {
+    if (entry->fts_info != FTS_DP && entry->fts_info != FTS_NS)
+      bytes += 512.0 * static_cast<double>(entry->fts_statp->st_blocks);
+  }
+  return bytes;
+}
+
+Result<> sweep_objects(const Site& site) {
+  std::set<ObjectId> kept = latest_snapshot_blobs(site);
+  for (const auto& id : shelved_ids(site.state)) {
+    for (const auto& change : TRY(load_shelved(site.state, id)).candidate.patch) {
+      if (change.before) kept.insert(change.before->id);
+      if (change.after) kept.insert(change.after->id);
+    }
+  }
+  return site.objects.remove_all_but(kept);
+}
+
+Result<Strings> closed_candidates(const Site& site, const Store& store) {
+  std::set<std::string> needed;
+  for (const auto& ticket : TRY(store.list({.sprint = "all"}))) {
+    const bool closed = ticket.status == Status::done || ticket.status == Status::canceled;
+    for (const auto& attempt : WorkHistory::of(ticket).attempts) {
+      // What undo needs is small, and the user cannot make it again.
+      const bool landed =
+          attempt.outcome == AttemptRecord::Outcome::landed || attempt.outcome == AttemptRecord::Outcome::accepted;
+      if (!closed || landed) needed.insert(attempt.candidates.begin(), attempt.candidates.end());
+    }
+  }
+  Strings ids = shelved_ids(site.state);
+  std::erase_if(ids, [&](const auto& id) { return needed.contains(id); });
+  return ids;
+}
+
+Result<> shrink(const Site& site, const Store& store, double limit) {
+  const auto fits = [&] { return disk_usage(site.state) <= limit; };
+  if (fits()) return {};
+  TRY(sweep_objects(site));
+  for (const char* name : {"slots", "caches", "layers"}) {
+    if (fits()) return {};
+    TRY(remove_tree(site.state / name));
+  }
+  if (fits()) return {};
+  for (const auto& id : TRY(closed_candidates(site, store))) TRY(remove_shelved(site.state, id));
+  return sweep_objects(site);
+}
+
+}  // namespace
+
+Result<> prune_state(const Site& site, const Store& store, double limit) {
+  const auto alone = TRY(FileLock::try_acquire(state_lock(site.state)));
+  const bool mid_landing =
+      std::ranges::any_of(names_in(site.state), [](const auto& name) { return name.starts_with("intent."); });
+  const Path marker = site.state / "pruned.json";
+  const Json last = TRY(read_record(marker, 1));
+  const double time = std::chrono::duration<double>(now().time_since_epoch()).count();
+  if (!alone || mid_landing || (time < number_at(last, "next") && number_at(last, "limit") == limit)) return {};
+  const Stopwatch watch;
+  TRY(shrink(site, store, limit));
+  // Measuring a large folder takes a while, so it gets a thousandth of the time at most.
+  const double pause = std::min(to_seconds(watch.elapsed()) * 1000, 3600.0);
+  return write_record(marker, 1, {{"next", time + pause}, {"limit", limit}});
+}
+
+}  // namespace korun

@@ -1,0 +1,113 @@
+#include "loop/shelf.hpp"
+
+#include "base/record.hpp"
+
+namespace korun {
+namespace {
+
+constexpr int shelf_version = 1;
+
+// The id comes from a ticket, which anyone may have edited.
+Path shelf_file(const Path& state, const std::string& id) {
+  return state / "candidates" / (to_hex(from_hex(id)) + ".json");
+}
+
+}  // namespace
+
+Json shelved_to_json(const Shelved& shelved) {
+  const Candidate& candidate = shelved.candidate;
+  const Verdict& verdict = candidate.verdict;
+  Json json = {{"id", shelved.id},
+               {"lane", candidate.lane},
+               {"model", candidate.model},
+               {"verdict", name_of(verdict.decision)},
+               {"code", verdict.code},
+               {"reason", verdict.reason},
+               {"proof", verdict.proof},
+               {"detail", verdict.detail},
+               {"snapshot", candidate.snapshot},
+               {"tree", candidate.tree},
+               {"gates", candidate.gates},
+               {"install", candidate.install},
+               {"output", candidate.output},
+               {"question", candidate.question},
+               {"patch", patch_to_json(candidate.patch)}};
+  if (const auto& commit = shelved.commit)
+    json["commit"] = {{"id", commit->id}, {"parent", commit->parent}, {"branch", commit->branch}};
+  return json;
+}
+
+Shelved shelved_from_json(const Json& json) {
+  using enum Verdict::Decision;
+  const std::string decision = text_at(json, "verdict");
+  Shelved shelved{
+      text_at(json, "id"),
+      {.lane = text_at(json, "lane"),
+       .model = text_at(json, "model"),
+       .snapshot = text_at(json, "snapshot"),
+       .tree = text_at(json, "tree"),
+       .patch = patch_from_json(field(json, "patch")),
+       .verdict = {decision == "done"     ? done
+                   : decision == "review" ? review
+                                          : refused,
+                   text_at(json, "code"), text_at(json, "reason"), text_at(json, "proof"), text_at(json, "detail")},
+       .gates = field(json, "gates"),
+       .install = strings_at(json, "install"),
+       .output = text_at(json, "output"),
+       .question = text_at(json, "question")}};
+  if (const Json& commit = field(json, "commit"); commit.is_object()) {
+    shelved.commit = {text_at(commit, "id"), text_at(commit, "parent"), text_at(commit, "branch")};
+  }
+  return shelved;
+}
+
+Result<Shelved> shelve(const Path& state, const Candidate& candidate) {
+  const auto milliseconds = std::chrono::duration_cast<Duration>(now().time_since_epoch()).count();
+  Shelved shelved{fmt::format("{:012x}{}", milliseconds, random_hex(3)), candidate};
+  TRY(save_shelved(state, shelved));
+  return shelved;
+}
+
+Result<> save_shelved(const Path& state, const Shelved& shelved) {
+  return write_record(shelf_file(state, shelved.id), shelf_version, shelved_to_json(shelved));
+}
+
+Result<Shelved> load_shelved(const Path& state, const std::string& id) {
+  const Json record = TRY(read_record(shelf_file(state, id), shelf_version));
+  if (record.is_null()) {
+    return fail(Fault::missing, "that change is not in {}: it was made elsewhere, or pruned to fit work.keep",
+                state.string());
+  }
+  return shelved_from_json(record);
+}
+
+Strings shelved_ids(const Path& state) {
+  Strings ids;
+  for (const auto& name : names_in(state / "candidates")) {
+    if (name.ends_with(".json")) ids.push_back(Path(name).stem());
+  }
+  return ids;
+}
+
+Result<> remove_shelved(const Path& state, const std::string& id) { return remove_tree(shelf_file(state, id)); }
+
+Json receipt_of(const Shelved& shelved, const Job& job, const Repository& repository) {
+  const Candidate& candidate = shelved.candidate;
+  Strings files;
+  for (const auto& change : candidate.patch) files.emplace_back(printable(in_project(repository, change.path)));
+  Json receipt = {{"version", 1},
+                  {"verdict", name_of(candidate.verdict.decision)},
+                  {"reason", candidate.verdict.reason},
+                  {"proof", candidate.verdict.proof.empty() ? Json() : Json(candidate.verdict.proof)},
+                  {"trees", {{"snapshot", candidate.snapshot}, {"candidate", candidate.tree}}},
+                  {"gates", candidate.gates},
+                  {"files", files},
+                  {"lane", candidate.lane},
+                  {"candidate", shelved.id}};
+  if (!candidate.model.empty()) receipt["model"] = candidate.model;
+  if (!candidate.install.empty()) receipt["install"] = candidate.install;
+  if (!job.latitude.waived_gates.empty()) receipt["waived"] = job.latitude.waived_gates;
+  return receipt;
+}
+
+}  // namespace korun

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "attempt/job.hpp"
+#include "workspace/commit.hpp"
+
+namespace korun {
+
+// A candidate as it is kept in the state folder, for show, accept and undo.
+struct Shelved {
+  std::string id;
+  Candidate candidate;
+  std::optional<PreparedCommit> commit;  // if it landed as one
+};
+
+Result<Shelved> shelve(const Path& state, const Candidate& candidate);
+Result<> save_shelved(const Path& state, const Shelved& shelved);
+// Fault::missing once it has been pruned.
+Result<Shelved> load_shelved(const Path& state, const std::string& id);
+Strings shelved_ids(const Path& state);  // the oldest first
+Result<> remove_shelved(const Path& state, const std::string& id);
+
+Json shelved_to_json(const Shelved& shelved);
+Shelved shelved_from_json(const Json& json);
+
+// For a ticket's outputs.result.
+Json receipt_of(const Shelved& shelved, const Job& job, const Repository& repository);
+
+}  // namespace korun

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "loop/history.hpp"
+#include "tickets/store.hpp"
+
+namespace korun {
+
+// Where the loop leaves a ticket.
+enum class Resting { queued, done, review, blocked, asking, canceled };
+
+void start_work(Ticket& ticket, const std::string& actor);
+// `reason` becomes the last error, the question or a note. Unless the ticket is queued, this ends its round.
+void bring_to_rest(Ticket& ticket, WorkHistory& history, Resting resting, const std::string& reason);
+
+// Changes a ticket and its history together, under the store's lock.
+Result<Ticket> update_work(const Store& store, const std::string& id,
+                           const std::function<void(Ticket&, WorkHistory&)>& edit);
+
+// Tickets of kind agent, and those labelled llm-ready unless they name something to run.
+bool is_for_lanes(const Ticket& ticket);
+
+// Notes that start with this are korun's own, and stay out of prompts.
+constexpr std::string_view own_note_prefix = "korun: ";
+
+}  // namespace korun

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gates/judge_files.hpp"
+
+namespace korun {
+
+// An error, naming the remedy, if the reports on a snapshot show a broken machine rather than broken code: a gate that
+// cannot start or finish, or most tests unable to run for a reason outside the project.
+Result<> check_setup(const Checks& checks, const ProjectFiles& files, const Reports& reports);
+
+// Whether a module that could not be found would be part of the project, as opposed to a package to install.
+bool is_own_module(const std::string& name, const ProjectFiles& files);
+
+}  // namespace korun

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "gates/judge_files.hpp"
+#include "gates/target.hpp"
+
+namespace korun {
+
+// A ticket that a scan would file.
+struct Suggestion {
+  std::string signal;  // build, test, lint, gate or flaky
+  std::string title;
+  std::string description;
+  std::string priority;
+  Strings labels;
+  Strings files;
+  Target target;
+};
+
+// One for each cause of what is red, the most urgent first.
+std::vector<Suggestion> suggest(const Checks& checks, const ProjectFiles& files, const Reports& reports,
+                                const Flaky& flaky);
+
+// It has no target, as no number of passes proves that a test has become reliable.
+Suggestion flaky_suggestion(const std::string& gate, const std::string& test);
+
+}  // namespace korun
