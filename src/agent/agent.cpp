@@ -1,8 +1,8 @@
 #include "agent/agent.hpp"
 
 #include "agent/coach.hpp"
+#include "base/secrets.hpp"
 #include "llm/chat.hpp"
-#include "llm/refusal.hpp"
 
 namespace korun {
 namespace {
@@ -15,14 +15,12 @@ constexpr std::string_view agent_system_prompt =
 
 constexpr std::size_t longest_last_words = 2000;
 
-std::string last_words(std::string_view text, const ProviderSettings& provider) {
-  return shorten(trim(printable(without_key(text, provider))), longest_last_words);
-}
+std::string last_words(std::string_view text) { return shorten(trim(printable(text)), longest_last_words); }
 
-AgentEnd end_without_calls(const ChatReply& reply, const ProviderSettings& provider) {
+AgentEnd end_without_calls(const ChatReply& reply) {
   if (reply.ending == ChatReply::Ending::cut_off) return {"the model's replies kept running past the output limit"};
   if (reply.ending == ChatReply::Ending::garbled) return {"the model's tool calls could not be read"};
-  return {last_words(reply.text, provider)};
+  return {last_words(reply.text)};
 }
 
 AgentEnd end_of_context(int step, const ProviderSettings& provider) {
@@ -35,9 +33,11 @@ AgentEnd end_of_context(int step, const ProviderSettings& provider) {
 Result<AgentEnd> run_agent(const AgentTask& task, const Context& context) {
   const ProviderSettings& provider = task.provider;
   ChatRequest request{.tools = tool_specs(), .max_output_tokens = std::clamp(provider.context_size / 4, 256, 16384)};
+  Secrets secrets = Secrets::from_environment();
+  secrets.add(trim(provider.api_key));
   // History only grows, so a server can reuse its work on all earlier messages.
   const auto record = [&](Role role, std::string_view text, std::vector<ToolCall> calls = {}) {
-    request.messages.push_back({role, without_key(text, provider), std::move(calls)});
+    request.messages.push_back({role, secrets.mask(std::string(text)), std::move(calls)});
   };
   record(Role::system, trim(agent_system_prompt));
   record(Role::user, task.prompt);
@@ -51,7 +51,7 @@ Result<AgentEnd> run_agent(const AgentTask& task, const Context& context) {
 
     if (reply.calls.empty()) {
       const auto nudge = coach.nudge_after(reply);
-      if (!nudge) return end_without_calls(reply, provider);
+      if (!nudge) return end_without_calls(reply);
       // A runaway reply would fill the window, and some servers refuse an empty one.
       record(Role::assistant, trim(reply.text).empty() ? "..." : shorten(reply.text, longest_last_words));
       record(Role::user, *nudge);
@@ -63,7 +63,7 @@ Result<AgentEnd> run_agent(const AgentTask& task, const Context& context) {
       context.progress(describe_call(call));
       const ToolOutcome outcome = TRY(run_tool(call, task.workbench, context));
       if (outcome.kind == ToolOutcome::Kind::asked) {
-        return AgentEnd{last_words(reply.text, provider), last_words(outcome.text, provider)};
+        return AgentEnd{last_words(reply.text), last_words(outcome.text)};
       }
       record(Role::tool, outcome.text + coach.remark_on(call, outcome), {call});
       if (coach.going_in_circles()) return AgentEnd{"the model kept repeating the same call"};

@@ -55,7 +55,7 @@ std::size_t take_body_piece(char* bytes, std::size_t /*one*/, std::size_t size, 
 
 Effect effect_of_request(const HttpRequest& request, const Url& url) {
   Json headers = Json::object();
-  for (const auto& [name, value] : request.headers) headers[name] = is_secret_name(name) ? "[redacted]" : value;
+  for (const auto& [name, value] : request.headers) headers[name] = is_secret_name(name) ? "<redacted>" : value;
   const auto size = request.body.size();
   const std::string body = size > largest_announced_body ? fmt::format("[{} bytes]", size) : request.body;
   return {Effect::Kind::http,

@@ -40,7 +40,7 @@ std::string Url::shown() const {
   Strings parameters;
   for (const auto parameter : split(query, '&')) {
     const std::string name(parameter.substr(0, parameter.find('=')));
-    parameters.emplace_back(is_secret_name(name) ? name + "=[redacted]" : std::string(parameter));
+    parameters.emplace_back(is_secret_name(name) ? name + "=<redacted>" : std::string(parameter));
   }
   return Url{scheme, "", host, port, path, join(parameters, "&")}.text();
 }

@@ -6,8 +6,6 @@
 namespace korun {
 namespace {
 
-constexpr std::size_t shortest_secret_key = 12;
-
 // The error is an object or a bare string, and Gemini wraps the whole in a list.
 Json error_in_body(std::string_view body) {
   Json parsed = parse_json(body, "the answer").value_or(Json());
@@ -20,19 +18,14 @@ Json error_in_body(std::string_view body) {
 std::string words_of_server(const HttpResponse& response, const ProviderSettings& provider) {
   std::string words = text_at(error_in_body(response.body), "message");
   if (words.empty() && !trim(response.body).starts_with('<')) words = response.body;
-  // Even a short key is removed here, where no code can be spoilt by it.
-  if (const auto key = trim(provider.api_key); key.size() > 3) words = replace_all(words, key, "[redacted]");
+  // A key too short for Secrets to mask is removed too, as no code can be garbled here.
+  if (const auto key = trim(provider.api_key); key.size() > 3) words = replace_all(words, key, "<redacted>");
   words = shorten(first_line(printable(words)), 300);
   if (response.succeeded()) return words;
   return fmt::format("HTTP {}{}{}", response.status, words.empty() ? "" : ": ", words);
 }
 
 }  // namespace
-
-std::string without_key(std::string_view text, const ProviderSettings& provider) {
-  const auto key = trim(provider.api_key);
-  return key.size() < shortest_secret_key ? std::string(text) : replace_all(text, key, "[redacted]");
-}
 
 std::string shown_address(const ProviderSettings& provider) {
   return wire_of(provider).base(provider.base_url).value_or(Url{}).shown();

@@ -6,9 +6,6 @@
 
 namespace korun {
 
-// `text` without the provider's key. A key too short to be a secret, such as "ollama", stays.
-std::string without_key(std::string_view text, const ProviderSettings& provider);
-
 // The server's address, fit for a message.
 std::string shown_address(const ProviderSettings& provider);
 

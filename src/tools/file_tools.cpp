@@ -7,7 +7,7 @@ namespace {
 constexpr std::size_t lines_around_edit = 2;
 constexpr std::size_t most_echoed_lines = 30;
 
-Result<std::string> folder_listing(const ProjectFiles& files, const Path& folder) {
+Result<std::string> folder_listing(const ReachableFiles& files, const Path& folder) {
   std::string listing = fmt::format("{} is a folder. It holds:\n", folder.string());
   for (const auto& child : TRY(files.list(folder))) {
     listing += child.name + (child.kind == ConfinedFolder::Kind::folder ? "/\n" : "\n");

@@ -123,7 +123,7 @@ std::string describe_call(const ToolCall& call) {
 
 Result<ToolOutcome> run_tool(const ToolCall& call, const Workbench& workbench, const Scope& scope) {
   if (scope.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
-  const ProjectFiles files = TRY(ProjectFiles::open(workbench));
+  const ReachableFiles files = TRY(ReachableFiles::open(workbench));
   auto outcome = try_tool(call, {workbench, files, scope});
   if (!outcome && outcome.error().fault == Fault::cancelled) return outcome;
   if (!outcome) outcome = ToolOutcome{ToolOutcome::Kind::refused, "Error: " + outcome.error().message};

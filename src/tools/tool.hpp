@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/project_files.hpp"
+#include "tools/reachable_files.hpp"
 #include "tools/registry.hpp"
 
 namespace korun {
@@ -10,7 +10,7 @@ constexpr std::size_t tool_result_limit = std::size_t{16} << 10U;
 
 struct ToolUse {
   const Workbench& workbench;
-  const ProjectFiles& files;
+  const ReachableFiles& files;
   const Scope& scope;
   Json arguments;  // checked against the tool's parameters, and of their types
 };

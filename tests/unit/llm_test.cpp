@@ -94,7 +94,7 @@ TEST(Providers, RefusalsSayWhetherToAskAgain) {
 TEST(Providers, ErrorsHoldNoSecret) {
   const ProviderSettings provider{.base_url = "http://me:hunter2@h:1?key=hunter2", .api_key = "hunter2"};
   const auto message = error_of_refusal({401, {}, R"({"error":"bad key hunter2"})"}, provider).message;
-  EXPECT_THAT(message, testing::AllOf(HasSubstr("bad key [redacted]"), HasSubstr("h:1"), Not(HasSubstr("hunter2"))));
+  EXPECT_THAT(message, testing::AllOf(HasSubstr("bad key <redacted>"), HasSubstr("h:1"), Not(HasSubstr("hunter2"))));
 }
 
 TEST(Http, LoopbackIsToldByTheWholeHost) {

@@ -1,4 +1,4 @@
-#include "tools/project_files.hpp"
+#include "tools/reachable_files.hpp"
 
 namespace korun {
 namespace {
@@ -7,14 +7,14 @@ constexpr std::size_t largest_text_file = std::size_t{8} << 20U;
 
 }  // namespace
 
-Result<ProjectFiles> ProjectFiles::open(const Workbench& workbench) {
+Result<ReachableFiles> ReachableFiles::open(const Workbench& workbench) {
   Strings forbidden = workbench.forbidden_paths;
   forbidden.emplace_back(".git");
   ConfinedFolder folder = TRY(ConfinedFolder::open(workbench.folder));
-  return ProjectFiles(std::move(folder), workbench.shown_folder, Globs(forbidden));
+  return ReachableFiles(std::move(folder), workbench.shown_folder, Globs(forbidden));
 }
 
-Result<Path> ProjectFiles::locate(std::string_view written) const {
+Result<Path> ReachableFiles::locate(std::string_view written) const {
   Path path = Path(trim(written)).lexically_normal();
   if (path.is_absolute() && !shown_folder_.empty()) path = path.lexically_relative(shown_folder_);
   if (path.is_absolute() || (!path.empty() && *path.begin() == "..")) {
@@ -27,7 +27,7 @@ Result<Path> ProjectFiles::locate(std::string_view written) const {
   return real;
 }
 
-Result<std::vector<ConfinedFolder::Child>> ProjectFiles::list(const Path& folder) const {
+Result<std::vector<ConfinedFolder::Child>> ReachableFiles::list(const Path& folder) const {
   auto children = TRY(folder_.list(folder));
   std::erase_if(children, [&](const ConfinedFolder::Child& child) {
     const std::string path = (folder / child.name).lexically_normal();
@@ -36,7 +36,7 @@ Result<std::vector<ConfinedFolder::Child>> ProjectFiles::list(const Path& folder
   return children;
 }
 
-Result<std::string> ProjectFiles::read(const Path& path) const {
+Result<std::string> ReachableFiles::read(const Path& path) const {
   auto text = folder_.read(path, largest_text_file);
   if (!text && text.error().fault == Fault::missing) {
     return fail(Fault::missing, "{} does not exist. {}", path.string(), where_else(path));
@@ -45,7 +45,7 @@ Result<std::string> ProjectFiles::read(const Path& path) const {
   return text;
 }
 
-bool ProjectFiles::walk(const Path& folder, const std::function<bool(const Path&)>& visit) const {
+bool ReachableFiles::walk(const Path& folder, const std::function<bool(const Path&)>& visit) const {
   static const Globs skipped({"node_modules", ".venv", "__pycache__", ".*_cache"});
   for (const auto& child : list(folder).value_or(std::vector<ConfinedFolder::Child>())) {
     const Path path = (folder / child.name).lexically_normal();
@@ -56,7 +56,7 @@ bool ProjectFiles::walk(const Path& folder, const std::function<bool(const Path&
 }
 
 // Small models often know a file's name and invent its folder.
-std::string ProjectFiles::where_else(const Path& path) const {
+std::string ReachableFiles::where_else(const Path& path) const {
   Strings namesakes;
   walk(".", [&](const Path& other) {
     if (other.filename() == path.filename()) namesakes.push_back(other);

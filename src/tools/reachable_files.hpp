@@ -7,9 +7,9 @@
 namespace korun {
 
 // The files that a model may touch, by the paths that it writes. Errors are worded for the model.
-class ProjectFiles {
+class ReachableFiles {
  public:
-  static Result<ProjectFiles> open(const Workbench& workbench);
+  static Result<ReachableFiles> open(const Workbench& workbench);
 
   // The real relative path. Refuses one that leads outside, or is forbidden as written or through a link.
   Result<Path> locate(std::string_view written) const;
@@ -25,7 +25,7 @@ class ProjectFiles {
   bool walk(const Path& folder, const std::function<bool(const Path&)>& visit) const;
 
  private:
-  ProjectFiles(ConfinedFolder folder, Path shown_folder, Globs forbidden)
+  ReachableFiles(ConfinedFolder folder, Path shown_folder, Globs forbidden)
       : folder_(std::move(folder)), shown_folder_(std::move(shown_folder)), forbidden_(std::move(forbidden)) {}
   std::string where_else(const Path& path) const;
 
