@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -32,6 +33,7 @@ class Request:
     headers: dict
     body: dict | None
     client_port: int
+    time: float = field(default_factory=time.monotonic)
 
 
 def call(name, **arguments):
@@ -75,7 +77,7 @@ class ScriptedModel:
     The last step is repeated for ever. `pages` maps other paths to their JSON; None takes a page away.
     """
 
-    def __init__(self, *steps, wire="openai", name="scripted", key=None, pages=None, port=0):
+    def __init__(self, *steps, wire="openai", name="scripted", key=None, pages=None):
         self.steps = list(steps)
         self.wire, self.name, self.key = wire, name, key
         self.requests = []
@@ -86,7 +88,7 @@ class ScriptedModel:
             "/api/show": {"capabilities": ["completion", "tools"]},
             **(pages or {}),
         }
-        self.server = ThreadingHTTPServer(("127.0.0.1", port), Handler)
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.model = self
         self.url = f"http://127.0.0.1:{self.server.server_port}"
 
