@@ -1,0 +1,35 @@
+import json
+import sys
+
+from harness import KORUN, ROOT
+
+CODE = "def double(n):\n    return {}\n" + "\n" * 8 + "def half(n):\n    return {}\n"
+OLD_TEST = "from sums import *\n\ndef test_zero():\n    assert double(0) == 0\n"
+NEW_TEST = "\ndef test_both():\n    assert (double(3), half(6)) == (6, 3)\n"
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_replays_the_commits_that_go_from_red_to_green_and_leaves_the_repository_alone(project):
+    # A finding that no commit mends must not count.
+    stray = {"ruff.toml": 'lint.select = ["F401"]\n', "stray.py": "import os\n"}
+    project.commit({**stray, "sums.py": CODE.format("n", "n"), "test_sums.py": OLD_TEST})
+    project.commit({"sums.py": CODE.format("n * 2", "n / 2"), "test_sums.py": OLD_TEST + NEW_TEST})
+    fix = project.git("rev-parse", "HEAD").strip()
+    project.commit({"sums.py": CODE.format("n + n", "n / 2"), "test_sums.py": OLD_TEST + NEW_TEST + "\n"})
+    before = files_in(project.path)
+
+    results = project.scratch / "results.json"
+    replay = (sys.executable, "-B", ROOT / "bench/replay", project.path, "--korun", KORUN, "--json", results)
+    printed = project.run(*replay, "--test", "python3 -m pytest -q").stdout
+
+    assert printed.splitlines()[-3:] == [
+        "fix: 1 commits, 1 done",
+        "partial: 1 commits, 1 held",
+        "whole: 1 commits, 1 done:own-test",
+    ]
+    commits = json.loads(results.read_text())["commits"]
+    assert [(commit == fix, each["red_to_green"]) for commit, each in commits.items()] == [(False, False), (True, True)]
+    assert files_in(project.path) == before
