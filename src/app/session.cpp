@@ -57,6 +57,7 @@ Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose
   TRY(site.objects.prepare());
   if (!judges) return session;
   const ProjectFiles files(site, TRY(session->checkout_.snapshot(project.context)).tree);
+  TRY(release_abandoned(state, project.store, project.context));
   if (!repository.prefix.empty() && files.matching("**", 1).empty()) {
     return fail(Fault::bad_input,
                 "the repository at {} has no file in this project, or ignores them all. Run `git init` in the project.",

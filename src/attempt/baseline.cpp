@@ -42,7 +42,8 @@ Baseline::State state_without_red(const Job& job, const Reports& reports) {
     const Report& report = report_of(reports, aim.gate);
     if (!red_items(aim, report).empty()) return Baseline::State::flaky;
     const Standing standing = standing_of(aim, report, report, {});
-    if (standing.state == Standing::State::red) return Baseline::State::obstructed;
+    const bool may_be_out_of_reach = standing.state == Standing::State::gone && !report.cut_short.empty();
+    if (standing.state == Standing::State::red || may_be_out_of_reach) return Baseline::State::obstructed;
     if (standing.state == Standing::State::green && !report.gate.empty()) state = Baseline::State::green;
   }
   return state;

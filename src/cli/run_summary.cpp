@@ -31,11 +31,12 @@ std::string section(const Groups& groups, How how, Tone tone, std::string_view h
   const auto& tickets = groups.at(how);
   std::vector<Strings> rows;
   for (const auto& each : tickets) {
-    if (rows.size() == most_listed) break;
-    const std::string remark = how == How::landed ? describe_change(each.receipt) : shorten(one_line(each.reason), 200);
-    rows.push_back({one_line(each.id), cut_to_width(one_line(each.name), 60), paint(Tone::dim, remark)});
+    if (rows.size() == 2 * most_listed) break;
+    const std::string remark = how == How::landed ? "changed " + describe_change(each.receipt) : shorten(one_line(each.reason), 300);
+    rows.push_back({one_line(each.id), one_line(each.name)});
+    rows.push_back({"", paint(Tone::dim, remark)});
   }
-  if (tickets.size() > rows.size()) rows.push_back({fmt::format("and {} more", tickets.size() - rows.size())});
+  if (tickets.size() > most_listed) rows.push_back({fmt::format("and {} more", tickets.size() - most_listed)});
   return paint(tone, fmt::format("{} ({})", heading, tickets.size())) + "\n" + columns(rows, "  ");
 }
 
@@ -48,14 +49,16 @@ std::vector<Strings> next_commands(const RunResult& result, const Groups& groups
       for (const auto& command : strings_at(each.receipt, "install")) installs.insert(one_line(command));
     }
     for (const auto& command : installs) rows.push_back({command, "install the dependencies that changed"});
-    rows.push_back({"korun show " + first(How::landed), "see a change and its evidence; `korun undo` takes it back"});
+    rows.push_back({"korun show " + first(How::landed), "see a change and its evidence; `korun undo ID` takes it back"});
+    const auto is_uncommitted = [](const Settled& each) { return !each.receipt.contains("commit"); };
+    if (std::ranges::any_of(groups.at(How::landed), is_uncommitted)) rows.push_back({"git status", "what landed is in your checkout, uncommitted"});
   }
   if (groups.contains(How::review))
-    rows.push_back({"korun show " + first(How::review), "then `korun accept` or `korun reject` it"});
+    rows.push_back({"korun show " + first(How::review), "then `korun accept ID` or `korun reject ID`"});
   if (groups.contains(How::asking))
     rows.push_back({fmt::format("korun retry {} --note ANSWER", first(How::asking)), "answer its question"});
   if (groups.contains(How::blocked))
-    rows.push_back({"korun show " + first(How::blocked), "see what was tried; `korun retry` queues it again"});
+    rows.push_back({"korun show " + first(How::blocked), "see what was tried; `korun retry ID` queues it again"});
   if (result.unfiled > 0)
     rows.push_back(
         {"korun auto --until-idle", fmt::format("{} remain to be filed", count_of(result.unfiled, "more problem"))});

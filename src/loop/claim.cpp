@@ -80,16 +80,15 @@ Result<> Claim::release(Resting resting, const std::string& reason) {
   return drop_marker(marker_);
 }
 
-Result<Strings> release_abandoned(const Path& state, const Store& store) {
-  Strings released;
+Result<> release_abandoned(const Path& state, const Store& store, const Context& context) {
   for (const auto& name : names_in(state / "claims")) {
     const Path marker = state / "claims" / name;
     if (marker.extension() != ".json") continue;
     const auto lock = TRY(FileLock::try_acquire(beside(marker, ".lock")));
-    if (lock) released.push_back(TRY(recover_claim(marker, store)));
+    const std::string id = lock ? TRY(recover_claim(marker, store)) : "";
+    if (!id.empty()) context.about(id).emit("notice", {{"text", id + " was left behind by a run that was killed"}});
   }
-  std::erase(released, "");
-  return released;
+  return {};
 }
 
 }  // namespace korun

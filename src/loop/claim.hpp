@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/lock.hpp"
+#include "events/event.hpp"
 #include "loop/transitions.hpp"
 
 namespace korun {
@@ -33,8 +34,8 @@ class Claim {
   Ticket ticket_;
 };
 
-// Queues again the tickets whose runner has died, and gives their ids. One that ran a command in the project itself is
-// blocked instead, as running it twice may not be safe.
-Result<Strings> release_abandoned(const Path& state, const Store& store);
+// Queues again the tickets whose runner has died. One that ran a command in the project itself is blocked instead, as
+// running it twice may not be safe.
+Result<> release_abandoned(const Path& state, const Store& store, const Context& context);
 
 }  // namespace korun

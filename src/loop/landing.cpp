@@ -77,7 +77,7 @@ Result<Landing> land(const Desk& desk, const Ticket& ticket, Job job, Shelved& s
     }
     const auto current = desk.store.get(ticket.id);
     if (!current && current.error().fault != Fault::missing) return std::unexpected(current.error());
-    if (!current || current->status != ticket.status)
+    if (!current || current->status != (accepted ? ticket.status : Status::in_progress))
       return Landing{Ending::withdrawn, "the ticket was changed meanwhile"};
     shelved.commit.reset();
     Intent intent{ticket.id, as, shelved.candidate.patch, shelved, receipt_of(shelved, job, site.repository)};

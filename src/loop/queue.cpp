@@ -29,9 +29,7 @@ void Queue::record(Settled settled) {
 }
 
 Result<std::optional<Claim>> Queue::claim_next(const Context& context) {
-  for (const auto& id : TRY(release_abandoned(state_, store_))) {
-    context.about(id).emit("notice", {{"text", fmt::format("{} was left behind by a run that was killed", id)}});
-  }
+  TRY(release_abandoned(state_, store_, context));
   if (worked_ >= options_.limit) return std::nullopt;
   for (const auto& ticket : TRY(store_.ready("current", options_.queue))) {
     if (passed_over_.contains(ticket.id) || deferred_.contains(ticket.id)) continue;

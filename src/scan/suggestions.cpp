@@ -74,8 +74,10 @@ class Suggester {
 
   Strings clues_of(const Red& red) const {
     const Item& item = *red.item;
-    if (item.kind == Item::Kind::finding) return {"findings " + item.file};
-    if (item.kind == Item::Kind::breakage) return {"broken " + item.file};
+    // go vet repeats the compiler's errors for each package that imports the broken one.
+    if (item.is_finding()) {
+      return {(item.kind == Item::Kind::breakage ? "broken " : "findings ") + item.file, fmt::format("says {} {}", item.file, item.id)};
+    }
     Strings clues = {fmt::format("item {} {}", red.gate->name, item.name)};
     const std::string headline = headline_of(item);
     if (const std::string missing = missing_module(item); !missing.empty()) clues.push_back("missing " + missing);

@@ -32,9 +32,12 @@ Result<Patch> Slot::capture(const Scope& scope) const {
     return !never_new.match(path) && std::ranges::find(carried_, path, &Carried::path) == carried_.end();
   };
   const Path root = files();
-  const Walked walked = TRY(walk(root, [&](const std::string& folder) {
+  const auto lanes_fault = [&](const Error& error) { return fail(Fault::bad_input, "{}", replace_all(error.message, root.string() + "/", "")); };
+  const auto listing = walk(root, [&](const std::string& folder) {
     return tree_.has_folder(folder) || (may_be_new(folder) && !path_exists(root / folder / "pyvenv.cfg"));
-  }));
+  });
+  if (!listing) return lanes_fault(listing.error());
+  const Walked& walked = *listing;
   Strings changed;
   Strings added;
   std::size_t cursor = 0;
@@ -61,7 +64,7 @@ Result<Patch> Slot::capture(const Scope& scope) const {
     // A path that the walk did not find may now lead through a link, out of the slot.
     if (find_by_path(walked.files, path) != nullptr) {
       const auto content = read_content(root / path);
-      if (!content) return fail(Fault::bad_input, "{}", replace_all(content.error().message, root.string() + "/", ""));
+      if (!content) return lanes_fault(content.error());
       if (*content) {
         const ObjectId id = TRY(site_->objects.put("blob", (*content)->bytes));
         change.after = Blob{(*content)->mode, id};

@@ -1,0 +1,127 @@
+"""Each toolchain, with its real tools: the fault is found without settings, and an honest fix lands."""
+
+import json
+
+import pytest
+from harness import put
+from samples import CMAKE, FIX, GO, JEST, MAKE, MOCHA, NODE, PYTHON, RUST, SHELL, VITEST
+
+
+@pytest.mark.parametrize(
+    ("files", "tool", "title"),
+    [
+        (PYTHON, "pytest", "Fix failing test tests/test_calc.py::test_add"),
+        (GO, "go test", "Fix failing test TestAdd"),
+        (NODE, "node:test", "Fix failing test test/calc.test.js::adds"),
+        (JEST, "jest", "Fix failing test test/calc.test.js::adds"),
+        (VITEST, "vitest", "Fix failing test test/calc.test.js::adds"),
+        (MOCHA, "mocha", "Fix failing test test/calc.test.js::adds"),
+        (RUST, "cargo test", "Fix failing test calc::tests::adds"),
+        (CMAKE, "ctest", "Fix failing test adds"),
+        (MAKE, "make test", "Make `make test` pass"),
+        (SHELL | {"package.json": '{"scripts": {"test": "sh check.sh"}}'}, "npm test", "Make `npm test` pass"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and " " not in value else "",
+)
+def test_a_failing_test_is_found_and_its_fix_lands(project, files, tool, title):
+    project.commit(files).use_node_tools().lane(FIX)
+    before = project.contents()
+    assert tool in project.auto().stdout
+    (ticket,) = project.tickets()
+    assert (ticket["name"], ticket["status"], ticket["outputs"]["result"]["proof"]) == (title, "done", "target")
+    (changed,) = [name for name, content in project.contents().items() if before.get(name) != content]
+    assert "a + b" in project.read(changed)
+
+
+def test_task_test_is_a_gate_by_its_exit_code(project):
+    # A stand-in for the task program, which Debian 12 does not package.
+    tools = project.home / "bin"
+    tools.mkdir()
+    (tools / "task").write_text('#!/bin/sh\n[ "$1" = test ] && exec sh check.sh\n')
+    (tools / "task").chmod(0o755)
+    project.env["PATH"] += f":{tools}"
+    project.commit(SHELL | {"Taskfile.yml": "version: '3'\ntasks:\n  test:\n    cmds: [sh check.sh]\n"})
+    project.lane(FIX).auto()
+    assert project.outcomes() == ["done", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "after"),
+    [
+        ({"ruff.toml": "[format]\n", "a.py": "import os\nx = ( 1 )\n"}, "a.py", "x = 1\n"),
+        ({"go.mod": GO["go.mod"], "a.go": "package a\nvar  X=1\n"}, "a.go", "package a\n\nvar X = 1\n"),
+        (
+            {
+                "package.json": "{}\n",
+                ".prettierrc": "{}\n",
+                "eslint.config.js": 'module.exports = [{ rules: { "prefer-const": "error" } }];\n',
+                "a.js": "let  a=1\nexport {a}\n",
+            },
+            "a.js",
+            "const a = 1;\nexport { a };\n",
+        ),
+    ],
+    ids=["ruff", "gofmt", "eslint and prettier"],
+)
+def test_fixers_close_a_files_findings_without_a_model(project, files, name, after):
+    project.commit(files).use_node_tools().configure().auto()
+    assert [each["status"] for each in project.tickets()] == ["done"]
+    assert project.read(name) == after
+
+
+def test_a_linter_that_the_project_does_not_configure_is_no_gate(project):
+    project.commit({"pyproject.toml": "", "package.json": "{}", "a.py": "import os\n", "a.js": "let  a\n"})
+    output = project.use_node_tools().configure().auto().stdout
+    assert not any(tool in output for tool in ("ruff", "eslint", "prettier", "tsc"))
+    assert project.tickets() == []
+
+
+def test_a_type_error_is_found_and_its_fix_lands(project):
+    settings = '{"compilerOptions": {"types": [], "lib": ["es5"]}}'
+    project.commit({"package.json": "{}", "tsconfig.json": settings, "a.ts": 'export const n: number = "1";\n'})
+    project.use_node_tools().lane("sed -i 's/\"1\"/1/' a.ts").auto()
+    assert project.outcomes() == ["done", "proved"]
+
+
+def test_a_go_build_error_is_one_ticket_and_what_it_hid_becomes_others(project):
+    broken = GO["calc.go"] + "\nvar x = missing\n"
+    user = 'package use\n\nimport "example.test/calc"\n\nvar N = calc.Mul(1, 2)\n'
+    project.commit(GO | {"calc.go": broken, "use/use.go": user})
+    project.lane(f'if [ $KORUN_TICKET = PLF-001 ]; then sed -i s/missing/1/ calc.go; else {FIX} fi').auto()
+    assert [(each["name"], each["status"]) for each in project.tickets()] == [
+        ("Fix the error in calc.go: undefined: missing", "done"),
+        ("Fix failing test TestAdd", "done"),
+    ]
+
+
+def test_go_tests_behind_a_panic_do_not_count_against_its_fix(project):
+    project.commit(GO | {"calc.go": GO["calc.go"].replace("a * b", "a / (b - 3)")})
+    project.lane("if [ $KORUN_TICKET = PLF-001 ]; then sed -i 's|a / (b - 3)|a * b|' calc.go; fi").auto(code=1)
+    assert [(each["name"], each["status"]) for each in project.tickets()] == [
+        ("Fix failing test TestMul", "done"),
+        ("Fix failing test TestAdd", "blocked"),
+    ]
+
+
+@pytest.mark.parametrize(("files", "source"), [(RUST, "src/lib.rs"), (CMAKE, "calc.c"), (NODE, "calc.js")])
+def test_code_that_does_not_compile_is_one_ticket(project, files, source):
+    project.commit(files | {source: files[source].replace("a - b", "a +* ) b")})
+    project.lane(f"sed -i 's/a +\\* ) b/a + b/' {source}").auto()
+    (ticket,) = project.tickets()
+    assert ticket["status"] == "done"
+    assert ticket["name"].startswith(f"Fix the error in {source}")
+
+
+def test_the_steps_around_a_test_runner_are_kept(project):
+    scripts = {"pretest": "cp calc.src calc.js", "test": "npm run unit && sh after.sh", "unit": "node --test"}
+    files = {"package.json": json.dumps({"scripts": scripts}), "calc.src": NODE["calc.js"], "after.sh": "! grep -q TODO calc.src"}
+    project.commit({name: text for name, text in (NODE | files).items() if name != "calc.js"})
+    project.lane("sed -i 's/a - b/a + b/' calc.src; grep -q earlier $KORUN_PROMPT_FILE || echo '// TODO' >> calc.src", max_attempts=2)
+    project.auto()
+    assert project.outcomes() == ["done", "regression", "proved"]
+
+
+def test_a_gate_in_the_settings_replaces_the_detected_one(project):
+    project.commit(PYTHON | SHELL).lane(FIX + put("more.txt", "x"), gates={"test": {"run": "sh check.sh"}})
+    assert "pytest" not in project.auto().stdout
+    assert project.outcomes() == ["done", "proved"]
