@@ -60,10 +60,13 @@ bool may_call_tools(const Json& description) {
 // Coding models come first, and then the server's order, which is newest first.
 Result<std::string> choose_ollama_model(const ServerProbe& probe, const Json& models) {
   Strings names;
+  Strings general;
   for (const auto& model : models) {
-    if (!is_cloud_model(model) && may_call_tools(model)) names.push_back(text_at(model, "name"));
+    if (is_cloud_model(model) || !may_call_tools(model)) continue;
+    const std::string name = text_at(model, "name");
+    (lower(name).contains("code") ? names : general).push_back(name);
   }
-  std::ranges::stable_partition(names, [](const std::string& name) { return lower(name).contains("code"); });
+  append(names, general);
   for (const auto& name : names) {
     const Json description = TRY(probe.ask("/api/show", {{"model", name}}));
     if (has(strings_at(description, "capabilities"), "tools") && !is_cloud_model(description)) return name;
