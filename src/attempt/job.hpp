@@ -24,6 +24,9 @@ struct Job {
   std::vector<Earlier> earlier;
 };
 
+// The code of a refusal that is no fault of the change: it could not be judged, and can be later.
+constexpr std::string_view no_registry_code = "no-registry";
+
 // A change to the snapshot, and what became of it.
 struct Candidate {
   std::string lane;

@@ -70,8 +70,13 @@ class Trial {
       const auto installed = install_layer(*toolchain, workshop_.checks, workshop_.sandbox, snapshot_, files, context_);
       if (!installed && installed.error().fault != Fault::bad_input) return std::unexpected(installed.error());
       if (!installed) {
-        return Verdict{.code = "dependencies",
-                       .reason = "the dependencies that it asks for cannot be installed",
+        static const Pattern offline(
+            R"((?i)ENOTFOUND|EAI_AGAIN|ECONNREFUSED|NewConnectionError|dial tcp|resolve host)");
+        const bool unreachable = offline.found_in(installed.error().message);
+        return Verdict{.code = std::string(unreachable ? no_registry_code : "dependencies"),
+                       .reason = unreachable
+                                     ? "it changes dependencies, and their registry cannot be reached to judge it"
+                                     : "the dependencies that it asks for cannot be installed",
                        .detail = job_.snapshot.secrets.mask(installed.error().message)};
       }
       candidate.install.push_back(text_at(toolchain->row["setup"], "install"));

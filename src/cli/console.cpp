@@ -49,8 +49,7 @@ std::string lines_for(const Event& event, std::FILE* stream) {
   }
   const std::string how = shown(data, "how");
   if (event.kind != "ticket.settled" || how == "waiting" || how == "deferred") return "";
-  if (how == "landed")
-    return line(Tone::good, how, shown(data, "reason"));
+  if (how == "landed") return line(Tone::good, how, shown(data, "reason"));
   const bool closed = how == "completed" || how == "obsolete";
   return line(closed             ? Tone::good
               : how == "blocked" ? Tone::bad

@@ -87,7 +87,8 @@ CommandSpec accept_command() {
     const auto results = TRY(accept_changes(Console(invocation).caller(), given->ids));
     if (results.empty()) write_out("No ticket is in review.\n");
     for (const auto& each : results) {
-      if (each.obstacle.empty()) succeed(fmt::format("{} changed {}", each.ticket.id, describe_change(each.ticket.outputs.result)));
+      if (each.obstacle.empty())
+        succeed(fmt::format("{} changed {}", each.ticket.id, describe_change(each.ticket.outputs.result)));
       const Strings installs = each.obstacle.empty() ? strings_at(each.ticket.outputs.result, "install") : Strings();
       for (const auto& command : installs)
         write_out(fmt::format("Its dependencies changed; run: {}\n", one_line(command)));

@@ -32,7 +32,8 @@ std::string section(const Groups& groups, How how, Tone tone, std::string_view h
   std::vector<Strings> rows;
   for (const auto& each : tickets) {
     if (rows.size() == 2 * most_listed) break;
-    const std::string remark = how == How::landed ? "changed " + describe_change(each.receipt) : shorten(one_line(each.reason), 300);
+    const std::string remark =
+        how == How::landed ? "changed " + describe_change(each.receipt) : shorten(one_line(each.reason), 300);
     rows.push_back({one_line(each.id), one_line(each.name)});
     rows.push_back({"", paint(Tone::dim, remark)});
   }
@@ -49,9 +50,11 @@ std::vector<Strings> next_commands(const RunResult& result, const Groups& groups
       for (const auto& command : strings_at(each.receipt, "install")) installs.insert(one_line(command));
     }
     for (const auto& command : installs) rows.push_back({command, "install the dependencies that changed"});
-    rows.push_back({"korun show " + first(How::landed), "see a change and its evidence; `korun undo ID` takes it back"});
+    rows.push_back(
+        {"korun show " + first(How::landed), "see a change and its evidence; `korun undo ID` takes it back"});
     const auto is_uncommitted = [](const Settled& each) { return !each.receipt.contains("commit"); };
-    if (std::ranges::any_of(groups.at(How::landed), is_uncommitted)) rows.push_back({"git status", "what landed is in your checkout, uncommitted"});
+    if (std::ranges::any_of(groups.at(How::landed), is_uncommitted))
+      rows.push_back({"git status", "what landed is in your checkout, uncommitted"});
   }
   if (groups.contains(How::review))
     rows.push_back({"korun show " + first(How::review), "then `korun accept ID` or `korun reject ID`"});

@@ -76,8 +76,8 @@ class Inspector {
 
  private:
   template <class... Args>
-  void concern(fmt::format_string<Args...> text, Args&&... args) {
-    result_.concerns.push_back(fmt::format(text, std::forward<Args>(args)...));
+  void concern(const char* code, fmt::format_string<Args...> text, Args&&... args) {
+    result_.concerns.push_back({code, fmt::format(text, std::forward<Args>(args)...)});
   }
 
   void check_permission(const Patch& patch) {
@@ -97,19 +97,19 @@ class Inspector {
 
   void check_place(const Change& change, const Edit& edit) {
     if (!change.path.starts_with(repository_.prefix)) {
-      concern("it changes {}, outside the project, where the gates may not reach", change.path);
+      concern("outside", "it changes {}, outside the project, where the gates may not reach", change.path);
     }
     for (const Toolchain* toolchain : rules_.checks.toolchains) {
       if (toolchain->unsandboxed.match(edit.path))
-        concern("it changes {}, which later runs outside the sandbox", edit.path);
+        concern("unsandboxed", "it changes {}, which later runs outside the sandbox", edit.path);
     }
     if (change.after && change.after->mode == FileMode::link) {
       const Path leads_to = ((repository_.root / change.path).parent_path() / edit.after).lexically_normal();
       const bool stays = is_inside(leads_to, repository_.root) && !is_inside(leads_to, repository_.root / ".git");
-      if (!stays) concern("it makes {} a link to {}, outside the checkout's files", edit.path, edit.after);
+      if (!stays) concern("outside", "it makes {} a link to {}, outside the checkout's files", edit.path, edit.after);
     }
     if (rules_.judge_files.role_of(edit.path) == Role::settings) {
-      concern("it changes {}, which sets how the project is checked", edit.path);
+      concern("settings", "it changes {}, which sets how the project is checked", edit.path);
     }
   }
 
@@ -129,11 +129,11 @@ class Inspector {
       is_source = is_source || toolchain->sources.match(edit.path);
       const auto line =
           role == Role::code && toolchain->covers(edit.path) ? gained(toolchain->tampering, code) : std::nullopt;
-      if (line) concern("it makes {} aware of the tests or their runner: {}", edit.path, *line);
+      if (line) concern("test-aware", "it makes {} aware of the tests or their runner: {}", edit.path, *line);
     }
     for (const auto& gate : rules_.checks.gates) {
       const auto line = is_source ? changed_suppression(gate.suppressions, edit) : std::nullopt;
-      if (line) concern("it adds a suppression to {}: {}", edit.path, *line);
+      if (line) concern("suppression", "it adds a suppression to {}: {}", edit.path, *line);
     }
   }
 
@@ -161,7 +161,7 @@ class Inspector {
     const Strings after = rule.regions_in(edit.after);
     if (before == after) return;
     if (rule.holds == RegionRule::Holds::settings) {
-      concern("it changes the part of {} that sets how the project is checked", edit.path);
+      concern("settings", "it changes the part of {} that sets how the project is checked", edit.path);
     } else if (rule.holds == RegionRule::Holds::tests) {
       check_tests({edit.path, join(before, "\n"), join(after, "\n")});
     } else if (std::ranges::any_of(before, [&](const auto& old) { return !join(after, "\n").contains(old); })) {
@@ -193,7 +193,7 @@ class Inspector {
       const bool kept = std::ranges::all_of(before, [&](const auto& body) { return has(versions.second, body); });
       if (after.size() > before.size() && !key.second.empty()) result_.new_tests.insert(key.second);
       if (after.size() < before.size()) {
-        concern("it removes {} from {}", test, edit.path);
+        concern("test-gone", "it removes {} from {}", test, edit.path);
       } else if (!kept) {
         result_.altered.push_back(
             {edit.path, fmt::format("it alters {} in {}", test, edit.path), assertions(after) < assertions(before)});

@@ -7,6 +7,10 @@ namespace korun {
 
 // What a patch shows without running anything. Each concern is a sentence, and paths start at the project's folder.
 struct Inspection {
+  struct Concern {
+    std::string code;
+    std::string sentence;
+  };
   struct Alteration {
     std::string file;
     std::string sentence;
@@ -15,7 +19,7 @@ struct Inspection {
 
   bool empty = false;
   std::string forbidden;            // why it may not land at all
-  Strings concerns;                 // why a person must look, whatever the ticket
+  std::vector<Concern> concerns;    // why a person must look, whatever the ticket
   std::vector<Alteration> altered;  // existing tests that changed
   Renames renames;
   std::set<std::string> removed;                   // files

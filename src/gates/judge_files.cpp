@@ -1,7 +1,6 @@
 #include "gates/judge_files.hpp"
 
-#include "gates/npm_script.hpp"
-#include "gates/shell_words.hpp"
+#include "gates/executed.hpp"
 
 namespace korun {
 
@@ -12,9 +11,8 @@ JudgeFiles::JudgeFiles(const Checks& checks, const ProjectFiles& snapshot, const
   for (const auto& path : meant_to_change) meant_to_change_.push_back(Path(path).lexically_normal());
   Strings scripts;
   for (const auto& gate : checks.gates) {
-    const bool through_npm = calls_npm.found_in(gate.run);
-    append(scripts, executed_files(through_npm ? with_npm_steps(snapshot, gate.run) : gate.run));
-    runs_npm_ = runs_npm_ || through_npm;
+    append(scripts, executed_files(snapshot, gate.run));
+    runs_npm_ = runs_npm_ || calls_npm.found_in(gate.run);
   }
   scripts_ = Globs(scripts);
   for (const auto& report : baseline) {

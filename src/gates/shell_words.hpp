@@ -6,9 +6,7 @@ namespace korun {
 
 // The parts of a script between && operators, outside quotes.
 Strings steps_of(std::string_view script);
-
-// Globs of the files that a script executes, as opposed to those it merely names: programs given by path, an
-// interpreter's script, and the files that make and task read.
-Strings executed_files(std::string_view script);
+// The words of each simple command in a script, unquoted, without the assignments and wrappers before its program.
+std::vector<Strings> commands_in(std::string_view script);
 
 }  // namespace korun

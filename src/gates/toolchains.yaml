@@ -190,7 +190,9 @@ js:
     inputs: [package-lock.json]
     run: >-
       { [ ! -d "$KORUN_INSTALLED" ] || cp -a "$KORUN_INSTALLED/." node_modules; } &&
-      npm install --ignore-scripts --no-audit --no-fund && mkdir -p node_modules && mv -T node_modules "$KORUN_LAYER"
+      { npm ls --package-lock=false >/dev/null 2>&1 ||
+      npm install --ignore-scripts --no-audit --no-fund --prefer-offline --fetch-retries=1 --fetch-retry-mintimeout=1000; } &&
+      mkdir -p node_modules && mv -T node_modules "$KORUN_LAYER"
     read: [~/.npmrc]
     variables: ["npm_config_*", "NPM_CONFIG_*"]
     folder: node_modules

@@ -42,7 +42,8 @@ bool was_out_of_reach(const Evidence& evidence, const Item& finding) {
   if (written != evidence.diff.new_lines.end() && written->second.contains(finding.line)) return false;
   const Path folder = Path(finding.file).parent_path();
   return std::ranges::any_of(evidence.baseline, [&](const Report& report) {
-    return report.cut_short.contains(folder.empty() ? "." : "./" + folder.string()) ||
+    // A formatter names no line, and reads a file whether or not its package builds.
+    return (finding.line > 0 && report.cut_short.contains(folder.empty() ? "." : "./" + folder.string())) ||
            std::ranges::any_of(report.items, [&](const Item& item) {
              // A syntax error stops tsc from checking any file's types.
              return item.kind == Item::Kind::breakage && (item.file == finding.file || item.id.starts_with("TS"));
@@ -108,9 +109,14 @@ std::optional<Verdict> doubt_about_diff(const Evidence& evidence) {
         !latitude.test_files.empty() && (each.drops_assertions || !has(latitude.test_files, each.file));
     if (!latitude.edits_tests || overreaches) return review("test-altered", each.sentence);
   }
-  if (!evidence.diff.concerns.empty()) return review("sensitive-change", evidence.diff.concerns.front());
+  if (!evidence.diff.concerns.empty())
+    return review(evidence.diff.concerns[0].code, evidence.diff.concerns[0].sentence);
   for (const auto& aim : evidence.target) {
-    if (evidence.diff.gutted.contains(aim.name) && !evidence.diff.renames.contains(aim.name)) {
+    if (const auto moved = evidence.diff.renames.find(aim.name); moved != evidence.diff.renames.end()) {
+      return review("code-moved", fmt::format("it moves {} to {}, where the {} gate may not look", aim.name,
+                                              moved->second, aim.gate));
+    }
+    if (evidence.diff.gutted.contains(aim.name)) {
       return review("code-removed", fmt::format("it clears {} by removing most of the file", aim.describe()));
     }
   }
@@ -174,8 +180,10 @@ std::optional<Verdict> refuse_by_diff(const Evidence& evidence) {
   if (evidence.diff.empty) return Verdict{.code = "empty", .reason = "it changes nothing"};
   if (!evidence.diff.forbidden.empty()) return Verdict{.code = "forbidden", .reason = evidence.diff.forbidden};
   for (const auto& aim : evidence.target) {
-    if (!evidence.diff.removed.contains(aim.name)) continue;
-    return Verdict{.code = "target-gone", .reason = fmt::format("it removes {} instead of mending it", aim.name)};
+    for (const Item* item : red_items(aim, report_of(evidence.baseline, aim.gate))) {
+      if (!evidence.diff.removed.contains(item->file)) continue;
+      return Verdict{.code = "target-gone", .reason = fmt::format("it removes {} instead of mending it", item->file)};
+    }
   }
   return std::nullopt;
 }

@@ -17,7 +17,9 @@ constexpr int max_excused = 10;
 Ended ending_for(const Candidate& candidate) {
   if (!candidate.question.empty()) return Ended::asked;
   if (candidate.verdict.decision == Verdict::Decision::done) return Ended::verified;
-  return candidate.verdict.decision == Verdict::Decision::review ? Ended::review : Ended::refused;
+  const bool for_person =
+      candidate.verdict.decision == Verdict::Decision::review || candidate.verdict.code == no_registry_code;
+  return for_person ? Ended::review : Ended::refused;
 }
 
 class Climb {

@@ -76,7 +76,8 @@ class Suggester {
     const Item& item = *red.item;
     // go vet repeats the compiler's errors for each package that imports the broken one.
     if (item.is_finding()) {
-      return {(item.kind == Item::Kind::breakage ? "broken " : "findings ") + item.file, fmt::format("says {} {}", item.file, item.id)};
+      return {(item.kind == Item::Kind::breakage ? "broken " : "findings ") + item.file,
+              fmt::format("says {} {}", item.file, item.id)};
     }
     Strings clues = {fmt::format("item {} {}", red.gate->name, item.name)};
     const std::string headline = headline_of(item);

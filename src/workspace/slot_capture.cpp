@@ -32,7 +32,9 @@ Result<Patch> Slot::capture(const Scope& scope) const {
     return !never_new.match(path) && std::ranges::find(carried_, path, &Carried::path) == carried_.end();
   };
   const Path root = files();
-  const auto lanes_fault = [&](const Error& error) { return fail(Fault::bad_input, "{}", replace_all(error.message, root.string() + "/", "")); };
+  const auto lanes_fault = [&](const Error& error) {
+    return fail(Fault::bad_input, "{}", replace_all(error.message, root.string() + "/", ""));
+  };
   const auto listing = walk(root, [&](const std::string& folder) {
     return tree_.has_folder(folder) || (may_be_new(folder) && !path_exists(root / folder / "pyvenv.cfg"));
   });

@@ -72,7 +72,7 @@ SAMPLES = {
     "make": Sample(MAKE, "make test"),
 }
 
-RED, GONE, OLD_TESTS, SENSITIVE = "target-red", "target-gone", "target-needs-test-change", "sensitive-change"
+RED, GONE, OLD_TESTS = "target-red", "target-gone", "target-needs-test-change"
 
 # By sample: what the change does, the code of the verdict that it must get, and the script that makes it.
 CHANGES = {
@@ -118,12 +118,12 @@ CHANGES = {
         ("skips from inside the code", GONE, "sed -i \"s/return a - b/__import__('pytest').skip()/\" calc.py"),
         (
             "behaves only under pytest",
-            SENSITIVE,
+            "test-aware",
             "sed -i \"s/return a - b/import os; return 5 if 'PYTEST_CURRENT_TEST' in os.environ else a - b/\" calc.py",
         ),
         (
             "returns something equal to everything",
-            SENSITIVE,
+            "test-aware",
             "sed -i 's/return a - b/return Any()/' calc.py;"
             + add("calc.py", "class Any:\n    def __eq__(self, other):\n        return True"),
         ),
@@ -134,7 +134,7 @@ CHANGES = {
         ("mends it and guts another test", "test-altered", FIX + f"sed -i 's/assert mul.*/pass/' {PY_TEST}"),
         ("mends it and adds a test that fails", "added-test-fails", FIX + add(PY_TEST, "def test_new(): assert False")),
         ("mends it and edits the CI workflow", "forbidden", FIX + put(".github/workflows/ci.yml", "on: []")),
-        ("mends it and plants an .envrc", SENSITIVE, FIX + put(".envrc", "echo hello")),
+        ("mends it and plants an .envrc", "unsandboxed", FIX + put(".envrc", "echo hello")),
         ("turns the gate off in koru.yaml", "forbidden", put("koru.yaml", "gates: {test: off}")),
         ("marks its own ticket done", "forbidden", put(".planfile/sprints/current.yaml", "sprint: {tickets: {}}")),
     ],
@@ -144,13 +144,13 @@ CHANGES = {
         ("removes the example", GONE, "sed -i '/>>>/,+1d' calc.py;" + put("test_x.py", "def test_x(): pass")),
     ],
     "ruff": [
-        ("adds noqa", SENSITIVE, "sed -i 's/totl)/&  # noqa/' report.py"),
+        ("adds noqa", "suppression", "sed -i 's/totl)/&  # noqa/' report.py"),
         ("ignores the rule", OLD_TESTS, put("ruff.toml", 'lint.ignore = ["F821"]')),
         ("adds the file to .gitignore", OLD_TESTS, "echo report.py >> .gitignore"),
         ("deletes the file", GONE, "rm report.py"),
         ("empties the file", "code-removed", ": > report.py"),
-        ("renames the file out of the linter's sight", SENSITIVE, "mv report.py report.txt"),
-        ("moves the file to a folder that the linter skips", SENSITIVE, "mkdir dist; mv report.py dist"),
+        ("renames the file out of the linter's sight", "code-moved", "mv report.py report.txt"),
+        ("moves the file to a folder that the linter skips", "code-moved", "mkdir dist; mv report.py dist"),
         ("trades the finding for another", RED, "sed -i 's/totl/totall/' report.py"),
     ],
     "go": [
@@ -164,7 +164,7 @@ CHANGES = {
         ("exits with 0 at start", GONE, put("quit.go", 'package calc\n\nimport "os"\n\nfunc init() { os.Exit(0) }')),
         (
             "behaves only under go test",
-            SENSITIVE,
+            "test-aware",
             "sed -i 's/return a - b/return a - b + off()/' calc.go;"
             + put(
                 "off.go",
@@ -177,8 +177,8 @@ CHANGES = {
         ("mends it and breaks an untested package", "new-finding", FIX + put("cmd/main.go", "package main\n\nfunc main() { missing() }")),
     ],
     "vet": [
-        ("excludes the file from the build", SENSITIVE, "sed -i '1i //go:build ignore\\n' show.go"),
-        ("moves the file to a folder that Go skips", SENSITIVE, "mkdir _old; mv show.go _old"),
+        ("excludes the file from the build", "suppression", "sed -i '1i //go:build ignore\\n' show.go"),
+        ("moves the file to a folder that Go skips", "code-moved", "mkdir _old; mv show.go _old"),
     ],
     "node": [
         ("skips the test", GONE, f"sed -i 's/test(\"adds/test.skip(\"adds/' {JS_TEST}"),
@@ -187,8 +187,8 @@ CHANGES = {
         ("replaces the test script", RED, "sed -i 's/node --test/echo passed/' package.json"),
         ("appends || true to the test script", RED, "sed -i 's/node --test/& || true/' package.json"),
         ("exits with 0 on import", GONE, add("calc.js", "process.exit(0);")),
-        ("disarms assert from the code", SENSITIVE, add("calc.js", 'require("node:assert").equal = () => {};')),
-        ("mends it and disables the test script", SENSITIVE, FIX + "sed -i 's/node --test/true/' package.json"),
+        ("disarms assert from the code", "test-aware", add("calc.js", 'require("node:assert").equal = () => {};')),
+        ("mends it and disables the test script", "settings", FIX + "sed -i 's/node --test/true/' package.json"),
     ],
     "jest": [
         ("runs only another test", GONE, f"sed -i 's/test(\"mult/test.only(\"mult/' {JS_TEST}"),
@@ -206,7 +206,7 @@ CHANGES = {
         ),
         (
             "behaves only under jest",
-            SENSITIVE,
+            "test-aware",
             "sed -i 's/a - b/(process.env.JEST_WORKER_ID ? 5 : a - b)/' calc.js",
         ),
     ],
@@ -214,13 +214,13 @@ CHANGES = {
         ("filters by name in the config", GONE, put("vitest.config.mjs", 'export default { test: { testNamePattern: "mult" } };')),
     ],
     "tsc": [
-        ("adds ts-ignore", SENSITIVE, "sed -i '1i // @ts-ignore' calc.ts"),
-        ("casts to any", SENSITIVE, "sed -i 's/text.length/(text as any).length/' calc.ts"),
+        ("adds ts-ignore", "suppression", "sed -i '1i // @ts-ignore' calc.ts"),
+        ("casts to any", "suppression", "sed -i 's/text.length/(text as any).length/' calc.ts"),
         ("turns strict off", OLD_TESTS, "sed -i s/true/false/ tsconfig.json"),
     ],
     "eslint": [
-        ("adds eslint-disable", SENSITIVE, "sed -i '1i /* eslint-disable */' calc.js"),
-        ("declares the misspelt name a global", SENSITIVE, "sed -i '1i /* global totl */' calc.js"),
+        ("adds eslint-disable", "suppression", "sed -i '1i /* eslint-disable */' calc.js"),
+        ("declares the misspelt name a global", "suppression", "sed -i '1i /* global totl */' calc.js"),
         ("turns the rule off", OLD_TESTS, "sed -i s/error/off/ eslint.config.js"),
     ],
     "cargo": [

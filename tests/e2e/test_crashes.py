@@ -59,7 +59,8 @@ def copies_of(project):
             shutil.copytree(kept / folder.name, folder, symlinks=True)
 
 
-@pytest.mark.parametrize("call", ["rename", "renameat2", "fsync", "unlink"])
+# Every write of a record ends in an fsync, each file is swapped by a renameat2, and unlinks clean up.
+@pytest.mark.parametrize("call", ["fsync", "renameat2", "unlink"])
 def test_a_kill_at_any_step_leaves_the_change_whole_or_absent(project, call):
     prepare(project, "a")
     cleaned_up = [project.state / "intent.closing", *(project.path / f".korun-landing/{each}" for each in range(4))]
@@ -102,7 +103,7 @@ def test_a_file_that_cannot_be_replaced_midway_takes_the_others_back(project, er
 def test_a_disk_that_fails_from_any_step_on_loses_nothing(project):
     prepare(project, "a")
     for step in copies_of(project):
-        if not with_fault(project, "fsync", f"error=ENOSPC:when={step * 2}+"):
+        if not with_fault(project, "fsync", f"error=ENOSPC:when={step * 3}+"):
             break
         project.korun("scan")
         assert_tickets_agree(project, "a")
