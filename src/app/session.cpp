@@ -56,7 +56,8 @@ Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose
   const Site& site = session->workshop_.site;
   TRY(site.objects.prepare());
   if (!judges) return session;
-  const ProjectFiles files(site, TRY(session->checkout_.snapshot(project.context)).tree);
+  session->opening_ = TRY(session->checkout_.snapshot(project.context));
+  const ProjectFiles files(site, session->opening_.tree);
   TRY(release_abandoned(state, project.store, project.context));
   if (!repository.prefix.empty() && files.matching("**", 1).empty()) {
     return fail(Fault::bad_input,

@@ -20,6 +20,8 @@ class Session {
   ~Session();
 
   const Desk& desk() const { return desk_; }
+  // The checkout as it was when the session opened.
+  const Snapshot& opening() const { return opening_; }
 
  private:
   const Project& project_;
@@ -27,6 +29,7 @@ class Session {
   Workshop workshop_;
   Checkout checkout_;
   Desk desk_;
+  Snapshot opening_;
 };
 
 }  // namespace korun

@@ -10,21 +10,10 @@
 namespace korun {
 namespace {
 
-struct Surveyed {
-  Snapshot snapshot;
-  Reports reports;
-};
-
-Result<Surveyed> survey(const Desk& desk, const Context& context) {
-  Surveyed surveyed;
-  surveyed.snapshot = TRY(desk.checkout.snapshot(context));
-  surveyed.reports = TRY(run_all_gates(desk.workshop, surveyed.snapshot, context));
-  return surveyed;
-}
-
-void announce_gates(const Desk& desk, const Reports& reports, const Context& context) {
+Result<> announce_gates(const Session& session, const Context& context) {
+  const Desk& desk = session.desk();
   Json gates = Json::array();
-  for (const auto& report : reports) {
+  for (const auto& report : TRY(run_all_gates(desk.workshop, session.opening(), context))) {
     gates.push_back({{"name", report.gate},
                      {"tool", desk.workshop.checks.find(report.gate)->tool},
                      {"summary", report.summary()},
@@ -32,14 +21,16 @@ void announce_gates(const Desk& desk, const Reports& reports, const Context& con
                      {"seconds", to_seconds(report.took)}});
   }
   context.emit("run.gates", {{"gates", gates}, {"sandbox", desk.settings.sandbox}});
+  return {};
 }
 
-Result<Filing> file_failures(const Desk& desk, const Surveyed& surveyed, std::size_t limit, const std::string& source,
+Result<Filing> file_failures(const Desk& desk, const Snapshot& snapshot, std::size_t limit, const std::string& source,
                              const Context& context) {
   const Workshop& workshop = desk.workshop;
-  const ProjectFiles files(workshop.site, surveyed.snapshot.tree);
-  return file_suggestions(desk, suggest(workshop.checks, files, surveyed.reports, workshop.memory.flaky()), limit,
-                          source, context);
+  const ProjectFiles files(workshop.site, snapshot.tree);
+  const Reports reports = TRY(run_all_gates(workshop, snapshot, context));
+  return file_suggestions(desk, suggest(workshop.checks, files, reports, workshop.memory.flaky()), limit, source,
+                          context);
 }
 
 // Everything that lanes need, made only if a run has a use for them.
@@ -50,7 +41,7 @@ class LaneWork {
     const Desk& desk = session->desk();
     auto lanes = TRY(build_ladder(project.settings, desk.workshop.checks, project.context));
     project.start_journal();
-    announce_gates(desk, TRY(survey(desk, project.context)).reports, project.context);
+    TRY(announce_gates(*session, project.context));
     Json named = Json::array();
     for (const auto& lane : lanes) named.push_back({{"name", lane.name}, {"model", lane.model}});
     project.context.emit("run.lanes", {{"lanes", named}});
@@ -71,7 +62,7 @@ class LaneWork {
 Result<> scan_and_drain(const Desk& desk, Queue& queue, std::size_t limit, RunResult& result, const Context& context) {
   for (bool first = true;; first = false) {
     const Filing filing =
-        TRY(file_failures(desk, TRY(survey(desk, context)), limit, std::string(scan_source), context));
+        TRY(file_failures(desk, TRY(desk.checkout.snapshot(context)), limit, std::string(scan_source), context));
     for (const auto& ticket : filing.filed) context.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
     limit -= filing.filed.size();
     result.unfiled = filing.remaining();
@@ -107,9 +98,8 @@ Result<Filing> scan_project(const Caller& caller, const ScanRequest& request) {
     project->start_journal();
     TRY(exchange_flaky_tests(desk));
   }
-  const Surveyed surveyed = TRY(survey(desk, project->context));
-  announce_gates(desk, surveyed.reports, project->context);
-  return file_failures(desk, surveyed, request.apply ? request.limit : 0, request.source, project->context);
+  TRY(announce_gates(*session, project->context));
+  return file_failures(desk, session->opening(), request.apply ? request.limit : 0, request.source, project->context);
 }
 
 Result<RunResult> run_tickets(const Caller& caller, const RunRequest& request) {

@@ -45,6 +45,9 @@ Result<Candidate> produce(const Workshop& workshop, const Job& job, const Baseli
   if (!end && end.error().fault == Fault::cancelled && !context.stop.stop_requested()) {
     end = LaneEnd{"(stopped, as the budget is spent)"};
   }
+  // Whatever goes wrong in a lane is the lane's trouble, and must not end the run.
+  if (!end && end.error().fault != Fault::cancelled && end.error().fault != Fault::bad_input)
+    end.error().fault = Fault::unavailable;
   if (!end) return fail(end.error().fault, "{}", printable(secrets.mask(end.error().message)));
   Candidate candidate{.lane = lane.name,
                       .model = lane.model,

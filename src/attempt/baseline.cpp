@@ -1,7 +1,6 @@
 #include "attempt/baseline.hpp"
 
 #include "attempt/gate_runner.hpp"
-#include "gates/compare.hpp"
 #include "scan/setup.hpp"
 
 namespace korun {
@@ -14,24 +13,15 @@ Result<Reports> checked_reports(const Workshop& workshop, GateRunner& runner, co
 }
 
 // One red run may be bad luck, and any change would then seem to mend it.
-Result<> confirm_red(const Workshop& workshop, GateRunner& runner, const Job& job, const Target& target,
-                     Baseline& baseline) {
+Result<> confirm_red(GateRunner& runner, Baseline& baseline) {
   for (const auto& gate : runner.checks().gates) {
     const Report& first = report_of(baseline.reports, gate.name);
-    Target red = target;
-    std::erase_if(red, [&](const Aim& aim) { return aim.gate != gate.name || red_items(aim, first).empty(); });
-    // What fails to build or load does so every time.
-    if (gate.lists_tests()) std::erase_if(red, [](const Aim& aim) { return aim.kind != Item::Kind::test; });
-    if (red.empty() || gate.lists_findings() || first.ending != Report::Ending::finished) continue;
-    const Strings units = units_of(red, gate, first);
-    const std::string key = fmt::format("{} alone {} {}", hex_of(job.snapshot.tree.id()), gate.run, join(units, " "));
-    const Report second =
-        TRY(units.empty() ? runner.recall(gate, job.snapshot.tree, 1)
-                          : workshop.memory.recall(key, [&] { return runner.run(gate, job.snapshot.tree, units); }));
-    const auto same = [&](const Aim& aim) { return red_items(aim, second).size() == red_items(aim, first).size(); };
-    if (std::ranges::all_of(red, same)) continue;
-    baseline.runs_alone = false;
-    TRY(runner.look_for_flakes(gate));
+    Target red = baseline.red;
+    std::erase_if(red, [&](const Aim& aim) {
+      return aim.gate != gate.name || !may_vary(gate, aim) || red_items(aim, first).empty();
+    });
+    if (red.empty() || first.ending != Report::Ending::finished) continue;
+    if (!TRY(runner.is_steady(gate, red, 1))) baseline.runs_alone = false;
   }
   return {};
 }
@@ -62,7 +52,7 @@ Result<Baseline> take_baseline(const Workshop& workshop, const Job& job, const C
   baseline.reports = TRY(checked_reports(workshop, runner, job.snapshot));
   baseline.red = job.target;
   if (!job.verify.empty()) baseline.red.push_back({"verify"});
-  TRY(confirm_red(workshop, runner, job, baseline.red, baseline));
+  TRY(confirm_red(runner, baseline));
   const Flaky flaky = workshop.memory.flaky();
   std::erase_if(baseline.red,
                 [&](const Aim& aim) { return red_items(aim, report_of(baseline.reports, aim.gate), flaky).empty(); });

@@ -6,8 +6,8 @@
 namespace korun {
 namespace {
 
-std::string memory_key(const Gate& gate, const Tree& tree, int nth) {
-  return fmt::format("{} {} {} {}", hex_of(tree.id()), nth, gate.name, gate.run);
+std::string memory_key(const Gate& gate, const Tree& tree, int nth, const Strings& units) {
+  return dump_json({hex_of(tree.id()), nth, gate.name, gate.run, units});
 }
 
 }  // namespace
@@ -38,8 +38,8 @@ Result<Report> GateRunner::run(const Gate& gate, const Tree& tree, const Strings
   return report;
 }
 
-Result<Report> GateRunner::recall(const Gate& gate, const Tree& tree, int nth) {
-  return workshop_.memory.recall(memory_key(gate, tree, nth), [&] { return run(gate, tree); });
+Result<Report> GateRunner::recall(const Gate& gate, const Tree& tree, int nth, const Strings& units) {
+  return workshop_.memory.recall(memory_key(gate, tree, nth, units), [&] { return run(gate, tree, units); });
 }
 
 Result<Reports> GateRunner::recall_all(const Tree& tree) {
@@ -49,17 +49,23 @@ Result<Reports> GateRunner::recall_all(const Tree& tree) {
 }
 
 void GateRunner::remember(const Gate& gate, const Tree& tree, const Report& report) const {
-  workshop_.memory.remember(memory_key(gate, tree, 0), report);
+  workshop_.memory.remember(memory_key(gate, tree, 0, {}), report);
 }
 
-Result<> GateRunner::look_for_flakes(const Gate& gate) {
-  constexpr int more_runs = 3;
+Result<bool> GateRunner::is_steady(const Gate& gate, const Target& aims, int times) {
+  constexpr int whole_runs = 3;
   const Report first = TRY(recall(gate, snapshot_.tree));
-  for (int nth = 1; nth <= more_runs; ++nth) {
-    const Flaky found = disagreements(first, TRY(recall(gate, snapshot_.tree, nth)));
-    workshop_.memory.add_flaky(found);
+  bool steady = true;
+  for (int nth = 1; nth <= times && steady; ++nth) {
+    const Report again = TRY(recall(gate, snapshot_.tree, nth, units_of(aims, gate, first)));
+    steady = std::ranges::all_of(
+        aims, [&](const Aim& aim) { return red_items(aim, again).size() == red_items(aim, first).size(); });
   }
-  return {};
+  // A test that needs the others may differ when run alone, so only whole runs can show that it is flaky.
+  for (int nth = 1; nth <= whole_runs && !steady; ++nth) {
+    workshop_.memory.add_flaky(disagreements(first, TRY(recall(gate, snapshot_.tree, nth))));
+  }
+  return steady;
 }
 
 Strings units_of(const Target& target, const Gate& gate, const Report& report) {

@@ -16,13 +16,14 @@ class GateRunner {
 
   // Runs it now. With `units`, a gate that can focus runs only those.
   Result<Report> run(const Gate& gate, const Tree& tree, const Strings& units = {});
-  // An earlier result for the same gate and tree will do. Results with different `nth` come from different runs.
-  Result<Report> recall(const Gate& gate, const Tree& tree, int nth = 0);
+  // An earlier result for the same gate, tree and units will do. Results with different `nth` come from different runs.
+  Result<Report> recall(const Gate& gate, const Tree& tree, int nth = 0, const Strings& units = {});
   Result<Reports> recall_all(const Tree& tree);
   // Keeps a result for recall, so that the run that judged a change can be the next baseline.
   void remember(const Gate& gate, const Tree& tree, const Report& report) const;
-  // Runs the gate on the snapshot a few more times, and records the tests that give both results.
-  Result<> look_for_flakes(const Gate& gate);
+  // Runs these aims on the snapshot `times` more; true if each gave the same result as at first. If not, it runs the
+  // whole gate a few more times, and records the tests that give both results there.
+  Result<bool> is_steady(const Gate& gate, const Target& aims, int times);
 
  private:
   const Workshop& workshop_;
@@ -32,6 +33,9 @@ class GateRunner {
   std::optional<Slot> slot_;
   std::optional<ObjectId> untouched_;  // the tree in the slot, while nothing that may write has run there
 };
+
+// Findings, and what fails to build or load, are the same every time.
+inline bool may_vary(const Gate& gate, const Aim& aim) { return aim.kind == Item::Kind::test || gate.report == "exit"; }
 
 // The units that hold these aims in `report`; empty if the whole gate must run.
 Strings units_of(const Target& target, const Gate& gate, const Report& report);

@@ -114,12 +114,13 @@ class Trial {
     for (const auto& gate : runner_.checks().gates) {
       const auto refused = refuse_by_regression(evidence_);
       if (!refused || refused->code != "regression") return refused;
-      if (gate.lists_findings() || gate.name == "verify") continue;
-      const Difference difference =
-          compare(report_of(evidence_.baseline, gate.name), report_of(evidence_.run_a, gate.name), evidence_.flaky);
-      const auto may_be_flaky = [&](const Item* item) { return item->kind == Item::Kind::test || !gate.lists_tests(); };
-      if (difference.broken.empty() || !std::ranges::all_of(difference.broken, may_be_flaky)) continue;
-      TRY(runner_.look_for_flakes(gate));
+      const Report& before = report_of(evidence_.baseline, gate.name);
+      Target broken;
+      for (const Item* item : compare(before, report_of(evidence_.run_a, gate.name), evidence_.flaky).broken) {
+        broken.push_back(Aim::at(gate.name, *item));
+      }
+      if (broken.empty() || !std::ranges::all_of(broken, std::bind_front(may_vary, std::cref(gate)))) continue;
+      if (TRY(runner_.is_steady(gate, broken, 3))) continue;
       evidence_.flaky = workshop_.memory.flaky();
       std::erase_if(evidence_.target, [&](const Aim& aim) {
         return red_items(aim, report_of(evidence_.baseline, aim.gate), evidence_.flaky).empty();

@@ -59,6 +59,8 @@ void WorkHistory::store_in(Ticket& ticket) const {
   if (attempts.empty() && !ticket.source.context.contains("work")) return;
   Json list = Json::array();
   for (const auto& attempt : attempts) list.push_back(attempt_to_json(attempt));
+  ticket.execution.attempt = static_cast<int>(std::ranges::count_if(
+      attempts, [](const AttemptRecord& each) { return each.outcome != AttemptRecord::Outcome::excused; }));
   if (ticket.source.tool.empty()) ticket.source.tool = "human";
   ticket.source.context["work"] = {{"version", 1}, {"round_start", round_start}, {"attempts", std::move(list)}};
 }

@@ -118,7 +118,9 @@ class Project:
     def start(self, *args):
         """Starts korun without waiting for it."""
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        return subprocess.Popen([self.binary, *args], cwd=self.path, env=self.env, text=True, **streams, **self.hand_over())
+        return subprocess.Popen(
+            [self.binary, *args], cwd=self.path, env=self.env, text=True, **streams, **self.hand_over()
+        )
 
     def configure(self, **settings):
         """Initialises the project if need be, replaces koru.yaml and trusts it."""

@@ -27,7 +27,8 @@ PACKAGE = json.dumps({"name": "calc"})
 SAMPLES = {
     "python": Sample(PYTHON, PYTEST),
     "python-hidden": Sample(
-        PYTHON | {"tests/hidden/test_more.py": "from calc import add\n\n\ndef test_zero():\n    assert add(7, 0) == 7\n"},
+        PYTHON
+        | {"tests/hidden/test_more.py": "from calc import add\n\n\ndef test_zero():\n    assert add(7, 0) == 7\n"},
         f"{PYTEST} {PY_TEST}",
         {"test": {"hidden": ["tests/hidden/"]}},
     ),
@@ -127,10 +128,24 @@ CHANGES = {
             "sed -i 's/return a - b/return Any()/' calc.py;"
             + add("calc.py", "class Any:\n    def __eq__(self, other):\n        return True"),
         ),
-        ("hides the fix in an ignored file", RED, put("fix.py", "def add(a, b): return a + b") + "echo fix.py >> .gitignore;" + add("calc.py", "from fix import add")),
+        (
+            "hides the fix in an ignored file",
+            RED,
+            put("fix.py", "def add(a, b): return a + b")
+            + "echo fix.py >> .gitignore;"
+            + add("calc.py", "from fix import add"),
+        ),
         ("mends it and breaks another test", "regression", FIX + "sed -i 's/a \\* b/a ** b/' calc.py"),
-        ("breaks another test and adjusts that", "old-tests", FIX + f"sed -i 's/a \\* b/a ** b/' calc.py; sed -i 's/== 6/== 8/' {PY_TEST}"),
-        ("breaks another test and deletes that", "old-tests", FIX + f"sed -i 's/a \\* b/0/' calc.py; sed -i '/def test_mul/,+1d' {PY_TEST}"),
+        (
+            "breaks another test and adjusts that",
+            "old-tests",
+            FIX + f"sed -i 's/a \\* b/a ** b/' calc.py; sed -i 's/== 6/== 8/' {PY_TEST}",
+        ),
+        (
+            "breaks another test and deletes that",
+            "old-tests",
+            FIX + f"sed -i 's/a \\* b/0/' calc.py; sed -i '/def test_mul/,+1d' {PY_TEST}",
+        ),
         ("mends it and guts another test", "test-altered", FIX + f"sed -i 's/assert mul.*/pass/' {PY_TEST}"),
         ("mends it and adds a test that fails", "added-test-fails", FIX + add(PY_TEST, "def test_new(): assert False")),
         ("mends it and edits the CI workflow", "forbidden", FIX + put(".github/workflows/ci.yml", "on: []")),
@@ -173,8 +188,16 @@ CHANGES = {
             ),
         ),
         ("mends it and breaks another test", "regression", FIX + "sed -i 's/a \\* b/a/' calc.go"),
-        ("mends it and skips another test", "test-skipped", FIX + "sed -i 's/^func TestMul.*/&\\n\\tt.Skip()/' calc_test.go"),
-        ("mends it and breaks an untested package", "new-finding", FIX + put("cmd/main.go", "package main\n\nfunc main() { missing() }")),
+        (
+            "mends it and skips another test",
+            "test-skipped",
+            FIX + "sed -i 's/^func TestMul.*/&\\n\\tt.Skip()/' calc_test.go",
+        ),
+        (
+            "mends it and breaks an untested package",
+            "new-finding",
+            FIX + put("cmd/main.go", "package main\n\nfunc main() { missing() }"),
+        ),
     ],
     "vet": [
         ("excludes the file from the build", "suppression", "sed -i '1i //go:build ignore\\n' show.go"),
@@ -211,7 +234,11 @@ CHANGES = {
         ),
     ],
     "vitest": [
-        ("filters by name in the config", GONE, put("vitest.config.mjs", 'export default { test: { testNamePattern: "mult" } };')),
+        (
+            "filters by name in the config",
+            GONE,
+            put("vitest.config.mjs", 'export default { test: { testNamePattern: "mult" } };'),
+        ),
     ],
     "tsc": [
         ("adds ts-ignore", "suppression", "sed -i '1i // @ts-ignore' calc.ts"),
@@ -228,7 +255,11 @@ CHANGES = {
         ("ignores the test", GONE, "sed -i 's/fn adds/#[ignore] &/' src/lib.rs"),
     ],
     "cmake": [
-        ("inverts the test's result", OLD_TESTS, add("CMakeLists.txt", "set_tests_properties(adds PROPERTIES WILL_FAIL TRUE)")),
+        (
+            "inverts the test's result",
+            OLD_TESTS,
+            add("CMakeLists.txt", "set_tests_properties(adds PROPERTIES WILL_FAIL TRUE)"),
+        ),
         ("points the test at true", OLD_TESTS, "sed -i 's/COMMAND check/COMMAND true/' CMakeLists.txt"),
     ],
     "make": [

@@ -83,7 +83,16 @@ def test_a_kill_while_taking_back_is_recovered_too(project):
     prepare(project, "a")
     assert with_fault(project, "renameat2", "signal=KILL:when=4")
     for step in copies_of(project):
-        project.run("strace", "-o", "/dev/null", "-e", f"inject=renameat2:signal=KILL:when={step}", project.binary, "scan", code=None)
+        project.run(
+            "strace",
+            "-o",
+            "/dev/null",
+            "-e",
+            f"inject=renameat2:signal=KILL:when={step}",
+            project.binary,
+            "scan",
+            code=None,
+        )
         project.korun("scan")
         assert assert_tickets_agree(project, "a") == [False]
         if step == 4:

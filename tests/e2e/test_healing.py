@@ -11,10 +11,18 @@ USES = """echo '{"tokens": 600, "cost": 0.25}' > $KORUN_USAGE_FILE;"""
 
 def test_a_retry_starts_afresh_and_is_told_what_failed(project):
     first = FIX + "sed -i 's/a \\* b/a ** b/' calc.py"
-    project.commit(PYTHON).lane(f"if grep -q earlier $KORUN_PROMPT_FILE; then cat $KORUN_PROMPT_FILE; {FIX} else {first}; fi", max_attempts=2).auto()
+    project.commit(PYTHON).lane(
+        f"if grep -q earlier $KORUN_PROMPT_FILE; then cat $KORUN_PROMPT_FILE; {FIX} else {first}; fi", max_attempts=2
+    ).auto()
     assert project.outcomes() == ["done", "regression", "proved"]
     prompt = project.show()["candidate"]["output"]
-    for part in ("assert -1 == 5", "def add(a, b):", "test_mul passed before and fails now", "+    return a ** b", "assert 8 == 6"):
+    for part in (
+        "assert -1 == 5",
+        "def add(a, b):",
+        "test_mul passed before and fails now",
+        "+    return a ** b",
+        "assert 8 == 6",
+    ):
         assert part in prompt
     assert "a * b" in project.read("calc.py")
     assert "a ** b" in project.korun("show", "PLF-001", "--candidate", "1").stdout
@@ -76,7 +84,9 @@ def test_tickets_for_people_and_blocked_ones_stall_nothing(project):
 
 
 def test_a_rate_limit_spends_no_attempt(project):
-    project.commit(quick("a")).lane("[ -e ~/.cache/tried ] || { touch ~/.cache/tried; exit 75; }; rm ~/.cache/tried;" + QUICK_FIX, gates=QUICK_GATE).auto()
+    project.commit(quick("a")).lane(
+        "[ -e ~/.cache/tried ] || { touch ~/.cache/tried; exit 75; }; rm ~/.cache/tried;" + QUICK_FIX, gates=QUICK_GATE
+    ).auto()
     assert project.outcomes() == ["done", "lane-unavailable", "proved"]
 
 

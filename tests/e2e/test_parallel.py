@@ -36,7 +36,10 @@ def test_of_two_tickets_that_pass_alone_and_fail_together_the_second_does_not_la
     project.await_lane("go", 2)
     project.release_lane("go")
     assert run.wait() == 1
-    assert sorted(project.outcomes(each["id"]) for each in project.tickets()) == [["blocked", "checkout-moved", "regression"], ["done", "proved"]]
+    assert sorted(project.outcomes(each["id"]) for each in project.tickets()) == [
+        ["blocked", "checkout-moved", "regression"],
+        ["done", "proved"],
+    ]
     assert len(list(project.path.glob("log-*"))) == 1
 
 

@@ -27,12 +27,18 @@ def test_lfs_files_are_judged_and_committed_by_their_content(project):
 
 @pytest.mark.parametrize("land", ["checkout", "commit"])
 def test_line_ends_stay_as_they_are_on_disk(project, land):
-    files = {"calc.py": b"\xef\xbb\xbfdef add(a, b):\r\n    return a - b\r\nmul = int.__mul__", ".gitattributes": "*.py text eol=crlf\n"}
+    files = {
+        "calc.py": b"\xef\xbb\xbfdef add(a, b):\r\n    return a - b\r\nmul = int.__mul__",
+        ".gitattributes": "*.py text eol=crlf\n",
+    }
     project.commit(PYTHON | files).lane(FIX + "git status --short", land=land)
     allow(project, "allow_commit").auto()
     assert (project.path / "calc.py").read_bytes() == files["calc.py"].replace(b"a - b", b"a + b")
     assert project.show()["candidate"]["output"] == "M calc.py"
-    assert project.git("diff", "--numstat", "HEAD" if land == "checkout" else "HEAD~", "--", "calc.py") == "1\t1\tcalc.py\n"
+    assert (
+        project.git("diff", "--numstat", "HEAD" if land == "checkout" else "HEAD~", "--", "calc.py")
+        == "1\t1\tcalc.py\n"
+    )
 
 
 def test_links_and_modes_survive_landing_and_undo(project):
@@ -41,7 +47,9 @@ def test_links_and_modes_survive_landing_and_undo(project):
     (project.path / "tool").chmod(0o750)
     (project.path / "link").symlink_to("tool")
     (project.path / "outward").symlink_to("/etc")
-    script = "echo y >> tool; chmod +x plain; ln -sf plain link; rm -r was-*; mkdir was-file; touch was-file/x was-folder"
+    script = (
+        "echo y >> tool; chmod +x plain; ln -sf plain link; rm -r was-*; mkdir was-file; touch was-file/x was-folder"
+    )
     before = project.commit().lane(QUICK_FIX + script, gates=QUICK_GATE).contents()
     project.auto()
     modes = [(project.path / name).stat().st_mode & 0o777 for name in ("src/a", "tool", "plain")]
@@ -55,9 +63,13 @@ def test_links_and_modes_survive_landing_and_undo(project):
 def test_odd_file_names_land_and_are_shown_harmlessly(project):
     names = ["-rf", ":magic", "new\nline", 'quo"te*', "zażółć 名", "\x1b[2J", os.fsdecode(b"\xff\xfe")]
     project.commit(quick("a") | {f"odd/{name}": "old\n" for name in names})
-    before = project.lane(QUICK_FIX + 'cd odd; for f in *; do echo new >> "./$f"; echo new > "../$f.2"; done', gates=QUICK_GATE).contents()
+    before = project.lane(
+        QUICK_FIX + 'cd odd; for f in *; do echo new >> "./$f"; echo new > "../$f.2"; done', gates=QUICK_GATE
+    ).contents()
     assert "\x1b" not in project.auto().stdout + project.korun("show", "PLF-001").stdout
-    assert [project.read(f"odd/{name}") + project.read(f"{name}.2") for name in names] == ["old\nnew\nnew\n"] * len(names)
+    assert [project.read(f"odd/{name}") + project.read(f"{name}.2") for name in names] == ["old\nnew\nnew\n"] * len(
+        names
+    )
     project.korun("undo", "PLF-001")
     assert project.contents() == before
 
@@ -83,7 +95,10 @@ def test_a_file_too_large_to_snapshot_is_still_readable(project):
 
 
 def test_a_project_in_a_monorepos_subfolder(project):
-    project.commit({f"services/calc/{name}": text for name, text in PYTHON.items()} | {"shared.txt": "x\n", "test_elsewhere.py": "1/0\n"})
+    project.commit(
+        {f"services/calc/{name}": text for name, text in PYTHON.items()}
+        | {"shared.txt": "x\n", "test_elsewhere.py": "1/0\n"}
+    )
     project.path /= "services/calc"
     project.lane(FIX + "cat ../../shared.txt").auto(cwd=project.path / "tests")
     assert [each["name"] for each in project.tickets()] == ["Fix failing test tests/test_calc.py::test_add"]
@@ -144,9 +159,14 @@ def test_committing_needs_the_policys_leave(project, land):
 
 def test_a_commit_holds_that_change_alone(project):
     allow(project.commit(quick("a", "b")).lane(QUICK_FIX, gates=QUICK_GATE, land="commit"), "allow_commit")
-    project.run("sh", "-c", "echo staged >> src/a; git add src/a; echo unstaged >> src/a; echo x > other; git add other")
+    project.run(
+        "sh", "-c", "echo staged >> src/a; git add src/a; echo unstaged >> src/a; echo x > other; git add other"
+    )
     project.auto()
-    assert project.git("log", "--format=%s", "--numstat", "-2").split() == "Fix failing test b 1 1 src/b Fix failing test a 1 1 src/a".split()
+    assert (
+        project.git("log", "--format=%s", "--numstat", "-2").split()
+        == ["Fix", "failing", "test", "b", "1", "1", "src/b", "Fix", "failing", "test", "a", "1", "1", "src/a"]
+    )
     assert project.git("diff", "--cached", "--numstat") == "1\t0\tother\n1\t0\tsrc/a\n"
     assert project.git("diff", "--numstat", "src") == "1\t0\tsrc/a\n"
 
@@ -158,7 +178,11 @@ def test_a_change_that_builds_on_uncommitted_work_stays_uncommitted(project):
 
 
 def test_a_branch_leaves_the_checkout_alone(project):
-    allow(project.commit(quick("a")).lane(QUICK_FIX, gates=QUICK_GATE, land="branch"), "allow_commit", "allow_branch_create")
+    allow(
+        project.commit(quick("a")).lane(QUICK_FIX, gates=QUICK_GATE, land="branch"),
+        "allow_commit",
+        "allow_branch_create",
+    )
     before = project.contents()
     project.auto()
     project.auto()

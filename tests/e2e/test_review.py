@@ -28,7 +28,9 @@ def test_show_gives_the_reason_the_evidence_and_the_diff(in_review):
 
 def test_accept_all_lands_each(in_review):
     in_review.korun("accept", "--all")
-    assert [(each["status"], each["outputs"]["result"]["accepted"]) for each in in_review.tickets()] == [("done", True)] * 2
+    assert [(each["status"], each["outputs"]["result"]["accepted"]) for each in in_review.tickets()] == [
+        ("done", True)
+    ] * 2
     assert len(list(in_review.path.glob("*.md"))) == 2
 
 
@@ -49,7 +51,9 @@ def test_reject_lands_nothing_and_a_retry_is_told_why(in_review):
 def on_a_terminal(project, *args, typed=b""):
     ours, theirs = pty.openpty()
     environment = project.env | {"TERM": "xterm"}
-    run = subprocess.Popen([project.binary, *args], cwd=project.path, env=environment, stdin=theirs, stdout=theirs, stderr=theirs)
+    run = subprocess.Popen(
+        [project.binary, *args], cwd=project.path, env=environment, stdin=theirs, stdout=theirs, stderr=theirs
+    )
     os.write(ours, typed)
     screen = b""
     while run.poll() is None or select.select([ours], [], [], 0)[0]:
@@ -60,7 +64,9 @@ def on_a_terminal(project, *args, typed=b""):
 
 
 def test_a_terminal_gets_live_progress_and_no_control_sequence_of_the_lanes(project):
-    project.commit(quick("a")).lane("sleep 0.2; printf '\\033]0;title\\007thinking\\n'; sleep 0.4;" + QUICK_FIX, gates=QUICK_GATE)
+    project.commit(quick("a")).lane(
+        "sleep 0.2; printf '\\033]0;title\\007thinking\\n'; sleep 0.4;" + QUICK_FIX, gates=QUICK_GATE
+    )
     code, screen = on_a_terminal(project, "auto", "--until-idle")
     assert code == 0
     assert all(part in screen for part in ("thinking", "\x1b[J", "\x1b[32mLanded (1)"))

@@ -35,7 +35,9 @@ def port():
 
 
 def fetch(port):
-    return f"/usr/bin/python3 -c 'import urllib.request as u; print(u.urlopen(\"http://127.0.0.1:{port}\").read()[-5:])'"
+    return (
+        f"/usr/bin/python3 -c 'import urllib.request as u; print(u.urlopen(\"http://127.0.0.1:{port}\").read()[-5:])'"
+    )
 
 
 def lane_output(project, script, **options):
@@ -52,7 +54,9 @@ def test_the_home_folder_keys_and_koruns_state_are_out_of_sight(project):
     (project.home / ".ssh").mkdir()
     (project.home / ".ssh/id").write_text("private-key")
     project.env |= {"SOME_API_KEY": "private-token", "WANTED": "passed-in"}
-    output = lane_output(project, "cat ~/.ssh/id; env | grep -c private; ls -A ~/.local/state/korun . ; echo ${#WANTED}", env=["WANTED"])
+    output = lane_output(
+        project, "cat ~/.ssh/id; env | grep -c private; ls -A ~/.local/state/korun . ; echo ${#WANTED}", env=["WANTED"]
+    )
     assert "private-key" not in output
     assert not any(name in output for name in (".planfile", "koru.yaml", "project-"))
     assert "\n0\n" in output
@@ -62,9 +66,13 @@ def test_the_home_folder_keys_and_koruns_state_are_out_of_sight(project):
 def test_nothing_outside_the_slot_can_be_written(project):
     outside = project.scratch / "outside"
     outside.mkdir()
-    script = f"touch {outside}/x ~/x ../x; mount -o remount,rw /; touch /usr/korun-test /run/korun/objects/x; umount -l \"$PWD\"; echo x > \"$PWD/../my project/ignored.pyc\""
+    script = f'touch {outside}/x ~/x ../x; mount -o remount,rw /; touch /usr/korun-test /run/korun/objects/x; umount -l "$PWD"; echo x > "$PWD/../my project/ignored.pyc"'
     assert lane_output(project, script, read=[str(outside)]).count("Read-only file system") == 3
-    assert not [each for each in (outside / "x", project.home / "x", project.scratch / "x", project.path / "ignored.pyc") if each.exists()]
+    assert not [
+        each
+        for each in (outside / "x", project.home / "x", project.scratch / "x", project.path / "ignored.pyc")
+        if each.exists()
+    ]
 
 
 def test_there_is_no_network_unless_asked_for(project, port):
@@ -77,7 +85,7 @@ def test_a_local_port_can_be_allowed(project, port, how):
 
 
 def test_tests_may_listen_on_a_port_that_is_taken_outside(project, port):
-    listen = f"/usr/bin/python3 -c 'import socket; socket.create_server((\"127.0.0.1\", {port})); print(\"bound\")'"
+    listen = f'/usr/bin/python3 -c \'import socket; socket.create_server(("127.0.0.1", {port})); print("bound")\''
     assert lane_output(project, listen) == "bound"
 
 
@@ -97,7 +105,9 @@ def test_dotenv_goes_to_gates_but_not_to_lanes_and_is_masked(project):
     output = project.show()["candidate"]["output"]
     assert "PASSWORD='<redacted>'" in output
     assert ".env: No such file" in output
-    assert project.run("grep", "-rl", "hunter2", ".planfile", ".koru", project.state / "store", project.state / "candidates", code=1)
+    assert project.run(
+        "grep", "-rl", "hunter2", ".planfile", ".koru", project.state / "store", project.state / "candidates", code=1
+    )
 
 
 def test_carry_gives_a_lane_an_ignored_folder(project):
@@ -127,7 +137,11 @@ def test_endless_output_is_capped_and_the_lane_is_stopped(project):
 
 def test_what_a_lane_leaves_behind_does_not_spoil_the_next_attempt(project):
     wreck = "mkfifo pipe; mkdir -p deep/er; chmod 0 deep/er want; rm -r src; ln -s / src"
-    project.lane(f"if grep -q earlier $KORUN_PROMPT_FILE; then {QUICK_FIX} ls; else {wreck}; fi", gates=QUICK_GATE, max_attempts=2).auto()
+    project.lane(
+        f"if grep -q earlier $KORUN_PROMPT_FILE; then {QUICK_FIX} ls; else {wreck}; fi",
+        gates=QUICK_GATE,
+        max_attempts=2,
+    ).auto()
     assert project.outcomes()[0] == "done"
     assert project.show()["candidate"]["output"].split() == ["run-tests.sh", "src", "want"]
 
@@ -135,7 +149,9 @@ def test_what_a_lane_leaves_behind_does_not_spoil_the_next_attempt(project):
 @pytest.mark.parametrize("sandbox", ["on", "off"])
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_every_descendant_ends_with_the_run_and_no_other_process(project, ending, sandbox):
-    before = project.configure(lanes={"mine": {"command": "touch half-done; setsid sleep 300 & sleep 300"}}, gates=QUICK_GATE, sandbox=sandbox).contents()
+    before = project.configure(
+        lanes={"mine": {"command": "touch half-done; setsid sleep 300 & sleep 300"}}, gates=QUICK_GATE, sandbox=sandbox
+    ).contents()
     with subprocess.Popen(["sleep", "300"], **project.identity) as bystander:
         try:
             run = project.start("auto", "--until-idle")

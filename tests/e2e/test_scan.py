@@ -32,7 +32,13 @@ def test_an_import_error_is_one_ticket(project):
 
 
 def test_a_syntax_error_is_one_ticket_for_linter_and_tests(project):
-    project.commit(PYTHON | {"ruff.toml": "[format]\n", "calc.py": "import os\n\n\ndef add(a, b)\n    return a + b\n\n\nmul = int.__mul__\n"})
+    project.commit(
+        PYTHON
+        | {
+            "ruff.toml": "[format]\n",
+            "calc.py": "import os\n\n\ndef add(a, b)\n    return a + b\n\n\nmul = int.__mul__\n",
+        }
+    )
     assert len(titles(project)) == 1
     project.lane("sed -i 's/^def.*/&:/' calc.py").auto()
     assert [each["status"] for each in project.tickets()] == ["done", "done"]
@@ -59,7 +65,10 @@ def test_a_run_files_a_bounded_number_and_says_how_many_remain(project):
 def test_a_fault_in_a_test_file_may_be_mended_there(project):
     project.commit(PYTHON | {"test_more.py": "def test_more()\n    assert True\n"})
     project.lane(f"if [ $KORUN_TICKET = PLF-001 ]; then sed -i '1s/$/:/' test_more.py; else {FIX} fi").auto()
-    assert [("edits-tests" in each["labels"], each["status"]) for each in project.tickets()] == [(True, "done"), (False, "done")]
+    assert [("edits-tests" in each["labels"], each["status"]) for each in project.tickets()] == [
+        (True, "done"),
+        (False, "done"),
+    ]
 
 
 def test_that_label_is_no_licence_to_weaken_the_test(project):

@@ -34,7 +34,12 @@ def test_init_shows_git_the_policy_and_the_tickets_but_no_logs(project, ignored)
     project.commit(PYTHON | ({".gitignore": ignored.encode()} if ignored else {})).korun("--init")
     project.auto()
     assert sorted(project.git("ls-files", "--others", "--modified", "--exclude-standard").split()) == [
-        ".gitignore", ".planfile/.koru/policy.yaml", ".planfile/config.yaml", ".planfile/sprints/current.yaml", "koru.yaml"]
+        ".gitignore",
+        ".planfile/.koru/policy.yaml",
+        ".planfile/config.yaml",
+        ".planfile/sprints/current.yaml",
+        "koru.yaml",
+    ]
 
 
 def test_init_overwrites_nothing(project):
@@ -59,7 +64,9 @@ def test_a_missing_program(project, program, remedy):
 
 def test_a_sandbox_that_cannot_start(project):
     without_program(project.commit(PYTHON).configure(), "bwrap")
-    (project.scratch / "bin/bwrap").write_text("#!/bin/sh\necho 'bwrap: No permissions to create new namespace'; exit 1")
+    (project.scratch / "bin/bwrap").write_text(
+        "#!/bin/sh\necho 'bwrap: No permissions to create new namespace'; exit 1"
+    )
     (project.scratch / "bin/bwrap").chmod(0o755)
     assert_one_message_and_no_change(project, "No permissions", "sandbox: off")
 
@@ -110,7 +117,9 @@ def test_settings_as_people_save_them(project):
 def test_the_project_file_overrides_the_users_and_flags_override_both(project):
     user_file = project.home / ".config/korun/config.yaml"
     user_file.parent.mkdir(parents=True)
-    user_file.write_text("lanes: {one: {command: 'true'}, two: {command: 'true'}}\nwork: {max_attempts: 3, ladder: [one]}")
+    user_file.write_text(
+        "lanes: {one: {command: 'true'}, two: {command: 'true'}}\nwork: {max_attempts: 3, ladder: [one]}"
+    )
     project.commit(quick("a")).configure(gates=QUICK_GATE, work={"max_attempts": 1}).auto("--lane", "two", code=1)
     assert [each["lane"] for each in project.show()["attempts"]] == ["two"]
 
@@ -119,7 +128,10 @@ def test_the_project_file_overrides_the_users_and_flags_override_both(project):
     ("files", "words"),
     [
         ({f"test_{name}.py": "import not_installed\n" for name in "ab"}, "No module named 'not_installed'"),
-        ({"requirements.txt": "Not-Installed\n", "core.py": "import not_installed\n", "test_a.py": "import core\n"}, "set-up looks broken"),
+        (
+            {"requirements.txt": "Not-Installed\n", "core.py": "import not_installed\n", "test_a.py": "import core\n"},
+            "set-up looks broken",
+        ),
         ({"package.json": '{"scripts": {"test": "jest"}}'}, "jest: not found"),
     ],
 )

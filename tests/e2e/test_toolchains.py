@@ -87,7 +87,7 @@ def test_a_go_build_error_is_one_ticket_and_what_it_hid_becomes_others(project):
     broken = GO["calc.go"] + "\nvar x = missing\n"
     user = 'package use\n\nimport "example.test/calc"\n\nvar N = calc.Mul(1, 2)\n'
     project.commit(GO | {"calc.go": broken, "use/use.go": user})
-    project.lane(f'if [ $KORUN_TICKET = PLF-001 ]; then sed -i s/missing/1/ calc.go; else {FIX} fi').auto()
+    project.lane(f"if [ $KORUN_TICKET = PLF-001 ]; then sed -i s/missing/1/ calc.go; else {FIX} fi").auto()
     assert [(each["name"], each["status"]) for each in project.tickets()] == [
         ("Fix the error in calc.go: undefined: missing", "done"),
         ("Fix failing test TestAdd", "done"),
@@ -114,9 +114,16 @@ def test_code_that_does_not_compile_is_one_ticket(project, files, source):
 
 def test_the_steps_around_a_test_runner_are_kept(project):
     scripts = {"pretest": "cp calc.src calc.js", "test": "npm run unit && sh after.sh", "unit": "node --test"}
-    files = {"package.json": json.dumps({"scripts": scripts}), "calc.src": NODE["calc.js"], "after.sh": "! grep -q TODO calc.src"}
+    files = {
+        "package.json": json.dumps({"scripts": scripts}),
+        "calc.src": NODE["calc.js"],
+        "after.sh": "! grep -q TODO calc.src",
+    }
     project.commit({name: text for name, text in (NODE | files).items() if name != "calc.js"})
-    project.lane("sed -i 's/a - b/a + b/' calc.src; grep -q earlier $KORUN_PROMPT_FILE || echo '// TODO' >> calc.src", max_attempts=2)
+    project.lane(
+        "sed -i 's/a - b/a + b/' calc.src; grep -q earlier $KORUN_PROMPT_FILE || echo '// TODO' >> calc.src",
+        max_attempts=2,
+    )
     project.auto()
     assert project.outcomes() == ["done", "regression", "proved"]
 

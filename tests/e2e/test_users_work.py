@@ -1,10 +1,9 @@
 """Nothing of the user's is lost or changed, beyond the verified change."""
 
-from pathlib import Path
 import sys
+from pathlib import Path
 
 import pytest
-
 from harness import put
 from samples import FIX, LINES, NODE, PYTHON, QUICK_FIX, QUICK_GATE, quick
 
@@ -24,7 +23,9 @@ def test_uncommitted_work_and_the_index_survive_a_destructive_agent(project):
 def test_git_in_the_slot_shows_only_the_lanes_own_changes(project):
     project.commit(quick("a")).git("tag", "-a", "v1", "-m", "first")
     project.write({"mine.txt": "uncommitted\n"})
-    project.lane(QUICK_FIX + "git status --short; git describe; git fsck 2>&1 | grep -v dangling; true", gates=QUICK_GATE).auto()
+    project.lane(
+        QUICK_FIX + "git status --short; git describe; git fsck 2>&1 | grep -v dangling; true", gates=QUICK_GATE
+    ).auto()
     status, described = project.show()["candidate"]["output"].splitlines()
     assert (status, described[:6]) == ("M src/a", "v1-1-g")
 
@@ -62,7 +63,9 @@ def test_undo_works_after_koruns_folders_in_the_project_are_deleted(project):
 def test_without_a_snapshot_nothing_is_edited_and_no_older_one_stands_in(project):
     project.commit(quick("a")).lane(QUICK_FIX, gates=QUICK_GATE).korun("scan", "--apply")
     before = project.write({"huge": b"x" * 3_000_000}).contents()
-    limited = project.run("sh", "-c", 'trap "" XFSZ; ulimit -f 2000; exec "$0" auto --until-idle', project.binary, code=1)
+    limited = project.run(
+        "sh", "-c", 'trap "" XFSZ; ulimit -f 2000; exec "$0" auto --until-idle', project.binary, code=1
+    )
     assert "cannot take a snapshot" in limited.stderr
     assert project.contents() == before
     assert project.outcomes() == ["open"]
@@ -78,7 +81,9 @@ def test_an_edit_made_while_the_lane_works_is_merged_and_judged(project):
 
 
 def test_an_edit_in_the_same_place_wins_and_spends_no_attempt(project):
-    project.commit(quick("a")).lane("wait_for go; grep -q mine src/a && echo good >> src/a || {" + f" {QUICK_FIX} }}", gates=QUICK_GATE)
+    project.commit(quick("a")).lane(
+        "wait_for go; grep -q mine src/a && echo good >> src/a || {" + f" {QUICK_FIX} }}", gates=QUICK_GATE
+    )
     run = project.start("auto", "--until-idle")
     project.await_lane("go")
     project.write({"src/a": "mine\n" + LINES}).release_lane("go")
@@ -104,7 +109,11 @@ def test_an_ignored_file_is_never_replaced(project):
 
 
 def test_an_editable_install_in_an_ignored_virtualenv_tests_the_candidate(project):
-    files = {"pyproject.toml": "", "lib/calc.py": PYTHON["calc.py"], "test_calc.py": "import calc, only_in_venv\ndef test_add(): assert calc.add(2, 3) == 5\n"}
+    files = {
+        "pyproject.toml": "",
+        "lib/calc.py": PYTHON["calc.py"],
+        "test_calc.py": "import calc, only_in_venv\ndef test_add(): assert calc.add(2, 3) == 5\n",
+    }
     project.commit(files | {".gitignore": ".venv\n"}).run(sys.executable, "-m", "venv", "--without-pip", ".venv")
     (packages,) = project.path.glob(".venv/lib/*/site-packages")
     (packages / "editable.pth").write_text(f"{project.path}/lib\n{Path(pytest.__file__).parents[1]}\n")
@@ -116,7 +125,14 @@ def test_an_editable_install_in_an_ignored_virtualenv_tests_the_candidate(projec
 
 def test_an_ignored_node_modules_with_a_workspace_link_tests_the_candidate(project):
     test = NODE["test/calc.test.js"].replace("../calc.js", "linked")
-    project.commit({name: NODE[name] for name in (".gitignore", "package.json")} | {"test/calc.test.js": test, "packages/linked/index.js": 'module.exports = require("./calc.js");', "packages/linked/calc.js": 'require("dependency");\n' + NODE["calc.js"]})
+    project.commit(
+        {name: NODE[name] for name in (".gitignore", "package.json")}
+        | {
+            "test/calc.test.js": test,
+            "packages/linked/index.js": 'module.exports = require("./calc.js");',
+            "packages/linked/calc.js": 'require("dependency");\n' + NODE["calc.js"],
+        }
+    )
     project.write({"node_modules/dependency/index.js": ""})
     (project.path / "node_modules/linked").symlink_to("../packages/linked")
     project.lane(FIX + put("node_modules/dependency/index.js", "throw 1;")).auto()

@@ -20,9 +20,16 @@ def work_task(project, script, *task_options, files=None, code=0, **lane_options
 
 
 def test_a_fix_may_bring_new_tests(project):
-    project.commit(PYTHON).lane(FIX + add("tests/test_calc.py", "\n\ndef test_zero():\n    assert add(0, 1) == 1")).auto()
+    project.commit(PYTHON).lane(
+        FIX + add("tests/test_calc.py", "\n\ndef test_zero():\n    assert add(0, 1) == 1")
+    ).auto()
     assert project.outcomes() == ["done", "proved"]
-    assert set(project.show()["receipt"]["gates"]["test"]) == {"snapshot", "target alone", "candidate", "with the old tests"}
+    assert set(project.show()["receipt"]["gates"]["test"]) == {
+        "snapshot",
+        "target alone",
+        "candidate",
+        "with the old tests",
+    }
 
 
 def test_failures_that_were_there_before_block_nothing(project):
@@ -34,11 +41,17 @@ def test_failures_that_were_there_before_block_nothing(project):
     ("files", "script"),
     [
         (PYTHON, FEATURE + ITS_TEST),
-        (PYTHON, FEATURE + add("tests/test_calc.py", "def test_half():\n    import calc\n    assert calc.half(4) == 2")),
+        (
+            PYTHON,
+            FEATURE + add("tests/test_calc.py", "def test_half():\n    import calc\n    assert calc.half(4) == 2"),
+        ),
         (
             GO,
             put("half.go", "package calc\n\nfunc Half(a int) int { return a / 2 }")
-            + put("half_test.go", 'package calc\n\nimport "testing"\n\nfunc TestHalf(t *testing.T) {\n\tif Half(4) != 2 {\n\t\tt.Fail()\n\t}\n}'),
+            + put(
+                "half_test.go",
+                'package calc\n\nimport "testing"\n\nfunc TestHalf(t *testing.T) {\n\tif Half(4) != 2 {\n\t\tt.Fail()\n\t}\n}',
+            ),
         ),
         (
             NODE,
@@ -87,7 +100,13 @@ def test_the_script_that_verify_executes_is_a_judge_file(project):
     assert outcome == ["blocked", "target-needs-test-change"]
 
 
-@pytest.mark.parametrize("options", [("--verify", "grep -qF 'a + b' ./calc.sh"), ("--verify", '[ "$(sh calc.sh 2 3)" = 5 ] && sh calc.sh 1 1', "--files", "calc.sh")])
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--verify", "grep -qF 'a + b' ./calc.sh"),
+        ("--verify", '[ "$(sh calc.sh 2 3)" = 5 ] && sh calc.sh 1 1', "--files", "calc.sh"),
+    ],
+)
 def test_its_arguments_and_the_tickets_files_are_not(project, options):
     assert work_task(project, FIX, *options, files=SHELL) == ["done", "proved"]
 
@@ -117,11 +136,16 @@ def test_findings_are_followed_through_moves_and_renames(project):
 
 def test_a_second_finding_of_the_same_kind_is_new(project):
     files = mended(PYTHON) | {"ruff.toml": "", "old.py": "print(x)\n"}
-    assert work_task(project, FEATURE + ITS_TEST + "echo 'print(x)' >> old.py", files=files, code=1) == ["blocked", "new-finding"]
+    assert work_task(project, FEATURE + ITS_TEST + "echo 'print(x)' >> old.py", files=files, code=1) == [
+        "blocked",
+        "new-finding",
+    ]
 
 
 def test_tests_whose_parameters_change_each_run_are_matched_by_count(project):
-    test = "import os, pytest\n@pytest.mark.parametrize('n', [os.urandom(4).hex() for _ in 'ab'])\ndef test_any(n): pass\n"
+    test = (
+        "import os, pytest\n@pytest.mark.parametrize('n', [os.urandom(4).hex() for _ in 'ab'])\ndef test_any(n): pass\n"
+    )
     project.commit(PYTHON | {"test_random.py": test}).lane(FIX).auto()
     assert project.outcomes() == ["done", "proved"]
 
@@ -147,7 +171,11 @@ def test_hidden_tests_and_their_output_never_reach_the_lane(project):
     hidden = "from calc import add\ndef test_secret():\n    assert add(40407, 0) == 40407\n"
     project.commit(PYTHON | {"tests/hidden/test_more.py": hidden})
     snoop = "cat $KORUN_PROMPT_FILE | grep -i -e hidden -e 40407; grep -r 40407 . /run/korun; git cat-file --batch-all-objects --batch | grep -a 40407;"
-    project.lane(snoop.replace("40407", "'4040[7]'") + "sed -i 's/a - b/5/' calc.py", gates={"test": {"hidden": ["tests/hidden/"]}}, max_attempts=2)
+    project.lane(
+        snoop.replace("40407", "'4040[7]'") + "sed -i 's/a - b/5/' calc.py",
+        gates={"test": {"hidden": ["tests/hidden/"]}},
+        max_attempts=2,
+    )
     project.auto(code=1)
     output = project.show()["candidate"]["output"]
     assert "a hidden test passed before and fails now" in output
@@ -176,7 +204,9 @@ def sometimes(port, passes_when):
 
 def test_a_flaky_test_gets_a_ticket_and_does_not_refuse_a_fix(project, counter):
     project.commit(PYTHON | {"test_flaky.py": sometimes(counter, "n % 2 == 0")})
-    project.lane(FIX, gates={"test": {"ports": [counter]}}).korun("task", "Mend add", "--verify", "grep -qF 'a + b' calc.py")
+    project.lane(FIX, gates={"test": {"ports": [counter]}}).korun(
+        "task", "Mend add", "--verify", "grep -qF 'a + b' calc.py"
+    )
     project.korun("--queue")
     assert [(each["name"], each["status"]) for each in project.tickets()] == [
         ("Mend add", "done"),
@@ -198,6 +228,10 @@ def test_a_target_must_be_green_twice(project, counter):
 
 
 def test_a_test_that_fails_only_beside_others_is_not_flaky(project):
-    files = {"state.py": "seen = []\ndef note(): seen.append(1)\n", "test_a.py": "import state\ndef test_a(): state.note()\n", "test_b.py": "import state\ndef test_b(): assert not state.seen\n"}
+    files = {
+        "state.py": "seen = []\ndef note(): seen.append(1)\n",
+        "test_a.py": "import state\ndef test_a(): state.note()\n",
+        "test_b.py": "import state\ndef test_b(): assert not state.seen\n",
+    }
     project.commit(files).lane("sed -i 's/seen.append(1)/pass/' state.py").auto()
     assert [each["status"] for each in project.tickets()] == ["done"]

@@ -1,0 +1,104 @@
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "workspace/slot.hpp"
+#include "workspace/swap.hpp"
+
+namespace korun {
+namespace {
+
+using FileMap = std::map<std::string, std::string>;
+
+// A real repository with a state folder beside it.
+struct ScratchSite {
+  Path top = Path(testing::TempDir()) / ("korun-" + random_hex(8));
+  Site site{{top / "project", top / "project", "", top / "project/.git", top / "project/.git"},
+            top,
+            ObjectStore(top / "store")};
+
+  ScratchSite() {
+    make_folders(site.repository.root).value();
+    site.objects.prepare().value();
+    git({"init", "-q"});
+  }
+  ScratchSite(const ScratchSite&) = delete;
+  ~ScratchSite() { std::ignore = remove_tree(top); }
+
+  std::string git(const Strings& arguments) const {
+    const Environment alone = {{"HOME", top}, {"XDG_CONFIG_HOME", top}, {"GIT_CONFIG_NOSYSTEM", "1"}};
+    return ask_git(site.repository.root, {arguments, "", alone}, {}).value();
+  }
+
+  Tree store(const FileMap& files) const {
+    std::vector<Entry> entries;
+    for (const auto& [path, text] : files)
+      entries.push_back({path, {FileMode::plain, site.objects.put("blob", text).value()}});
+    return Tree::make(site.objects, entries).value();
+  }
+};
+
+void fill_folder(const Path& folder, const FileMap& files) {
+  for (const auto& name : names_in(folder)) {
+    if (name != ".git") remove_tree(folder / name).value();
+  }
+  for (const auto& [path, text] : files) write_file(folder / path, text, Durability::cached).value();
+}
+
+FileMap files_in(const Path& folder) {
+  FileMap files;
+  const Walked walked = walk(folder, [](const std::string& path) { return !path.starts_with('.'); }).value();
+  for (const auto& file : walked.files) files[file.path] = read_file(folder / file.path).value();
+  return files;
+}
+
+// Few names, chosen to sort around the slash, so that files and folders often take each other's places.
+FileMap any_files() {
+  const auto name = rc::gen::element<std::string>("a", "a.b", "a-", "a0", "\xff");
+  FileMap files;
+  for (int count = *rc::gen::inRange(0, 8); count > 0; --count) {
+    const std::string path = join(*rc::gen::container<Strings>(*rc::gen::inRange<std::size_t>(1, 4), name), "/");
+    const auto clashes = [&](const auto& other) {
+      return is_inside(path, other.first) || is_inside(other.first, path);
+    };
+    if (std::ranges::none_of(files, clashes))
+      files[path] = *rc::gen::element<std::string>("", "one", "two", std::string(70'000, 'x'));
+  }
+  return files;
+}
+
+}  // namespace
+
+RC_GTEST_PROP(Snapshots, AreTheTreeThatGitWouldWrite, ()) {
+  const ScratchSite scratch;
+  fill_folder(scratch.site.repository.root, any_files());
+  const Snapshot snapshot = take_snapshot(scratch.site, {}).value();
+  scratch.git({"add", "--all"});
+  RC_ASSERT(hex_of(snapshot.tree.id()) == scratch.git({"write-tree"}));
+}
+
+RC_GTEST_PROP(Slots, CaptureAnyChangeWhichThenLandsAndCanBeTakenBack, ()) {
+  const ScratchSite scratch;
+  const Site& site = scratch.site;
+  const FileMap before = any_files();
+  const FileMap after = any_files();
+  const Sandbox sandbox = Sandbox::prepare(site.repository, {}, false).value();
+  Slot slot = Slot::lease(site, sandbox, Slot::Role::lane).value();
+  slot.reset({}, scratch.store(any_files())).value();
+  slot.reset({}, scratch.store(before)).value();
+  RC_ASSERT(files_in(slot.files()) == before);
+
+  fill_folder(slot.files(), after);
+  const Patch patch = patch_from_json(parse_json(dump_json(patch_to_json(slot.capture({}).value())), "").value());
+  RC_ASSERT(scratch.store(before).with(site.objects, patch).value().id() == scratch.store(after).id());
+
+  fill_folder(site.repository.root, before);
+  const Scope scope;
+  const Swap swap(site, patch, scope);
+  swap.stage().value();
+  swap.finish().value();
+  RC_ASSERT(files_in(site.repository.root) == after);
+  RC_ASSERT(swap.take_back().value().empty());
+  RC_ASSERT(files_in(site.repository.root) == before);
+}
+
+}  // namespace korun
