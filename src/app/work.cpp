@@ -62,7 +62,7 @@ class LaneWork {
 Result<> scan_and_drain(const Desk& desk, Queue& queue, std::size_t limit, RunResult& result, const Context& context) {
   for (bool first = true;; first = false) {
     const Filing filing =
-        TRY(file_failures(desk, TRY(desk.checkout.snapshot(context)), limit, std::string(scan_source), context));
+        TRY(file_failures(desk, TRY(desk.checkout.recent_snapshot(context)), limit, std::string(scan_source), context));
     for (const auto& ticket : filing.filed) context.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
     limit -= filing.filed.size();
     result.unfiled = filing.remaining();

@@ -127,7 +127,7 @@ Result<> make_folders(const Path& path) {
 }
 
 Result<> remove_tree(const Path& path) {
-  if (unlink(path.c_str()) == 0 || errno == ENOENT) return {};
+  if (unlink(path.c_str()) == 0 || errno == ENOENT || errno == ENOTDIR) return {};
   if (errno != EISDIR) return fail_errno("remove", path);
   chmod(path.c_str(), S_IRWXU);
   for (const auto& name : names_in(path)) TRY(remove_tree(path / name));

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -70,8 +71,10 @@ bool kill_children() {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   prctl(PR_SET_NAME, "keeper");
   arrange_descriptors(launch);
-  const pid_t program = _Fork();
-  if (program == 0) become_program(launch);
+  // Sharing memory until the exec spares a second copy of the page tables.
+  alignas(16) std::array<char, 65536> stack;
+  const auto start = [](void* given) -> int { become_program(*static_cast<const Launch*>(given)); };
+  const pid_t program = clone(start, stack.end(), CLONE_VM | CLONE_VFORK | SIGCHLD, const_cast<Launch*>(&launch));
   if (program < 0) give_up(launch.program, 126);
 
   const int exited = static_cast<int>(syscall(SYS_pidfd_open, program, 0));

@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include <memory>
+#include <array>
 
 #include "base/parallel.hpp"
 
@@ -25,21 +25,29 @@ struct WalkedFolder {
 // Folder names get a slash, so that they sort as the paths inside them do. What vanishes meanwhile is left out.
 Result<> read_folder(const Path& root, const Fd& top, WalkedFolder& folder) {
   const std::string name = folder.prefix.empty() ? "." : folder.prefix.substr(0, folder.prefix.size() - 1);
-  const int opened = openat(top.get(), name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-  if (opened < 0) return errno == ENOENT ? Result<>() : fail_errno("read", root / name);
-  const std::unique_ptr<DIR, int (*)(DIR*)> listing(fdopendir(opened), closedir);
-  while (const dirent* entry = readdir(listing.get())) {
-    const std::string_view entry_name = entry->d_name;
-    if (entry_name == "." || entry_name == "..") continue;
-    struct stat status{.st_mode = S_IFDIR};
-    if (entry->d_type != DT_DIR && fstatat(opened, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
-      if (errno == ENOENT) continue;
-      return fail_errno("read", root / name / entry_name);
+  const Fd opened(openat(top.get(), name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  if (!opened) return errno == ENOENT ? Result<>() : fail_errno("read", root / name);
+  // readdir would add three system calls and an allocation to each folder.
+  alignas(dirent64) std::array<char, 32768> buffer;
+  for (ssize_t size = 0; (size = getdents64(opened.get(), buffer.data(), buffer.size())) != 0;) {
+    if (size < 0) return errno == ENOENT ? Result<>() : fail_errno("read", root / name);
+    if (folder.entries.empty()) folder.entries.reserve(size / 32);
+    for (ssize_t at = 0; at < size;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(buffer.data() + at);
+      at += entry->d_reclen;
+      const std::string_view entry_name = entry->d_name;
+      if (entry_name == "." || entry_name == "..") continue;
+      struct stat status{};
+      status.st_mode = S_IFDIR;
+      if (entry->d_type != DT_DIR && fstatat(opened.get(), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+        if (errno == ENOENT) continue;
+        return fail_errno("read", root / name / entry_name);
+      }
+      std::string path;
+      path.reserve(folder.prefix.size() + entry_name.size() + 1);
+      path.append(folder.prefix).append(entry_name).append(S_ISDIR(status.st_mode) ? "/" : "");
+      folder.entries.push_back({std::move(path), stamp_from(status)});
     }
-    std::string path;
-    path.reserve(folder.prefix.size() + entry_name.size() + 1);
-    path.append(folder.prefix).append(entry_name).append(S_ISDIR(status.st_mode) ? "/" : "");
-    folder.entries.push_back({std::move(path), stamp_from(status)});
   }
   std::ranges::sort(folder.entries, {}, &Walked::File::path);
   return {};

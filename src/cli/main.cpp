@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "base/signals.hpp"
 #include "cli/commands.hpp"
 #include "cli/parser.hpp"
@@ -9,6 +11,9 @@ namespace {
 
 Result<int> run_program(int argc, char** argv) {
   if (argc > 1 && argv[1] == relay_flag) return std::unexpected(become_relayed_command(argv + 2));
+  // Each pass over a large checkout takes and frees megabytes; handing them back would fault them all in again.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   const std::stop_token stop = stop_on_signals();
   return dispatch({init_command(), queue_command(), auto_command(), task_command(), scan_command(), show_command(),
                    accept_command(), reject_command(), undo_command(), retry_command(), report_command(),

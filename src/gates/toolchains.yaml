@@ -52,7 +52,7 @@ python:
         $(python3 -c 'import importlib.util as u, shutil;
         print("python3 -m pytest" if u.find_spec("pytest") or not shutil.which("pytest") else "env PYTHONPATH=.:src pytest")')
         --rootdir=. --continue-on-collection-errors --maxfail=0 --tb=short
-        -o junit_family=xunit1 --junitxml="$KORUN_REPORT" "$@"
+        -o cache_dir="$KORUN_REPORT.cache" -o junit_family=xunit1 --junitxml="$KORUN_REPORT" "$@"
       focuses: true
       report: junit
       no_tests_code: 5

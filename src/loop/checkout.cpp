@@ -53,13 +53,26 @@ Result<> Checkout::advance(Phase from, Phase to) const {
 Result<Snapshot> Checkout::snapshot(const Context& context) const {
   const FileLock lock = TRY(FileLock::acquire(site_.state / "checkout.lock", context.stop));
   TRY(recover(context.until({})));
-  Snapshot snapshot = TRY(take_snapshot(site_, context));
+  Snapshot snapshot = TRY(take_snapshot(site_, last_tree_, context));
+  last_tree_ = snapshot.tree;
   for (const auto& secret : secrets_) snapshot.secrets.add(secret);
+  const std::scoped_lock guard(mutex_);
+  last_ = snapshot;
+  since_last_ = {};
   return snapshot;
+}
+
+Result<Snapshot> Checkout::recent_snapshot(const Context& context) const {
+  if (const std::scoped_lock guard(mutex_); last_ && since_last_.elapsed() < std::chrono::seconds(1)) return *last_;
+  return snapshot(context);
 }
 
 Result<std::optional<Error>> Checkout::apply(const Intent& intent, const Context& context) const {
   const FileLock lock = TRY(FileLock::acquire(site_.state / "checkout.lock", context.stop));
+  {
+    const std::scoped_lock guard(mutex_);
+    last_.reset();
+  }
   // From here on it takes moments, and stopping would only leave work for the next start.
   const Context steady = context.until({});
   TRY(recover(steady));

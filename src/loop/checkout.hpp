@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "events/event.hpp"
 #include "loop/shelf.hpp"
 #include "loop/transitions.hpp"
@@ -24,6 +26,9 @@ class Checkout {
       : site_(site), store_(store), secrets_(std::move(secrets)) {}
 
   Result<Snapshot> snapshot(const Context& context) const;
+  // To start work from, which a landing checks anyway: the last one, if it is under a second old and nothing has
+  // landed.
+  Result<Snapshot> recent_snapshot(const Context& context) const;
   // Empty once it is done. Otherwise it says what stood in the way, and the checkout is as it was; Fault::conflict
   // there means that a file changed meanwhile. An outer error leaves the rest to the next start.
   Result<std::optional<Error>> apply(const Intent& intent, const Context& context) const;
@@ -40,6 +45,10 @@ class Checkout {
   const Site& site_;
   const Store& store_;
   Strings secrets_;
+  mutable Tree last_tree_;    // guarded by the checkout's lock
+  mutable std::mutex mutex_;  // guards the two below
+  mutable std::optional<Snapshot> last_;
+  mutable Stopwatch since_last_;
 };
 
 }  // namespace korun

@@ -68,7 +68,7 @@ Result<Job> Desk::job_for(const Ticket& ticket, const Context& context) const {
     if (!note.starts_with(own_note_prefix) && !note.starts_with("KORU-")) job.notes.push_back(note);
   }
   job.earlier = TRY(recent_failures(workshop.site, ticket, context));
-  job.snapshot = TRY(checkout.snapshot(context));
+  job.snapshot = TRY(checkout.recent_snapshot(context));
   return job;
 }
 

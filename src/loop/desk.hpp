@@ -13,7 +13,6 @@ struct Desk {
   const Checkout& checkout;
   bool trusted;  // waivers count only then, as a clone could bring its own
 
-  // On a fresh snapshot.
   Result<Job> job_for(const Ticket& ticket, const Context& context) const;
 };
 

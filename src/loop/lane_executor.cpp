@@ -205,7 +205,7 @@ Result<std::string> obstacle_for_lanes(const Desk& desk, const Ladder& ladder, c
   if (lane != nullptr || (!history.attempts.empty() && history.attempts.back().outcome == Ended::verified)) return "";
   if (target.empty() || waits_for.empty()) return waits_for;
   // It takes no lane to close a ticket whose target has turned green.
-  const Reports reports = TRY(run_all_gates(desk.workshop, TRY(desk.checkout.snapshot(context)), context));
+  const Reports reports = TRY(run_all_gates(desk.workshop, TRY(desk.checkout.recent_snapshot(context)), context));
   const auto is_red = [&](const Aim& aim) { return !red_items(aim, report_of(reports, aim.gate)).empty(); };
   return std::ranges::any_of(target, is_red) ? waits_for : "";
 }

@@ -21,7 +21,9 @@ Result<Exit> run_git(const Path& folder, const GitCall& call, const Scope& scope
     return fail("git is not installed, or not on PATH. Install it, for example with `sudo apt install git`.");
   }
   if (exit && (exit->timed_out || exit->code > call.highest_good_code)) {
-    return fail("git {} failed: {}", call.arguments.at(0), exit->timed_out ? "it timed out" : trim(exit->err));
+    const auto is_verb = [](const std::string& word) { return !word.starts_with('-') && !word.contains('='); };
+    return fail("git {} failed: {}", *std::ranges::find_if(call.arguments, is_verb),
+                exit->timed_out ? "it timed out" : trim(exit->err));
   }
   return exit;
 }

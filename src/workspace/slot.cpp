@@ -1,21 +1,11 @@
 #include "workspace/slot.hpp"
 
-#include <sys/stat.h>
 #include <unistd.h>
-
-#include "base/parallel.hpp"
 
 namespace korun {
 namespace {
 
 const Path inside_sandbox = "/run/korun";
-
-Result<> place_content(const Path& path, const FileContent& content) {
-  if (create_content(path, content)) return {};
-  TRY(remove_tree(path));
-  TRY(make_folders(path.parent_path()));
-  return create_content(path, content);
-}
 
 // False if a file or a link stands where one of the path's folders should be.
 bool has_plain_folders(const Path& root, const std::string& path) {
@@ -31,7 +21,7 @@ Slot::Slot(const Site& site, const Sandbox& sandbox, Role role, Path folder, Fil
       role_(role),
       folder_(std::move(folder)),
       lock_(std::move(lock)),
-      stamps_(Stamps::load(folder_ / "stamps")) {}
+      files_(&SlotFiles::at(folder_)) {}
 
 Result<Slot> Slot::lease(const Site& site, const Sandbox& sandbox, Role role) {
   for (int number = 1;; ++number) {
@@ -52,66 +42,39 @@ Result<> Slot::reset(const Snapshot& snapshot, const Tree& tree, History history
   carried_ = snapshot.carried;
   std::erase_if(carried_,
                 [&](const auto& each) { return (role_ == Role::lane && !each.for_lanes) || tree.find(each.path); });
-  // The last occupant may have left anything, such as a folder that cannot be read.
-  if (!restore_files()) {
-    TRY(remove_tree(files()));
-    TRY(restore_files());
-  }
-  TRY(bring_carried());
+  TRY(files_->restore(site_->objects, tree_));
+  Strings extras = TRY(bring_carried());
   TRY(remove_tree(exchange()));
   for (const auto& folder : {exchange(), folder_ / "build", files() / site_->repository.prefix})
     TRY(make_folders(folder));
-  return write_slot_git(files(), tree_, stamps_, TRY(prepare_history(snapshot)));
+  TRY(write_slot_git(files(), tree_, files_->stamps(), TRY(prepare_history(snapshot))));
+  extras.emplace_back(".git");
+  // A lane always writes, but many gates only read. The project's folder is watched only if the tree has it.
+  const std::string& prefix = site_->repository.prefix;
+  if (role_ == Role::judge && (prefix.empty() || tree_.has_folder(prefix.substr(0, prefix.size() - 1))))
+    files_->watch(tree_, std::move(extras));
+  return {};
 }
 
-Result<> Slot::restore_files() {
-  const Path root = files();
-  TRY(make_folders(root));
-  const Walked walked = TRY(walk(root, [&](const std::string& folder) { return tree_.has_folder(folder); }));
-  for (const auto& other : walked.others) TRY(remove_tree(root / other));
-  std::vector<Stamps::Known> restored;
-  restored.reserve(tree_.entries().size());
-  std::vector<std::size_t> doubtful;
-  std::size_t cursor = 0;
-  auto present = walked.files.begin();
-  for (const auto& [path, blob] : tree_.entries()) {
-    for (; present != walked.files.end() && present->path < path; ++present) TRY(remove_tree(root / present->path));
-    const bool exists = present != walked.files.end() && present->path == path;
-    if (!exists || stamps_.recall(*present, cursor) != blob) doubtful.push_back(restored.size());
-    restored.push_back({path, exists ? (present++)->stamp : Stamp(), blob});
-  }
-  for (; present != walked.files.end(); ++present) TRY(remove_tree(root / present->path));
-  TRY(in_parallel(doubtful.size(), [&](std::size_t each) -> Result<> {
-    Stamps::Known& known = restored[doubtful[each]];
-    const Path path = root / known.path;
-    // A file that is right keeps its time, so that make and cargo do not rebuild from it.
-    const bool writable = (known.stamp.mode & S_IWUSR) != 0;
-    const auto content = writable ? read_content(path).value_or(std::nullopt) : std::nullopt;
-    if (content && content->blob() == known.blob) return {};
-    std::string bytes = TRY(site_->objects.get(known.blob.id));
-    TRY(place_content(path, {known.blob.mode, std::move(bytes)}));
-    known.stamp = TRY(stamp_of(path));
-    return {};
-  }));
-  // Nothing else writes here before the next command starts, so the stamps count as taken now.
-  stamps_ = Stamps::begin();
-  stamps_.files = std::move(restored);
-  // Reading a few files again next time costs less than saving the stamps of all.
-  return doubtful.size() * 200 > stamps_.files.size() ? stamps_.save(folder_ / "stamps") : Result<>();
-}
-
-Result<> Slot::bring_carried() const {
+// Gives the paths that it has filled.
+Result<Strings> Slot::bring_carried() const {
+  Strings brought;
   for (const auto& each : carried_) {
     if (tree_.has_folder(each.path) || !has_plain_folders(files(), each.path)) continue;
+    brought.push_back(each.path);
     const Path source = site_->repository.root / each.path;
     if (each.how == Carried::How::copy) {
       const auto content = read_content(source).value_or(std::nullopt);
       if (content) TRY(place_content(files() / each.path, *content));
     } else if (!sandbox_->enabled()) {
       TRY(place_content(files() / each.path, {FileMode::link, source}));
+    } else {
+      // The place to mount it on, made here so that the sandbox has nothing to write.
+      TRY(is_folder(source) ? make_folders(files() / each.path)
+                            : place_content(files() / each.path, {FileMode::plain}));
     }
   }
-  return {};
+  return brought;
 }
 
 Result<SlotHistory> Slot::prepare_history(const Snapshot& snapshot) {

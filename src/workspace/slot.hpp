@@ -2,6 +2,7 @@
 
 #include "base/lock.hpp"
 #include "workspace/sandbox.hpp"
+#include "workspace/slot_files.hpp"
 #include "workspace/slot_git.hpp"
 #include "workspace/snapshot.hpp"
 
@@ -46,8 +47,7 @@ class Slot {
 
  private:
   Slot(const Site& site, const Sandbox& sandbox, Role role, Path folder, FileLock lock);
-  Result<> restore_files();
-  Result<> bring_carried() const;
+  Result<Strings> bring_carried() const;
   Result<SlotHistory> prepare_history(const Snapshot& snapshot);
   std::vector<Mount> mounts() const;
 
@@ -56,7 +56,7 @@ class Slot {
   Role role_;
   Path folder_;
   FileLock lock_;
-  Stamps stamps_;
+  SlotFiles* files_;
   Tree tree_;
   std::vector<Carried> carried_;
   History history_ = History::shown;

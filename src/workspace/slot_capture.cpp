@@ -48,7 +48,7 @@ Result<Patch> Slot::capture(const Scope& scope) const {
   for (const auto& file : walked.files) {
     for (; known != end && known->path < file.path; ++known) changed.push_back(known->path);
     if (known != end && known->path == file.path) {
-      if (stamps_.recall(file, cursor) != (known++)->blob) changed.push_back(file.path);
+      if (files_->stamps().recall(file, cursor) != (known++)->blob) changed.push_back(file.path);
     } else if (may_be_new(file.path)) {
       added.push_back(file.path);
     }

@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "base/pattern.hpp"
+#include "workspace/listing.hpp"
 #include "workspace/stamps.hpp"
 
 namespace korun {
@@ -14,64 +15,7 @@ constexpr std::size_t max_carried = 500;
 
 Path checkout_stamps(const Site& site) { return site.state / "checkout.stamps"; }
 
-bool is_dotenv(std::string_view path) {
-  static const Globs dotenv({".env", ".env.*", "*.env"});
-  static const Globs sample({"*.example", "*.sample", "*.template", "*.dist"});
-  return dotenv.match(path) && !sample.match(path);
-}
-
-// Tracked files, and untracked ones that are not ignored. A nested repository appears as its folder.
-Result<Strings> list_with_git(const Site& site, const std::string& prefix, const Scope& scope) {
-  GitCall call{{"ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"}};
-  for (const auto& names : {site.needs.dependency_folders, site.needs.litter, Strings{".planfile", ".koru"}}) {
-    for (const auto& name : names) call.arguments.push_back("--exclude=" + name);
-  }
-  const std::string listed = TRY(run_git(site.repository.root / prefix, call, scope)).out;
-  Strings paths;
-  for (auto line : split(listed, '\0')) {
-    if (line.starts_with('?') && is_dotenv(line.substr(2))) continue;
-    if (line.ends_with('/')) line.remove_suffix(1);
-    paths.emplace_back(prefix).append(line.substr(2));
-  }
-  std::erase_if(paths, [&](const auto& path) { return is_own_file(site.repository, path); });
-  // Git gives two sorted runs: the untracked, then the tracked.
-  std::ranges::inplace_merge(paths, std::ranges::is_sorted_until(paths));
-  return paths;
-}
-
-struct Sorted {
-  std::vector<Walked::File> listed;
-  std::vector<Walked::File> ignored_files;
-  Strings ignored_folders;
-};
-
-Result<> sort_files(const Site& site, const std::string& prefix, const Scope& scope, Sorted& sorted) {
-  const Strings listed = TRY(list_with_git(site, prefix, scope));
-  const Path folder = site.repository.root / prefix;
-  Walked walked = TRY(walk(folder, [&](const std::string& path) {
-    const std::string inside = prefix + path + '/';
-    const auto first = std::ranges::lower_bound(listed, inside);
-    return first != listed.end() && first->starts_with(inside);
-  }));
-  auto next = listed.begin();
-  for (auto& file : walked.files) {
-    file.path.insert(0, prefix);
-    while (next != listed.end() && *next < file.path) ++next;
-    (next != listed.end() && *next == file.path ? sorted.listed : sorted.ignored_files).push_back(std::move(file));
-  }
-  for (const auto& other : walked.others) {
-    if (std::ranges::binary_search(listed, prefix + other) && path_exists(folder / other / ".git")) {
-      const auto before = std::ssize(sorted.listed);
-      TRY(sort_files(site, prefix + other + '/', scope, sorted));
-      std::ranges::inplace_merge(sorted.listed, sorted.listed.begin() + before, {}, &Walked::File::path);
-    } else {
-      sorted.ignored_folders.push_back(prefix + other);
-    }
-  }
-  return {};
-}
-
-void choose_carried(const Site& site, const Sorted& sorted, Snapshot& snapshot) {
+void choose_carried(const Site& site, const Listing& listing, Snapshot& snapshot) {
   using enum Carried::How;
   const Repository& repository = site.repository;
   const Globs dependencies(site.needs.dependency_folders);
@@ -87,12 +31,12 @@ void choose_carried(const Site& site, const Sorted& sorted, Snapshot& snapshot) 
     const bool is_git = Path(path).filename() == ".git";
     if (!covered && !is_git && !is_own_file(repository, path)) snapshot.carried.push_back({path, how, for_lanes});
   };
-  for (const auto& path : sorted.ignored_folders) {
+  for (const auto& path : listing.ignored_folders) {
     const bool wanted =
         dependencies.match(path) || is_asked_for(path + '/') || path_exists(repository.root / path / "pyvenv.cfg");
     if (wanted && is_folder(repository.root / path)) carry(path, copy_on_write, true);
   }
-  for (const auto& [path, stamp] : sorted.ignored_files) {
+  for (const auto& [path, stamp] : listing.ignored_files) {
     const bool needed = generated.match(path) || is_asked_for(path);
     if (dependencies.match(path) && is_folder(repository.root / path)) {
       carry(path, copy_on_write, true);
@@ -112,13 +56,13 @@ void choose_carried(const Site& site, const Sorted& sorted, Snapshot& snapshot) 
   }
 }
 
-Result<Tree> store_files(const Site& site, std::vector<Walked::File> files, Stamps fresh) {
-  const Stamps earlier = Stamps::load(checkout_stamps(site));
+Result<Tree> store_files(const Site& site, std::vector<Walked::File> files, const Stamps& known_before, Stamps fresh,
+                         const Tree& earlier) {
   std::vector<std::size_t> unknown;
   std::size_t cursor = 0;
   fresh.files.reserve(files.size());
   for (auto& file : files) {
-    const auto blob = earlier.recall(file, cursor);
+    const auto blob = known_before.recall(file, cursor);
     if (!blob) unknown.push_back(fresh.files.size());
     fresh.files.push_back({std::move(file.path), file.stamp, blob.value_or(Blob())});
   }
@@ -134,39 +78,40 @@ Result<Tree> store_files(const Site& site, std::vector<Walked::File> files, Stam
     return {};
   }));
   std::erase_if(fresh.files, [](const auto& known) { return known.path.empty(); });
-  if (!unknown.empty() || fresh.files.size() != earlier.files.size()) TRY(fresh.save(checkout_stamps(site)));
+  if (fresh.is_worth_saving(unknown.size()) || fresh.files.size() < known_before.files.size())
+    TRY(fresh.save(checkout_stamps(site)));
   std::vector<Entry> entries;
   entries.reserve(fresh.files.size());
   for (auto& known : fresh.files) entries.push_back({std::move(known.path), known.blob});
-  return Tree::make(site.objects, std::move(entries));
+  return Tree::make(site.objects, std::move(entries), earlier);
 }
 
-Result<Snapshot> read_checkout(const Site& site, const Scope& scope) {
+Result<Snapshot> read_checkout(const Site& site, const Tree& earlier, const Scope& scope) {
   const Path& root = site.repository.root;
   auto references = std::async(std::launch::async, [&] {
     return ask_git(root, {.arguments = {"show-ref", "--head", "--tags"}, .highest_good_code = 1}, scope);
   });
+  auto stamps = std::async(std::launch::async, Stamps::load, checkout_stamps(site));
   Stamps fresh = Stamps::begin();
-  Sorted sorted;
-  TRY(sort_files(site, "", scope, sorted));
+  Listing listing = TRY(list_checkout(site, scope));
   Snapshot snapshot{.secrets = Secrets::from_environment()};
-  std::erase_if(sorted.listed, [&](const auto& file) {
+  std::erase_if(listing.files, [&](const auto& file) {
     if (file.stamp.size > max_file_size) snapshot.carried.push_back({file.path, Carried::How::read_only, true});
     return file.stamp.size > max_file_size;
   });
-  for (const auto& file : sorted.ignored_files) {
+  for (const auto& file : listing.ignored_files) {
     if (is_dotenv(file.path)) snapshot.secrets.add_dotenv(read_file(root / file.path, max_copied_size).value_or(""));
   }
-  snapshot.tree = TRY(store_files(site, std::move(sorted.listed), std::move(fresh)));
-  choose_carried(site, sorted, snapshot);
+  snapshot.tree = TRY(store_files(site, std::move(listing.files), stamps.get(), std::move(fresh), earlier));
+  choose_carried(site, listing, snapshot);
   snapshot.references = TRY(references.get());
   return snapshot;
 }
 
 }  // namespace
 
-Result<Snapshot> take_snapshot(const Site& site, const Scope& scope) {
-  auto snapshot = read_checkout(site, scope);
+Result<Snapshot> take_snapshot(const Site& site, const Tree& earlier, const Scope& scope) {
+  auto snapshot = read_checkout(site, earlier, scope);
   if (!snapshot && snapshot.error().fault != Fault::cancelled) {
     return fail("cannot take a snapshot of the checkout, so nothing was changed: {}", snapshot.error().message);
   }

@@ -22,10 +22,10 @@ struct Snapshot {
 };
 
 // The checkout byte for byte: tracked and untracked files, and those of submodules and nested repositories. Writes only
-// to the state folder. Any file that cannot be read makes it fail.
-Result<Snapshot> take_snapshot(const Site& site, const Scope& scope);
+// to the state folder. Any file that cannot be read makes it fail. `earlier`, which may be empty, only saves time.
+Result<Snapshot> take_snapshot(const Site& site, const Tree& earlier, const Scope& scope);
 
-// The blobs of the latest snapshot, which the next one expects to find stored.
+// The blobs that the next snapshot expects to find stored.
 std::set<ObjectId> latest_snapshot_blobs(const Site& site);
 
 }  // namespace korun

@@ -89,13 +89,16 @@ Result<> Stamps::save(const Path& file) const {
 }
 
 std::optional<Blob> Stamps::recall(const Walked::File& file, std::size_t& cursor) const {
-  while (cursor < files.size() && files[cursor].path < file.path) ++cursor;
-  if (cursor == files.size() || files[cursor].path != file.path || files[cursor].stamp != file.stamp) return {};
+  int order = 1;
+  while (cursor < files.size() && (order = files[cursor].path.compare(file.path)) < 0) ++cursor;
+  if (order != 0) return {};
+  const Known& known = files[cursor++];
+  if (known.stamp != file.stamp) return {};
   // A file written just before it was read could change again within the same tick, and keep its stamp.
   const bool whole_seconds = file.stamp.changed_ns % 1'000'000'000 == 0;
   const std::int64_t tick_ns = whole_seconds ? 2'000'000'000 : 20'000'000;
   if (file.stamp.changed_ns + tick_ns >= taken_ns) return {};
-  return files[cursor].blob;
+  return known.blob;
 }
 
 }  // namespace korun

@@ -35,6 +35,8 @@ struct Stamps {
   // Empty if the file is missing, damaged or from before the machine started.
   static Stamps load(const Path& file);
   Result<> save(const Path& file) const;
+  // Reading a few files again next time costs less than saving the stamps of all.
+  bool is_worth_saving(std::size_t new_stamps) const { return new_stamps * 200 > files.size(); }
 
   // Lookups must come in the order of their paths, sharing one `cursor` that starts at zero.
   std::optional<Blob> recall(const Walked::File& file, std::size_t& cursor) const;

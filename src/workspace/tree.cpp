@@ -5,30 +5,37 @@
 namespace korun {
 namespace {
 
-// Byte order of whole paths is also git's order within each folder, so one pass over the entries is enough.
-Result<ObjectId> store_folder(const ObjectStore& objects, const Tree& whole, std::span<const Entry>& rest,
-                              std::string_view folder, std::vector<ObjectId>& ids) {
-  std::string body;
-  while (!rest.empty() && rest.front().path.starts_with(folder)) {
-    const std::string_view path = rest.front().path;
-    const auto slash = path.find('/', folder.size());
-    ObjectId id = rest.front().blob.id;
-    if (slash == std::string_view::npos) {
-      const FileMode mode = rest.front().blob.mode;
-      body += mode == FileMode::link ? "120000 " : mode == FileMode::executable ? "100755 " : "100644 ";
-      rest = rest.subspan(1);
-    } else {
-      if (whole.find(path.substr(0, slash))) {
+struct TreeWriter {
+  const ObjectStore& objects;
+  const Tree& whole;
+  const Tree& stored;
+  std::span<const Entry> rest;
+  std::vector<ObjectId> ids;
+
+  // Byte order of whole paths is also git's order within each folder, so one pass over the entries is enough.
+  Result<ObjectId> write_folder(std::string_view folder) {
+    std::string body;
+    while (!rest.empty() && rest.front().path.starts_with(folder)) {
+      const std::string_view path = rest.front().path;
+      const auto slash = path.find('/', folder.size());
+      ObjectId id = rest.front().blob.id;
+      if (slash == std::string_view::npos) {
+        const FileMode mode = rest.front().blob.mode;
+        body += mode == FileMode::link ? "120000 " : mode == FileMode::executable ? "100755 " : "100644 ";
+        rest = rest.subspan(1);
+      } else if (whole.find(path.substr(0, slash))) {
         return fail(Fault::conflict, "{} would be both a file and a folder", path.substr(0, slash));
+      } else {
+        body += "40000 ";
+        id = TRY(write_folder(path.substr(0, slash + 1)));
       }
-      body += "40000 ";
-      id = TRY(store_folder(objects, whole, rest, path.substr(0, slash + 1), ids));
+      body.append(path.substr(0, slash).substr(folder.size())).append(1, '\0').append(id.data(), id.size());
     }
-    body.append(path.substr(0, slash).substr(folder.size())).append(1, '\0').append(id.data(), id.size());
+    ids.push_back(object_id_of("tree", body));
+    if (!std::ranges::binary_search(stored.folder_ids(), ids.back())) TRY(objects.put("tree", body));
+    return ids.back();
   }
-  ids.push_back(TRY(objects.put("tree", body)));
-  return ids.back();
-}
+};
 
 Json blob_to_json(const std::optional<Blob>& blob) {
   return blob ? Json(fmt::format("{:o} {}", std::to_underlying(blob->mode), hex_of(blob->id))) : Json();
@@ -41,13 +48,15 @@ std::optional<Blob> blob_from_text(const std::string& text) {
 
 }  // namespace
 
-Result<Tree> Tree::make(const ObjectStore& objects, std::vector<Entry> entries) {
+Result<Tree> Tree::make(const ObjectStore& objects, std::vector<Entry> entries, const Tree& stored) {
   const auto content = std::make_shared<Content>();
   content->entries = std::move(entries);
   Tree tree;
   tree.content_ = content;
-  std::span<const Entry> rest = content->entries;
-  content->id = TRY(store_folder(objects, tree, rest, "", content->folder_ids));
+  TreeWriter writer{objects, tree, stored, content->entries};
+  content->id = TRY(writer.write_folder(""));
+  content->folder_ids = std::move(writer.ids);
+  std::ranges::sort(content->folder_ids);
   return tree;
 }
 
@@ -73,7 +82,7 @@ Result<Tree> Tree::with(const ObjectStore& objects, const Patch& patch) const {
     if (change.after) changed.push_back({change.path, *change.after});
   }
   changed.insert(changed.end(), next, entries().end());
-  return make(objects, std::move(changed));
+  return make(objects, std::move(changed), *this);
 }
 
 Patch reversed(Patch patch) {

@@ -35,11 +35,12 @@ using Patch = std::vector<Change>;
 class Tree {
  public:
   // `entries` must be sorted by path. Fault::conflict if one path is both a file and a folder.
-  static Result<Tree> make(const ObjectStore& objects, std::vector<Entry> entries);
+  // Folders that are the same in `stored` are not looked for in the store again.
+  static Result<Tree> make(const ObjectStore& objects, std::vector<Entry> entries, const Tree& stored);
 
   const ObjectId& id() const { return content_->id; }
   const std::vector<Entry>& entries() const { return content_->entries; }
-  // The tree objects of all its folders.
+  // The tree objects of all its folders, sorted.
   const std::vector<ObjectId>& folder_ids() const { return content_->folder_ids; }
   std::optional<Blob> find(std::string_view path) const;
   bool has_folder(std::string_view path) const;

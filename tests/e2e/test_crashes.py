@@ -121,7 +121,10 @@ def test_a_disk_that_fails_from_any_step_on_loses_nothing(project):
 
 def test_a_really_full_disk_lands_nothing(project):
     project.commit(quick("a")).lane(QUICK_FIX + "head -c 3000000 /dev/zero > zeros", gates=QUICK_GATE)
-    script = 'cp -a . ../copy; mount -t tmpfs -o size=2m tmpfs "$PWD"; cd "$PWD"; cp -a ../copy/. .; "$0" auto --until-idle; head -1 src/a; ls -A'
+    script = (
+        'cp -a . ../copy; mount -t tmpfs -o size=2m tmpfs "$PWD"; cd "$PWD"; cp -a ../copy/. .; '
+        '"$0" auto --until-idle; head -1 src/a; ls -A'
+    )
     output = project.run("unshare", "--map-root-user", "--mount", "sh", "-ec", script, project.binary).stdout
     assert "No space left on device" in output
     assert "\nbad\n" in output

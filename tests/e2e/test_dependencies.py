@@ -95,7 +95,10 @@ def test_an_npm_dependency_is_installed_without_its_scripts(project, registry):
     listing = {"name": "summing", "dist-tags": {"latest": "1.0.0"}, "versions": {"1.0.0": release}}
     registry({"summing.tgz": tarred(files), "summing": json.dumps(listing)})
     project.env["npm_config_registry"] = registry.url
-    script = """sed -i '1a "dependencies": {"summing": "1"},' package.json; sed -i 's/a - b/require("summing")(a, b)/' calc.js"""
+    script = (
+        """sed -i '1a "dependencies": {"summing": "1"},' package.json; """
+        """sed -i 's/a - b/require("summing")(a, b)/' calc.js"""
+    )
     assert "npm install" in project.commit(NODE).lane(script).auto().stdout
     assert project.outcomes() == ["done", "proved"]
     assert not (project.path / "node_modules").exists()

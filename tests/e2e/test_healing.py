@@ -49,7 +49,10 @@ def test_what_the_fixers_cannot_close_stays_open_for_a_later_lane(project):
 def test_racing_lands_the_smallest_verified_candidate(project):
     # Each racer learns which it is from the slot that it is in.
     slot = "$(grep -o 'lane-[0-9]' /proc/self/mountinfo | head -1)"
-    script = f"wait_for go; case {slot} in lane-1) {QUICK_FIX} seq 9 > extra;; lane-2) touch wrong;; *) {QUICK_FIX} seq 2 > extra;; esac"
+    script = (
+        f"wait_for go; case {slot} in lane-1) {QUICK_FIX} seq 9 > extra;; "
+        f"lane-2) touch wrong;; *) {QUICK_FIX} seq 2 > extra;; esac"
+    )
     project.commit(quick("a")).lane(script, gates=QUICK_GATE, candidates=3)
     run = project.start("auto", "--until-idle")
     project.await_lane("go", 3)
@@ -60,7 +63,10 @@ def test_racing_lands_the_smallest_verified_candidate(project):
 
 
 def test_a_question_makes_its_ticket_wait_and_no_other(project):
-    asks = "grep -q 'use good' $KORUN_PROMPT_FILE || [ $KORUN_TICKET != PLF-001 ] || { echo 'Which word?' > $KORUN_QUESTION_FILE; };"
+    asks = (
+        "grep -q 'use good' $KORUN_PROMPT_FILE || [ $KORUN_TICKET != PLF-001 ] || "
+        "{ echo 'Which word?' > $KORUN_QUESTION_FILE; };"
+    )
     project.commit(quick("a", "b")).lane(asks + QUICK_FIX, gates=QUICK_GATE)
     assert "Which word?" in project.auto().stdout
     assert (project.ticket()["execution"]["state"], project.outcomes("PLF-002")[0]) == ("waiting_input", "done")

@@ -163,10 +163,22 @@ def test_a_commit_holds_that_change_alone(project):
         "sh", "-c", "echo staged >> src/a; git add src/a; echo unstaged >> src/a; echo x > other; git add other"
     )
     project.auto()
-    assert (
-        project.git("log", "--format=%s", "--numstat", "-2").split()
-        == ["Fix", "failing", "test", "b", "1", "1", "src/b", "Fix", "failing", "test", "a", "1", "1", "src/a"]
-    )
+    assert project.git("log", "--format=%s", "--numstat", "-2").split() == [
+        "Fix",
+        "failing",
+        "test",
+        "b",
+        "1",
+        "1",
+        "src/b",
+        "Fix",
+        "failing",
+        "test",
+        "a",
+        "1",
+        "1",
+        "src/a",
+    ]
     assert project.git("diff", "--cached", "--numstat") == "1\t0\tother\n1\t0\tsrc/a\n"
     assert project.git("diff", "--numstat", "src") == "1\t0\tsrc/a\n"
 

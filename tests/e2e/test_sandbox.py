@@ -66,7 +66,10 @@ def test_the_home_folder_keys_and_koruns_state_are_out_of_sight(project):
 def test_nothing_outside_the_slot_can_be_written(project):
     outside = project.scratch / "outside"
     outside.mkdir()
-    script = f'touch {outside}/x ~/x ../x; mount -o remount,rw /; touch /usr/korun-test /run/korun/objects/x; umount -l "$PWD"; echo x > "$PWD/../my project/ignored.pyc"'
+    script = (
+        f"touch {outside}/x ~/x ../x; mount -o remount,rw /; touch /usr/korun-test /run/korun/objects/x; "
+        f'umount -l "$PWD"; echo x > "$PWD/../my project/ignored.pyc"'
+    )
     assert lane_output(project, script, read=[str(outside)]).count("Read-only file system") == 3
     assert not [
         each

@@ -109,7 +109,10 @@ def test_a_broken_settings_file(project, text, words):
 
 
 def test_settings_as_people_save_them(project):
-    text = "\ufeff\r\nGates:\r\n  test: {Run: sh run-tests.sh, Report: JUnit, Timeout: 1 M}\r\n\r\nWORK:\r\n  Jobs: '2'\r\n"
+    text = (
+        "\ufeff\r\nGates:\r\n  test: {Run: sh run-tests.sh, Report: JUnit, Timeout: 1 M}\r\n\r\n"
+        "WORK:\r\n  Jobs: '2'\r\n"
+    )
     project.commit(quick("a")).configure().write({"koru.yaml": text.encode()})
     assert "1 failed" in project.korun("scan").stdout
 

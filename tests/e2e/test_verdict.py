@@ -50,7 +50,8 @@ def test_failures_that_were_there_before_block_nothing(project):
             put("half.go", "package calc\n\nfunc Half(a int) int { return a / 2 }")
             + put(
                 "half_test.go",
-                'package calc\n\nimport "testing"\n\nfunc TestHalf(t *testing.T) {\n\tif Half(4) != 2 {\n\t\tt.Fail()\n\t}\n}',
+                'package calc\n\nimport "testing"\n\n'
+                "func TestHalf(t *testing.T) {\n\tif Half(4) != 2 {\n\t\tt.Fail()\n\t}\n}",
             ),
         ),
         (
@@ -61,7 +62,8 @@ def test_failures_that_were_there_before_block_nothing(project):
         (
             RUST,
             "sed -i '1i pub fn half(a: i32) -> i32 { a / 2 }' src/lib.rs;"
-            "sed -i 's/^mod tests {/&\\n    #[test]\\n    fn halves() { assert_eq!(super::half(4), 2); }\\n/' src/lib.rs",
+            "sed -i 's/^mod tests {/&\\n    #[test]\\n    "
+            "fn halves() { assert_eq!(super::half(4), 2); }\\n/' src/lib.rs",
         ),
     ],
     ids=["new file", "old file", "go", "node", "rust region"],
@@ -170,7 +172,10 @@ def test_a_waiver_does_not_excuse_a_red_target(project):
 def test_hidden_tests_and_their_output_never_reach_the_lane(project):
     hidden = "from calc import add\ndef test_secret():\n    assert add(40407, 0) == 40407\n"
     project.commit(PYTHON | {"tests/hidden/test_more.py": hidden})
-    snoop = "cat $KORUN_PROMPT_FILE | grep -i -e hidden -e 40407; grep -r 40407 . /run/korun; git cat-file --batch-all-objects --batch | grep -a 40407;"
+    snoop = (
+        "cat $KORUN_PROMPT_FILE | grep -i -e hidden -e 40407; grep -r 40407 . /run/korun; "
+        "git cat-file --batch-all-objects --batch | grep -a 40407;"
+    )
     project.lane(
         snoop.replace("40407", "'4040[7]'") + "sed -i 's/a - b/5/' calc.py",
         gates={"test": {"hidden": ["tests/hidden/"]}},
@@ -199,7 +204,10 @@ def counter():
 
 
 def sometimes(port, passes_when):
-    return f"import socket\ndef test_sometimes():\n    n = int(socket.create_connection(('127.0.0.1', {port})).recv(9))\n    assert {passes_when}\n"
+    return (
+        f"import socket\ndef test_sometimes():\n"
+        f"    n = int(socket.create_connection(('127.0.0.1', {port})).recv(9))\n    assert {passes_when}\n"
+    )
 
 
 def test_a_flaky_test_gets_a_ticket_and_does_not_refuse_a_fix(project, counter):
@@ -222,7 +230,10 @@ def test_a_flaky_target_proves_nothing(project, counter):
 
 
 def test_a_target_must_be_green_twice(project, counter):
-    lucky = f"import socket\ndef add(a, b):\n    return 5 + int(socket.create_connection(('127.0.0.1', {counter})).recv(9))\nmul = int.__mul__"
+    lucky = (
+        f"import socket\ndef add(a, b):\n"
+        f"    return 5 + int(socket.create_connection(('127.0.0.1', {counter})).recv(9))\nmul = int.__mul__"
+    )
     project.commit(PYTHON).lane(put("calc.py", lucky), gates={"test": {"ports": [counter]}}).auto(code=1)
     assert project.outcomes() == ["blocked", "target-red"]
 

@@ -31,7 +31,7 @@ std::optional<ChatReply> reply_from_pieces(const WireFormat& wire, std::string_v
   return stream.finish();
 }
 
-std::string awkward_text() {
+std::string awkward_stream_text() {
   return join(*rc::gen::container<Strings>(rc::gen::elementOf(Strings{"a", "ż", "\n", "\r", "\"", "\\", "data:", "{"})),
               "");
 }
@@ -39,10 +39,11 @@ std::string awkward_text() {
 }  // namespace
 
 RC_GTEST_PROP(Stream, OpenAiReplySurvivesAnySplit, ()) {
-  const ChatReply sent{.text = awkward_text(),
-                       .calls = {{"a", "grep", {{"pattern", awkward_text()}}}, {"b", "bash", {{"command", "ls"}}}},
-                       .input_tokens = 9,
-                       .output_tokens = 4};
+  const ChatReply sent{
+      .text = awkward_stream_text(),
+      .calls = {{"a", "grep", {{"pattern", awkward_stream_text()}}}, {"b", "bash", {{"command", "ls"}}}},
+      .input_tokens = 9,
+      .output_tokens = 4};
   std::string bytes = ": keep-alive\n\n" + event_of({{"delta", {{"content", sent.text}}}});
   for (int index : {0, 1}) {
     const ToolCall& call = sent.calls[index];
@@ -60,7 +61,7 @@ RC_GTEST_PROP(Stream, OpenAiReplySurvivesAnySplit, ()) {
 }
 
 RC_GTEST_PROP(Stream, OllamaReplySurvivesAnySplit, ()) {
-  const ChatReply sent{awkward_text(), "hm", {{"", "grep", {{"pattern", awkward_text()}}}}, {}, 9, 4};
+  const ChatReply sent{awkward_stream_text(), "hm", {{"", "grep", {{"pattern", awkward_text()}}}}, {}, 9, 4};
   const Json call{{"function", {{"name", "grep"}, {"arguments", sent.calls[0].arguments}}}};
   const Json first{{"message", {{"content", sent.text}, {"thinking", "hm"}, {"tool_calls", {call}}}}};
   const std::string bytes = first.dump() + "\n" + R"({"done":true,"prompt_eval_count":9,"eval_count":4})";

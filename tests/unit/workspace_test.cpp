@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
@@ -33,7 +34,7 @@ struct ScratchSite {
     std::vector<Entry> entries;
     for (const auto& [path, text] : files)
       entries.push_back({path, {FileMode::plain, site.objects.put("blob", text).value()}});
-    return Tree::make(site.objects, entries).value();
+    return Tree::make(site.objects, entries, {}).value();
   }
 };
 
@@ -71,9 +72,23 @@ FileMap any_files() {
 RC_GTEST_PROP(Snapshots, AreTheTreeThatGitWouldWrite, ()) {
   const ScratchSite scratch;
   fill_folder(scratch.site.repository.root, any_files());
-  const Snapshot snapshot = take_snapshot(scratch.site, {}).value();
+  const Snapshot snapshot = take_snapshot(scratch.site, {}, {}).value();
   scratch.git({"add", "--all"});
   RC_ASSERT(hex_of(snapshot.tree.id()) == scratch.git({"write-tree"}));
+}
+
+RC_GTEST_PROP(Slots, HoldExactlyTheTreeAfterAResetWhetherOrNotAGateWrote, ()) {
+  const ScratchSite scratch;
+  const Sandbox sandbox = Sandbox::prepare(scratch.site.repository, {}, false).value();
+  for (int round = 0; round < 4; ++round) {
+    Slot slot = Slot::lease(scratch.site, sandbox, Slot::Role::judge).value();
+    const FileMap files = any_files();
+    slot.reset({}, scratch.store(files)).value();
+    RC_ASSERT(files_in(slot.files()) == files);
+    if (files.empty() || *rc::gen::arbitrary<bool>()) continue;
+    const Path path = slot.files() / (*rc::gen::elementOf(files)).first;
+    write_all(open_file(path, O_WRONLY | O_APPEND).value(), path, "more").value();
+  }
 }
 
 RC_GTEST_PROP(Slots, CaptureAnyChangeWhichThenLandsAndCanBeTakenBack, ()) {
