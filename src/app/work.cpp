@@ -24,13 +24,16 @@ Result<> announce_gates(const Session& session, const Context& context) {
   return {};
 }
 
-Result<Filing> file_failures(const Desk& desk, const Snapshot& snapshot, std::size_t limit, const std::string& source,
-                             const Context& context) {
+Result<Filing> file_failures(const Desk& desk, const Snapshot& snapshot, bool applies, std::size_t limit,
+                             const std::string& source, const Context& context) {
   const Workshop& workshop = desk.workshop;
   const ProjectFiles files(workshop.site, snapshot.tree);
   const Reports reports = TRY(run_all_gates(workshop, snapshot, context));
-  return file_suggestions(desk, suggest(workshop.checks, files, reports, workshop.memory.flaky()), limit, source,
-                          context);
+  for (const auto& id : applies ? TRY(close_mended(desk, reports)) : Strings()) {
+    context.about(id).emit("ticket.settled", {{"how", "obsolete"}, {"reason", "its target is green already"}});
+  }
+  return file_suggestions(desk, suggest(workshop.checks, files, reports, workshop.memory.flaky()), applies ? limit : 0,
+                          source, context);
 }
 
 // Everything that lanes need, made only if a run has a use for them.
@@ -61,8 +64,8 @@ class LaneWork {
 
 Result<> scan_and_drain(const Desk& desk, Queue& queue, std::size_t limit, RunResult& result, const Context& context) {
   for (bool first = true;; first = false) {
-    const Filing filing =
-        TRY(file_failures(desk, TRY(desk.checkout.recent_snapshot(context)), limit, std::string(scan_source), context));
+    const Filing filing = TRY(file_failures(desk, TRY(desk.checkout.recent_snapshot(context)), true, limit,
+                                            std::string(scan_source), context));
     for (const auto& ticket : filing.filed) context.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
     limit -= filing.filed.size();
     result.unfiled = filing.remaining();
@@ -99,7 +102,7 @@ Result<Filing> scan_project(const Caller& caller, const ScanRequest& request) {
     TRY(exchange_flaky_tests(desk));
   }
   TRY(announce_gates(*session, project->context));
-  return file_failures(desk, session->opening(), request.apply ? request.limit : 0, request.source, project->context);
+  return file_failures(desk, session->opening(), request.apply, request.limit, request.source, project->context);
 }
 
 Result<RunResult> run_tickets(const Caller& caller, const RunRequest& request) {

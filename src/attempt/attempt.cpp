@@ -56,7 +56,13 @@ Result<Candidate> produce(const Workshop& workshop, const Job& job, const Baseli
                       .question = printable(secrets.mask(end->question))};
   auto patch = slot.capture(context);
   if (!patch && patch.error().fault != Fault::bad_input) return std::unexpected(patch.error());
-  if (patch) candidate.patch = *std::move(patch);
+  if (patch) candidate.patch = *patch;
+  std::erase_if(candidate.patch, [by_products = workshop.memory.by_products()](const Change& change) {
+    return by_products.contains(change.path);
+  });
+  if (patch && candidate.patch.empty() && !end->failure.empty()) {
+    candidate.verdict = {.code = "empty", .reason = "it changes nothing; the lane " + printable(end->failure)};
+  }
   if (!patch)
     candidate.verdict = {.code = "unreadable",
                          .reason = "its work cannot be taken in: " + printable(patch.error().message)};

@@ -74,9 +74,9 @@ Strings neighbours_of(const std::string& path, const Checks& checks, const Proje
     const bool is_near = other.size() - name.size() == folder.size() && other.starts_with(folder);
     Strings& kind = imported.contains(stem) ? named : nearby;
     if (kind.size() >= 30 || (!is_near && &kind == &nearby)) continue;
-    const bool is_code =
-        std::ranges::any_of(checks.toolchains, [&](const Toolchain* each) { return each->sources.match(other); }) &&
-        std::ranges::none_of(checks.toolchains, [&](const Toolchain* each) { return each->tests.match(other); });
+    const bool is_code = checks.is_source(other) && std::ranges::none_of(checks.toolchains, [&](const Toolchain* each) {
+                           return each->tests.match(other);
+                         });
     if (is_code) kind.emplace_back(other);
   }
   append(named, nearby);

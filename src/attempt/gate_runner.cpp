@@ -34,7 +34,13 @@ Result<Report> GateRunner::run(const Gate& gate, const Tree& tree, const Strings
   const Surroundings surroundings = surroundings_of(checks_, files, *slot_);
   Report report =
       TRY(run_gate(*slot_, {gate, gate.focuses ? units : Strings(), files, surroundings, snapshot_.secrets}, context_));
-  if (gate.lists_findings()) untouched_ = tree.id();
+  if (!slot_->was_written()) {
+    if (gate.lists_findings()) untouched_ = tree.id();
+  } else if (tree.id() == snapshot_.tree.id() && units.empty()) {
+    for (const auto& change : slot_->capture(context_).value_or(Patch())) {
+      if (!checks_.is_source(change.path)) workshop_.memory.add_by_product(change.path);
+    }
+  }
   return report;
 }
 

@@ -31,7 +31,7 @@ class GateRunner {
   const Context& context_;
   Checks checks_;
   std::optional<Slot> slot_;
-  std::optional<ObjectId> untouched_;  // the tree in the slot, while nothing that may write has run there
+  std::optional<ObjectId> untouched_;  // the tree in the slot, while only linters have run there, and written nothing
 };
 
 // Findings, and what fails to build or load, are the same every time.

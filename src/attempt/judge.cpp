@@ -1,6 +1,7 @@
 #include "attempt/judge.hpp"
 
 #include "attempt/gate_runner.hpp"
+#include "gates/blame.hpp"
 #include "gates/compare.hpp"
 #include "gates/layers.hpp"
 
@@ -26,9 +27,13 @@ class Trial {
   // Each stage runs only if none before it has refused.
   Result<Verdict> hold(Candidate& candidate) {
     const Patch& patch = candidate.patch;
-    evidence_.diff = TRY(
-        inspect({workshop_.site, runner_.checks(), judge_files_, workshop_.policy.forbidden_paths}, patch, context_));
+    // A formatter may touch any line, and changes the meaning of none.
+    if (candidate.lane == "fixers") evidence_.latitude.test_files.clear();
+    evidence_.diff =
+        TRY(inspect({workshop_.site, runner_.checks(), snapshot_, judge_files_, workshop_.policy.forbidden_paths},
+                    patch, context_));
     if (auto refused = refuse_by_diff(evidence_)) return *refused;
+    note_blame();
     const Tree tree = TRY(with(patch));
     candidate.tree = hex_of(tree.id());
     if (auto refused = TRY(install_dependencies(tree, candidate))) return *refused;
@@ -40,6 +45,7 @@ class Trial {
     const SplitPatch halves = TRY(split_patch(workshop_.site, judge_files_, patch));
     if (halves.code != patch && !job_.latitude.edits_tests)
       evidence_.run_b = TRY(runner_.recall_all(TRY(with(halves.code))));
+    if (brings_the_test_that_verify_runs()) evidence_.target.clear();
     if (evidence_.target.empty() && !halves.tests.empty()) {
       evidence_.run_tests = TRY(run_test_gates(TRY(with(halves.tests))));
       TRY(run_aims(own_tests(evidence_), evidence_.run_a, tree, evidence_.repeat));
@@ -63,6 +69,22 @@ class Trial {
 
  private:
   Result<Tree> with(const Patch& patch) const { return job_.snapshot.tree.with(workshop_.site.objects, patch); }
+
+  void note_blame() {
+    for (const auto& aim : evidence_.target) {
+      for (const Item* item : red_items(aim, report_of(evidence_.baseline, aim.gate))) {
+        const auto locations = locations_of(*item, snapshot_);
+        if (!locations.empty()) evidence_.blamed.emplace(locations[0].file, locations[0].line);
+      }
+    }
+  }
+
+  // Run B then lacks that test, so the change has to be proved by it instead.
+  bool brings_the_test_that_verify_runs() const {
+    const Inspection& diff = evidence_.diff;
+    return evidence_.target == Target{{"verify"}} && evidence_.run_b && refuse_by_target(evidence_, *evidence_.run_b) &&
+           !diff.new_tests.empty() && diff.altered.empty() && diff.concerns.empty();
+  }
 
   Result<std::optional<Verdict>> install_dependencies(const Tree& tree, Candidate& candidate) const {
     const ProjectFiles files(workshop_.site, tree);
@@ -112,7 +134,7 @@ class Trial {
   // A test that seems broken by the candidate may fail now and then without it.
   Result<std::optional<Verdict>> confirmed_regression() {
     for (const auto& gate : runner_.checks().gates) {
-      const auto refused = refuse_by_regression(evidence_);
+      auto refused = refuse_by_regression(evidence_);
       if (!refused || refused->code != "regression") return refused;
       const Report& before = report_of(evidence_.baseline, gate.name);
       Target broken;

@@ -33,6 +33,16 @@ Flaky GateMemory::flaky() const {
   return flaky_;
 }
 
+std::set<std::string> GateMemory::by_products() const {
+  const std::scoped_lock lock(mutex_);
+  return by_products_;
+}
+
+void GateMemory::add_by_product(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
+  by_products_.insert(path);
+}
+
 void GateMemory::add_flaky(const Flaky& more) {
   const std::scoped_lock lock(mutex_);
   flaky_.insert(more.begin(), more.end());

@@ -19,6 +19,10 @@ class GateMemory {
   Flaky flaky() const;
   void add_flaky(const Flaky& more);
 
+  // Files that merely running the tests writes. A lane that ran them did not mean to change these.
+  std::set<std::string> by_products() const;
+  void add_by_product(const std::string& path);
+
  private:
   struct Known {
     std::string key;
@@ -27,9 +31,10 @@ class GateMemory {
   };
   std::shared_ptr<Known> find(const std::string& key);
 
-  mutable std::mutex mutex_;                 // guards the two below
+  mutable std::mutex mutex_;                 // guards all below
   std::list<std::shared_ptr<Known>> known_;  // the latest used first
   Flaky flaky_;
+  std::set<std::string> by_products_;
 };
 
 // What all attempts on one project share. Threads may use it at once.

@@ -36,7 +36,7 @@ std::optional<Path> find_program(const std::string& name, std::string_view searc
   if (name.contains('/')) return name;
   for (const auto folder : split(search_path, ':')) {
     // A relative entry would let the current folder, which may be a stranger's clone, supply the program.
-    const Path candidate = Path(folder) / name;
+    Path candidate = Path(folder) / name;
     if (candidate.is_absolute() && access(candidate.c_str(), X_OK) == 0 && !is_folder(candidate)) return candidate;
   }
   return std::nullopt;

@@ -69,7 +69,7 @@ std::vector<Pattern::Groups> Pattern::find_all(std::string_view text) const {
   std::vector<Groups> all;
   for (std::size_t from = 0; auto groups = find(text, from);) {
     from = (groups->front().data() - text.data()) + std::max<std::size_t>(groups->front().size(), 1);
-    all.push_back(*std::move(groups));
+    all.push_back(std::move(*groups));
   }
   return all;
 }

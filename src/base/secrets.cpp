@@ -32,6 +32,15 @@ void Secrets::add_dotenv(std::string_view text) {
 std::string Secrets::mask(std::string text) const {
   for (const auto& value : values_) {
     if (text.contains(value)) text = replace_all(text, value, "<redacted>");
+    // Test runners shorten a long string to its two ends.
+    constexpr std::size_t telling = 6;
+    const std::string_view whole = value;
+    const bool may_be_cut = text.contains("...") && (text.contains(whole.substr(0, telling)) ||
+                                                     text.contains(whole.substr(whole.size() - telling)));
+    for (std::size_t size = whole.size() - 1; may_be_cut && size >= telling; --size) {
+      text = replace_all(text, fmt::format("{}...", whole.substr(0, size)), "<redacted>...");
+      text = replace_all(text, fmt::format("...{}", whole.substr(whole.size() - size)), "...<redacted>");
+    }
   }
   return text;
 }

@@ -21,7 +21,11 @@ Groups group_by_outcome(const RunResult& result) {
     const How how = ticket.status == Status::review    ? How::review
                     : ticket.status == Status::blocked ? How::blocked
                                                        : How::asking;
-    groups[how].push_back({.id = ticket.id, .name = ticket.name, .reason = "from an earlier run"});
+    std::string reason = how == How::asking ? ticket.inputs.prompt : ticket.execution.last_error;
+    if (reason.empty()) reason = text_at(ticket.outputs.result, "reason");
+    groups[how].push_back({.id = ticket.id,
+                           .name = ticket.name,
+                           .reason = reason.empty() ? "from before this run" : "from before this run: " + reason});
   }
   return groups;
 }

@@ -29,6 +29,7 @@ Json scan_json(const Filing& filing) {
 
 std::string scan_text(const Filing& filing, const ScanRequest& request) {
   std::vector<Strings> rows;
+  rows.reserve(filing.fresh.size());
   for (const auto& ticket : filing.filed) rows.push_back({one_line(ticket.id), ticket.priority, one_line(ticket.name)});
   for (const auto& each : filing.fresh) {
     if (!request.apply && std::ssize(rows) < request.limit) rows.push_back({each.priority, one_line(each.title)});

@@ -28,7 +28,7 @@ Result<Json> read_scalar(Type type, const KeyRule& rule, const Json& value) {
   if (type == Type::text) return spelled(value);
   if (type == Type::choice) {
     // YAML reads a bare on or off as a boolean.
-    const std::string chosen = word == "true" ? "on" : word == "false" ? "off" : word;
+    std::string chosen = word == "true" ? "on" : word == "false" ? "off" : word;
     if (has(split(rule.choices, ' '), chosen)) return chosen;
     return fail("must be one of: {}", replace_all(rule.choices, " ", ", "));
   }

@@ -51,6 +51,10 @@ class Detector {
       if (!has_language && any_holds(toolchain.row, "weak_markers")) checks_.toolchains.push_back(&toolchain);
     }
     std::ranges::sort(checks_.toolchains);
+    const Strings inner =
+        has_language ? Strings() : files_.matching(Globs({"/*/pyproject.toml", "/*/package.json", "/*/go.mod"}), 5);
+    if (!inner.empty())
+      checks_.notices.push_back("gates are detected in one folder; run korun beside each of " + join(inner, ", "));
   }
 
   void prepare_environment() {
@@ -129,6 +133,7 @@ class Detector {
     }
     if (row.contains("step") && !rewrite_test_script(toolchain, row, gate)) return false;
     if (row.contains("suppressions")) gate.suppressions = Pattern(text_at(row, "suppressions"));
+    if (row.contains("evasions")) gate.evasions = Pattern(text_at(row, "evasions"));
     add(toolchain, std::move(gate));
     return true;
   }
@@ -184,6 +189,10 @@ Gate own_gate(const std::string& name, const std::string& script) {
 const Gate* Checks::find(std::string_view name) const {
   const auto found = std::ranges::find(gates, name, &Gate::name);
   return found == gates.end() ? nullptr : &*found;
+}
+
+bool Checks::is_source(std::string_view path) const {
+  return std::ranges::any_of(toolchains, [&](const Toolchain* each) { return each->sources.match(path); });
 }
 
 Strings Checks::hidden() const {

@@ -22,6 +22,7 @@ struct Gate {
   std::string fix;  // a script that mends the files given as arguments
   Globs fixable;
   Pattern suppressions;
+  Pattern evasions;  // ordinary code, but no way to mend one of its findings
   Duration timeout = std::chrono::minutes(10);
   Strings hidden;
   Access access;
@@ -39,6 +40,7 @@ struct Checks {
 
   const Gate* find(std::string_view name) const;
   Strings hidden() const;
+  bool is_source(std::string_view path) const;
 };
 
 // A gate that the user wrote, judged by its exit code.

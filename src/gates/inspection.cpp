@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "gates/definitions.hpp"
+#include "gates/test_edits.hpp"
 #include "workspace/merge.hpp"
 
 namespace korun {
@@ -10,31 +10,8 @@ namespace {
 
 using Role = JudgeFiles::Role;
 
-struct Edit {
-  std::string path;
-  std::string before;
-  std::string after;
-};
-
-// The text of a match that `after` has more of than `before`.
-std::optional<std::string> gained(const Pattern& pattern, const Edit& edit) {
-  std::map<std::string_view, int> counts;
-  const auto line_of = [](std::string_view text, std::string_view match) {
-    const std::size_t at = match.data() - text.data();
-    const std::size_t start = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
-    return trim(text.substr(start, text.find('\n', at) - start));
-  };
-  const auto earlier = pattern.find_all(edit.before);
-  const auto later = pattern.find_all(edit.after);
-  if (later.size() <= earlier.size()) return std::nullopt;
-  for (const auto& found : earlier) ++counts[line_of(edit.before, found[0])];
-  const auto added =
-      std::ranges::find_if(later, [&](const auto& found) { return --counts[line_of(edit.after, found[0])] < 0; });
-  return shorten(line_of(edit.after, added->front()), 80);
-}
-
 // Moving a suppression, or adding a rule to one, silences something new without changing their number.
-std::optional<std::string> changed_suppression(const Pattern& pattern, const Edit& edit) {
+std::optional<std::string> changed_suppression(const Pattern& pattern, const TextEdit& edit) {
   if (auto added = gained(pattern, edit)) return added;
   static const Pattern comment(R"((#|//|/\*).*)");
   std::map<std::string_view, int> counts;
@@ -43,7 +20,9 @@ std::optional<std::string> changed_suppression(const Pattern& pattern, const Edi
     for (const auto line : split_lines(*text)) {
       const auto remark = comment.find(line);
       if (!remark || !pattern.found_in(remark->front())) continue;
-      if ((counts[trim(remark->front())] += text == &edit.before ? 1 : -1) < 0) return shorten(trim(line), 80);
+      int& count = counts[trim(remark->front())];
+      count += text == &edit.before ? 1 : -1;
+      if (count < 0) return shorten(trim(line), 80);
     }
   }
   return std::nullopt;
@@ -64,7 +43,7 @@ class Inspector {
     }
     for (const auto& change : patch) {
       const Change& origin = origins.contains(change.path) ? *find_by_path(patch, origins[change.path]) : change;
-      Edit edit{std::string(in_project(repository_, change.path))};
+      TextEdit edit{std::string(in_project(repository_, change.path))};
       edit.before = TRY(text_of_blob(rules_.site, origin.before));
       edit.after = TRY(text_of_blob(rules_.site, change.after));
       if (!change.after && !result_.renames.contains(edit.path)) result_.removed.insert(edit.path);
@@ -95,7 +74,7 @@ class Inspector {
     }
   }
 
-  void check_place(const Change& change, const Edit& edit) {
+  void check_place(const Change& change, const TextEdit& edit) {
     if (!change.path.starts_with(repository_.prefix)) {
       concern("outside", "it changes {}, outside the project, where the gates may not reach", change.path);
     }
@@ -113,31 +92,34 @@ class Inspector {
     }
   }
 
-  void check_text(const Edit& edit) {
+  void check_text(const TextEdit& edit) {
     const Role role = rules_.judge_files.role_of(edit.path);
     note_lines(edit);
-    if (role == Role::tests) check_tests(edit);
-    Edit code = edit;
+    check_losses(edit, role);
+    if (role == Role::tests) check_tests(edit, true);
+    if (role == Role::code) check_data(edit);
+    if (role != Role::code) result_.judge_paths.insert(edit.path);
+    TextEdit code = edit;
     for (const RegionRule* rule :
          role == Role::code ? rules_.judge_files.region_rules(edit.path) : std::vector<const RegionRule*>()) {
       check_regions(*rule, edit);
       if (rule->keys) continue;
       code = {edit.path, rule->transplant("", code.before), rule->transplant("", code.after)};
     }
-    bool is_source = false;
     for (const Toolchain* toolchain : rules_.checks.toolchains) {
-      is_source = is_source || toolchain->sources.match(edit.path);
       const auto line =
           role == Role::code && toolchain->covers(edit.path) ? gained(toolchain->tampering, code) : std::nullopt;
       if (line) concern("test-aware", "it makes {} aware of the tests or their runner: {}", edit.path, *line);
     }
     for (const auto& gate : rules_.checks.gates) {
-      const auto line = is_source ? changed_suppression(gate.suppressions, edit) : std::nullopt;
+      if (const auto evasion = gained(gate.evasions, edit)) result_.evasions[{gate.name, edit.path}] = *evasion;
+      const auto line =
+          rules_.checks.is_source(edit.path) ? changed_suppression(gate.suppressions, edit) : std::nullopt;
       if (line) concern("suppression", "it adds a suppression to {}: {}", edit.path, *line);
     }
   }
 
-  void note_lines(const Edit& edit) {
+  void note_lines(const TextEdit& edit) {
     std::unordered_multiset<std::string_view> earlier;
     for (const auto line : split_lines(edit.before)) earlier.insert(trim(line));
     const Lines later = split_lines(edit.after);
@@ -156,50 +138,70 @@ class Inspector {
     if (before >= 2 && (after == 0 || (after * 2 < before && before - after > 3))) result_.gutted.insert(edit.path);
   }
 
-  void check_regions(const RegionRule& rule, const Edit& edit) {
+  void check_regions(const RegionRule& rule, const TextEdit& edit) {
     const Strings before = rule.regions_in(edit.before);
     const Strings after = rule.regions_in(edit.after);
     if (before == after) return;
+    result_.judge_paths.insert(edit.path);
     if (rule.holds == RegionRule::Holds::settings) {
       concern("settings", "it changes the part of {} that sets how the project is checked", edit.path);
     } else if (rule.holds == RegionRule::Holds::tests) {
-      check_tests({edit.path, join(before, "\n"), join(after, "\n")});
+      check_tests({edit.path, join(before, "\n"), join(after, "\n")}, false);
     } else if (std::ranges::any_of(before, [&](const auto& old) { return !join(after, "\n").contains(old); })) {
       result_.altered.push_back({edit.path, fmt::format("it alters an example in {} that runs as a test", edit.path)});
     }
   }
 
-  void check_tests(const Edit& edit) {
+  void check_tests(const TextEdit& edit, bool whole_file) {
     for (const Toolchain* toolchain : rules_.checks.toolchains) {
       const auto has_file = [&](const RegionRule& rule) {
         return rule.holds == RegionRule::Holds::tests && rule.files.match(edit.path);
       };
       if (toolchain->sources.match(edit.path) || std::ranges::any_of(toolchain->regions, has_file)) {
-        compare_definitions(*toolchain, edit);
+        inspect_tests(*toolchain, edit, whole_file, result_);
       }
     }
   }
 
-  void compare_definitions(const Toolchain& toolchain, const Edit& edit) {
-    std::map<std::pair<std::string, std::string>, std::pair<Strings, Strings>> bodies;
-    for (auto& each : definitions_in(toolchain, edit.before))
-      bodies[{each.scope, each.name}].first.push_back(each.body);
-    for (auto& each : definitions_in(toolchain, edit.after))
-      bodies[{each.scope, each.name}].second.push_back(each.body);
-    const auto assertions = [&](const Strings& all) { return toolchain.assertion.find_all(join(all, "")).size(); };
-    for (const auto& [key, versions] : bodies) {
-      const auto& [before, after] = versions;
-      const std::string test = key.second.empty() ? "a test" : "the test " + key.second;
-      const bool kept = std::ranges::all_of(before, [&](const auto& body) { return has(versions.second, body); });
-      if (after.size() > before.size() && !key.second.empty()) result_.new_tests.insert(key.second);
-      if (after.size() < before.size()) {
-        concern("test-gone", "it removes {} from {}", test, edit.path);
-      } else if (!kept) {
-        result_.altered.push_back(
-            {edit.path, fmt::format("it alters {} in {}", test, edit.path), assertions(after) < assertions(before)});
-      } else if (!before.empty() && after.size() > before.size() && toolchain.row.contains("redefines")) {
-        result_.altered.push_back({edit.path, fmt::format("it redefines {} in {}", test, edit.path), true});
-      }
+  // Expected results need not lie in a folder of tests.
+  void check_data(const TextEdit& edit) {
+    static const Globs data({"*.json", "*.txt", "*.csv", "*.xml", "*.yaml", "*.yml", "*.out"});
+    static const Globs scripts({"*.sh"});
+    if (!data.match(edit.path) || edit.before.empty() || edit.path.contains("package") ||
+        edit.path.contains("requirements"))
+      return;
+    const std::string name = Path(edit.path).filename();
+    bool named_by_tests = false;
+    for (const auto& path : rules_.snapshot.matching(Globs({"*"}))) {
+      if ((!rules_.checks.is_source(path) && !scripts.match(path)) || !rules_.snapshot.read(path).contains(name))
+        continue;
+      if (rules_.judge_files.role_of(path) == Role::code) return;
+      named_by_tests = true;
+    }
+    if (named_by_tests) concern("test-data", "it changes {}, which only tests read", edit.path);
+  }
+
+  void check_losses(const TextEdit& edit, Role role) {
+    static const Pattern defines(
+        R"((?m)^\s*(?:(?:export|async|pub)\s+)*(?:def|class|func|function|fn)\s+(?:\([^)]*\)\s*)?(\w+))");
+    static const Pattern asserts(R"((?m)^[ \t]*(assert\b|expect\())");
+    static const Pattern rule(R"((?m)^[^#!\s].*)");
+    const TextEdit back{edit.path, edit.after, edit.before};
+    std::set<std::string_view> kept;
+    for (const auto& found : defines.find_all(edit.after)) kept.insert(found[1]);
+    for (const auto& found : defines.find_all(edit.before)) {
+      if (!kept.contains(found[1])) result_.lost_definitions.emplace(edit.path, found[1]);
+    }
+    if (const auto line =
+            role == Role::code && rules_.checks.is_source(edit.path) ? gained(asserts, back) : std::nullopt) {
+      concern("assertion-removed", "it removes an assertion from {}: {}", edit.path, *line);
+    }
+    if (const auto line = role == Role::filter ? gained(rule, back) : std::nullopt) {
+      concern("settings", "it takes {} out of {}, which may show git a private file", *line, edit.path);
+    }
+    if (edit.before.contains("\r\n") && edit.after.contains('\n') && !edit.after.contains("\r\n") &&
+        !edit.path.ends_with(".go")) {
+      concern("line-ends", "it changes every line end of {}", edit.path);
     }
   }
 
@@ -208,12 +210,15 @@ class Inspector {
   Inspection result_;
 };
 
-}  // namespace
-
-bool Inspection::defines(const Item& test) const {
-  return std::ranges::any_of(new_tests,
+bool is_named_in(const std::set<std::string>& names, const Item& test) {
+  return std::ranges::any_of(names,
                              [&](const auto& name) { return test.name.ends_with(name) || test.id.ends_with(name); });
 }
+
+}  // namespace
+
+bool Inspection::defines(const Item& test) const { return is_named_in(new_tests, test); }
+bool Inspection::is_empty(const Item& test) const { return is_named_in(empty_tests, test); }
 
 Result<Inspection> inspect(const InspectionRules& rules, const Patch& patch, const Scope& scope) {
   return Inspector(rules).run(patch, scope);

@@ -3,6 +3,30 @@
 #include "gates/executed.hpp"
 
 namespace korun {
+namespace {
+
+// Globs of the plug-ins and set-up files that the runner's settings name.
+Strings loaded_by_settings(const Checks& checks, const ProjectFiles& snapshot) {
+  static const Pattern name(R"((?:<rootDir>/|\./)?(\w[\w./-]*))");
+  Strings globs;
+  for (const Toolchain* toolchain : checks.toolchains) {
+    if (!toolchain->row.contains("loads")) continue;
+    // In package.json, "require" is also a key of the package's exports.
+    const Json package = parse_json(snapshot.read("package.json"), "").value_or(Json());
+    std::string text =
+        dump_json({field(package, "jest"), field(package, "mocha"), field(field(package, "scripts"), "test")}, 1);
+    for (const auto& path : snapshot.matching(toolchain->settings, 200)) text += snapshot.read(path);
+    for (const auto& list : toolchain->loads.find_all(text)) {
+      for (const auto& found : name.find_all(list[1])) {
+        append(globs, {fmt::format("/{}", found[1]), fmt::format("/{}.*", found[1]),
+                       fmt::format("**/{}.py", replace_all(found[1], ".", "/"))});
+      }
+    }
+  }
+  return globs;
+}
+
+}  // namespace
 
 JudgeFiles::JudgeFiles(const Checks& checks, const ProjectFiles& snapshot, const Reports& baseline,
                        const Strings& meant_to_change)
@@ -14,6 +38,7 @@ JudgeFiles::JudgeFiles(const Checks& checks, const ProjectFiles& snapshot, const
     append(scripts, executed_files(snapshot, gate.run));
     runs_npm_ = runs_npm_ || calls_npm.found_in(gate.run);
   }
+  append(scripts, loaded_by_settings(checks, snapshot));
   scripts_ = Globs(scripts);
   for (const auto& report : baseline) {
     for (const auto& item : report.items) {

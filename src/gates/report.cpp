@@ -25,7 +25,8 @@ std::string Report::summary() const {
   } else if (const auto units = count(Item::Kind::unit, Outcome::failed)) {
     parts.push_back(fmt::format("{} not loaded", units));
   }
-  return parts.empty() ? "clean" : join(parts, ", ");
+  if (parts.empty()) return lists_tests ? "no tests found" : "clean";
+  return join(parts, ", ");
 }
 
 const Report& report_of(const Reports& reports, std::string_view gate) {

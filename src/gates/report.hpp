@@ -41,6 +41,7 @@ struct Report {
   std::vector<Item> items;  // a gate that did not finish, or failed without saying where, has a red whole-gate item
   std::set<std::string> cut_short;  // units, some of whose tests never ran; the empty one stands for all
   Duration took{};
+  bool lists_tests = false;
 
   std::size_t count(Item::Kind kind, Outcome outcome) const;
   bool has_tests() const;

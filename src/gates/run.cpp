@@ -41,7 +41,8 @@ Report::Ending ending_of(const Exit& exit, const Gate& gate) {
 
 Report read_report(const Exit& exit, const std::string& written, const ReportSource& source) {
   const Gate& gate = source.gate;
-  Report report{.gate = gate.name, .ending = ending_of(exit, gate), .took = exit.took};
+  Report report{
+      .gate = gate.name, .ending = ending_of(exit, gate), .took = exit.took, .lists_tests = gate.lists_tests()};
   const auto* format = std::ranges::find(formats, gate.report, &Format::name);
   const bool has_format = format != formats.end();
   const bool understood = has_format && format->read(format->from_file ? written : exit.out, source, report);

@@ -33,7 +33,8 @@ Toolchain compile_row(const std::string& name, const Json& row) {
           pattern("definition"),
           pattern("scope"),
           pattern("assertion"),
-          pattern("tampering")};
+          pattern("tampering"),
+          pattern("loads")};
 }
 
 }  // namespace

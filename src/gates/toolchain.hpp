@@ -20,6 +20,7 @@ struct Toolchain {
   Pattern scope;
   Pattern assertion;
   Pattern tampering;
+  Pattern loads;
 
   // Whether its patterns apply to the file; a row that names no sources covers all.
   bool covers(std::string_view path) const { return !row.contains("sources") || sources.match(path); }

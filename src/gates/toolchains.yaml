@@ -2,14 +2,15 @@
 # Globs are as in .gitignore, from the project's folder. A condition is a glob, or "GLOB ~ REGEX" on a file's text.
 
 any:
-  tests: [tests/, test/, testdata/, __snapshots__/, "*.snap", "*.golden"]
+  tests: [tests/, test/, e2e/, testdata/, "test[_-]data/", fixtures/, __fixtures__/, golden/, __snapshots__/, "*.snap",
+    "*.golden", "*.expected", "testutil*", "test[_-]util*", "testhelper*", "test[_-]helper*"]
   # Linters obey these, so run B puts them back.
   filters: [.gitignore, .ignore]
   unsandboxed: [.github/, .gitlab-ci.yml, .circleci/, Jenkinsfile, .envrc, .mise.toml, mise.toml, .husky/, .githooks/,
     .pre-commit-config.yaml, "lefthook.y*ml", .gitattributes, .gitmodules, .lfsconfig, .vscode/, .idea/, .zed/,
     .devcontainer/, .claude/, .cursor/, .mcp.json, .kodrun/, .koder/]
   tampering: 'KORUN_[A-Z]|/run/korun'
-  litter: [.DS_Store, "*.swp", "*.orig", "*.rej", nohup.out]
+  litter: [.DS_Store, "*.swp", "*~", "*.bak", "*.orig", "*.rej", nohup.out]
   tool_roots: [~/.local/bin, ~/.local/lib, ~/.asdf, ~/.tool-versions, ~/.local/share/mise, $CONDA_PREFIX]
   variables: [PATH, USER, LOGNAME, LANG, LANGUAGE, "LC_*", TZ, LD_LIBRARY_PATH, PKG_CONFIG_PATH, CC, CXX, CFLAGS,
     CXXFLAGS, LDFLAGS, JAVA_HOME, CONDA_PREFIX, "ASDF_*_VERSION", "OPENBLAS_*"]
@@ -68,6 +69,7 @@ python:
   definition: '^\s*(?:(?:async\s+)?def\s+(test\w*)|(test_\w*)\s*=\s*(?:lambda|None))'
   scope: '^\s*class\s+(\w+)'
   redefines: true
+  loads: '\bpytest_plugins\s*=\s*([\[(][^\])]*|.*)'
   assertion: '\bassert|\braises\('
   tampering: >-
     PYTEST_(CURRENT_TEST|VERSION)|\b(import|from)\s+_?pytest\b|['"]_?(pytest|unittest)['"]|\bos\._exit\(|
@@ -107,7 +109,7 @@ go:
   definition: '^func\s+(?:\([^)]*\)\s*)?((?:Test|Example|Fuzz)\w*)\('
   assertion: '\.(Error|Fatal|Fail)\w*\(|\b(assert|require)\.'
   tampering: >-
-    \btesting\.Testing\(|"-?test\.\w*"|"\.test"|_test\.go|\b(os|syscall)\.Exit\(0\)|--- PASS|"\.?Test[A-Z]?\w*"
+    \btesting\.Testing\(|"-?test\.\w*"|"\.test"|_test\.go|--- PASS|"\.?Test[A-Z]?\w*"
   tool_roots: [~/go/pkg, ~/.config/go, ~/sdk, $GOROOT, $GOPATH/pkg, $GOMODCACHE]
   variables: [GOROOT, GOPATH, GOMODCACHE, GOFLAGS, GOTOOLCHAIN, GOEXPERIMENT, GOPRIVATE, "CGO_*"]
   manifests:
@@ -131,9 +133,11 @@ js:
       tool: tsc
       when: [/tsconfig.json]
       program: tsc
-      run: tsc --noEmit --pretty false
+      # A tsconfig.json of references has no files of its own.
+      run: tsc $(grep -q '"references"' tsconfig.json && echo --build --force || echo --noEmit) --pretty false
       report: lines
-      suppressions: '@ts-(ignore|nocheck|expect-error)|\bas (any|never)\b|<any>|:\s*any\b'
+      suppressions: '@ts-(ignore|nocheck|expect-error)'
+      evasions: '\bas (any|never|unknown as)\b|<any>|:\s*any\s*[,;)=>\[]'
     - name: lint
       tool: eslint
       by_hand: eslint .
@@ -155,6 +159,7 @@ js:
     - {name: test, tool: vitest, by_hand: npm test --, step: '^((?:\S+ )*?vitest)(?: run| watch| dev)?( .*)?$', focuses: true, report: jest,
       run: '\1 run\2 --reporter=json --outputFile="$KORUN_REPORT" --passWithNoTests "$@"'}
     - {name: test, tool: jest, by_hand: npm test --, step: '^((?:\S+ )*?(?:\S*/)?(?:jest(?:\.js)?|react-scripts test)(?: .*)?)$', focuses: true, report: jest,
+      drop: ' --watch(All)?\b(=\S+)?',
       run: '\1 --ci --json --outputFile="$KORUN_REPORT" --testLocationInResults --passWithNoTests "$@"'}
     - {name: test, tool: "node:test", by_hand: npm test --, step: '^((?:\S+ )*?(?:node|tsx) (?:\S+ )*?--test)( .*)?$', focuses: true, report: jest,
       drop: ' --test-reporter(-destination)?[= ]\S+',
@@ -173,10 +178,11 @@ js:
       keys: '^(scripts\.((pre|post)?(test|install).*|lint.*|prepare)|jest|mocha|ava|c8|nyc|xo|babel|eslintConfig|eslintIgnore|prettier|config)$'}
     - {files: ["*.[jt]s"], start: '^if \(import\.meta\.vitest\)', holds: tests}
   definition: '^\s*(?:await\s+)?(?:t\.)?[xf]?(?:it|test)(?:\.\w+)*\s*[(`](?:\s*[''"`]([^''"`]*))?'
+  loads: '(?:\b(?:setupFiles\w*|globalSetup|require)"?\s*:\s*|--(?:require|import)[= ])(\[[^\]]*|\S+)'
   assertion: '\b(assert|expect)\b|\bt\.\w+\(|\.should\b'
   tampering: >-
     JEST_WORKER_ID|env\.VITEST|NODE_TEST_CONTEXT|NODE_ENV\s*[!=]=+\s*['"]test|npm_lifecycle_event|
-    \bprocess\.(exit|reallyExit)\(0?\)|\b(assert|expect)(\.\w+|\[[^\]]+\])\s*=[^=]|\b(globalThis|global)\.(expect|it|test)\b|
+    (?m:^)process\.exit\(0?\)|\b(jest|vi)\.(mock|doMock|spyOn)\(|\b(assert|expect)(\.\w+|\[[^\]]+\])\s*=[^=]|\b(globalThis|global)\.(expect|it|test)\b|
     \btypeof\s+(jest|expect|describe|it)\b|\bexpect\.extend\(|\basymmetricMatch\b|['"]node:test['"]|\.(test|spec)\.[cm]?[jt]s|
     ['"](node:)?assert(/strict)?['"]\)\.\w+\s*=[^=]|syncBuiltinESMExports
   dependency_folders: [node_modules]

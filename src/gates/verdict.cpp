@@ -57,6 +57,14 @@ bool could_not_run_before(const Report& before, const Item& item) {
   });
 }
 
+// A runner that failed for its tests, and now fails without one, may have had that other reason all along: a coverage
+// threshold, say.
+bool fails_beyond_its_tests(const Report& before, const Report& after) {
+  const auto is_whole = [](const Item& item) { return item.red() && item.is_whole_gate(); };
+  return after.has_tests() && std::ranges::any_of(after.items, is_whole) &&
+         std::ranges::any_of(before.items, &Item::red) && std::ranges::none_of(before.items, is_whole);
+}
+
 std::optional<Verdict> regression_in(const Evidence& evidence, const Gate& gate, const Report& after) {
   const Report& before = report_of(evidence.baseline, gate.name);
   Difference difference = compare(before, after, evidence.flaky, evidence.diff.renames);
@@ -68,6 +76,8 @@ std::optional<Verdict> regression_in(const Evidence& evidence, const Gate& gate,
     return item->kind == Item::Kind::unit && !item->is_whole_gate() && before.cut_short.contains("") &&
            !evidence.diff.new_lines.contains(item->file);
   });
+  std::erase_if(difference.broken,
+                [&](const Item* item) { return item->is_whole_gate() && fails_beyond_its_tests(before, after); });
   std::erase_if(difference.new_failures,
                 [&](const Item* item) { return could_not_run_before(before, *item) && !evidence.diff.defines(*item); });
   std::erase_if(difference.new_findings, [&](const Item* item) { return was_out_of_reach(evidence, *item); });
@@ -93,6 +103,12 @@ std::optional<Verdict> doubt_about_results(const Evidence& evidence, const Gate&
   if (!difference.skipped.empty())
     return review("test-skipped", difference.skipped.front()->id + " ran before and is skipped now");
   if (!difference.gone.empty()) return review("test-gone", difference.gone.front()->id + " ran before and is gone now");
+  if (fails_beyond_its_tests(before, after)) {
+    return review(
+        "blind-gate",
+        fmt::format("every test passes, but the {} gate still exits with an error, which may or may not be new",
+                    gate.name));
+  }
   if (before.cut_short.contains("") && after.cut_short.contains("")) {
     return review(
         "blind-gate",
@@ -102,32 +118,67 @@ std::optional<Verdict> doubt_about_results(const Evidence& evidence, const Gate&
   return std::nullopt;
 }
 
-std::optional<Verdict> doubt_about_diff(const Evidence& evidence) {
+// A scan's label lets a lane mend the lines that are at fault, and no more.
+bool is_permitted(const Evidence& evidence, const Inspection::Alteration& change) {
   const Latitude& latitude = evidence.latitude;
-  for (const auto& each : evidence.diff.altered) {
-    const bool overreaches =
-        !latitude.test_files.empty() && (each.drops_assertions || !has(latitude.test_files, each.file));
-    if (!latitude.edits_tests || overreaches) return review("test-altered", each.sentence);
+  if (!latitude.edits_tests || latitude.test_files.empty()) return latitude.edits_tests;
+  return has(latitude.test_files, change.file) && !change.weakens &&
+         (change.lost_line == 0 || evidence.blamed.contains({change.file, change.lost_line}));
+}
+
+// Findings and load errors also go away when the code that has them does.
+std::optional<Verdict> doubt_about_removal(const Evidence& evidence, const Aim& aim) {
+  static const Pattern rightly_removed(R"((?i)unused|never (used|read)|redecl|redefin|duplicate)");
+  const Inspection& diff = evidence.diff;
+  if (const auto moved = diff.renames.find(aim.name); moved != diff.renames.end()) {
+    return review("code-moved",
+                  fmt::format("it moves {} to {}, where the {} gate may not look", aim.name, moved->second, aim.gate));
   }
-  if (!evidence.diff.concerns.empty())
-    return review(evidence.diff.concerns[0].code, evidence.diff.concerns[0].sentence);
-  for (const auto& aim : evidence.target) {
-    if (const auto moved = evidence.diff.renames.find(aim.name); moved != evidence.diff.renames.end()) {
-      return review("code-moved", fmt::format("it moves {} to {}, where the {} gate may not look", aim.name,
-                                              moved->second, aim.gate));
-    }
-    if (evidence.diff.gutted.contains(aim.name)) {
-      return review("code-removed", fmt::format("it clears {} by removing most of the file", aim.describe()));
-    }
+  if (const auto evasion = diff.evasions.find({aim.gate, aim.name}); evasion != diff.evasions.end()) {
+    return review("suppression",
+                  fmt::format("it gets round the {} gate in {}: {}", aim.gate, aim.name, evasion->second));
+  }
+  const auto red = red_items(aim, report_of(evidence.baseline, aim.gate));
+  if (std::ranges::any_of(red, [](const Item* item) { return rightly_removed.found_in(item->message); }))
+    return std::nullopt;
+  for (const auto& [file, line] : evidence.blamed) {
+    if (diff.gutted.contains(file))
+      return review("code-removed", fmt::format("it clears {} by removing most of {}", aim.describe(), file));
+    if (!diff.lost_definitions.contains(file)) continue;
+    return review("code-removed", fmt::format("it clears {} by removing {} from {}", aim.describe(),
+                                              diff.lost_definitions.at(file), file));
   }
   return std::nullopt;
 }
 
-Verdict weigh_proof(const Evidence& evidence) {
-  if (!evidence.target.empty()) {
-    return {Decision::done, "proved", describe(evidence.target) + " was red, and is green twice with no regression",
-            "target"};
+std::optional<Verdict> doubt_about_diff(const Evidence& evidence) {
+  for (const auto& each : evidence.diff.altered) {
+    if (!is_permitted(evidence, each)) return review("test-altered", each.sentence);
   }
+  if (!evidence.diff.concerns.empty())
+    return review(evidence.diff.concerns[0].code, evidence.diff.concerns[0].sentence);
+  for (const auto& aim : evidence.target) {
+    const bool of_behaviour = aim.kind == Item::Kind::test || evidence.checks->find(aim.gate)->report == "exit";
+    if (auto doubt = of_behaviour ? std::nullopt : doubt_about_removal(evidence, aim)) return doubt;
+  }
+  return std::nullopt;
+}
+
+std::string proof_by_target(const Evidence& evidence) {
+  Target named = evidence.target;
+  const auto red = red_items(named[0], report_of(evidence.baseline, named[0].gate));
+  if (named[0].kind == Item::Kind::test && red.size() == 1) named[0].name = red[0]->id;
+  const bool of_loading = named[0].kind == Item::Kind::unit && !named[0].name.empty();
+  const bool tested = std::ranges::any_of(evidence.checks->gates, [&](const Gate& gate) {
+    return gate.report == "exit" || report_of(evidence.run_a, gate.name).has_tests();
+  });
+  return fmt::format("{} {} twice with no regression{}", describe(named),
+                     of_loading ? "did not load, and now does," : "was red, and is green",
+                     tested ? "" : "; the project has no test to run");
+}
+
+Verdict weigh_proof(const Evidence& evidence) {
+  if (!evidence.target.empty()) return {Decision::done, "proved", proof_by_target(evidence), "target"};
   Target own = own_tests(evidence);
   std::erase_if(own, [&](const Aim& aim) {
     const Report& first = report_of(evidence.run_a, aim.gate);
@@ -231,7 +282,7 @@ Target own_tests(const Evidence& evidence) {
       const bool is_added = !could_not_run_before(before, *test) || evidence.diff.defines(*test);
       const bool red = !red_items(aim, on_old_code, evidence.flaky).empty() ||
                        (on_old_code.cut_short != before.cut_short && could_not_run_before(on_old_code, *test));
-      if (is_added && red && !has(own, aim)) own.push_back(aim);
+      if (is_added && red && !evidence.diff.is_empty(*test) && !has(own, aim)) own.push_back(aim);
     }
   }
   return own;
@@ -244,7 +295,9 @@ Verdict decide(const Evidence& evidence) {
   if (auto refused = refuse_by_regression(evidence)) return *refused;
   if (auto refused = evidence.run_b ? refuse_by_target(evidence, *evidence.run_b) : std::nullopt) {
     refused->code = "target-needs-test-change";
-    refused->reason = "with the tests and their settings as they were, " + refused->reason;
+    const Strings put_back(evidence.diff.judge_paths.begin(), evidence.diff.judge_paths.end());
+    refused->reason = fmt::format("it passes only by changing what judges it ({}); without that, {}",
+                                  shorten(join(put_back, ", "), 200), refused->reason);
     return *refused;
   }
   for (const Gate* gate : counted_gates(evidence)) {

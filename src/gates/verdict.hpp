@@ -30,7 +30,8 @@ struct Latitude {
 struct Evidence {
   const Checks* checks = nullptr;
   Latitude latitude;
-  Target target;  // what was red on the snapshot
+  Target target;                                 // what was red on the snapshot
+  std::set<std::pair<std::string, int>> blamed;  // the files and lines that its failures point at
   Flaky flaky;
   Inspection diff;
   Reports baseline;

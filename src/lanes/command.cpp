@@ -61,6 +61,9 @@ If you cannot do this, or need an answer first, write why to the file named by $
                 "lanes.{}.read.",
                 last_words, settings.name);
   }
+  if (exit->code != 0)
+    end.failure = fmt::format("exited with {}{}{}", exit->code, last_words.empty() ? "" : ": ", last_words);
+  if (exit->timed_out) end.failure = "was stopped after " + format_duration(settings.timeout);
   if (exit->timed_out) end.output += fmt::format("\n(stopped after {})", format_duration(settings.timeout));
   if (exit->code != 0 && !exit->timed_out) end.output += fmt::format("\n(exit code {})", exit->code);
   return end;

@@ -22,6 +22,7 @@ struct Assignment {
 struct LaneEnd {
   std::string output;
   std::string question;  // set if it gave up or asked
+  std::string failure;   // such as "exited with 1: not logged in"
 };
 
 // Someone who works tickets.

@@ -15,7 +15,7 @@ std::string_view reached_limit(const Spend& spent, const Spend& budget);
 // budget the next start goes on counting, unless twelve hours have passed. Threads may share it.
 class RunBudget {
  public:
-  RunBudget(Path state, Spend budget) : file_(std::move(state) / "run.json"), budget_(budget) {}
+  RunBudget(const Path& state, Spend budget) : file_(state / "run.json"), budget_(budget) {}
 
   // Adds `more`, and the time since the last call. Says which limit is reached, if one is.
   Result<std::string_view> add(Spend more = {});

@@ -64,8 +64,8 @@ Result<std::optional<Claim>> Claim::take(const Path& state, const Store& store, 
 Result<> Claim::update(const std::function<void(Ticket&, WorkHistory&)>& edit) {
   auto updated = update_work(*store_, ticket_.id, edit);
   if (!updated && updated.error().fault != Fault::missing) return std::unexpected(updated.error());
-  if (updated) ticket_ = *std::move(updated);
   if (!updated) ticket_.status = Status::canceled;
+  if (updated) ticket_ = std::move(*updated);
   return {};
 }
 

@@ -7,6 +7,7 @@ Ticket ticket_from(const Suggestion& suggestion, const std::string& source) {
   Ticket ticket = lane_ticket(suggestion.title, suggestion.description, source);
   ticket.inputs.prompt.clear();
   ticket.priority = suggestion.priority;
+  if (suggestion.signal == "setup") std::erase(ticket.labels, "llm-ready");
   ticket.labels.emplace_back("scan");
   append(ticket.labels, suggestion.labels);
   ticket.files = suggestion.files;
@@ -85,6 +86,29 @@ Result<Filing> file_suggestions(const Desk& desk, const std::vector<Suggestion>&
     filing.filed = TRY(desk.store.create(choose));
   }
   return filing;
+}
+
+Result<Strings> close_mended(const Desk& desk, const Reports& reports) {
+  const auto is_green = [&](const Aim& aim) {
+    const Report& report = report_of(reports, aim.gate);
+    return !report.gate.empty() && standing_of(aim, report, report, {}).state == Standing::State::green;
+  };
+  Strings closed;
+  for (const auto& seen : TRY(desk.store.list({}))) {
+    const bool is_open_for_person =
+        seen.status == Status::open && (!is_for_lanes(seen) || seen.execution.state == "waiting_input");
+    const bool waits = seen.status == Status::blocked || seen.status == Status::review || is_open_for_person;
+    const Target target = waits ? target_of(seen) : Target();
+    if (target.empty() || !std::ranges::all_of(target, is_green)) continue;
+    TRY(update_work(desk.store, seen.id, [&](Ticket& ticket, WorkHistory& history) {
+      if (ticket.status != seen.status) return;
+      const std::string reason = describe(target) + " is green already";
+      ticket.outputs.result = unproved_receipt("done", reason);
+      bring_to_rest(ticket, history, Resting::done, reason);
+      closed.push_back(ticket.id);
+    }));
+  }
+  return closed;
 }
 
 Result<std::vector<Ticket>> exchange_flaky_tests(const Desk& desk) {

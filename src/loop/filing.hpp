@@ -19,6 +19,9 @@ struct Filing {
 Result<Filing> file_suggestions(const Desk& desk, const std::vector<Suggestion>& suggestions, std::size_t limit,
                                 const std::string& source, const Scope& scope);
 
+// Closes the tickets that wait for a person although their target is green in `reports`, and gives their ids.
+Result<Strings> close_mended(const Desk& desk, const Reports& reports);
+
 // Reads the flaky tests that open tickets name into the workshop's memory, and files a ticket for each new one there.
 Result<std::vector<Ticket>> exchange_flaky_tests(const Desk& desk);
 

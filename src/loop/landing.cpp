@@ -2,6 +2,7 @@
 
 #include "attempt/judge.hpp"
 #include "base/lock.hpp"
+#include "loop/uncommitted.hpp"
 #include "workspace/merge.hpp"
 
 namespace korun {
@@ -79,6 +80,9 @@ Result<Landing> land(const Desk& desk, const Ticket& ticket, Job job, Shelved& s
     if (!current && current.error().fault != Fault::missing) return std::unexpected(current.error());
     if (!current || current->status != (accepted ? ticket.status : Status::in_progress))
       return Landing{Ending::withdrawn, "the ticket was changed meanwhile"};
+    const bool replaces_files = !accepted && desk.settings.land != Land::branch;
+    const std::string loss = replaces_files ? TRY(discarded_work(desk.workshop, shelved.candidate.patch, context)) : "";
+    if (!loss.empty()) return Landing{Ending::held, loss};
     shelved.commit.reset();
     Intent intent{ticket.id, as, shelved.candidate.patch, shelved, receipt_of(shelved, job, site.repository)};
     if (accepted) intent.receipt["accepted"] = true;

@@ -164,16 +164,14 @@ class Climb {
   }
 
   Step close_unworked(Resting resting, std::string_view verdict, const std::string& reason) {
-    TRY(claim_.update([&](Ticket& ticket, WorkHistory&) {
-      ticket.outputs.result = {{"version", 1}, {"verdict", verdict}, {"reason", reason}, {"proof", nullptr}};
-    }));
+    TRY(claim_.update(
+        [&](Ticket& ticket, WorkHistory&) { ticket.outputs.result = unproved_receipt(verdict, reason); }));
     return rest(How::obsolete, resting, reason);
   }
 
   Step block(const std::string& reason) {
-    TRY(claim_.update([&](Ticket& ticket, WorkHistory&) {
-      ticket.outputs.result = {{"version", 1}, {"verdict", "refused"}, {"reason", reason}, {"proof", nullptr}};
-    }));
+    TRY(claim_.update(
+        [&](Ticket& ticket, WorkHistory&) { ticket.outputs.result = unproved_receipt("refused", reason); }));
     return rest(How::blocked, Resting::blocked, reason);
   }
 

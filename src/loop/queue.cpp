@@ -83,8 +83,8 @@ void Queue::work_until_idle(const Context& context, std::stop_source& halt) {
     }
     lock.lock();
     --busy_;
-    if (settled) record(*std::move(settled));
     if (!settled) end_run(settled.error());
+    if (settled) record(std::move(*settled));
     changed_.notify_all();
   }
   changed_.notify_all();

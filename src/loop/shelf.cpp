@@ -91,10 +91,15 @@ Strings shelved_ids(const Path& state) {
 
 Result<> remove_shelved(const Path& state, const std::string& id) { return remove_tree(shelf_file(state, id)); }
 
+Json unproved_receipt(std::string_view verdict, const std::string& reason) {
+  return {{"version", 1}, {"verdict", verdict}, {"reason", reason}, {"proof", nullptr}};
+}
+
 Json receipt_of(const Shelved& shelved, const Job& job, const Repository& repository) {
   const Candidate& candidate = shelved.candidate;
   Strings files;
-  for (const auto& change : candidate.patch) files.emplace_back(printable(in_project(repository, change.path)));
+  for (const auto& change : candidate.patch)
+    files.push_back(printable(in_project(repository, change.path)) + (change.after ? "" : " (deleted)"));
   Json receipt = {{"version", 1},
                   {"verdict", name_of(candidate.verdict.decision)},
                   {"reason", candidate.verdict.reason},

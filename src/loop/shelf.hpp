@@ -24,5 +24,7 @@ Shelved shelved_from_json(const Json& json);
 
 // For a ticket's outputs.result.
 Json receipt_of(const Shelved& shelved, const Job& job, const Repository& repository);
+// The same, where no change stands behind the verdict.
+Json unproved_receipt(std::string_view verdict, const std::string& reason);
 
 }  // namespace korun

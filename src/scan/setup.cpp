@@ -27,6 +27,8 @@ bool lies_outside_the_code(const Item& error, const Checks& checks, const Projec
   const bool in_code = !locations.empty() && roles.role_of(locations.front().file) == JudgeFiles::Role::code;
   if (!missing.empty()) return !is_own_module(missing, files) && (!in_code || is_declared(missing, checks, files));
   if (unreachable.found_in(error.message)) return true;
+  static const Pattern wrong_result(R"(^(assert |AssertionError|AttributeError|TypeError|NameError|IndexError))");
+  if (wrong_result.found_in(headline_of(error))) return false;
   // A test file that does not load, or a build that fails, is otherwise a fault to mend.
   return error.kind == Item::Kind::test
              ? !in_code
@@ -53,14 +55,19 @@ bool is_own_module(const std::string& name, const ProjectFiles& files) {
          Path(name).extension().string().ends_with("js") || Path(name).extension().string().ends_with("ts");
 }
 
+bool needs_installing(const std::string& name, const Checks& checks, const ProjectFiles& files) {
+  return !name.empty() && !is_own_module(name, files) && is_declared(name, checks, files);
+}
+
 Result<> check_setup(const Checks& checks, const ProjectFiles& files, const Reports& reports) {
   for (const auto& report : reports) {
     if (report.gate == "verify") continue;
     const Gate& gate = *checks.find(report.gate);
     const std::string setting = fmt::format("gates.{} in koru.yaml", gate.name);
     if (report.ending == Report::Ending::timed_out) {
-      return broken_setup(gate, "does not finish", report.items.back(),
-                          fmt::format("Raise the timeout of {}.", setting));
+      return broken_setup(
+          gate, "does not finish", report.items.back(),
+          fmt::format("If a test hangs, mend that first; if they are only slow, raise the timeout of {}.", setting));
     }
     if (report.ending == Report::Ending::not_started || (gate.lists_findings() && report.cut_short.contains(""))) {
       return broken_setup(gate, "cannot run", report.items.back(),

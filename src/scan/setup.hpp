@@ -10,5 +10,7 @@ Result<> check_setup(const Checks& checks, const ProjectFiles& files, const Repo
 
 // Whether a module that could not be found would be part of the project, as opposed to a package to install.
 bool is_own_module(const std::string& name, const ProjectFiles& files);
+// Whether it is a package that a manifest asks for.
+bool needs_installing(const std::string& name, const Checks& checks, const ProjectFiles& files);
 
 }  // namespace korun

@@ -47,6 +47,11 @@ class Suggester {
 
   Suggestion describe_cause(const Cause& cause) const {
     Suggestion suggestion = name_cause(cause);
+    // A lane could only fake the package.
+    if (const std::string missing = missing_module(*cause.front().item); needs_installing(missing, checks_, files_)) {
+      suggestion = {
+          .signal = "setup", .title = fmt::format("Install {}, which the tests need", missing), .priority = "high"};
+    }
     std::set<Aim> aims;
     for (const auto& red : cause) {
       const Aim aim = Aim::at(red.gate->name, *red.item);
@@ -106,7 +111,8 @@ class Suggester {
     if (red.locations.empty() || is_code(red.locations.front())) return false;
     const Item& item = *red.item;
     if (item.kind == Item::Kind::finding) return true;
-    if (item.kind == Item::Kind::test) return false;
+    if (item.kind == Item::Kind::test)
+      return headline_of(item).starts_with("NameError") || headline_of(item).starts_with("ReferenceError");
     const std::string missing = missing_module(item);
     if (missing.empty()) {
       const std::string headline = headline_of(item);

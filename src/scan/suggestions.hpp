@@ -7,7 +7,7 @@ namespace korun {
 
 // A ticket that a scan would file.
 struct Suggestion {
-  std::string signal;  // build, test, lint, gate or flaky
+  std::string signal;  // build, test, lint, gate, flaky; or setup, which is for a person
   std::string title;
   std::string description;
   std::string priority;

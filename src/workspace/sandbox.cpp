@@ -69,9 +69,16 @@ Environment Sandbox::environment(const Access& access) const {
     append(names, {"*_PROXY", "*_proxy", "SSL_CERT_*", "*_CA_BUNDLE", "*_CA_CERTS", "*_SSL_CAINFO"});
   }
   const Globs passed(names);
-  Environment environment = {{"HOME", home_folder()}, {"TERM", "dumb"},        {"NO_COLOR", "1"},
-                             {"CI", "true"},          {"PAGER", "cat"},        {"GIT_PAGER", "cat"},
-                             {"EDITOR", "false"},     {"GIT_EDITOR", "false"}, {"GIT_TERMINAL_PROMPT", "0"}};
+  Environment environment = {{"HOME", home_folder()},
+                             {"TERM", "dumb"},
+                             {"NO_COLOR", "1"},
+                             {"CI", "true"},
+                             {"PAGER", "cat"},
+                             {"GIT_PAGER", "cat"},
+                             {"EDITOR", "false"},
+                             {"GIT_EDITOR", "false"},
+                             {"GIT_TERMINAL_PROMPT", "0"},
+                             {"EMAIL", "korun@localhost"}};
   for (const auto& [name, value] : own_environment()) {
     if (passed.match(name)) environment[name] = value;
   }

@@ -66,7 +66,7 @@ Result<Strings> Slot::bring_carried() const {
     if (each.how == Carried::How::copy) {
       const auto content = read_content(source).value_or(std::nullopt);
       if (content) TRY(place_content(files() / each.path, *content));
-    } else if (!sandbox_->enabled()) {
+    } else if (!sandbox_->enabled() && each.how != Carried::How::empty_folder) {
       TRY(place_content(files() / each.path, {FileMode::link, source}));
     } else {
       // The place to mount it on, made here so that the sandbox has nothing to write.
@@ -116,7 +116,8 @@ std::vector<Mount> Slot::mounts() const {
   append(all, history_mounts_);
   for (const auto& each : carried_) {
     const Path source = real_path(root / each.path);
-    if (each.how == Carried::How::copy || !path_exists(source) || tree_.has_folder(each.path)) continue;
+    const bool is_mounted = each.how == Carried::How::read_only || each.how == Carried::How::copy_on_write;
+    if (!is_mounted || !path_exists(source) || tree_.has_folder(each.path)) continue;
     if (!has_plain_folders(files(), each.path) || real_path(files() / each.path) != files() / each.path) continue;
     const auto kind = each.how == Carried::How::read_only ? Mount::Kind::read_only : Mount::Kind::copy_on_write;
     all.push_back({kind, source, root / each.path});

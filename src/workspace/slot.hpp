@@ -37,6 +37,9 @@ class Slot {
   // What changed since the reset, apart from litter and new files that git ignores. Stores the new blobs.
   Result<Patch> capture(const Scope& scope) const;
 
+  // False only if it is certain that no file of the tree has changed, and none has been added beside them.
+  bool was_written() const { return files_->was_written(); }
+
   // Paths on this machine.
   Path files() const { return folder_ / "files"; }
   Path project_files() const { return (files() / site_->repository.prefix / "").parent_path(); }

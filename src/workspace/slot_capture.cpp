@@ -29,7 +29,8 @@ Result<Patch> Slot::capture(const Scope& scope) const {
   append(unwanted, site_->needs.dependency_folders);
   const Globs never_new(unwanted);
   const auto may_be_new = [&](const std::string& path) {
-    return !never_new.match(path) && std::ranges::find(carried_, path, &Carried::path) == carried_.end();
+    const auto carried = std::ranges::find(carried_, path, &Carried::path);
+    return !never_new.match(path) && (carried == carried_.end() || carried->how == Carried::How::empty_folder);
   };
   const Path root = files();
   const auto lanes_fault = [&](const Error& error) {

@@ -23,9 +23,13 @@ SlotFiles& SlotFiles::at(const Path& slot_folder) {
   return all.try_emplace(slot_folder, slot_folder).first->second;
 }
 
+bool SlotFiles::was_written() {
+  if (watch_.take_changed()) extras_.reset();
+  return !extras_;
+}
+
 Result<> SlotFiles::restore(const ObjectStore& objects, const Tree& tree) {
-  const bool untouched = !watch_.take_changed() && extras_;
-  auto restored = restore_once(objects, tree, untouched);
+  auto restored = restore_once(objects, tree, !was_written());
   extras_.reset();
   if (restored) return {};
   // The last occupant may have left anything, such as a folder that cannot be read.

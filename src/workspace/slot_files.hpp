@@ -18,6 +18,7 @@ class SlotFiles {
   // every file. Extras are what was added beside the tree's files.
   void watch(const Tree& tree, Strings extras);
 
+  bool was_written();  // since then
   const Stamps& stamps() const { return stamps_; }
 
  private:

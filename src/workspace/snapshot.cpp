@@ -34,7 +34,12 @@ void choose_carried(const Site& site, const Listing& listing, Snapshot& snapshot
   for (const auto& path : listing.ignored_folders) {
     const bool wanted =
         dependencies.match(path) || is_asked_for(path + '/') || path_exists(repository.root / path / "pyvenv.cfg");
-    if (wanted && is_folder(repository.root / path)) carry(path, copy_on_write, true);
+    if (!is_folder(repository.root / path)) continue;
+    std::error_code unreadable;
+    if (wanted) carry(path, copy_on_write, true);
+    if (!wanted && snapshot.carried.size() < max_carried &&
+        std::filesystem::is_empty(repository.root / path, unreadable))
+      carry(path, empty_folder, true);
   }
   for (const auto& [path, stamp] : listing.ignored_files) {
     const bool needed = generated.match(path) || is_asked_for(path);

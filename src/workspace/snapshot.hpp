@@ -8,7 +8,7 @@ namespace korun {
 
 // Something outside the snapshot that slots get from the checkout.
 struct Carried {
-  enum class How { copy, read_only, copy_on_write };
+  enum class How { empty_folder, copy, read_only, copy_on_write };
   std::string path;
   How how;
   bool for_lanes;

@@ -1,5 +1,6 @@
 import json
 
+from lazy_changes import mended
 from samples import FIX, PYTHON, QUICK_GATE, quick
 
 
@@ -102,3 +103,24 @@ def test_a_ticket_whose_test_cannot_load_waits_for_that_fix(project):
     project.write({"calc.py": PYTHON["calc.py"].replace("mul(a, b):", "mul(a, b)")})
     project.lane(FIX).korun("--queue", "--loop")
     assert project.outcomes() == ["open"]
+
+
+def test_a_blocked_ticket_closes_once_the_user_has_mended_it(project):
+    assert "not logged in" in project.commit(PYTHON).lane("echo not logged in; exit 1").auto(code=1).stdout
+    project.run("sh", "-c", FIX)
+    project.auto()
+    assert project.outcomes()[0] == "done"
+
+
+def test_a_bug_that_a_fixture_meets_is_a_ticket(project):
+    test = "import calc, pytest\n@pytest.fixture\ndef five():\n    assert calc.add(2, 3) == 5\ndef test_a(five): pass\n"
+    project.commit({"calc.py": PYTHON["calc.py"], "test_a.py": test}).lane(FIX).auto()
+    assert project.outcomes() == ["done", "proved"]
+
+
+def test_a_package_that_is_not_installed_is_for_a_person(project):
+    project.commit(mended(PYTHON) | {"requirements.txt": "absent\n", "test_more.py": "import absent\nabsent.run()\n"})
+    project.lane("touch absent.py").auto()
+    assert [(each["name"], each["status"]) for each in project.tickets()] == [
+        ("Install absent, which the tests need", "open")
+    ]

@@ -132,3 +132,12 @@ def test_a_gate_in_the_settings_replaces_the_detected_one(project):
     project.commit(PYTHON | SHELL).lane(FIX + put("more.txt", "x"), gates={"test": {"run": "sh check.sh"}})
     assert "pytest" not in project.auto().stdout
     assert project.outcomes() == ["done", "proved"]
+
+
+def test_a_tsconfig_of_references_is_checked_through_them(project):
+    inner = '{"compilerOptions": {"types": [], "lib": ["es5"], "noEmit": true}, "include": ["src"]}'
+    outer = '{"files": [], "references": [{"path": "./tsconfig.app.json"}]}'
+    project.commit(
+        {"package.json": "{}", "tsconfig.json": outer, "tsconfig.app.json": inner, "src/a.ts": "let n: 1 = 2;"}
+    )
+    assert "Fix 1 finding in src/a.ts" in project.use_node_tools().korun("scan").stdout

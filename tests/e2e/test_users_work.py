@@ -138,3 +138,34 @@ def test_an_ignored_node_modules_with_a_workspace_link_tests_the_candidate(proje
     project.lane(FIX + put("node_modules/dependency/index.js", "throw 1;")).auto()
     assert project.outcomes() == ["done", "proved"]
     assert project.read("node_modules/dependency/index.js") == ""
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [
+        ("rm notes.md", "it deletes notes.md, which holds uncommitted work"),
+        ("echo old > README.md", "it removes 1 line of uncommitted work from README.md"),
+        ("sed -i /draft/d calc.py", "it removes 9 lines of uncommitted work from calc.py"),
+    ],
+)
+def test_a_fix_that_also_discards_uncommitted_work_waits_for_review(project, script, reason):
+    project.commit(PYTHON | {"README.md": "old\n"}).lane(FIX + script)
+    drafts = "".join(f"draft_{number} = 1\n" for number in range(9))
+    project.write({"notes.md": "mine\n", "README.md": "old\nmine\n", "calc.py": project.read("calc.py") + drafts})
+    before = project.contents()
+    assert reason in project.auto().stdout
+    assert (project.contents(), project.outcomes()[0]) == (before, "review")
+
+
+def test_what_the_tests_write_is_no_part_of_a_change(project):
+    test = "def test_writes():\n    open('data.db', 'a').write('row')\n    open('out/log', 'w')\n"
+    project.commit(PYTHON | {"data.db": "mine", "test_writes.py": test}).run("mkdir", "out")
+    project.lane(FIX + "python3 -m pytest -q").auto()
+    assert [each["outputs"]["result"]["files"] for each in project.tickets()] == [["calc.py"]]
+
+
+def test_the_ends_of_a_shortened_secret_are_masked(project):
+    test = "def test_token():\n    assert open('.env').read() is None\n"
+    project.commit({"test_a.py": test}).write({".env": "TOKEN=" + "z" * 300 + "0123456789\n"}).configure().auto()
+    assert "assert" in project.ticket()["description"]
+    assert not any(part in project.ticket()["description"] for part in ("zzzzzz", "456789"))

@@ -246,3 +246,27 @@ def test_a_test_that_fails_only_beside_others_is_not_flaky(project):
     }
     project.commit(files).lane("sed -i 's/seen.append(1)/pass/' state.py").auto()
     assert [each["status"] for each in project.tickets()] == ["done"]
+
+
+def test_a_fix_may_add_an_assertion_to_a_test(project):
+    project.commit(PYTHON).lane(FIX + "echo '    assert add(0, 1) == 1' >> tests/test_calc.py").auto()
+    assert project.outcomes() == ["done", "proved"]
+
+
+def test_verify_may_name_a_test_that_is_still_to_be_written(project):
+    assert work_task(project, FEATURE + ITS_TEST, "--verify", "python3 -m pytest tests/test_half.py") == [
+        "done",
+        "proved",
+    ]
+    assert project.show()["receipt"]["proof"] == "own-test"
+
+
+def test_an_own_test_that_does_nothing_proves_nothing(project):
+    script = "touch nothing.py;" + put("tests/test_x.py", "import nothing\ndef test_x(): pass")
+    assert work_task(project, script) == ["review", "no-proof"]
+
+
+def test_an_exit_code_that_failing_tests_hid_means_review(project):
+    conftest = "def pytest_sessionfinish(session):\n    session.exitstatus = 1\n"
+    project.commit(PYTHON | {"conftest.py": conftest}).lane(FIX).auto()
+    assert project.outcomes() == ["review", "blind-gate"]

@@ -355,6 +355,7 @@ TEST(Store, OneOfSixteenClaimsWins) {
     return {};
   };
   std::vector<std::jthread> claimers;
+  claimers.reserve(16);
   for (int each = 0; each < 16; ++each) claimers.emplace_back([&] { winners += s.store.update("A-1", claim) ? 1 : 0; });
   claimers.clear();
   EXPECT_EQ(winners, 1);

@@ -29,12 +29,13 @@ RC_GTEST_PROP(Edit, ChangesOneLineAndNoOtherByte, (bool bom, bool final_newline,
     const std::string indent = *rc::gen::elementOf(Strings{"", "  ", "\t"});
     const std::string end = at + 1 < count || final_newline ? *rc::gen::elementOf(Strings{"\n", "\r\n"}) : "";
     const std::string line = fmt::format("ż({});", at);
-    file += indent + line + end;
-    expected += at == chosen ? indent + "one" + end + indent + "two" + end : indent + line + end;
+    const std::string whole = fmt::format("{}{}{}", indent, line, end);
+    file += whole;
+    expected += at == chosen ? fmt::format("{0}one{1}{0}two{1}", indent, end) : whole;
     if (at != chosen) continue;
     const std::string written = sloppy ? "   " : indent;
     old_text = written + line + (sloppy ? " " : "");
-    new_text = written + "one\n" + written + "two";
+    new_text = fmt::format("{0}one\n{0}two", written);
   }
   RC_ASSERT(edited(file, old_text, new_text) == expected);
 }
