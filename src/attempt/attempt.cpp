@@ -19,6 +19,29 @@ Result<Tree> without_hidden_tests(const Workshop& workshop, const Tree& tree) {
   return tree.with(workshop.site.objects, removal);
 }
 
+// Runs the project's formatters on the changed files that were in shape before, so that layout alone spends no attempt.
+Result<Patch> tidied(const Assignment& assignment, const Repository& repository, const Reports& baseline,
+                     const Patch& patch, const Context& context) {
+  bool ran = false;
+  for (const auto& gate : assignment.checks.gates) {
+    if (gate.report != "files" || gate.fix.empty()) continue;
+    Strings files;
+    for (const auto& change : patch) {
+      const std::string path(in_project(repository, change.path));
+      const bool is_file =
+          change.after && change.after->mode != FileMode::link && change.path.starts_with(repository.prefix);
+      const bool was_tidy = red_items({gate.name, Item::Kind::finding, path}, report_of(baseline, gate.name)).empty();
+      if (is_file && was_tidy && gate.fixable.match(path) && !gate.skip.match(path)) files.push_back(path);
+    }
+    if (!files.empty()) TRY(run_fixer(assignment, gate, files, context));
+    ran = ran || !files.empty();
+  }
+  if (!ran) return patch;
+  Patch formatted = TRY(assignment.slot.capture(context));
+  std::erase_if(formatted, [&](const Change& change) { return find_by_path(patch, change.path) == nullptr; });
+  return formatted;
+}
+
 // Leaves the verdict's code set if what the lane did cannot even be captured.
 Result<Candidate> produce(const Workshop& workshop, const Job& job, const Baseline& baseline, const Lane& lane,
                           const Allowance& allowance, const Context& context) {
@@ -55,6 +78,8 @@ Result<Candidate> produce(const Workshop& workshop, const Job& job, const Baseli
                       .output = printable(head_and_tail(trim(secrets.mask(end->output)), 4000)),
                       .question = printable(secrets.mask(end->question))};
   auto patch = slot.capture(context);
+  if (patch && !lane.mechanical)
+    patch = tidied(assignment, workshop.site.repository, baseline.reports, *patch, context);
   if (!patch && patch.error().fault != Fault::bad_input) return std::unexpected(patch.error());
   if (patch) candidate.patch = *patch;
   std::erase_if(candidate.patch, [by_products = workshop.memory.by_products()](const Change& change) {

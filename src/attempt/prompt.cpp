@@ -58,7 +58,7 @@ std::string write_prompt(const Workshop& workshop, const Job& job, const Baselin
     failures += failure_text(gate, items);
     std::ranges::copy_if(items, std::back_inserter(shown),
                          [&](const Item* item) { return !is_hidden_item(gate, *item); });
-    if (!items.empty() || baseline.red.empty() || gate.report == "files") {
+    if (!items.empty() || baseline.red.empty()) {
       commands.push_back(by_hand(gate, gate.hidden.empty() ? units_of(baseline.red, gate, report) : Strings()));
     }
   }

@@ -38,6 +38,9 @@ struct Lane {
 
 // The toolchains' own --fix options and formatters. `checks` must outlive it.
 Lane fixers_lane(const Checks& checks);
+// One gate's fixer on some files of the slot. Gives what it printed.
+Result<std::string> run_fixer(const Assignment& assignment, const Gate& gate, const Strings& files,
+                              const Context& context);
 Lane command_lane(const LaneSettings& settings);
 // `provider` must be resolved.
 Lane builtin_lane(const ProviderSettings& provider);

@@ -270,3 +270,11 @@ def test_an_exit_code_that_failing_tests_hid_means_review(project):
     conftest = "def pytest_sessionfinish(session):\n    session.exitstatus = 1\n"
     project.commit(PYTHON | {"conftest.py": conftest}).lane(FIX).auto()
     assert project.outcomes() == ["review", "blind-gate"]
+
+
+def test_a_fix_is_formatted_where_its_file_was_in_shape(project):
+    project.commit(PYTHON | {"ruff.toml": "[format]\n", "untidy.py": "x  = 1\n"})
+    project.lane("sed -i 's/a - b/a+b/' calc.py; echo 'y  = 2' >> untidy.py").korun("scan", "--apply", "--limit", "1")
+    project.korun("--queue")
+    assert "return a + b" in project.read("calc.py")
+    assert project.read("untidy.py") == "x  = 1\ny  = 2\n"
