@@ -70,16 +70,21 @@ Result<Landing> land(const Desk& desk, const Ticket& ticket, Job job, Shelved& s
   const bool accepted = as == AttemptRecord::Outcome::accepted;
   context.progress("waiting to land");
   const FileLock turn = TRY(FileLock::acquire(site.state / "landing.lock", context.stop));
+  const Landing withdrawn{Ending::withdrawn, "the ticket was changed meanwhile"};
+  const auto has_moved_on = [&]() -> Result<bool> {
+    const auto current = desk.store.get(ticket.id);
+    if (!current && current.error().fault != Fault::missing) return std::unexpected(current.error());
+    return !current || current->status != (accepted ? ticket.status : Status::in_progress);
+  };
   Error obstacle;
   for (int tries = 0; tries < max_tries; ++tries) {
     job.snapshot = TRY(desk.checkout.snapshot(context));
+    // Taking it may have finished this very landing, for another process that was killed.
+    if (TRY(has_moved_on())) return withdrawn;
     if (hex_of(job.snapshot.tree.id()) != shelved.candidate.snapshot || (accepted && tries == 0)) {
       if (auto ending = TRY(judge_again(desk, job, shelved, accepted, context))) return *ending;
     }
-    const auto current = desk.store.get(ticket.id);
-    if (!current && current.error().fault != Fault::missing) return std::unexpected(current.error());
-    if (!current || current->status != (accepted ? ticket.status : Status::in_progress))
-      return Landing{Ending::withdrawn, "the ticket was changed meanwhile"};
+    if (TRY(has_moved_on())) return withdrawn;
     const bool replaces_files = !accepted && desk.settings.land != Land::branch;
     const std::string loss = replaces_files ? TRY(discarded_work(desk.workshop, shelved.candidate.patch, context)) : "";
     if (!loss.empty()) return Landing{Ending::held, loss};

@@ -134,6 +134,7 @@ class Climb {
     if (shelved && record.outcome == Ended::review) return hold(job, *shelved, record.reason);
     if (shelved) landing = TRY(land(desk_, claim_.ticket(), job, *shelved, Ended::landed, context_));
     if (landing.ending == Landing::Ending::landed) return rest(How::landed, Resting::done, landing.reason);
+    if (landing.ending == Landing::Ending::withdrawn) return rest(How::obsolete, Resting::queued, landing.reason);
     const bool held = landing.ending == Landing::Ending::held;
     record.outcome = held ? Ended::review : Ended::excused;
     record.code = held ? "held" : "checkout-moved";

@@ -99,6 +99,17 @@ def test_a_kill_while_taking_back_is_recovered_too(project):
             break
 
 
+def test_a_running_process_recovers_the_landing_of_one_that_is_killed(project):
+    prepare(project, "ab").lane("[ $KORUN_TICKET = PLF-002 ] || wait_for go;" + CHANGE, gates=QUICK_GATE)
+    survivor = project.start("--queue", "--loop")
+    project.await_lane("go")
+    assert with_fault(project, "renameat2", "signal=KILL:when=3")
+    project.release_lane("go")
+    assert survivor.wait() == 0
+    assert assert_tickets_agree(project, "ab") == [True, True]
+    project.korun("undo", "PLF-002")
+
+
 @pytest.mark.parametrize("error", ["ENOSPC", "EROFS"])
 def test_a_file_that_cannot_be_replaced_midway_takes_the_others_back(project, error):
     prepare(project, "a")
