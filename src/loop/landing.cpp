@@ -70,7 +70,7 @@ Result<Landing> land(const Desk& desk, const Ticket& ticket, Job job, Shelved& s
   const bool accepted = as == AttemptRecord::Outcome::accepted;
   context.progress("waiting to land");
   const FileLock turn = TRY(FileLock::acquire(site.state / "landing.lock", context.stop));
-  const Landing withdrawn{Ending::withdrawn, "the ticket was changed meanwhile"};
+  Landing withdrawn{Ending::withdrawn, "the ticket was changed meanwhile"};
   const auto has_moved_on = [&]() -> Result<bool> {
     const auto current = desk.store.get(ticket.id);
     if (!current && current.error().fault != Fault::missing) return std::unexpected(current.error());
