@@ -12,7 +12,7 @@ include(cmake/folders.cmake)
 include(cmake/web.cmake)
 
 # Lowest first: a folder can link only those named before it.
-foreach(folder base config events tickets workspace gates llm rpc net knowledge tools agent ide wizard mesh scan lanes attempt loop fleet app tui server cli)
+foreach(folder base config events workspace tickets gates llm rpc net knowledge tools agent ide wizard mesh scan lanes attempt loop fleet app tui server cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -69,6 +69,8 @@ Result<std::unique_ptr<Crew>> Crew::gather(Project& project, const RunRequest& r
   const Path state = TRY(make_state_folder(project.folder));
   Premises premises = TRY(premises_of(project, request));
   auto crew = std::make_unique<Crew>(project, request, state, std::move(premises));
+  if (const std::string pause = TRY(project.store.pause()); !pause.empty())
+    project.context.emit("notice", {{"text", "changes to tickets reach .planfile later, as " + pause}});
   if (request.reset_budget) TRY(crew->budget_.reset());
   // A landing that a crash cut short must be finished before its ticket is queued again.
   if (left_work_behind(state)) TRY(crew->desk());
@@ -80,6 +82,7 @@ Crew::Crew(Project& project, const RunRequest& request, const Path& state, Premi
       request_(request),
       budget_(state, project.settings.run_budget),
       premises_(std::move(premises)),
+      origin_(project.folder, project.store),
       executors_{{"shell", shell_executor(premises_)},
                  {"api", api_executor(premises_)},
                  {"llm", llm_executor(premises_)},
@@ -94,7 +97,30 @@ Crew::Crew(Project& project, const RunRequest& request, const Path& state, Premi
             return found == executors_.end() ? nullptr : &found->second;
           },
           [this]() -> Result<bool> { return !TRY(budget_.add()).empty(); }) {
+  for (auto& [kind, executor] : executors_) executor = with_origin_checked(std::move(executor));
   if (request.ask) executors_.emplace("human", human_executor(premises_, request.ask));
+}
+
+Result<std::string> Crew::obstacle_of_origin(const Ticket& ticket, const Scope& scope) {
+  const std::scoped_lock lock(origin_mutex_);
+  if (TRY(origin_.is_trusted(ticket, scope))) return "";
+  return "its command or waiver came through git; read it with `korun ticket show`, then run `korun trust`";
+}
+
+Executor Crew::with_origin_checked(Executor executor) {
+  const auto obstacle = [this, next = std::move(executor.obstacle)](const Ticket& ticket,
+                                                                    const Context& context) -> Result<std::string> {
+    std::string reason = TRY(next(ticket, context));
+    return reason.empty() ? obstacle_of_origin(ticket, context) : reason;
+  };
+  const auto work = [this, next = std::move(executor.work)](Claim& claim, const Context& context) -> Result<Settled> {
+    // Git may have put another ticket under this id since it was looked at.
+    const std::string reason = TRY(obstacle_of_origin(claim.ticket(), context));
+    if (reason.empty()) return next(claim, context);
+    TRY(claim.release(Resting::queued, ""));
+    return Settled{.how = Settled::How::waiting, .reason = reason};
+  };
+  return {obstacle, work};
 }
 
 Result<const Desk*> Crew::desk() {

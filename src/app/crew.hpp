@@ -5,6 +5,7 @@
 #include "loop/budget.hpp"
 #include "loop/errand.hpp"
 #include "loop/ladder_state.hpp"
+#include "tickets/command_origin.hpp"
 
 namespace korun {
 
@@ -39,6 +40,8 @@ class Crew {
 
   Result<std::string> obstacle_for_lanes(const Ticket& ticket, const Context& context);
   Result<bool> may_have_agent(const Scope& scope);
+  Result<std::string> obstacle_of_origin(const Ticket& ticket, const Scope& scope);
+  Executor with_origin_checked(Executor executor);
 
   Project& project_;
   const RunRequest& request_;
@@ -48,6 +51,8 @@ class Crew {
   std::unique_ptr<Lanes> lanes_;
   std::optional<bool> may_have_agent_;
   std::string lanes_rest_;
+  std::mutex origin_mutex_;  // guards the one below
+  CommandOrigin origin_;
   std::map<std::string, Executor> executors_;  // by kind
   Queue queue_;
 };

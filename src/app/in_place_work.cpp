@@ -3,6 +3,7 @@
 #include "attempt/baseline.hpp"
 #include "lanes/agent_bench.hpp"
 #include "loop/in_place.hpp"
+#include "workspace/merge.hpp"
 
 namespace korun {
 
@@ -10,7 +11,7 @@ InPlaceWork::InPlaceWork(const Project& project, std::unique_ptr<Session> sessio
     : project_(project),
       session_(std::move(session)),
       settings_(std::move(settings)),
-      irreplaceable_(irreplaceable_in(desk().workshop.site, session_->opening(), project.settings.writable)) {
+      read_only_(read_only_ignored_paths(desk().workshop.site, session_->opening(), project.settings.writable)) {
   append(settings_.forbidden_patterns, desk().workshop.checks.hidden());
 }
 
@@ -33,14 +34,51 @@ std::shared_ptr<const InPlaceWork::Turn> InPlaceWork::turn() const {
   return turn_;
 }
 
+Result<Inventory> InPlaceWork::back_up(const Scope& scope) const {
+  const std::scoped_lock lock(backing_up_);
+  const Site& site = desk().workshop.site;
+  Inventory inventory = TRY(take_inventory(site, read_only_, last_inventory_, scope));
+  for (const auto& mount : guard_uncopied(site.repository, inventory.uncopied, project_.settings.writable)) {
+    const std::string path = mount.source.lexically_relative(site.repository.root) / "";
+    if (mount.kind != Mount::Kind::copy_on_write || has(last_inventory_.uncopied, path)) continue;
+    project_.context.emit("notice",
+                          {{"text", fmt::format("{} is too large to back up, so what a command writes there is "
+                                                "dropped when it ends. Name it in work.writable to allow that.",
+                                                printable(path))}});
+  }
+  return last_inventory_ = std::move(inventory);
+}
+
+Result<> InPlaceWork::write(const Strings& paths, const std::function<Result<>()>& work) const {
+  const auto held = turn();
+  const Site& site = desk().workshop.site;
+  Strings from_root;
+  for (const auto& path : paths) from_root.push_back(site.repository.prefix + path);
+  const int step = TRY(held->footprints->begin_step(TRY(take_inventory_of(site, from_root))));
+  auto written = work();
+  TRY(held->footprints->end_step(step, {}));
+  return written;
+}
+
 Result<Exit> InPlaceWork::run(const std::function<SlotCommand(const Surroundings&)>& make, const Scope& scope) const {
   const auto held = turn();
   SlotCommand command = make(held->guard.surroundings);
   if (command.read_only)
     std::erase_if(command.mounts, [](const Mount& mount) { return mount.kind == Mount::Kind::writable; });
-  const int number = command.read_only ? 0 : TRY(held->footprints->note_command(command.timeout));
+  const Site& site = desk().workshop.site;
+  int step = 0;
+  if (!command.read_only) {
+    Inventory inventory = TRY(back_up(scope));
+    // These come first, as others may hide files inside them.
+    const auto guards = guard_uncopied(site.repository, inventory.uncopied, project_.settings.writable);
+    command.mounts.insert(command.mounts.begin(), guards.begin(), guards.end());
+    step = TRY(held->footprints->begin_step(std::move(inventory)));
+  }
   auto exit = stage().run(command, {}, scope);
-  if (number != 0) TRY(held->footprints->note_command_end(number));
+  if (step != 0) {
+    TRY(rescue_and_say(site, TRY(held->footprints->end_step(step, {})),
+                       "undo leaves alone what changed while a job ran on after its turn", project_.context));
+  }
   if (exit) exit->out = held->guard.secrets.mask(std::move(exit->out));
   return exit;
 }
@@ -52,7 +90,8 @@ Workbench InPlaceWork::workbench() const {
   };
   Workbench bench{project_.folder,  project_.folder,      shell, project_.policy, settings_,
                   &workshop.checks, turn()->guard.secrets};
-  for (const auto& path : irreplaceable_) {
+  bench.around_write = std::bind_front(&InPlaceWork::write, this);
+  for (const auto& path : read_only_) {
     if (path.starts_with(workshop.site.repository.prefix))
       bench.read_only.emplace_back(in_project(workshop.site.repository, path));
   }
@@ -63,16 +102,11 @@ Result<> InPlaceWork::begin_turn(const std::string& title, const Context& contex
   const Workshop& workshop = desk().workshop;
   start_ = turn() ? TRY(desk().checkout.snapshot(context)) : TRY(desk().checkout.recent_snapshot(context));
   auto next = std::make_shared<Turn>();
-  next->guard = TRY(guard_checkout(workshop, stage(), start_, {project_.policy, settings_}, irreplaceable_, context));
+  next->guard = TRY(guard_checkout(workshop, stage(), start_, {project_.policy, settings_}, read_only_, context));
   next->footprints = TRY(Footprints::begin(workshop.site, start_.tree, start_.secrets.mask(title)));
   const std::scoped_lock lock(mutex_);
   turn_ = std::move(next);
   return {};
-}
-
-Result<> InPlaceWork::note_write(const Strings& paths) const {
-  const auto held = turn();
-  return held ? held->footprints->note_write(paths) : Result<>();
 }
 
 Result<> InPlaceWork::run_fixers(const std::vector<Fixing>& fixings, const Context& context) const {
@@ -89,9 +123,11 @@ Result<Candidate> InPlaceWork::judge(Job job, const Context& context) const {
   Patch patch;
   const auto look = [&]() -> Result<> {
     before = job.snapshot = TRY(desk().checkout.snapshot(context));
-    patch = TRY(turn()->footprints->patch_to(job.snapshot.tree));
-    // What the user has changed meanwhile stands on both sides.
-    before.tree = TRY(job.snapshot.tree.with(workshop.site.objects, reversed(patch)));
+    patch = TRY(turn()->footprints->changes(job.snapshot.tree, context)).patch;
+    // What the user has changed meanwhile stands on both sides, unless it lies in the agent's own lines.
+    const Patch back =
+        merge_patch(workshop.site.objects, reversed(patch), job.snapshot.tree, context).value_or(reversed(patch));
+    before.tree = TRY(job.snapshot.tree.with(workshop.site.objects, back));
     return {};
   };
   TRY(look());
@@ -109,14 +145,9 @@ Result<Candidate> InPlaceWork::judge(Job job, const Context& context) const {
 }
 
 Result<Shelved> InPlaceWork::end_turn(std::optional<Candidate> judged, const Context& context) {
-  const auto held = turn();
-  if (!judged) {
-    const Context steady = context.until({});
-    const Patch patch = TRY(held->footprints->patch_to(TRY(desk().checkout.snapshot(steady)).tree));
-    judged = {.patch = patch, .verdict = {Verdict::Decision::review, "interrupted", "it was not judged"}};
-  }
+  if (!judged) judged = {.verdict = {Verdict::Decision::review, "interrupted", "it was not judged"}};
   judged->lane = "builtin";
-  return keep_own_change(desk().workshop.site, *held->footprints, *judged);
+  return keep_own_change(desk(), *turn()->footprints, *judged, context.until({}));
 }
 
 }  // namespace korun

@@ -22,8 +22,6 @@ class InPlaceWork {
 
   Result<> begin_turn(const std::string& title, const Context& context);
   const Snapshot& turn_start() const { return start_; }
-  // Any thread may call it.
-  Result<> note_write(const Strings& paths) const;
   Result<> run_fixers(const std::vector<Fixing>& fixings, const Context& context) const;
   // The agent's change in this turn so far. A job without a target gets the tests that have turned green as its own.
   Result<Candidate> judge(Job job, const Context& context) const;
@@ -38,15 +36,19 @@ class InPlaceWork {
 
   Stage stage() const;
   std::shared_ptr<const Turn> turn() const;
+  Result<Inventory> back_up(const Scope& scope) const;
+  Result<> write(const Strings& paths, const std::function<Result<>()>& work) const;
   Result<Exit> run(const std::function<SlotCommand(const Surroundings&)>& make, const Scope& scope) const;
 
   const Project& project_;
   std::unique_ptr<Session> session_;
   ToolSettings settings_;
-  Strings irreplaceable_;  // as at the start: what the agent itself makes later is its own to change
+  Strings read_only_;  // as at the start: what the agent itself makes later is its own to change
   Snapshot start_;
   mutable std::mutex mutex_;  // guards `turn_`, which background jobs hold on to
   std::shared_ptr<const Turn> turn_;
+  mutable std::mutex backing_up_;  // guards the one below
+  mutable Inventory last_inventory_;
 };
 
 }  // namespace korun

@@ -20,6 +20,16 @@ Result<> check_landing_allowed(const Project& project) {
               policy_file);
 }
 
+// An endless run follows the user from branch to branch, and says so.
+Result<> note_branch(const Path& state, const std::string& branch, const Context& context) {
+  const std::string last = read_file(state / "branch").value_or("");
+  if (last == branch) return {};
+  if (!last.empty())
+    context.emit("notice",
+                 {{"text", fmt::format("the checkout has gone from {} to {}; changes land there", last, branch)}});
+  return write_file(state / "branch", branch, Durability::cached);
+}
+
 }  // namespace
 
 Session::Session(const Project& project, Site site, Sandbox sandbox, FileLock in_use)
@@ -61,6 +71,10 @@ Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose
   const Site& site = session->workshop_.site;
   TRY(site.objects.prepare());
   if (!judges) return session;
+  if (purpose == Purpose::to_judge) {
+    session->desk_.branch = TRY(repository.branch(project.context));
+    TRY(note_branch(state, session->desk_.branch, project.context));
+  }
   session->workshop_.unseen = TRY(unseen_files(project.settings, project.policy));
   session->opening_ = TRY(session->checkout_.snapshot(project.context));
   const ProjectFiles files(site, session->opening_.tree);

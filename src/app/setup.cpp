@@ -4,6 +4,7 @@
 
 #include "config/trust.hpp"
 #include "lanes/ai_tools.hpp"
+#include "tickets/command_origin.hpp"
 #include "tickets/pipeline.hpp"
 #include "workspace/git.hpp"
 
@@ -75,7 +76,7 @@ Result<Initialised> initialise_project(const Caller& caller, const InitRequest& 
   // What is wrong with the sprint's name or the tickets shows before anything is written.
   if (!request.pipeline.empty()) TRY(store_pipeline(project->store.dry(), pipeline, request.sprint, request.again));
   TRY(project->store.dry().initialise(request.sprint));
-  const bool had_tickets = path_exists(project->folder / ".planfile");
+  const bool had_tickets = path_exists(project->folder / ".planfile/sprints");
   Initialised result{project->folder};
   project->start_journal();
   TRY(extend_gitignore(*project, result));
@@ -85,6 +86,7 @@ Result<Initialised> initialise_project(const Caller& caller, const InitRequest& 
   }
   if (!project->store.initialised() || !request.pipeline.empty())
     result.written.push_back(fmt::format(".planfile/sprints/{}.yaml", request.sprint));
+  if (request.shares) TRY(project->store.initialise(request.sprint, true));
   if (!request.pipeline.empty()) {
     const Path kept = TRY(store_pipeline(project->store, pipeline, request.sprint, request.again)).replaced;
     if (!kept.empty()) result.notices.push_back("the tickets that made way are kept in " + kept.string());
@@ -124,6 +126,10 @@ Result<Strings> trust_project(const Caller& caller) {
   if (project->store.initialised()) project->start_journal();
   project->context.announce({Effect::Kind::file, "trust", {{"changes", trust.changes}}});
   TRY(grant_trust(project->folder, project->sensitive()));
+  // Those that `korun trust` lists.
+  auto tickets = project->store.dry().list({.status = Status::open}).value_or(std::vector<Ticket>());
+  std::erase_if(tickets, std::not_fn(needs_trust));
+  TRY(CommandOrigin(project->folder, project->store).trust(tickets));
   return std::move(trust.changes);
 }
 

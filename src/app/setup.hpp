@@ -12,6 +12,7 @@ struct Initialised {
 
 struct InitRequest {
   bool again = false;    // in a project that exists: add what is missing, and let a pipeline replace the sprint
+  bool shares = false;   // git may track the tickets
   std::string pipeline;  // a flat pipeline file to take the tickets from
   std::string sprint = "current";
   std::string agent_lane;  // as for set_agent_lane; empty to leave the scripts alone

@@ -216,28 +216,21 @@ Result<TurnResult> Sitting::take_turn(const TurnRequest& request, const std::sto
   const Stopwatch watch;
   std::stop_source halt;
   const std::stop_callback when_stopped(stop, [&] { halt.request_stop(); });
-  const Context plain = project_->context.until(halt.get_token());
+  const Context context = project_->context.until(halt.get_token());
   // The first request need not wait for the snapshot, as its tools do.
   prepared_ = std::async(std::launch::async, [&] {
-    auto prepared = prepare_turn(request.concern, plain);
+    auto prepared = prepare_turn(request.concern, context);
     if (!prepared) halt.request_stop();
     return prepared;
   });
   if (conversation_) prepared_.wait();
-  const auto sink = [this, onward = plain.sink, prepared = prepared_](const Event& event) {
-    if (event.kind == "control.command" && text_at(event.data, "surface") == "filesystem" && prepared.get()) {
-      const auto noted = place_->note_write(strings_at(field(event.data, "args"), "paths"));
-      if (!noted) onward({"notice", "", {{"text", "undo may miss this edit: " + noted.error().message}}});
-    }
-    onward(event);
-  };
-  const Context context = Context::of(sink, halt.get_token());
   spend_ = {};
   TurnResult result;
   const auto worked = work(request, result, context);
   TRY(prepared_.get());
-  const Shelved kept = TRY(place_->end_turn(worked ? std::optional(result.candidate) : std::nullopt, plain));
-  result.files = files_of(kept.candidate.patch, place_->desk().workshop.site.repository);
+  const Shelved kept = TRY(place_->end_turn(worked ? std::optional(result.candidate) : std::nullopt, context));
+  const Site& site = place_->desk().workshop.site;
+  result.files = files_of(without_caches(site, kept.candidate.patch, kept.ignored), site.repository);
   if (!worked && result.files.empty()) return std::unexpected(worked.error());
   if (!worked) {
     return fail(worked.error().fault, "{}\nThe agent had changed {}; `{}` takes that back.", worked.error().message,

@@ -22,7 +22,7 @@ std::vector<Remark> remarks_on(const TurnResult& result, const TurnRequest& requ
     if (verdict.decision == Verdict::Decision::refused) add(Tone::bad, "✗ Failed:", verdict.reason);
   } else if (!request.concern.command.empty() && !result.has_target) {
     add(Tone::good, "✓ Nothing fails.");
-  } else if (request.mode == Mode::edit && result.failures.empty()) {
+  } else if (request.mode == Mode::edit && result.failures.empty() && result.files.empty()) {
     add(Tone::dim, "No file was changed.");
   }
   if (!result.files.empty()) {

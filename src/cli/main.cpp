@@ -18,6 +18,7 @@
 #include "cli/terminal.hpp"
 #include "cli/upkeep_commands.hpp"
 #include "cli/wizard_command.hpp"
+#include "tickets/merge_driver.hpp"
 #include "workspace/overlays.hpp"
 #include "workspace/relay.hpp"
 
@@ -59,6 +60,10 @@ Result<int> run_program(int argc, char** argv) {
   if (name == "git") return std::unexpected(become_guarded_git(arguments));
   if (argc > 1 && argv[1] == relay_flag) return std::unexpected(become_relayed_command(argv + 2));
   if (argc > 1 && argv[1] == overlay_flag) return std::unexpected(become_overlaid_command(argv + 2));
+  if (argc > 1 && argv[1] == merge_driver_flag) {
+    TRY(run_merge_driver(Strings(argv + 2, argv + argc)));
+    return 0;
+  }
   if (argc > 1 && argv[1] == complete_flag) {
     write_completions(all_commands(), Strings(argv + 2, argv + argc));
     return 0;

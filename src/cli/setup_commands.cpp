@@ -31,6 +31,7 @@ CommandSpec init_command() {
       "--init",
       "Set up this folder as a project",
       {{"--force", &request.again, "In a project that exists, add what is missing; with --from, replace the sprint"},
+       {"--share", &request.shares, "Let git track the tickets, to share them with other clones"},
        {"--from", &request.pipeline, "Take the first tickets from this flat pipeline file"},
        {"--sprint", &request.sprint, "The sprint to make (default: current)"},
        {"--agent-lane", &request.agent_lane, "Also do what --init-agent-lane does"},

@@ -64,6 +64,8 @@ Result<> Journal::append(const Event& event) const {
   constexpr int flags = O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW;
   Fd file = TRY(open_file(path, flags));
   const off_t size = lseek(file.get(), 0, SEEK_END);
+  // Where `--init` has not run, a stash of untracked files would take the journal, and could not put it back.
+  if (size == 0) TRY(write_file(folder_ / ".gitignore", "*\n", Durability::cached));
   JournalEnd end = read_end(file, size);
   if (size >= rotation_size && rename(path.c_str(), (folder_ / "observability.1.jsonl").c_str()) == 0) {
     file = TRY(open_file(path, flags));

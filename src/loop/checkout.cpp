@@ -1,7 +1,11 @@
 #include "loop/checkout.hpp"
 
+#include <sys/stat.h>
+
 #include "base/lock.hpp"
 #include "base/record.hpp"
+#include "loop/footprints.hpp"
+#include "workspace/backups.hpp"
 #include "workspace/swap.hpp"
 
 namespace korun {
@@ -17,7 +21,8 @@ Json intent_to_json(const Intent& intent) {
           {"patch", patch_to_json(intent.patch)},
           {"candidate", shelved_to_json(intent.shelved)},
           {"receipt", intent.receipt},
-          {"companions", companions}};
+          {"companions", companions},
+          {"from_backups", intent.is_from_backups}};
 }
 
 Intent intent_from_json(const Json& json) {
@@ -28,7 +33,29 @@ Intent intent_from_json(const Json& json) {
           patch_from_json(field(json, "patch")),
           shelved_from_json(field(json, "candidate")),
           field(json, "receipt"),
-          std::move(companions)};
+          std::move(companions),
+          field(json, "from_backups") == true};
+}
+
+ObjectStore objects_of(const Site& site, const Intent& intent) {
+  return intent.is_from_backups ? backup_store(site.state) : site.objects;
+}
+
+Swap swap_for(const Site& site, const Intent& intent, const Context& context) {
+  return {site, objects_of(site, intent), intent.patch, intent.shelved.attributes, context};
+}
+
+// So that going the other way gives back the files with their permissions.
+void note_replaced_files(const Path& root, Intent& intent) {
+  Attributes& attributes = intent.shelved.attributes;
+  for (const auto& change : intent.patch) {
+    const auto stamp = stamp_of(root / change.path);
+    if (!change.before || !stamp || (change.after && !attributes.contains(change.path))) continue;
+    attributes[change.path] = {static_cast<mode_t>(stamp->mode & ALLPERMS),
+                               intent.is_from_backups ? stamp->modified_ns : 0};
+    note_folders_of(root, change.path, attributes);
+  }
+  for (auto& each : intent.companions) note_replaced_files(root, each);
 }
 
 std::vector<const Intent*> parts_of(const Intent& intent) {
@@ -85,7 +112,7 @@ Result<Snapshot> Checkout::recent_snapshot(const Context& context) const {
   return snapshot(context);
 }
 
-Result<std::optional<Error>> Checkout::apply(const Intent& intent, const Context& context) const {
+Result<std::optional<Error>> Checkout::apply(Intent intent, const Context& context) const {
   const FileLock lock = TRY(FileLock::acquire(site_.state / "checkout.lock", context.stop));
   {
     const std::scoped_lock guard(mutex_);
@@ -94,16 +121,20 @@ Result<std::optional<Error>> Checkout::apply(const Intent& intent, const Context
   // From here on it takes moments, and stopping would only leave work for the next start.
   const Context steady = context.until({});
   TRY(recover(steady));
-  const Swap swap(site_, intent.patch, steady);
+  const Attributes to_give = intent.shelved.attributes;
+  note_replaced_files(site_.repository.root, intent);
+  const ObjectStore objects = objects_of(site_, intent);
+  const Swap swap(site_, objects, intent.patch, to_give, steady);
   const auto staged = [&]() -> Result<> {
     Patch changes = intent.patch;
     for (const auto& each : intent.companions) append(changes, each.patch);
     std::set<ObjectId> blobs;
     for (const auto& change : changes) {
       for (const auto& blob : {change.before, change.after}) {
-        if (blob && blobs.insert(blob->id).second) TRY(site_.objects.sync(blob->id));
+        if (blob && blobs.insert(blob->id).second) TRY(objects.sync(blob->id));
       }
     }
+    TRY(Footprints::note_others_change(site_.state, intent.patch));
     TRY(write_record(intent_file(Phase::staging), intent_version, intent_to_json(intent)));
     return swap.stage();
   }();
@@ -128,7 +159,7 @@ Result<> Checkout::recover(const Context& context) const {
     if (record.is_null()) continue;
     const Intent intent = intent_from_json(record);
     const Context about = context.about(intent.ticket);
-    const Swap swap(site_, intent.patch, about);
+    const Swap swap = swap_for(site_, intent, about);
     const std::string what = intent.ticket.empty() ? "undo" : "landing of " + intent.ticket;
     if (phase == Phase::swapping) {
       // A part is taken back, not completed: the checkout may be a different one by now.
@@ -149,7 +180,7 @@ Result<> Checkout::recover(const Context& context) const {
 }
 
 Result<> Checkout::revert(const Intent& intent, const Context& context) const {
-  const Swap swap(site_, intent.patch, context);
+  const Swap swap = swap_for(site_, intent, context);
   const Strings problems = TRY(swap.take_back());
   for (const auto& problem : problems) context.emit("notice", {{"text", problem}});
   for (const Intent* part : parts_of(intent)) {
@@ -186,7 +217,7 @@ Result<> Checkout::close(Intent intent, const Context& context) const {
     const auto updated = update_work(store_, part->ticket, std::bind_front(record_intent, std::cref(*part)));
     if (!updated && updated.error().fault != Fault::missing) return std::unexpected(updated.error());
   }
-  TRY(Swap(site_, intent.patch, context).clean_up());
+  TRY(swap_for(site_, intent, context).clean_up());
   return remove_tree(intent_file(Phase::closing));
 }
 

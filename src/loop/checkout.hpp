@@ -16,6 +16,7 @@ struct Intent {
   Shelved shelved;
   Json receipt;
   std::vector<Intent> companions;  // other tickets whose changes `patch` holds too
+  bool is_from_backups = false;    // the patch's blobs are there, and not in the store of snapshots
 };
 
 // The only way to read or change the user's files. One thread of one process does either at a time, and each first
@@ -32,7 +33,7 @@ class Checkout {
   Result<Snapshot> recent_snapshot(const Context& context) const;
   // Empty once it is done. Otherwise it says what stood in the way, and the checkout is as it was; Fault::conflict
   // there means that a file changed meanwhile. An outer error leaves the rest to the next start.
-  Result<std::optional<Error>> apply(const Intent& intent, const Context& context) const;
+  Result<std::optional<Error>> apply(Intent intent, const Context& context) const;
 
  private:
   enum class Phase { staging, swapping, reverting, closing };

@@ -7,67 +7,46 @@ namespace korun {
 namespace {
 
 constexpr std::size_t most_guards = 2000;  // bubblewrap takes 9,000 arguments
-constexpr std::size_t most_guards_in_folder = 100;
 
-Globs replaceable_in(const Needs& needs) {
+Globs build_output_in(const Needs& needs) {
   Strings globs = {".git"};
   for (const auto* more : {&needs.rebuilt, &needs.litter, &needs.generated, &needs.dependency_folders})
     append(globs, *more);
   return Globs(globs);
 }
 
-Globs globs_of_toolchains(std::string_view key) {
-  Strings globs;
-  for (const auto& toolchain : all_toolchains()) append(globs, strings_at(toolchain.row, key));
-  return Globs(globs);
-}
-
-// Logs and the like: programs must be able to write there, but do not make again what is there already.
+// Logs and the like.
 bool is_written_by_programs(std::string_view path) {
-  static const Globs written = globs_of_toolchains("written");
+  static const Globs written = [] {
+    Strings globs;
+    for (const auto& toolchain : all_toolchains()) append(globs, strings_at(toolchain.row, "written"));
+    return Globs(globs);
+  }();
   return written.match(path);
 }
 
-// Its files, so that new ones can be made beside them; the folder itself if they are too many; nothing if it is a
-// build's.
-Strings irreplaceable_in_written(const Path& root, const std::string& folder, const Globs& replaceable) {
-  static const Globs signs_of_build = globs_of_toolchains("signs_of_build");
-  const auto walked = walk(root / folder, [&](const std::string& path) { return !replaceable.match(path + '/'); });
-  if (!walked) return {folder};
-  const Path name = Path(folder).parent_path().filename();
-  Strings paths;
-  for (const auto& file : walked->files) {
-    if (signs_of_build.match((name / file.path).native())) return {};
-    paths.push_back(folder + file.path);
-  }
-  for (const auto& other : walked->others) {
-    if (Path(other).filename() == ".git") paths.push_back(folder + other + '/');
-  }
-  return paths.size() > most_guards_in_folder ? Strings{folder} : paths;
-}
-
-// A file that is mounted on itself can be written, but neither removed nor replaced.
-Mount::Kind guard_of(std::string_view path) {
-  if (!is_written_by_programs(path)) return Mount::Kind::read_only;
-  return path.ends_with('/') ? Mount::Kind::copy_on_write : Mount::Kind::writable;
+// Empty for a link, which a mount would follow, and for what is gone.
+std::optional<Path> mount_point(const Repository& repository, const std::string& name) {
+  const Path path = repository.root / name.substr(0, name.find_last_not_of('/') + 1);
+  return path_exists(path) && real_path(path) == path ? std::optional(path) : std::nullopt;
 }
 
 // A key may lie deep in an ignored folder, which a snapshot does not enter.
-Strings all_paths_in(const Site& site, const Snapshot& snapshot, const Strings& irreplaceable) {
+Strings all_paths_in(const Site& site, const Snapshot& snapshot) {
   const Repository& repository = site.repository;
   Strings paths = paths_in(snapshot.tree);
   append(paths, snapshot.left_out);
-  append(paths, irreplaceable);
   for (const auto& name : names_in(repository.project)) {
     const std::string path = repository.prefix + name;
     if (is_own_file(repository, path)) paths.push_back(path + (is_folder(repository.root / path) ? "/" : ""));
   }
   paths.push_back(repository.prefix + ".kodrun/kodrun.yaml");
-  const Globs replaceable = replaceable_in(site.needs);
-  for (const auto& folder : irreplaceable) {
-    if (!folder.ends_with('/')) continue;
+  const Globs build_output = build_output_in(site.needs);
+  for (const auto& folder : snapshot.left_out) {
+    if (!folder.ends_with('/') || build_output.match(folder) || path_exists(repository.root / folder / "pyvenv.cfg"))
+      continue;
     const auto walked =
-        walk(repository.root / folder, [&](const std::string& path) { return !replaceable.match(path); });
+        walk(repository.root / folder, [&](const std::string& path) { return !build_output.match(path); });
     for (const auto& file : walked.value_or(Walked()).files) paths.push_back(folder + file.path);
   }
   std::erase_if(paths, [](const auto& path) { return path == ".git/" || path == ".git"; });
@@ -102,43 +81,47 @@ Result<> guard_git(const Repository& repository, const Policy& policy, Surroundi
 
 }  // namespace
 
-Strings irreplaceable_in(const Site& site, const Snapshot& snapshot, const Strings& writable) {
-  const Globs replaceable = replaceable_in(site.needs);
+Strings read_only_ignored_paths(const Site& site, const Snapshot& snapshot, const Strings& writable) {
+  const Globs build_output = build_output_in(site.needs);
   const Globs offered(writable);
-  const Globs rebuilt(site.needs.rebuilt);
   const Path& root = site.repository.root;
-  Strings paths;
-  for (const auto& path : snapshot.left_out) {
-    const bool is_written = is_written_by_programs(path) && !rebuilt.match(path);
-    if ((replaceable.match(path) && !is_written) || path_exists(root / path / "pyvenv.cfg")) continue;
-    if (!path.ends_with('/') || (!is_written && !names_in(root / path).empty())) {
-      paths.push_back(path);
-    } else if (is_written && !replaceable.match(path)) {
-      append(paths, irreplaceable_in_written(root, path, replaceable));
-    }
-  }
-  std::erase_if(paths, [&](const auto& path) { return offered.match(in_project(site.repository, path)); });
+  Strings paths = snapshot.left_out;
+  std::erase_if(paths, [&](const std::string& path) {
+    return build_output.match(path) || is_written_by_programs(path) ||
+           offered.match(in_project(site.repository, path)) || path_exists(root / path / "pyvenv.cfg") ||
+           (path.ends_with('/') && names_in(root / path).empty());
+  });
   return paths;
 }
 
+std::vector<Mount> guard_uncopied(const Repository& repository, const Strings& uncopied, const Strings& writable) {
+  const Globs offered(writable);
+  std::vector<Mount> mounts;
+  for (const auto& name : uncopied) {
+    const auto path = mount_point(repository, name);
+    if (path && !offered.match(in_project(repository, name)))
+      mounts.push_back({name.ends_with('/') ? Mount::Kind::copy_on_write : Mount::Kind::read_only, *path, *path});
+  }
+  return mounts;
+}
+
 Result<CheckoutGuard> guard_checkout(const Workshop& workshop, const Stage& stage, const Snapshot& snapshot,
-                                     const PathRules& rules, const Strings& irreplaceable, const Scope& scope) {
+                                     const PathRules& rules, const Strings& ignored, const Scope& scope) {
   const Site& site = workshop.site;
   CheckoutGuard guard{{workshop.checks.environment}, snapshot.secrets};
   guard.surroundings.environment["KORUN_REPORT"] = "{exchange}/report";
   add_hidden_keys(guard.secrets, site, snapshot.tree, rules);
   auto& mounts = guard.surroundings.mounts;
-  const auto keep = [&](const std::string& name, Mount::Kind kind) {
-    const Path path = site.repository.root / name.substr(0, name.find_last_not_of('/') + 1);
-    if (path_exists(path) && real_path(path) == path) mounts.push_back({kind, path, path});
+  const auto keep = [&](const std::string& name) {
+    if (const auto path = mount_point(site.repository, name)) mounts.push_back({Mount::Kind::read_only, *path, *path});
   };
-  for (const auto& name : irreplaceable) keep(name, guard_of(name));
+  for (const auto& name : ignored) keep(name);
   // Those of submodules and nested repositories.
   for (const auto& name : snapshot.left_out) {
-    if (name.ends_with("/.git/") || name.ends_with("/.git")) keep(name, Mount::Kind::read_only);
+    if (name.ends_with("/.git/") || name.ends_with("/.git")) keep(name);
   }
   TRY(guard_git(site.repository, workshop.policy, guard.surroundings, scope));
-  append(mounts, guard_mounts(stage, all_paths_in(site, snapshot, irreplaceable), rules));
+  append(mounts, guard_mounts(stage, all_paths_in(site, snapshot), rules));
   if (mounts.size() > most_guards && workshop.sandbox.enabled()) {
     return fail(Fault::bad_input,
                 "{} ignored or forbidden paths need guarding, and the limit is {}. Name those that the agent may "

@@ -12,12 +12,14 @@ struct CheckoutGuard {
   Secrets secrets;
 };
 
-// What no snapshot holds and no build makes again, so that undo could not bring it back. From the repository's root.
-Strings irreplaceable_in(const Site& site, const Snapshot& snapshot, const Strings& writable);
+// The ignored paths that commands have no known reason to write. From the repository's root.
+Strings read_only_ignored_paths(const Site& site, const Snapshot& snapshot, const Strings& writable);
 
-// Hides what the rules hide. Read-only are `irreplaceable`, korun's own files, and as much of git's as the policy
-// wants; but logs and the like are only kept from removal.
+// Hides what the rules hide. Read-only are `ignored`, korun's own files, and as much of git's as the policy wants.
 Result<CheckoutGuard> guard_checkout(const Workshop& workshop, const Stage& stage, const Snapshot& snapshot,
-                                     const PathRules& rules, const Strings& irreplaceable, const Scope& scope);
+                                     const PathRules& rules, const Strings& ignored, const Scope& scope);
+
+// For what could not be backed up, unless `writable` names it: files are read-only, and writes to folders are dropped.
+std::vector<Mount> guard_uncopied(const Repository& repository, const Strings& uncopied, const Strings& writable);
 
 }  // namespace korun

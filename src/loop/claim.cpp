@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/record.hpp"
 #include "tickets/lifecycle.hpp"
+#include "tickets/run_marks.hpp"
 
 namespace korun {
 namespace {
@@ -61,6 +62,7 @@ Result<std::optional<Claim>> Claim::take(const Path& state, const Store& store, 
   TRY(claim.update([&](Ticket& ticket, WorkHistory&) {
     taken = ticket.status == Status::open && ticket.execution.state != "waiting_input" && !lease_is_running(ticket);
     if (taken) start_work(ticket, actor);
+    if (taken && actor != default_runner_name) ticket.source.context["runner"] = actor;
   }));
   if (taken) return claim;
   TRY(drop_marker(marker));
@@ -98,6 +100,21 @@ Result<Strings> abandoned_tickets(const Path& state) {
     if (!name.ends_with(".json")) continue;
     std::string id = text_at(TRY(read_record(state / "claims" / name, claim_version)), "ticket");
     if (!id.empty() && !TRY(is_claimed(state, id))) ids.push_back(std::move(id));
+  }
+  return ids;
+}
+
+Result<Strings> release_stale_claims(const Path& state, const Store& store, const Context& context) {
+  Strings ids;
+  for (const auto& seen : TRY(store.list({.status = Status::in_progress}))) {
+    const Path marker = claim_marker(state, seen.id);
+    const auto lock = is_claimed_by_runner(seen) ? TRY(FileLock::try_acquire(beside(marker, ".lock"))) : std::nullopt;
+    if (!lock || path_exists(marker) || !is_claimed_by_runner(store.get(seen.id).value_or(Ticket()))) continue;
+    ids.push_back(seen.id);
+    if (store.is_dry()) continue;
+    TRY(write_record(marker, claim_version, {{"ticket", seen.id}}));
+    TRY(recover_claim(marker, store));
+    context.about(seen.id).emit("notice", {{"text", seen.id + " was in progress, but no run had it"}});
   }
   return ids;
 }

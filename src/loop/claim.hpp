@@ -42,5 +42,8 @@ Result<bool> is_claimed(const Path& state, const std::string& id);
 // Queues again the tickets whose runner has died. One that ran a command in the project itself is blocked instead, as
 // running it twice may not be safe.
 Result<> release_abandoned(const Path& state, const Store& store, const Context& context);
+// The same for claims that no runner here knows of, as when git or an editor brings back an earlier sprint file.
+// Gives their tickets.
+Result<Strings> release_stale_claims(const Path& state, const Store& store, const Context& context);
 
 }  // namespace korun

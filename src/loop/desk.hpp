@@ -11,7 +11,8 @@ struct Desk {
   const Store& store;
   const Workshop& workshop;
   const Checkout& checkout;
-  bool trusted;  // waivers count only then, as a clone could bring its own
+  bool trusted;        // waivers count only then, as a clone could bring its own
+  std::string branch;  // the checkout's when the run began
 
   Result<Job> job_for(const Ticket& ticket, const Context& context) const;
 };

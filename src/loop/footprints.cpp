@@ -1,26 +1,39 @@
 #include "loop/footprints.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
-#include <map>
-#include <set>
-
-#include "base/walk.hpp"
+#include "loop/footprint_steps.hpp"
 
 namespace korun {
 namespace {
 
-constexpr int footprints_version = 1;
+constexpr int footprints_version = 2;
 
 Path footprints_folder(const Path& state) { return state / "footprints"; }
-
-std::int64_t nanoseconds_of(Time time) { return std::chrono::nanoseconds(time.time_since_epoch()).count(); }
 
 Result<std::unique_ptr<Footprints>> hold_footprints(const Site& site, const Path& file) {
   auto lock = TRY(FileLock::try_acquire(file));
   if (!lock) return nullptr;
   Fd log = TRY(open_file(file, O_WRONLY | O_APPEND));
   return std::make_unique<Footprints>(site, file, std::move(log), *std::move(lock));
+}
+
+// After a kill, the file's time says until when the step ran: a file written later is not the agent's.
+void keep_touching(const std::stop_token& stop, const Path& file) {
+  do {
+    timespec time{};
+    clock_gettime(CLOCK_REALTIME, &time);
+    utimensat(AT_FDCWD, file.c_str(), std::array{time, time}.data(), 0);
+  } while (sleep_for(Duration(2), stop));
+}
+
+// A removal leaves no time behind but its folder's, which says nothing once that has been written again.
+bool was_changed_by(const Path& root, const Change& change, std::int64_t time_ns, bool is_same_commit) {
+  if (!change.after && is_same_commit) return true;
+  Path path = root / change.path;
+  while (!path_exists(path)) path = path.parent_path();
+  return stamp_of(path).value_or(Stamp()).changed_ns <= time_ns;
 }
 
 }  // namespace
@@ -49,26 +62,33 @@ Result<std::vector<std::unique_ptr<Footprints>>> Footprints::abandoned(const Sit
 
 bool Footprints::any_in(const Path& state) { return !names_in(footprints_folder(state)).empty(); }
 
-Result<> Footprints::add(const Json& line) const { return write_all(log_, file_, dump_json(line) + '\n'); }
-
-Result<> Footprints::note_write(const Strings& paths) const { return add({{"paths", paths}}); }
-
-Result<int> Footprints::note_command(Duration timeout) {
-  // The clock that stamps files runs up to a tick behind.
-  constexpr Duration tick(10);
-  const int number = ++commands_;
-  TRY(add({{"command", number}, {"from", nanoseconds_of(now() - tick)}, {"until", nanoseconds_of(now() + timeout)}}));
-  return number;
+Result<> Footprints::note_others_change(const Path& state, const Patch& patch) {
+  for (const auto& name : names_in(footprints_folder(state))) {
+    const Path file = footprints_folder(state) / name;
+    const auto log = open_file(file, O_WRONLY | O_APPEND);
+    if (log) TRY(write_all(*log, file, '\n' + dump_json({{"others", patch_to_json(patch)}}) + '\n'));
+  }
+  return {};
 }
 
-Result<> Footprints::note_command_end(int number) const {
-  return add({{"command", number}, {"until", nanoseconds_of(now())}});
+Path Footprints::stamps_file(int step) const { return site_.state / "steps" / file_.filename() / std::to_string(step); }
+
+// A crash may have cut the last line short.
+Result<> Footprints::add(const Json& line) const { return write_all(log_, file_, '\n' + dump_json(line) + '\n'); }
+
+Result<> Footprints::record(int step, const InventoryChanges& changes) const {
+  TRY(add({{"ended", step},
+           {"patch", patch_to_json(changes.patch)},
+           {"attributes", attributes_to_json(changes.attributes)}}));
+  return remove_tree(stamps_file(step));
 }
 
 Result<std::vector<Json>> Footprints::lines() const {
   const std::string text = TRY(read_file_if_present(file_)).value_or("");
   std::vector<Json> all;
-  for (const auto line : split_lines(text)) all.push_back(parse_json(line, "").value_or(Json()));
+  for (const auto line : split_lines(text)) {
+    if (auto json = parse_json(line, "")) all.push_back(*std::move(json));
+  }
   if (all.empty()) all.emplace_back();
   if (number_at(all.front(), "version") > footprints_version)
     return fail("{} is from a later korun; upgrade this one", file_.string());
@@ -77,39 +97,83 @@ Result<std::vector<Json>> Footprints::lines() const {
 
 Result<std::string> Footprints::title() const { return text_at(TRY(lines()).front(), "title"); }
 
-Result<Patch> Footprints::patch_to(const Tree& now) const {
-  const std::vector<Json> all = TRY(lines());
-  std::set<Path> named;
-  std::map<double, std::pair<double, double>> commands;
-  for (const auto& line : all) {
-    for (const auto& path : strings_at(line, "paths")) named.insert(site_.repository.prefix + path);
-    if (!line.contains("command")) continue;
-    auto& [from, until] = commands[number_at(line, "command")];
-    from = std::max(from, number_at(line, "from"));
-    until = number_at(line, "until");
+Result<int> Footprints::begin_step(Inventory inventory) {
+  const std::scoped_lock lock(mutex_);
+  const int number = ++steps_;
+  if (is_removed_) return fail("the turn has ended, so this could not be undone");
+  TRY(inventory.stamps.save(stamps_file(number)));
+  TRY(add({{"begun", number},
+           {"named", inventory.named},
+           {"folders", attributes_to_json(inventory.folders)},
+           {"head", site_.repository.head_version()}}));
+  running_[number] = {std::move(inventory), std::jthread(keep_touching, stamps_file(number))};
+  return number;
+}
+
+Result<InventoryChanges> Footprints::changes_in_step(int step, const Inventory& inventory, const Scope& scope) const {
+  InventoryChanges changes = TRY(changes_since(site_, inventory, scope));
+  bool has_begun = false;
+  for (const auto& line : TRY(lines())) {
+    has_begun = has_begun || field(line, "begun") == step;
+    if (has_begun) leave_out(patch_from_json(field(line, "others")), changes.patch);
   }
-  if (named.empty() && commands.empty()) return Patch();
-  const Tree before = TRY(Tree::load(site_.objects, object_id_from_hex(text_at(all.front(), "tree"))));
-  const auto is_agents = [&](const Change& change) {
-    // Moving a folder names no file in it, and leaves their stamps as they were.
-    for (Path path = change.path; !path.empty(); path = path.parent_path()) {
-      if (named.contains(path)) return true;
-      const bool is_new_folder = path != change.path && !before.has_folder(path.native());
-      const auto stamp = stamp_of(site_.repository.root / path);
-      const auto written = static_cast<double>(stamp.value_or(Stamp()).changed_ns);
-      const auto ran_then = [&](const auto& each) {
-        const auto [from, until] = each.second;
-        return !stamp || (from <= written && written <= until);
-      };
-      if ((path == change.path || is_new_folder) && std::ranges::any_of(commands, ran_then)) return true;
-    }
-    return false;
-  };
-  Patch patch = difference_between(before, now);
-  std::erase_if(patch, std::not_fn(is_agents));
+  return changes;
+}
+
+Result<Patch> Footprints::end_step(int number, const Scope& scope) {
+  const std::scoped_lock lock(mutex_);
+  const auto step = running_.extract(number);
+  const InventoryChanges changes = TRY(changes_in_step(number, step.mapped().inventory, scope));
+  if (is_removed_) return changes.patch;
+  TRY(record(number, changes));
+  return Patch();
+}
+
+Result<Patch> Footprints::end_interrupted_steps(const Tree& now, const Scope& scope) {
+  const std::vector<Json> all = TRY(lines());
+  if (field(all.front(), "version") == 1) TRY(record(0, {TRY(patch_of_version_1(site_, all, now))}));
+  std::map<std::string, Change> doubtful;
+  for (const auto& line : all) {
+    const int step = static_cast<int>(to_count(number_at(line, "begun")));
+    const auto last_sign_of_life = stamp_of(stamps_file(step));
+    if (!last_sign_of_life) continue;
+    const Inventory inventory{Stamps::load_of_any_age(stamps_file(step)), attributes_from_json(field(line, "folders")),
+                              strings_at(line, "named")};
+    if (inventory.stamps.taken_ns == 0) continue;
+    InventoryChanges changes = TRY(changes_in_step(step, inventory, scope));
+    const bool is_same_commit = text_at(line, "head") == site_.repository.head_version();
+    std::erase_if(changes.patch, [&](const Change& change) {
+      if (was_changed_by(site_.repository.root, change, last_sign_of_life->modified_ns, is_same_commit)) return false;
+      if (change.before) doubtful.emplace(change.path, change);
+      return true;
+    });
+    TRY(record(step, changes));
+  }
+  Patch patch;
+  for (const auto& [path, change] : doubtful) patch.push_back(change);
   return patch;
 }
 
-Result<> Footprints::remove() const { return remove_tree(file_); }
+Result<AgentChanges> Footprints::changes(const Tree& now, const Scope& scope) const {
+  const std::scoped_lock lock(mutex_);
+  const std::vector<Json> all = TRY(lines());
+  std::vector<InventoryChanges> steps;
+  for (const auto& line : all) {
+    if (line.contains("ended"))
+      steps.push_back({patch_from_json(field(line, "patch")), attributes_from_json(field(line, "attributes"))});
+  }
+  for (const auto& [number, step] : running_) steps.push_back(TRY(changes_in_step(number, step.inventory, scope)));
+  if (std::ranges::all_of(steps, [](const auto& step) { return step.patch.empty(); })) return AgentChanges();
+  const Tree before = TRY(Tree::load(site_.objects, object_id_from_hex(text_at(all.front(), "tree"))));
+  return join_steps(site_, steps, before, now, scope);
+}
+
+Result<> Footprints::remove() {
+  const std::scoped_lock lock(mutex_);
+  is_removed_ = true;
+  for (auto& [number, step] : running_) step.heartbeat = {};
+  TRY(remove_tree(stamps_file(0).parent_path()));
+  return remove_tree(file_);
+}
 
 }  // namespace korun

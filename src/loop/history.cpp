@@ -59,6 +59,7 @@ WorkHistory WorkHistory::of(const Ticket& ticket) {
 }
 
 void WorkHistory::store_in(Ticket& ticket) const {
+  if (ticket.status != Status::in_progress && ticket.source.context.is_object()) ticket.source.context.erase("runner");
   if (attempts.empty() && !ticket.source.context.contains("work")) return;
   Json list = Json::array();
   for (const auto& attempt : attempts) list.push_back(attempt_to_json(attempt));

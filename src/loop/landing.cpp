@@ -4,11 +4,14 @@
 #include "base/lock.hpp"
 #include "loop/uncommitted.hpp"
 #include "workspace/merge.hpp"
+#include "workspace/stash.hpp"
 
 namespace korun {
 namespace {
 
 using Ending = Landing::Ending;
+
+const Time program_start = now();
 
 constexpr int max_tries = 5;  // for files that change between the last look and the write
 
@@ -73,6 +76,20 @@ Result<> plan_commit(const Desk& desk, const Job& job, Intent& intent, const Con
 
 }  // namespace
 
+Result<std::string> obstacle_in_git(const Site& site, const Shelved& shelved, const Scope& scope) {
+  if (const auto rested = site.repository.require_at_rest(); !rested) return rested.error().message;
+  const std::string branch = TRY(site.repository.branch(scope));
+  if (!shelved.branch.empty() && branch != shelved.branch)
+    return fmt::format("it was made on {}, and the checkout is on {} now", shelved.branch, branch);
+  for (const auto& file : TRY(stashed_files(site.repository, scope))) {
+    // An older stash is one that the user has left there on purpose.
+    const bool is_new = file.time >= std::chrono::floor<std::chrono::seconds>(program_start);
+    if (is_new && find_by_path(shelved.candidate.patch, file.path) != nullptr)
+      return fmt::format("your work on {} is in a git stash, which could not be popped over it", printable(file.path));
+  }
+  return "";
+}
+
 Result<Landing> land(const Desk& desk, const Ticket& ticket, Job job, Shelved& shelved, AttemptRecord::Outcome as,
                      const Context& context) {
   const Site& site = desk.workshop.site;
@@ -85,16 +102,23 @@ Result<Landing> land(const Desk& desk, const Ticket& ticket, Job job, Shelved& s
     if (!current && current.error().fault != Fault::missing) return std::unexpected(current.error());
     return !current || current->status != (accepted ? ticket.status : Status::in_progress);
   };
+  const auto held_by_git = [&]() -> Result<std::optional<Landing>> {
+    const std::string reason = accepted ? "" : TRY(obstacle_in_git(site, shelved, context));
+    if (reason.empty()) return std::nullopt;
+    return Landing{Ending::held, "it is verified, but could not be landed: " + reason};
+  };
   Error obstacle;
   for (int tries = 0; tries < max_tries; ++tries) {
     job.snapshot = TRY(desk.checkout.snapshot(context));
     // Taking it may have finished this very landing, for another process that was killed.
     if (TRY(has_moved_on())) return withdrawn;
+    if (auto held = TRY(held_by_git())) return *held;
     // A run that was killed may have stored a later verdict, and not yet acted on it.
     const bool is_unproved =
         accepted || !shelved.candidate.worker.empty() || shelved.candidate.verdict.decision != Verdict::Decision::done;
     if (hex_of(job.snapshot.tree.id()) != shelved.candidate.snapshot || (is_unproved && tries == 0)) {
       if (auto ending = TRY(judge_again(desk, job, shelved, accepted, context))) return *ending;
+      if (auto held = TRY(held_by_git())) return *held;
     }
     if (TRY(has_moved_on())) return withdrawn;
     const bool replaces_files = !accepted && desk.settings.land != Land::branch;
@@ -106,6 +130,7 @@ Result<Landing> land(const Desk& desk, const Ticket& ticket, Job job, Shelved& s
     auto planned = site.repository.require_at_rest();
     if (planned && desk.settings.land != Land::checkout) planned = plan_commit(desk, job, intent, context);
     if (!planned && planned.error().fault == Fault::cancelled) return std::unexpected(planned.error());
+    if (planned) planned = note_landed_lines(site, intent.patch, context.until({}));
     const auto stopped_by = planned ? TRY(desk.checkout.apply(intent, context)) : planned.error();
     if (!stopped_by) return Landing{Ending::landed, shelved.candidate.verdict.reason};
     obstacle = *stopped_by;

@@ -18,6 +18,10 @@ struct Landing {
   std::string reason;
 };
 
+// Why git stands in the way of a change that nobody has accepted; empty if it does not. The checkout may be on another
+// branch by now, or a file may be in a stash, which could not be popped over the change.
+Result<std::string> obstacle_in_git(const Site& site, const Shelved& shelved, const Scope& scope);
+
 // Lands one candidate at a time, across threads and processes. If the checkout is not what `shelved` was judged
 // against, it is merged and judged again, and `shelved` is updated. One that a worker made or the user accepted is
 // always judged again, and for the second only a refusal stops it. The ticket changes only if it lands.

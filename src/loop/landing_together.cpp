@@ -93,8 +93,11 @@ Result<JointLanding> land_together(const Desk& desk, const std::vector<Arrival*>
   });
   if (!judged && judged.error().fault != Fault::conflict) return std::unexpected(judged.error());
   if (!judged || !TRY(is_still_wanted(desk, entries))) return joint;
-  TRY(site.repository.require_at_rest());
+  for (const auto& each : entries) {
+    if (!TRY(obstacle_in_git(site, each.shelved, context)).empty()) return fail(Fault::conflict, "git is in the way");
+  }
   const Intent intent = joint_intent(site, entries, difference_between(snapshot.tree, merged));
+  TRY(note_landed_lines(site, intent.patch, context));
   joint.landed = !TRY(desk.checkout.apply(intent, context));
   for (auto& each : joint.landed ? std::span(entries) : std::span<BatchEntry>()) {
     each.arrival->outcome = Landing{Landing::Ending::landed, each.shelved.candidate.verdict.reason};

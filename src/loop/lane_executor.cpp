@@ -24,6 +24,17 @@ Ended ending_for(const Candidate& candidate) {
   return for_person ? Ended::review : Ended::refused;
 }
 
+// Empty while it is on the branch where the run began. Elsewhere a ticket's target may be green, or not exist.
+Result<std::string> why_checkout_is_elsewhere(const Desk& desk, const Scope& scope) {
+  const Repository& repository = desk.workshop.site.repository;
+  if (const std::string operation = TRY(repository.operation()); !operation.empty())
+    return fmt::format("a git {} is in progress", operation);
+  const std::string branch = TRY(repository.branch(scope));
+  return branch == desk.branch
+             ? ""
+             : fmt::format("this run began on {}, and the checkout is on {} now", desk.branch, branch);
+}
+
 class Climb {
  public:
   Climb(const Desk& desk, Ladder& ladder, RunBudget& run_budget, LandingLine& line, const Dispatch& dispatch,
@@ -65,6 +76,8 @@ class Climb {
       if (history.attempts.back().outcome == Ended::verified || history.attempts.back().outcome == Ended::review)
         return std::nullopt;
     }
+    if (const std::string elsewhere = TRY(why_checkout_is_elsewhere(desk_, context_)); !elsewhere.empty())
+      return rest(How::waiting, Resting::queued, elsewhere);
     const Baseline baseline = TRY(take_baseline(desk_.workshop, job, context_));
     if (baseline.state != Baseline::State::workable) return without_work(job, baseline.state);
     const bool is_goal = goal_tokens(claim_.ticket()) > 0;
@@ -134,7 +147,8 @@ class Climb {
     spend_ += record.spend;
     if (!candidates) return excuse(record, lane, candidates.error());
     ladder_.note_success(lane);
-    for (const auto& each : *candidates) record.candidates.push_back(TRY(shelve(site_.state, each)).id);
+    for (const auto& each : *candidates)
+      record.candidates.push_back(TRY(shelve(site_.state, {.candidate = each, .branch = desk_.branch})).id);
     const Candidate& best = candidates->front();
     record.model = best.model;
     record.outcome = ending_for(best);
@@ -264,6 +278,7 @@ class Climb {
 
 Result<std::string> obstacle_for_lanes(const Desk& desk, const Ladder& ladder, const Ticket& ticket,
                                        const Context& context) {
+  if (std::string elsewhere = TRY(why_checkout_is_elsewhere(desk, context)); !elsewhere.empty()) return elsewhere;
   const WorkHistory history = WorkHistory::of(ticket);
   const Target target = target_of(ticket);
   const auto [lane, waits_for] = ladder.next(history, target, goal_tokens(ticket) > 0);

@@ -1,6 +1,7 @@
 #include "loop/own_changes.hpp"
 
 #include "base/record.hpp"
+#include "workspace/backups.hpp"
 #include "workspace/merge.hpp"
 
 namespace korun {
@@ -11,14 +12,79 @@ constexpr std::size_t most_own_changes = 100;
 
 Result<> save_own_changes(const Path& state, const std::vector<OwnChange>& changes) {
   Json list = Json::array();
-  for (const auto& each : std::span(changes).last(std::min(changes.size(), most_own_changes)))
-    list.push_back({{"candidate", each.candidate}, {"title", each.title}, {"undone", each.undone}});
+  for (const auto& each : changes) {
+    list.push_back({{"candidate", each.candidate},
+                    {"title", each.title},
+                    {"undone", each.undone},
+                    {"only_caches", each.only_caches}});
+  }
   return write_record(state / "changes.json", own_changes_version, {{"changes", list}});
 }
 
-// Just after the latest change that stands.
-auto first_to_redo(std::vector<OwnChange>& changes) {
-  return std::ranges::find(changes.rbegin(), changes.rend(), false, &OwnChange::undone).base();
+auto first_undone(std::vector<OwnChange>& changes) { return std::ranges::find(changes, true, &OwnChange::undone); }
+
+// What was undone stays, behind it: it may hold the only copy of an edit of the user's.
+Result<> add_own_change(const Path& state, const OwnChange& change) {
+  auto changes = TRY(own_changes(state));
+  changes.insert(first_undone(changes), change);
+  // An id starts with its time.
+  while (changes.size() > most_own_changes) changes.erase(std::ranges::min_element(changes, {}, &OwnChange::candidate));
+  return save_own_changes(state, changes);
+}
+
+// A file need not be in the snapshot, as an ignore rule may have come or gone since.
+Result<Patch> merged_with_checkout(const Site& site, const Patch& wanted, const Scope& scope) {
+  Patch patch;
+  for (const auto& change : wanted) {
+    const auto content = TRY(read_content(site.repository.root / change.path));
+    const auto current = content ? std::optional(content->blob()) : std::nullopt;
+    if (current != change.before && current != change.after && content) TRY(site.objects.put("blob", content->bytes));
+    const auto after = TRY(merge_change(site.objects, change, current, scope));
+    if (current != after) patch.push_back({change.path, current, after});
+  }
+  return patch;
+}
+
+// Builds and servers go on writing ignored files, so one that has changed since stops nothing: it stays as it is.
+Result<Patch> turn_ignored_files(const Desk& desk, const Shelved& shelved, const Patch& wanted,
+                                 const Context& context) {
+  const Site& site = desk.workshop.site;
+  Intent intent{.outcome = AttemptRecord::Outcome::undone, .shelved = shelved, .is_from_backups = true};
+  Patch left;
+  for (const auto& change : wanted) {
+    const auto content = read_content(site.repository.root / change.path);
+    const auto current = content && *content ? std::optional((*content)->blob()) : std::nullopt;
+    if (content && current == change.after) continue;
+    if (content && (!current || current == change.before)) {
+      intent.patch.push_back({change.path, current, change.after});
+    } else {
+      left.push_back(change);
+    }
+  }
+  if (!intent.patch.empty() && TRY(desk.checkout.apply(intent, context))) append(left, std::exchange(intent.patch, {}));
+  TRY(rescue_and_say(site, reversed(left), "ignored files that are in use or have changed since stay as they are",
+                     context));
+  return intent.patch;
+}
+
+Result<Patch> turn_one_change(const Desk& desk, const OwnChange& change, bool undoes, const Context& context) {
+  const Site& site = desk.workshop.site;
+  const Shelved shelved = TRY(load_shelved(site.state, change.candidate));
+  const auto directed = [&](const Patch& patch) { return undoes ? reversed(patch) : patch; };
+  const Patch wanted = directed(shelved.candidate.patch);
+  const auto patch = merged_with_checkout(site, wanted, context);
+  const auto obstacle =
+      patch ? TRY(desk.checkout.apply({"", AttemptRecord::Outcome::undone, *patch, shelved}, context)) : patch.error();
+  if (obstacle) {
+    Patch whole = wanted;
+    append(whole, directed(shelved.ignored));
+    TRY(rescue_and_say(site, reversed(whole), undoes ? "these stay as they are" : "these are not redone", context));
+    return fail(obstacle->fault, "cannot {} \"{}\": {}. Nothing was changed.", undoes ? "undo" : "redo", change.title,
+                obstacle->message);
+  }
+  // Applying it has noted the attributes of what it replaced.
+  const Shelved noted = TRY(load_shelved(site.state, change.candidate));
+  return without_caches(site, *patch, TRY(turn_ignored_files(desk, noted, directed(shelved.ignored), context)));
 }
 
 }  // namespace
@@ -26,20 +92,35 @@ auto first_to_redo(std::vector<OwnChange>& changes) {
 Result<std::vector<OwnChange>> own_changes(const Path& state) {
   const Json record = TRY(read_record(state / "changes.json", own_changes_version));
   std::vector<OwnChange> changes;
-  for (const auto& each : field(record, "changes"))
-    changes.push_back({text_at(each, "candidate"), text_at(each, "title"), field(each, "undone") == true});
+  for (const auto& each : field(record, "changes")) {
+    changes.push_back({text_at(each, "candidate"), text_at(each, "title"), field(each, "undone") == true,
+                       field(each, "only_caches") == true});
+  }
+  std::ranges::stable_partition(changes, std::not_fn(&OwnChange::undone));
   return changes;
 }
 
-Result<Shelved> keep_own_change(const Site& site, const Footprints& footprints, const Candidate& candidate) {
-  Shelved shelved{.candidate = candidate};
-  if (!candidate.patch.empty()) {
+Patch without_caches(const Site& site, Patch patch, const Patch& ignored) {
+  const Globs litter(site.needs.litter);
+  std::ranges::copy_if(ignored, std::back_inserter(patch), [&](const Change& change) {
+    return !change.path.contains('/') || !litter.match(change.path.substr(0, change.path.rfind('/') + 1));
+  });
+  return patch;
+}
+
+Result<Shelved> keep_own_change(const Desk& desk, Footprints& footprints, Candidate candidate, const Context& context) {
+  const Site& site = desk.workshop.site;
+  const AgentChanges changes = TRY(footprints.changes(TRY(desk.checkout.snapshot(context)).tree, context));
+  for (const auto& patch : changes.overtaken)
+    TRY(rescue_and_say(site, patch, "undo goes back only as far as your own edit, made during the turn, of", context));
+  candidate.patch = changes.patch;
+  Shelved shelved{.candidate = std::move(candidate), .ignored = changes.ignored, .attributes = changes.attributes};
+  if (!changes.patch.empty() || !changes.ignored.empty()) {
     const FileLock turn = TRY(FileLock::acquire(site.state / "changes.lock"));
-    shelved = TRY(shelve(site.state, candidate));
-    auto changes = TRY(own_changes(site.state));
+    shelved = TRY(shelve(site.state, shelved));
     const std::string title = TRY(footprints.title());
-    changes.push_back({shelved.id, title});
-    TRY(save_own_changes(site.state, changes));
+    TRY(add_own_change(site.state,
+                       {shelved.id, title, false, without_caches(site, changes.patch, changes.ignored).empty()}));
   }
   TRY(footprints.remove());
   return shelved;
@@ -47,19 +128,34 @@ Result<Shelved> keep_own_change(const Site& site, const Footprints& footprints, 
 
 Result<> offer_own_change(const Site& site, const Candidate& candidate, const std::string& title) {
   const FileLock turn = TRY(FileLock::acquire(site.state / "changes.lock"));
-  const Shelved shelved = TRY(shelve(site.state, candidate));
-  auto changes = TRY(own_changes(site.state));
-  changes.insert(first_to_redo(changes), {shelved.id, title, true});
-  return save_own_changes(site.state, changes);
+  const Shelved shelved = TRY(shelve(site.state, {.candidate = candidate}));
+  return add_own_change(site.state, {shelved.id, title, true});
+}
+
+Result<> rescue_and_say(const Site& site, const Patch& patch, const std::string& why, const Context& context) {
+  Patch named = without_caches(site, {}, patch);
+  std::erase_if(named, [](const Change& change) { return !change.before; });
+  if (named.empty()) return {};
+  const Path folder = TRY(rescue_earlier_versions(site, patch));
+  const std::string files = shorten(printable(join(paths_of(named), ", ")), 200);
+  context.emit("notice",
+               {{"text", fmt::format("{}: {}. Their other versions are in {}", why, files, folder.string())}});
+  return {};
 }
 
 Result<> salvage_own_changes(const Desk& desk, const Context& context) {
   for (const auto& footprints : TRY(Footprints::abandoned(desk.workshop.site))) {
-    Candidate candidate{.lane = "builtin", .verdict = {.code = "interrupted", .reason = "korun was killed meanwhile"}};
-    const auto patch = footprints->patch_to(TRY(desk.checkout.snapshot(context)).tree);
-    if (!patch) context.emit("notice", {{"text", "interrupted work cannot be undone: " + patch.error().message}});
-    candidate.patch = patch.value_or(Patch());
-    TRY(keep_own_change(desk.workshop.site, *footprints, candidate));
+    const auto kept = [&]() -> Result<Shelved> {
+      const Patch doubtful = TRY(footprints->end_interrupted_steps(TRY(desk.checkout.snapshot(context)).tree, context));
+      TRY(rescue_and_say(desk.workshop.site, doubtful, "undo leaves alone what changed after korun was killed",
+                         context));
+      const Verdict unjudged{.code = "interrupted", .reason = "korun was killed meanwhile"};
+      return keep_own_change(desk, *footprints, {.lane = "builtin", .verdict = unjudged}, context);
+    }();
+    if (kept) continue;
+    if (kept.error().fault != Fault::missing) return std::unexpected(kept.error());
+    context.emit("notice", {{"text", "interrupted work cannot be undone: " + kept.error().message}});
+    TRY(footprints->remove());
   }
   return {};
 }
@@ -70,25 +166,42 @@ Result<std::pair<OwnChange, Patch>> turn_own_change(const Desk& desk, Direction 
   TRY(salvage_own_changes(desk, context));
   const FileLock landing = TRY(FileLock::acquire(site.state / "landing.lock", context.stop));
   const FileLock turn = TRY(FileLock::acquire(site.state / "changes.lock", context.stop));
+  // This finishes an undo that a crash cut short.
+  TRY(desk.checkout.snapshot(context));
   auto changes = TRY(own_changes(site.state));
-  auto change = first_to_redo(changes);
-  if (undoes && change == changes.begin())
-    return fail("the agent has made no change here to undo. For a ticket's change, give its id.");
-  if (!undoes && change == changes.end()) return fail("nothing has been undone since the agent's last change");
-  if (undoes) --change;
-  const Shelved shelved = TRY(load_shelved(site.state, change->candidate));
-  const Patch wanted = undoes ? reversed(shelved.candidate.patch) : shelved.candidate.patch;
-  const Tree tree = TRY(desk.checkout.snapshot(context)).tree;
-  const auto patch = merge_patch(site.objects, wanted, tree, context);
-  const auto obstacle =
-      patch ? TRY(desk.checkout.apply({"", AttemptRecord::Outcome::undone, *patch, shelved}, context)) : patch.error();
-  if (obstacle) {
-    return fail(obstacle->fault, "cannot {} \"{}\": {}. Nothing was changed.", undoes ? "undo" : "redo", change->title,
-                obstacle->message);
+  std::optional<std::pair<OwnChange, Patch>> turned;
+  for (bool goes_on = true; goes_on;) {
+    auto change = first_undone(changes);
+    if (change == (undoes ? changes.begin() : changes.end())) break;
+    if (undoes) --change;
+    if (!undoes && turned && !change->only_caches) break;
+    Patch patch = TRY(turn_one_change(desk, *change, undoes, context));
+    change->undone = undoes;
+    TRY(save_own_changes(site.state, changes));
+    if (!turned || !change->only_caches) turned = {*change, std::move(patch)};
+    goes_on = !undoes || change->only_caches;
   }
-  change->undone = undoes;
-  TRY(save_own_changes(site.state, changes));
-  return std::pair(*change, *patch);
+  if (turned) return *turned;
+  if (undoes) return fail("the agent has made no change here to undo. For a ticket's change, give its id.");
+  return fail("nothing has been undone since the agent's last change");
+}
+
+Result<> prune_backups(const Path& state, bool is_short_of_room) {
+  constexpr std::size_t always_kept = 10;
+  auto changes = TRY(own_changes(state));
+  std::ranges::sort(changes, std::greater(), &OwnChange::candidate);
+  std::set<ObjectId> kept;
+  for (std::size_t age = 0; age < changes.size(); ++age) {
+    Shelved shelved = TRY(load_shelved(state, changes[age].candidate));
+    if (is_short_of_room && age >= always_kept && !std::exchange(shelved.ignored, {}).empty())
+      TRY(save_shelved(state, shelved));
+    for (const auto& change : shelved.ignored) {
+      if (change.before) kept.insert(change.before->id);
+      if (change.after) kept.insert(change.after->id);
+    }
+  }
+  TRY(remove_tree(backup_stamps(state)));
+  return backup_store(state).remove_all_but(kept);
 }
 
 }  // namespace korun

@@ -99,6 +99,7 @@ void Queue::work_until_idle(const Context& context, std::stop_source& halt) {
 }
 
 Result<std::size_t> Queue::drain(const Context& context) {
+  TRY(release_stale_claims(state_, store_, context));
   const std::size_t earlier = worked_;
   std::stop_source halt;
   const std::stop_callback when_stopped(context.stop, [&] { halt.request_stop(); });

@@ -6,6 +6,7 @@
 
 #include "events/event.hpp"
 #include "loop/claim.hpp"
+#include "tickets/run_marks.hpp"
 
 namespace korun {
 
@@ -34,7 +35,7 @@ struct Executor {
 };
 
 struct QueueOptions {
-  std::string actor = "koru-shell";
+  std::string actor{default_runner_name};
   std::string queue;  // empty for all
   int jobs = 1;
   std::size_t limit = SIZE_MAX;                    // of tickets to work

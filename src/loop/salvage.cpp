@@ -14,7 +14,7 @@ Result<> salvage_partial_work(const Desk& desk, const Context& context) {
   const Site& site = desk.workshop.site;
   for (const auto& [id, patch] : TRY(Slot::salvage(site, desk.workshop.sandbox, context))) {
     const Verdict unjudged{.code = "interrupted", .reason = "korun was killed before the lane had finished"};
-    const Shelved shelved = TRY(shelve(site.state, {.patch = patch, .verdict = unjudged}));
+    const Shelved shelved = TRY(shelve(site.state, {.candidate = {.patch = patch, .verdict = unjudged}}));
     const auto updated = update_work(desk.store, id, [&](Ticket&, WorkHistory& history) {
       const auto last =
           std::ranges::find(history.attempts.rbegin(), history.attempts.rend(), "interrupted", &AttemptRecord::code);

@@ -19,20 +19,27 @@ Json shelved_to_json(const Shelved& shelved) {
   json.update(candidate_to_json(shelved.candidate));
   if (const auto& commit = shelved.commit)
     json["commit"] = {{"id", commit->id}, {"parent", commit->parent}, {"branch", commit->branch}};
+  if (!shelved.branch.empty()) json["made_on"] = shelved.branch;
+  if (!shelved.ignored.empty()) json["ignored"] = patch_to_json(shelved.ignored);
+  if (!shelved.attributes.empty()) json["attributes"] = attributes_to_json(shelved.attributes);
   return json;
 }
 
 Shelved shelved_from_json(const Json& json) {
-  Shelved shelved{text_at(json, "id"), candidate_from_json(json)};
+  Shelved shelved{.id = text_at(json, "id"),
+                  .candidate = candidate_from_json(json),
+                  .branch = text_at(json, "made_on"),
+                  .ignored = patch_from_json(field(json, "ignored")),
+                  .attributes = attributes_from_json(field(json, "attributes"))};
   if (const Json& commit = field(json, "commit"); commit.is_object()) {
     shelved.commit = {text_at(commit, "id"), text_at(commit, "parent"), text_at(commit, "branch")};
   }
   return shelved;
 }
 
-Result<Shelved> shelve(const Path& state, const Candidate& candidate) {
+Result<Shelved> shelve(const Path& state, Shelved shelved) {
   const auto milliseconds = std::chrono::duration_cast<Duration>(now().time_since_epoch()).count();
-  Shelved shelved{fmt::format("{:012x}{}", milliseconds, random_hex(3)), candidate};
+  shelved.id = fmt::format("{:012x}{}", milliseconds, random_hex(3));
   TRY(save_shelved(state, shelved));
   return shelved;
 }

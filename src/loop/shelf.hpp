@@ -1,6 +1,7 @@
 #pragma once
 
 #include "attempt/job.hpp"
+#include "workspace/attributes.hpp"
 #include "workspace/commit.hpp"
 
 namespace korun {
@@ -10,9 +11,13 @@ struct Shelved {
   std::string id;
   Candidate candidate;
   std::optional<PreparedCommit> commit;  // if it landed as one
+  std::string branch;                    // the checkout's when it was made; empty if that is not known
+  Patch ignored;          // what an agent in the checkout did to files outside snapshots; its blobs are backups
+  Attributes attributes;  // of what it replaced when it was last made or taken back
 };
 
-Result<Shelved> shelve(const Path& state, const Candidate& candidate);
+// Gives it an id.
+Result<Shelved> shelve(const Path& state, Shelved shelved);
 Result<> save_shelved(const Path& state, const Shelved& shelved);
 // Fault::missing once it has been pruned.
 Result<Shelved> load_shelved(const Path& state, const std::string& id);

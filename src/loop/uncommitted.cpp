@@ -1,57 +1,153 @@
 #include "loop/uncommitted.hpp"
 
-#include <unordered_set>
-
+#include "base/record.hpp"
 #include "gates/judge_files.hpp"
+#include "workspace/merge.hpp"
 
 namespace korun {
 namespace {
 
-// The lines of `text` that `other` lacks, blank ones aside.
-Lines lines_not_in(const Lines& text, std::string_view other) {
-  std::unordered_set<std::string_view> present = {""};
-  for (const auto line : split_lines(other)) present.insert(trim(line));
-  Lines lacking = text;
-  std::erase_if(lacking, [&](std::string_view line) { return present.contains(trim(line)); });
-  return lacking;
+constexpr int landed_lines_version = 1;
+
+using LineSet = std::multiset<std::string>;
+
+ObjectId id_of(const Blob& blob) { return blob.id; }
+
+// False if it was not there.
+bool take_line(LineSet& lines, const std::string& line) {
+  const auto found = lines.find(line);
+  return found != lines.end() && (lines.erase(found), true);
 }
 
-// Such as a function: a line at the margin, and an indented one after it.
-bool holds_a_block(const Lines& lines) {
-  const auto is_indented = [](std::string_view line) { return line.starts_with(' ') || line.starts_with('\t'); };
-  return std::ranges::adjacent_find(
-             lines, [&](auto head, auto body) { return !is_indented(head) && is_indented(body); }) != lines.end();
+// As git would check it out. Empty if the last commit has no such file.
+Result<std::optional<Blob>> committed_blob(const Site& site, const std::string& path, const Scope& scope) {
+  // From its own folder, as it may lie in a submodule.
+  Path folder = (site.repository.root / path).parent_path();
+  while (!is_folder(folder)) folder = folder.parent_path();
+  const std::string name = "HEAD:./" + (site.repository.root / path).lexically_relative(folder).native();
+  const Exit shown =
+      TRY(run_git(folder, {.arguments = {"cat-file", "--filters", name}, .highest_good_code = 128}, scope));
+  if (!shown.succeeded()) return std::nullopt;
+  const ObjectId id = TRY(site.objects.put("blob", shown.out));
+  return Blob{.id = id};
+}
+
+// For each of the patch's files. One look at the commit settles most of them.
+Result<std::vector<std::optional<Blob>>> committed_blobs(const Site& site, const Patch& patch, const Scope& scope) {
+  constexpr std::size_t most_named = 100;
+  GitCall list{.arguments = {"--literal-pathspecs", "ls-tree", "-r", "-z", "HEAD", "--"}, .highest_good_code = 128};
+  if (patch.size() <= most_named) append(list.arguments, paths_of(patch));
+  const std::string listed = TRY(run_git(site.repository.root, list, scope)).out;
+  std::map<std::string_view, std::string_view> entries;
+  for (const auto entry : split(listed, '\0'))
+    entries[entry.substr(entry.find('\t') + 1)] = entry.substr(0, entry.find('\t'));
+  std::vector<std::optional<Blob>> blobs;
+  for (const auto& [path, before, after] : patch) {
+    const auto entry = entries.find(path);
+    const bool is_as_committed =
+        before ? entry != entries.end() && entry->second.ends_with(hex_of(before->id)) : entry == entries.end();
+    blobs.push_back(is_as_committed ? before : TRY(committed_blob(site, path, scope)));
+  }
+  return blobs;
+}
+
+// What korun has landed in a file since it was last committed. Lines are kept as their hashes.
+struct LandedLines {
+  Path file;
+  std::string committed;
+  LineSet added;
+  LineSet removed;
+
+  static Result<LandedLines> load(const Site& site, const std::string& path, const std::optional<Blob>& committed) {
+    LandedLines landed{site.state / "landed" / (sha256_hex(path).substr(0, 32) + ".json"),
+                       committed ? hex_of(committed->id) : ""};
+    const Json record = read_record(landed.file, landed_lines_version).value_or(Json());
+    if (record.is_null() || text_at(record, "committed") != landed.committed) return landed;
+    for (auto& line : strings_at(record, "added")) landed.added.insert(std::move(line));
+    for (auto& line : strings_at(record, "removed")) landed.removed.insert(std::move(line));
+    return landed;
+  }
+};
+
+std::string line_key(std::string_view line) { return to_hex({sha1({line}).data(), 8}); }
+
+std::size_t count_moved(const LineChanges& changes) {
+  LineSet removed;
+  for (const auto& [number, line] : changes.removed) removed.insert(line);
+  return static_cast<std::size_t>(std::ranges::count_if(
+      changes.added, [&](const auto& each) { return !trim(each.second).empty() && take_line(removed, each.second); }));
+}
+
+// `elsewhere` holds the lines that the patch adds to other files, as text that only moves there is not lost.
+Result<std::string> loss_in_file(const Site& site, const Change& change, const std::optional<Blob>& committed,
+                                 const LineChanges& made, LineSet elsewhere, const Scope& scope) {
+  const std::string path = printable(in_project(site.repository, change.path));
+  const Patch since_commit = {{change.path, committed, change.before}, {change.path, committed, change.after}};
+  const auto versions = TRY(line_changes(site.objects, since_commit, scope));
+  const LineChanges& edited = versions[0];
+  LandedLines landed = TRY(LandedLines::load(site, change.path, committed));
+  std::size_t lost = 0;
+  for (const auto& [number, line] : edited.added) {
+    const bool is_users = !trim(line).empty() && !take_line(landed.added, line_key(line));
+    if (is_users && made.removed.contains(number) && !take_line(elsewhere, std::string(trim(line)))) ++lost;
+  }
+  if (lost > 0 && !change.after) return fmt::format("it deletes {}, which holds uncommitted work", path);
+  if (lost > 0 && TRY(text_of_blob(site, change.before)).contains('\0'))
+    return fmt::format("it overwrites {}, which holds uncommitted work", path);
+  if (lost > 0) return fmt::format("it removes {} of uncommitted work from {}", count_of(lost, "line"), path);
+  // Of two lines that have changed places, a diff may take either for the one that moved.
+  if (change.after && count_moved(versions[1]) < count_moved(edited))
+    return fmt::format("it puts back lines that you moved in {}", path);
+  LineSet gone;
+  for (const auto& [number, line] : edited.removed) {
+    if (!trim(line).empty() && !take_line(landed.removed, line_key(line))) gone.emplace(trim(line));
+  }
+  for (const auto& [number, line] : made.removed) take_line(gone, std::string(trim(line)));
+  // A line of brackets alone is part of any new code.
+  const auto returns = [&](const auto& each) {
+    const auto is_in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter > 127; };
+    return gone.contains(std::string(trim(each.second))) && std::ranges::any_of(each.second, is_in_word);
+  };
+  const auto back = static_cast<std::size_t>(std::ranges::count_if(made.added, returns));
+  return back == 0 ? "" : fmt::format("it puts back {} that you removed from {}", count_of(back, "line"), path);
 }
 
 }  // namespace
 
 Result<std::string> discarded_work(const Workshop& workshop, const Patch& patch, const Scope& scope) {
-  constexpr std::size_t few = 5;
   const Site& site = workshop.site;
-  std::string all_after;  // text that only moves to another file is not lost
-  for (const auto& change : patch) all_after += TRY(text_of_blob(site, change.after)) + "\n";
-  for (const auto& change : patch) {
-    const std::string before = TRY(text_of_blob(site, change.before));
-    const std::string after = TRY(text_of_blob(site, change.after));
-    const auto path = in_project(site.repository, change.path);
-    const bool is_source = workshop.checks.is_source(path);
-    const bool is_binary = before.contains('\0');
-    // A file changed beside others may be no part of the fix.
-    const bool any_loss_counts = !change.after || (patch.size() > 1 && !is_source);
-    const std::size_t rewritten = 2 * lines_not_in(split_lines(after), before).size();
-    const auto is_too_much = [&](const Lines& lines) {
-      return lines.size() > (any_loss_counts ? 0 : std::max(holds_a_block(lines) ? 0 : few, rewritten));
-    };
-    const Lines removed = lines_not_in(split_lines(before), all_after);
-    if (removed.size() <= (any_loss_counts ? 0 : rewritten)) continue;
-    const GitCall show{.arguments = {"cat-file", "--filters", "HEAD:" + change.path}, .highest_good_code = 128};
-    const Lines lost = lines_not_in(removed, TRY(run_git(site.repository.root, show, scope)).out);
-    if (!is_too_much(lost)) continue;
-    if (!change.after) return fmt::format("it deletes {}, which holds uncommitted work", path);
-    return is_binary ? fmt::format("it overwrites {}, which holds uncommitted work", path)
-                     : fmt::format("it removes {} of uncommitted work from {}", count_of(lost.size(), "line"), path);
+  const auto committed = TRY(committed_blobs(site, patch, scope));
+  std::vector<LineChanges> made;
+  for (std::size_t at = 0; at < patch.size(); ++at) {
+    if (committed[at].transform(id_of) == patch[at].before.transform(id_of)) continue;
+    if (made.empty()) made = TRY(line_changes(site.objects, patch, scope));
+    LineSet elsewhere;
+    for (std::size_t other = 0; other < patch.size() && !made[at].removed.empty(); ++other) {
+      if (other == at) continue;
+      for (const auto& [number, line] : made[other].added) elsewhere.emplace(trim(line));
+    }
+    std::string loss = TRY(loss_in_file(site, patch[at], committed[at], made[at], std::move(elsewhere), scope));
+    if (!loss.empty()) return loss;
   }
   return "";
+}
+
+Result<> note_landed_lines(const Site& site, const Patch& patch, const Scope& scope) {
+  const auto made = TRY(line_changes(site.objects, patch, scope));
+  const auto committed = TRY(committed_blobs(site, patch, scope));
+  for (std::size_t at = 0; at < patch.size(); ++at) {
+    LandedLines landed = TRY(LandedLines::load(site, patch[at].path, committed[at]));
+    for (const auto& [number, line] : made[at].removed) {
+      if (!take_line(landed.added, line_key(line))) landed.removed.insert(line_key(line));
+    }
+    for (const auto& [number, line] : made[at].added) {
+      if (!take_line(landed.removed, line_key(line))) landed.added.insert(line_key(line));
+    }
+    TRY(write_record(landed.file, landed_lines_version,
+                     {{"committed", landed.committed}, {"added", landed.added}, {"removed", landed.removed}},
+                     Durability::cached));
+  }
+  return {};
 }
 
 }  // namespace korun

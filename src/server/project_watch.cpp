@@ -10,6 +10,7 @@ namespace korun {
 void watch_project(const Path& project, EventFeed& feed, TicketNews& news, const std::stop_token& stop) {
   const Path live = live_attempts_folder(project);
   const std::map<Path, std::string> topics = {{project / ".planfile/sprints", "tickets"},
+                                              {live.parent_path() / "tickets/local/sprints", "tickets"},
                                               {project / ".koru", "topology"},
                                               {project / ".koru/events", "journal"},
                                               {project / ".koru/run", "frames"},

@@ -1,1 +1,1 @@
-korun_folder(USES base LIBRARIES SQLiteCpp)
+korun_folder(USES workspace LIBRARIES SQLiteCpp)

@@ -1,6 +1,7 @@
 #include "tickets/folder.hpp"
 
 #include "base/file_identity.hpp"
+#include "base/walk.hpp"
 #include "base/yaml.hpp"
 #include "tickets/index.hpp"
 
@@ -39,6 +40,18 @@ Result<> remove_leftovers(const Path& file) {
 }
 
 }  // namespace
+
+Result<> write_copy(const Path& copy, std::string_view text) {
+  // Replacing a file makes ext4 flush the new one first.
+  TRY(remove_tree(copy));
+  return write_file(copy, text, Durability::cached);
+}
+
+bool is_fresh_copy(const Path& copy, const Path& file) {
+  const auto one = stamp_of(copy);
+  const auto other = stamp_of(file);
+  return one && other && one->size == other->size && one->changed_ns > other->changed_ns;
+}
 
 Result<> StoreFolder::check_layout() const {
   const Path shards = root / "sprints/current.shards";

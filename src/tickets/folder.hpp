@@ -6,6 +6,14 @@
 
 namespace korun {
 
+// The files of a store beside its sprints.
+inline constexpr std::array store_settings_files = {"config.yaml", "index/history-locations.yaml"};
+
+// For copies that a power cut may take.
+Result<> write_copy(const Path& copy, std::string_view text);
+// Goes by their sizes and times.
+bool is_fresh_copy(const Path& copy, const Path& file);
+
 // The files under a project's .planfile. It writes through no link, and in a dry run not at all.
 struct StoreFolder {
   Path root;

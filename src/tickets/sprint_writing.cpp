@@ -108,12 +108,12 @@ Result<Json> as_stored(const Json& record) {
 Result<> write_changes(Sprint& sprint, std::size_t written, const RecordChanges& changes) {
   if (can_splice(sprint, written, changes)) return splice_changes(sprint, written, changes);
   TRY(rewrite_document(sprint, changes));
-  // That wrote newcomers afresh. Those that had comments now have lines to swap for their own.
+  // That wrote newcomers afresh. Those that brought lines, with comments or a layout, now have some to swap for them.
   RecordChanges commented;
   for (std::size_t removed = 0; const auto& [position, change] : changes) {
     if (change.record.is_null()) {
       ++removed;
-    } else if (change.lines.contains('#') && sprint.entries[position - removed].end > 0) {
+    } else if (!change.lines.empty() && sprint.entries[position - removed].end > 0) {
       commented[position - removed] = change;
     }
   }

@@ -7,6 +7,7 @@
 #include "tickets/record.hpp"
 #include "tickets/rendering.hpp"
 #include "tickets/selection.hpp"
+#include "tickets/store_access.hpp"
 
 namespace korun {
 namespace {
@@ -40,13 +41,31 @@ Result<ReadyRules> ready_rules(const StoreFolder& folder, const std::string& spr
 std::optional<Path> find_project(const Path& start) {
   for (Path folder = real_path(start);; folder = folder.parent_path()) {
     if (is_folder(folder / ".planfile")) return folder;
-    if (!folder.has_relative_path()) return std::nullopt;
+    if (!folder.has_relative_path()) break;
+  }
+  for (Path folder = real_path(start);; folder = folder.parent_path()) {
+    if (StoreAccess::knows(folder) && make_folders(folder / ".planfile")) return folder;
+    if (!folder.has_relative_path() || path_exists(folder / ".git")) return std::nullopt;
   }
 }
 
 Store::Store(Path project, Scope scope) : project_(std::move(project)), scope_(std::move(scope)) {}
 
-StoreFolder Store::folder() const { return {project_ / ".planfile", scope_, dry_}; }
+StoreFolder Store::planfile() const { return {project_ / ".planfile", scope_, dry_}; }
+
+Result<StoreFolder> Store::folder() const {
+  const StoreFolder own = planfile();
+  TRY(own.check_layout());
+  Path root = TRY(StoreAccess(own).open_to_read());
+  return StoreFolder{std::move(root), scope_, dry_};
+}
+
+Result<std::string> Store::pause() const {
+  const StoreFolder own = planfile();
+  StoreAccess access(own);
+  TRY(access.open_to_read());
+  return access.pause();
+}
 
 Store Store::dry() const {
   Store copy = *this;
@@ -54,22 +73,29 @@ Store Store::dry() const {
   return copy;
 }
 
-bool Store::initialised() const { return path_exists(folder().config_path()); }
+bool Store::initialised() const {
+  return path_exists(planfile().config_path()) || path_exists(folder().value_or(planfile()).config_path());
+}
 
-Result<> Store::initialise(const std::string& sprint) const {
-  TRY(folder().load(sprint));
-  const auto lock = TRY(folder().lock());
-  Sprint first = TRY(folder().load(sprint));
+Result<> Store::initialise(const std::string& sprint, bool is_shared) const {
+  TRY(TRY(folder()).load(sprint));
+  const StoreFolder own = planfile();
+  StoreAccess access(own);
+  Path root =
+      TRY(access.open_to_write(is_shared ? StoreAccess::NewStore::shared : StoreAccess::NewStore::ignored_by_git));
+  const StoreFolder whole{std::move(root), scope_, dry_};
+  Sprint first = TRY(whole.load(sprint));
   if (!path_exists(first.path)) {
     first.text = empty_sprint_text(sprint);
-    TRY(folder().save(first));
+    TRY(whole.save(first));
   }
-  return initialised() ? Result<>() : folder().save_file(folder().config_path(), default_config_text(folder()));
+  if (!path_exists(whole.config_path())) TRY(whole.save_file(whole.config_path(), default_config_text(own)));
+  return access.finish();
 }
 
 Result<std::vector<Ticket>> Store::list(const TicketFilter& filter) const {
   std::vector<Ticket> tickets;
-  for (const auto& sprint : TRY(folder().load_each(filter.sprint))) {
+  for (const auto& sprint : TRY(TRY(folder()).load_each(filter.sprint))) {
     const auto positions = matching_positions(sprint, filter);
     tickets.reserve(tickets.size() + positions.size());
     for (const std::size_t position : positions) tickets.push_back(ticket_of(sprint.entries[position]));
@@ -78,24 +104,26 @@ Result<std::vector<Ticket>> Store::list(const TicketFilter& filter) const {
 }
 
 Result<Ticket> Store::get(const std::string& id) const {
-  const Located found = TRY(locate(folder(), id));
+  const Located found = TRY(locate(TRY(folder()), id));
   return ticket_of(found.sprint.entries[found.position]);
 }
 
 Result<std::vector<Ticket>> Store::ready(const std::string& sprint, const std::string& queue, std::size_t limit) const {
-  const ReadyRules rules = TRY(ready_rules(folder(), sprint, queue));
-  return select_ready(TRY(folder().load_each("all")), rules, limit).ready;
+  const StoreFolder whole = TRY(folder());
+  const ReadyRules rules = TRY(ready_rules(whole, sprint, queue));
+  return select_ready(TRY(whole.load_each("all")), rules, limit).ready;
 }
 
 Result<std::vector<std::pair<std::string, std::string>>> Store::held_back(const std::string& sprint,
                                                                           const std::string& queue) const {
-  const ReadyRules rules = TRY(ready_rules(folder(), sprint, queue));
-  return select_ready(TRY(folder().load_each("all")), rules, 0).held_back;
+  const StoreFolder whole = TRY(folder());
+  const ReadyRules rules = TRY(ready_rules(whole, sprint, queue));
+  return select_ready(TRY(whole.load_each("all")), rules, 0).held_back;
 }
 
 Result<Json> Store::list_records(const TicketFilter& filter) const {
   Json shown = Json::array();
-  for (const auto& sprint : TRY(folder().load_each(filter.sprint))) {
+  for (const auto& sprint : TRY(TRY(folder()).load_each(filter.sprint))) {
     const auto positions = matching_positions(sprint, filter);
     const std::vector<Json> records = TRY(read_records(sprint, positions));
     for (std::size_t at = 0; at < records.size(); ++at)
@@ -106,7 +134,7 @@ Result<Json> Store::list_records(const TicketFilter& filter) const {
 
 Result<bool> Store::is_awaited(const std::string& id) const {
   TicketStanding standing;
-  for (const auto& sprint : TRY(folder().load_each("all"))) {
+  for (const auto& sprint : TRY(TRY(folder()).load_each("all"))) {
     for (const auto& entry : sprint.entries) {
       if (is_finished(entry.status)) continue;
       read_standing(entry, standing);
@@ -118,8 +146,9 @@ Result<bool> Store::is_awaited(const std::string& id) const {
 
 Result<std::string> Store::list_json(const TicketFilter& filter, std::size_t depth) const {
   std::string text = "[";
-  for (const auto& sprint : TRY(folder().load_each(filter.sprint)))
-    TRY(append_renderings(folder(), sprint, matching_positions(sprint, filter), text));
+  const StoreFolder whole = TRY(folder());
+  for (const auto& sprint : TRY(whole.load_each(filter.sprint)))
+    TRY(append_renderings(whole, sprint, matching_positions(sprint, filter), text));
   if (text.size() > 1) text.back() = '\n';
   text += ']';
   if (depth > 0) text = replace_all(text, "\n", '\n' + std::string(2 * depth, ' '));
@@ -127,14 +156,14 @@ Result<std::string> Store::list_json(const TicketFilter& filter, std::size_t dep
 }
 
 Result<Json> Store::inputs_of(const std::string& id) const {
-  const Located found = TRY(locate(folder(), id));
+  const Located found = TRY(locate(TRY(folder()), id));
   const std::vector<Json> records = TRY(read_records(found.sprint, {found.position}));
   const Json& inputs = field(records[0], "inputs");
   return inputs.is_object() ? inputs : Json::object();
 }
 
 Result<Json> Store::sprint_header(const std::string& sprint) const {
-  const Sprint loaded = TRY(folder().load(sprint));
+  const Sprint loaded = TRY(TRY(folder()).load(sprint));
   Json root = TRY(parse_yaml(loaded.text, loaded.path.string()));
   Json header = std::move(field(root, "sprint").is_object() ? root["sprint"] : root);
   if (header.is_object()) header.erase("tickets");
@@ -142,12 +171,12 @@ Result<Json> Store::sprint_header(const std::string& sprint) const {
 }
 
 Result<Json> Store::get_record(const std::string& id) const {
-  const Located found = TRY(locate(folder(), id));
+  const Located found = TRY(locate(TRY(folder()), id));
   const Ticket ticket = ticket_of(found.sprint.entries[found.position]);
   Json shown = shown_record(TRY(read_records(found.sprint, {found.position}))[0], ticket);
   if (ticket.blocked_by.empty()) return shown;
   std::map<std::string, Status> statuses;
-  for (const auto& sprint : TRY(folder().load_each("all"))) {
+  for (const auto& sprint : TRY(TRY(folder()).load_each("all"))) {
     for (const auto& entry : sprint.entries) {
       if (has(ticket.blocked_by, entry.id)) statuses.emplace(entry.id, entry.status);
     }
@@ -161,11 +190,14 @@ Result<Json> Store::get_record(const std::string& id) const {
 }
 
 Result<> Store::transact(const std::function<Result<>(Transaction&)>& work) const {
-  TRY(folder().check_layout());
-  const auto lock = TRY(folder().lock());
-  Transaction transaction(folder());
+  const StoreFolder own = planfile();
+  TRY(own.check_layout());
+  StoreAccess access(own);
+  Path root = TRY(access.open_to_write());
+  Transaction transaction({std::move(root), scope_, dry_}, own);
   TRY(work(transaction));
-  return transaction.commit();
+  TRY(transaction.commit());
+  return access.finish();
 }
 
 Result<Ticket> Store::create(Ticket ticket) const {
@@ -187,7 +219,7 @@ Result<std::vector<Ticket>> Store::create(const Choose& choose) const {
 
 Result<Ticket> Store::update(const std::string& id, const Edit& edit) const {
   // Taking the lock would make a store where there is none.
-  if (!is_folder(folder().root)) return no_such_ticket(id);
+  if (!is_folder(TRY(folder()).root)) return no_such_ticket(id);
   Ticket updated;
   TRY(transact([&](Transaction& all) -> Result<> {
     updated = TRY(all.update(id, edit));
@@ -196,6 +228,6 @@ Result<Ticket> Store::update(const std::string& id, const Edit& edit) const {
   return updated;
 }
 
-Result<> Store::archive() const { return is_folder(folder().root) ? transact(archive_finished) : Result<>(); }
+Result<> Store::archive() const { return is_folder(TRY(folder()).root) ? transact(archive_finished) : Result<>(); }
 
 }  // namespace korun

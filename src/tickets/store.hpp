@@ -24,7 +24,7 @@ struct TicketFilter {
 // Such a label marks a ticket that a test or a dry run left behind.
 bool is_fixture_label(std::string_view label);
 
-// The nearest folder, from `start` upward, that holds a .planfile folder.
+// The nearest folder, from `start` upward, that holds a .planfile folder, or did until git took it away.
 std::optional<Path> find_project(const Path& start);
 
 // The tickets in a project's .planfile folder. Any number of threads and processes may use it at once.
@@ -40,10 +40,13 @@ class Store {
 
   // The same store, except that it writes and announces nothing. Changes return what would have been stored.
   Store dry() const;
+  bool is_dry() const { return dry_; }
 
   bool initialised() const;
-  // Writes config.yaml and an empty sprint where they are missing.
-  Result<> initialise(const std::string& sprint = "current") const;
+  // Writes config.yaml and an empty sprint where they are missing. Git ignores a new store, unless it `is_shared`.
+  Result<> initialise(const std::string& sprint = "current", bool is_shared = false) const;
+  // Why changes are kept in the state folder for now, and not written to .planfile; empty if they are written.
+  Result<std::string> pause() const;
 
   Result<std::vector<Ticket>> list(const TicketFilter& filter) const;
   // Fault::missing if there is none.
@@ -84,7 +87,8 @@ class Store {
   Result<> archive() const;
 
  private:
-  StoreFolder folder() const;
+  StoreFolder planfile() const;
+  Result<StoreFolder> folder() const;  // that holds the tickets whole
 
   Path project_;
   Scope scope_;

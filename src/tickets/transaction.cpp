@@ -114,7 +114,7 @@ Result<std::pair<std::size_t, std::size_t>> Transaction::size_of(const std::stri
 Result<std::string> Transaction::config_text() {
   if (const auto changed = files_.find(folder_.config_path()); changed != files_.end()) return changed->second;
   auto text = TRY(read_file_if_present(folder_.config_path(), max_yaml_bytes));
-  return text ? *std::move(text) : default_config_text(folder_, prefix_);
+  return text ? *std::move(text) : default_config_text(planfile_, prefix_);
 }
 
 Result<Json> Transaction::config() { return parse_yaml(TRY(config_text()), folder_.config_path().string()); }
@@ -201,7 +201,7 @@ Result<> Transaction::restart_sprint(const std::string& sprint, const std::strin
 
 Path Transaction::keep_copies(const std::vector<Json>& records) {
   const std::string stamp = replace_all(replace_all(replace_all(time_.substr(0, 19), "-", ""), ":", ""), "T", "-");
-  Path file = folder_.root / fmt::format(".koru/gc/gc-{}.jsonl", stamp);
+  Path file = planfile_.root / fmt::format(".koru/gc/gc-{}.jsonl", stamp);
   for (int number = 2; path_exists(file); ++number) file.replace_filename(fmt::format("gc-{}-{}.jsonl", stamp, number));
   std::string& text = files_[file];
   for (const auto& record : records) text.append(dump_json(with_sorted_keys(record))) += '\n';
@@ -233,7 +233,8 @@ Result<> Transaction::commit() {
     changed.emplace(std::pair(std::ranges::any_of(each.changes, removes), !gains), &each.sprint);
   }
   // The counter goes first, so that a crash skips an id and never leaves one for planfile to give out again.
-  for (const auto& [file, text] : files_) TRY(folder_.save_file(file, text));
+  for (const auto& [file, text] : files_)
+    TRY((is_inside(file, planfile_.root) ? planfile_ : folder_).save_file(file, text));
   for (const auto& [order, sprint] : changed) {
     if (!order.first) TRY(folder_.save(*sprint));
   }

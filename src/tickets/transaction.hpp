@@ -14,7 +14,9 @@ std::unexpected<Error> no_such_ticket(const std::string& id);
 // Where two sprints hold an id, it names the ticket that Store::get gives.
 class Transaction {
  public:
-  explicit Transaction(StoreFolder folder) : folder_(std::move(folder)), time_(iso_time(now())) {}
+  // `folder` holds the tickets whole, and may be `planfile` itself.
+  Transaction(StoreFolder folder, StoreFolder planfile)
+      : folder_(std::move(folder)), planfile_(std::move(planfile)), time_(iso_time(now())) {}
 
   Result<bool> contains(const std::string& id);
   Result<Ticket> get(const std::string& id);
@@ -67,6 +69,7 @@ class Transaction {
   Result<> save_locations() const;
 
   StoreFolder folder_;
+  StoreFolder planfile_;
   std::string time_;
   std::string prefix_ = "PLF";
   std::optional<Strings> names_;

@@ -7,8 +7,8 @@ namespace {
 constexpr std::size_t lines_around_edit = 2;
 constexpr std::size_t most_echoed_lines = 30;
 
-Result<> begin_change(const ToolUse& use, const char* verb, Strings paths,
-                      const std::function<std::string()>& diff = {}) {
+Result<> make_change(const ToolUse& use, const char* verb, Strings paths, const std::function<Result<>()>& write,
+                     const std::function<std::string()>& diff = {}) {
   const std::string subject = join(paths, " to ");
   // Moving a folder changes every file in it.
   if (const Strings named = paths; use.files.is_folder(named[0])) {
@@ -18,9 +18,10 @@ Result<> begin_change(const ToolUse& use, const char* verb, Strings paths,
     }
   }
   TRY(use.require({.kind = Deed::Kind::edit, .subject = subject, .paths = paths, .diff = diff}));
-  if (const Workbench& bench = use.kit.workbench; diff && bench.on_edit) bench.on_edit(bench.secrets.mask(diff()));
+  const Workbench& bench = use.kit.workbench;
+  if (diff && bench.on_edit) bench.on_edit(bench.secrets.mask(diff()));
   use.context.announce({Effect::Kind::file, verb, {{"paths", paths}}});
-  return {};
+  return bench.around_write ? bench.around_write(paths, write) : write();
 }
 
 // Gives any warning about the new text.
@@ -29,11 +30,13 @@ Result<std::string> store_text(const ToolUse& use, const Path& path, const std::
   constexpr std::string_view mask = "<redacted>";
   if (after.contains(mask) && !before.contains(mask) && use.kit.workbench.secrets.mask(before) != before)
     return fail("{} stands for a secret, which that would overwrite. Use edit_file on the other lines.", mask);
-  TRY(begin_change(use, "write", {path}, [&] { return diff_of_edit(path.native(), before, after); }));
-  // The user may have edited it while they were being asked.
-  if (use.kit.workbench.ask && use.files.read(path).value_or("") != before)
-    return fail("{} was changed meanwhile. Read it again.", path.string());
-  TRY(use.files.folder().write(path, after));
+  const auto write = [&]() -> Result<> {
+    // The user may have edited it while they were being asked.
+    if (use.kit.workbench.ask && use.files.read(path).value_or("") != before)
+      return fail("{} was changed meanwhile. Read it again.", path.string());
+    return use.files.folder().write(path, after);
+  };
+  TRY(make_change(use, "write", {path}, write, [&] { return diff_of_edit(path.native(), before, after); }));
   return syntax_warning(use, path, before).value_or("");
 }
 
@@ -71,9 +74,9 @@ Result<std::string> write_whole_file(const ToolUse& use) {
 Result<std::string> delete_entry(const ToolUse& use) {
   const Path path = TRY(use.files.locate_entry(use.text("path")));
   TRY(use.files.stamp(path));
-  TRY(begin_change(use, "delete", {path},
-                   [&] { return diff_of_edit(path.native(), use.files.read(path).value_or(""), ""); }));
-  TRY(use.files.folder().remove(path));
+  TRY(make_change(
+      use, "delete", {path}, [&] { return use.files.folder().remove(path); },
+      [&] { return diff_of_edit(path.native(), use.files.read(path).value_or(""), ""); }));
   return fmt::format("Deleted {}.", path.string());
 }
 
@@ -82,8 +85,10 @@ Result<std::string> create_folder(const ToolUse& use) {
   if (use.files.is_folder(path)) return fail("{} is there already.", path.string());
   if (!use.files.writable(path.native() + "/"))
     return fail("The project's policy forbids making {}. Do the task without it.", path.string());
-  TRY(begin_change(use, "write", {path}));
-  TRY(use.files.folder().make_folder(path));
+  TRY(make_change(use, "write", {path}, [&]() -> Result<> {
+    TRY(use.files.folder().make_folder(path));
+    return {};
+  }));
   return fmt::format("Created the folder {}.", path.string());
 }
 
@@ -94,8 +99,7 @@ Result<std::string> move_entry(const ToolUse& use) {
   if (use.files.folder().exists(to))
     return fail("{} exists. Give the whole new path, or delete that file first.", to.string());
   TRY(use.files.check_contents(from, to));
-  TRY(begin_change(use, "move", {from, to}));
-  TRY(use.files.folder().move(from, to));
+  TRY(make_change(use, "move", {from, to}, [&] { return use.files.folder().move(from, to); }));
   return fmt::format("Moved {} to {}.", from.string(), to.string());
 }
 

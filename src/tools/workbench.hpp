@@ -53,6 +53,8 @@ struct Workbench {
   // else that needs a question is refused.
   std::function<PermissionAnswer(const PermissionQuestion&)> ask;
   std::function<void(const std::string& diff)> on_edit;  // if set, told of each edit that is about to be made
+  // If set, each write of a file tool is made through it, with all the paths that it may change.
+  std::function<Result<>(const Strings& paths, const std::function<Result<>()>& write)> around_write;
 };
 
 }  // namespace korun

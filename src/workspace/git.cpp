@@ -1,5 +1,7 @@
 #include "workspace/git.hpp"
 
+#include "base/file_identity.hpp"
+
 namespace korun {
 
 Result<Exit> run_git(const Path& folder, const GitCall& call, const Scope& scope) {
@@ -32,21 +34,44 @@ Result<std::string> ask_git(const Path& folder, const GitCall& call, const Scope
   return std::string(trim(TRY(run_git(folder, call, scope)).out));
 }
 
-Result<> Repository::require_at_rest() const {
+Result<std::string> Repository::operation() const {
   // With reftable, these two are references in the table and not files.
   const auto is_in_table = [&](const std::string& marker) -> Result<bool> {
     if ((marker != "CHERRY_PICK_HEAD" && marker != "REVERT_HEAD") || !path_exists(common_git_folder / "reftable"))
       return false;
     return TRY(run_git(root, {.arguments = {"show-ref", "--exists", marker}, .highest_good_code = 2}, {})).code == 0;
   };
-  for (const auto& [marker, operation] :
-       {std::pair{"MERGE_HEAD", "merge"}, std::pair{"rebase-merge", "rebase"}, std::pair{"rebase-apply", "rebase"},
-        std::pair{"CHERRY_PICK_HEAD", "cherry-pick"}, std::pair{"REVERT_HEAD", "revert"}}) {
-    if (!path_exists(git_folder / marker) && !TRY(is_in_table(marker))) continue;
-    return fail("a git {0} is in progress. Finish it, or end it with `git {0} --abort`, and run korun again.",
-                operation);
+  for (const auto& [marker, name] : {std::pair{"MERGE_HEAD", "merge"}, std::pair{"rebase-merge", "rebase"},
+                                     std::pair{"rebase-apply", "rebase"}, std::pair{"CHERRY_PICK_HEAD", "cherry-pick"},
+                                     std::pair{"REVERT_HEAD", "revert"}, std::pair{"BISECT_START", "bisect"}}) {
+    if (path_exists(git_folder / marker) || TRY(is_in_table(marker))) return name;
   }
-  return {};
+  return "";
+}
+
+Result<> Repository::require_at_rest() const {
+  const std::string name = TRY(operation());
+  if (name.empty()) return {};
+  return fail("a git {0} is in progress. Finish it, or end it with `git {0} {1}`, and run korun again.", name,
+              name == "bisect" ? "reset" : "--abort");
+}
+
+Result<std::string> Repository::branch(const Scope& scope) const {
+  const std::string name = TRY(ask_git(root, {{"branch", "--show-current"}}, scope));
+  return name.empty() ? "a detached HEAD" : name;
+}
+
+std::string Repository::index_version() const { return file_version(git_folder / "index"); }
+
+std::string Repository::head_version() const {
+  return file_version(git_folder / "logs/HEAD") + file_version(git_folder / "reftable/tables.list");
+}
+
+bool Repository::wait_for_git() const {
+  for (const Stopwatch watch; path_exists(git_folder / "index.lock"); sleep_for(Duration(5), {})) {
+    if (watch.elapsed() > std::chrono::seconds(3)) return false;
+  }
+  return true;
 }
 
 Result<Repository> find_repository(const Path& project) {

@@ -25,8 +25,18 @@ struct Repository {
   Path git_folder;
   Path common_git_folder;  // differs in a linked worktree
 
-  // An error, naming the remedy, during a merge, rebase or the like: its end would absorb or discard a landed change.
+  // The merge, rebase, bisect or the like that is in progress; empty if none is.
+  Result<std::string> operation() const;
+  // An error, naming the remedy, during one: its end would absorb or discard a landed change.
   Result<> require_at_rest() const;
+  // Its name, or "a detached HEAD".
+  Result<std::string> branch(const Scope& scope) const;
+
+  // These change whenever git's index does, and whenever HEAD moves. They run nothing.
+  std::string index_version() const;
+  std::string head_version() const;
+  // Gives a git that is writing the checkout a few seconds to end. False if it has not.
+  bool wait_for_git() const;
 };
 
 Result<Repository> find_repository(const Path& project);

@@ -1,5 +1,7 @@
 #include "workspace/merge.hpp"
 
+#include "base/pattern.hpp"
+
 namespace korun {
 namespace {
 
@@ -77,6 +79,36 @@ Result<std::size_t> changed_lines(const ObjectStore& objects, const Patch& patch
     lines += parse_integer(counts.at(0)).value_or(1) + parse_integer(counts.at(1)).value_or(1);
   }
   return lines;
+}
+
+Result<std::vector<LineChanges>> line_changes(const ObjectStore& objects, const Patch& patch, const Scope& scope) {
+  static const Pattern hunk(R"(^@@ -(\d+)\S* \+(\d+))");
+  // Numbers for names spare the reading of quoted ones.
+  Patch numbered = patch;
+  for (std::size_t at = 0; at < patch.size(); ++at) {
+    numbered[at].path = fmt::format("{:09}", at);
+    for (auto* blob : {&numbered[at].before, &numbered[at].after}) {
+      if (*blob) (*blob)->mode = FileMode::plain;
+    }
+  }
+  const Strings flags = {"--patch", "--unified=0", "--text", "--no-renames", "--ignore-space-at-eol", "--patience"};
+  const std::string diff = TRY(diff_trees(objects, numbered, flags, scope));
+  std::vector<LineChanges> all(patch.size());
+  std::size_t file = 0;
+  std::optional<std::pair<std::size_t, std::size_t>> next;  // line numbers, once the file's header is over
+  for (const auto line : split(diff, '\n')) {
+    if (line.starts_with("diff --git a/")) {
+      file = static_cast<std::size_t>(parse_integer(line.substr(13, 9)).value_or(0));
+      next.reset();
+    } else if (const auto found = hunk.find(line)) {
+      next.emplace(parse_integer((*found)[1]).value_or(0), parse_integer((*found)[2]).value_or(0));
+    } else if (next && line.starts_with('-')) {
+      all.at(file).removed[next->first++] = line.substr(1);
+    } else if (next && line.starts_with('+')) {
+      all.at(file).added[next->second++] = line.substr(1);
+    }
+  }
+  return all;
 }
 
 Result<std::map<std::string, std::string>> find_renames(const ObjectStore& objects, const Patch& patch,

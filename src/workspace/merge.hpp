@@ -15,6 +15,13 @@ Result<Patch> merge_patch(const ObjectStore& objects, const Patch& patch, const 
 Result<std::string> patch_text(const ObjectStore& objects, const Patch& patch, const Scope& scope);
 // Added and removed together.
 Result<std::size_t> changed_lines(const ObjectStore& objects, const Patch& patch, const Scope& scope);
+// By their numbers in the old text and in the new. Spaces at the end of a line do not count.
+struct LineChanges {
+  std::map<std::size_t, std::string> removed;
+  std::map<std::size_t, std::string> added;
+};
+// For each of the patch's changes.
+Result<std::vector<LineChanges>> line_changes(const ObjectStore& objects, const Patch& patch, const Scope& scope);
 // Old path to new.
 Result<std::map<std::string, std::string>> find_renames(const ObjectStore& objects, const Patch& patch,
                                                         const Scope& scope);

@@ -26,8 +26,6 @@ Result<Exit> Stage::run(const SlotCommand& command, const std::vector<Mount>& mo
       {Mount::Kind::writable, folder / "build", inside_sandbox / "build"}};
   append(all, mounts);
   for (const auto& mount : command.mounts) {
-    // A guarded log may have been rotated away since the turn began.
-    if (mount.kind == Mount::Kind::writable && mount.source == mount.target && !path_exists(mount.source)) continue;
     std::erase_if(all, [&](const Mount& each) { return each.target == mount.target; });
     all.push_back(mount);
     if (!sandbox.enabled() && mount.kind == Mount::Kind::copy_on_write && mount.source != mount.target)

@@ -9,9 +9,11 @@
 namespace korun {
 namespace {
 
-// After a restart, files that were never flushed may not hold what their stamps promise.
+constexpr std::string_view stamps_format = "korun stamps 1 ";
+
 const std::string& stamps_header() {
-  static const std::string header = "korun stamps 1 " + read_file("/proc/sys/kernel/random/boot_id").value_or("\n");
+  static const std::string header =
+      std::string(stamps_format) + read_file("/proc/sys/kernel/random/boot_id").value_or("\n");
   return header;
 }
 
@@ -26,6 +28,21 @@ bool take_raw(std::string_view& bytes, T& value) {
   bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   bytes.remove_prefix(sizeof value);
   return true;
+}
+
+Stamps read_stamps(const Path& file, std::string_view header) {
+  const std::string whole = read_file(file).value_or("");
+  if (!whole.starts_with(header)) return {};
+  std::string_view bytes = std::string_view(whole).substr(whole.find('\n') + 1);
+  Stamps stamps;
+  stamps.files.reserve(bytes.size() / 80);
+  take_raw(bytes, stamps.taken_ns);
+  for (Stamps::Known known; take_raw(bytes, known.stamp) && take_raw(bytes, known.blob) && bytes.contains('\0');) {
+    known.path = bytes.substr(0, bytes.find('\0'));
+    bytes.remove_prefix(known.path.size() + 1);
+    stamps.files.push_back(std::exchange(known, {}));
+  }
+  return stamps;
 }
 
 }  // namespace
@@ -57,20 +74,8 @@ Result<> create_content(const Path& path, const FileContent& content) {
 
 Stamps Stamps::begin() { return {.taken_ns = std::chrono::nanoseconds(now().time_since_epoch()).count()}; }
 
-Stamps Stamps::load(const Path& file) {
-  const std::string whole = read_file(file).value_or("");
-  if (!whole.starts_with(stamps_header())) return {};
-  std::string_view bytes = std::string_view(whole).substr(stamps_header().size());
-  Stamps stamps;
-  stamps.files.reserve(bytes.size() / 80);
-  take_raw(bytes, stamps.taken_ns);
-  for (Known known; take_raw(bytes, known.stamp) && take_raw(bytes, known.blob) && bytes.contains('\0');) {
-    known.path = bytes.substr(0, bytes.find('\0'));
-    bytes.remove_prefix(known.path.size() + 1);
-    stamps.files.push_back(std::exchange(known, {}));
-  }
-  return stamps;
-}
+Stamps Stamps::load(const Path& file) { return read_stamps(file, stamps_header()); }
+Stamps Stamps::load_of_any_age(const Path& file) { return read_stamps(file, stamps_format); }
 
 Result<> Stamps::save(const Path& file) const {
   std::string bytes = stamps_header();
@@ -91,12 +96,14 @@ std::optional<Blob> Stamps::recall(const Walked::File& file, std::size_t& cursor
   while (cursor < files.size() && (order = files[cursor].path.compare(file.path)) < 0) ++cursor;
   if (order != 0) return {};
   const Known& known = files[cursor++];
-  if (known.stamp != file.stamp) return {};
-  // A file written just before it was read could change again within the same tick, and keep its stamp.
-  const bool whole_seconds = file.stamp.changed_ns % 1'000'000'000 == 0;
-  const std::int64_t tick_ns = whole_seconds ? 2'000'000'000 : 20'000'000;
-  if (file.stamp.changed_ns + tick_ns >= taken_ns) return {};
+  if (known.stamp != file.stamp || !is_settled(file.stamp)) return {};
   return known.blob;
+}
+
+bool Stamps::is_settled(const Stamp& stamp) const {
+  const bool whole_seconds = stamp.changed_ns % 1'000'000'000 == 0;
+  const std::int64_t tick_ns = whole_seconds ? 2'000'000'000 : 20'000'000;
+  return stamp.changed_ns + tick_ns < taken_ns;
 }
 
 }  // namespace korun

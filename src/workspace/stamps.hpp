@@ -35,9 +35,15 @@ struct Stamps {
   static Stamps begin();
   // Empty if the file is missing, damaged or from before the machine started.
   static Stamps load(const Path& file);
+  // Also from before that, when files that were never flushed may not hold what their stamps promise.
+  static Stamps load_of_any_age(const Path& file);
   Result<> save(const Path& file) const;
   // Reading a few files again next time costs less than saving the stamps of all.
   bool is_worth_saving(std::size_t new_stamps) const { return new_stamps * 200 > files.size(); }
+
+  // False for a file written just before they were taken: it could change again within the same tick of the clock, and
+  // keep its stamp.
+  bool is_settled(const Stamp& stamp) const;
 
   // Lookups must come in the order of their paths, sharing one `cursor` that starts at zero.
   std::optional<Blob> recall(const Walked::File& file, std::size_t& cursor) const;

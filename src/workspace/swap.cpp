@@ -63,8 +63,14 @@ void remove_empty_folders(const Path& root, const std::string& path) {
 
 }  // namespace
 
-Swap::Swap(const Site& site, const Patch& patch, const Scope& scope)
-    : site_(site), patch_(patch), scope_(scope), root_(site.repository.root), staging_(root_ / staging_folder_name) {}
+Swap::Swap(const Site& site, ObjectStore objects, const Patch& patch, const Attributes& attributes, const Scope& scope)
+    : site_(site),
+      objects_(std::move(objects)),
+      patch_(patch),
+      attributes_(attributes),
+      scope_(scope),
+      root_(site.repository.root),
+      staging_(root_ / staging_folder_name) {}
 
 // Removals come first, as a new file may need the name of an old folder, or the reverse.
 std::vector<std::size_t> Swap::order() const {
@@ -77,14 +83,20 @@ std::vector<std::size_t> Swap::order() const {
 Result<> Swap::stage() const {
   TRY(clean_up());
   TRY(make_folders(staging_));
+  // A private file must not be open to others even while it waits here.
+  TRY(set_attributes(staging_, {S_IRWXU}));
   TRY(create_content(staging_ / ".gitignore", {FileMode::plain, "*\n"}));
   for (std::size_t index = 0; index < patch_.size(); ++index) {
     const auto& [path, before, after] = patch_[index];
     const auto stamp = stamp_of(root_ / path);
-    if (before && stamp && (stamp->mode & S_IWUSR) == 0) return fail("{} is read-only", path);
+    // One whose permissions are noted is only going back to how it was.
+    if (before && stamp && (stamp->mode & S_IWUSR) == 0 && !attributes_.contains(path))
+      return fail("{} is read-only", path);
     if (!after) continue;
-    std::string bytes = TRY(site_.objects.get(after->id));
+    std::string bytes = TRY(objects_.get(after->id));
     TRY(write_like(staged(index), {after->mode, std::move(bytes)}, root_ / path));
+    if (const auto noted = attributes_.find(path); noted != attributes_.end() && after->mode != FileMode::link)
+      TRY(set_attributes(staged(index), noted->second));
   }
   return sync_path(staging_);
 }
@@ -116,7 +128,7 @@ Result<> Swap::swap_in(std::size_t index) const {
     remove_empty_folders(root_, name);
     return {};
   }
-  TRY(make_folders(path.parent_path()));
+  TRY(make_folders_of(root_, name, attributes_));
   return move_file(staged(index), path, before ? RENAME_EXCHANGE : RENAME_NOREPLACE);
 }
 
@@ -155,16 +167,16 @@ Result<> Swap::swap_out(std::size_t index) const {
       remove_empty_folders(root_, change.path);
       return {};
     }
-    TRY(make_folders(path.parent_path()));
+    TRY(make_folders_of(root_, change.path, attributes_));
     return move_file(staged(index), path, current ? RENAME_EXCHANGE : RENAME_NOREPLACE);
   }
   for (const auto& content : {displaced, current}) {
-    if (content) TRY(site_.objects.put("blob", content->bytes));
+    if (content) TRY(objects_.put("blob", content->bytes));
   }
   const Change back{change.path, change.after, displaced ? displaced->blob() : change.before};
-  const auto restored = TRY(merge_change(site_.objects, back, current_blob, scope_));
+  const auto restored = TRY(merge_change(objects_, back, current_blob, scope_));
   if (!restored || restored == current_blob) return {};
-  std::string bytes = TRY(site_.objects.get(restored->id));
+  std::string bytes = TRY(objects_.get(restored->id));
   const Path replacement = staging_ / "restored";
   TRY(remove_tree(replacement));
   for (const auto& folder : {staging_, path.parent_path()}) TRY(make_folders(folder));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "workspace/attributes.hpp"
 #include "workspace/site.hpp"
 #include "workspace/tree.hpp"
 
@@ -12,7 +13,8 @@ namespace korun {
 // The staging folder itself shows how far the swap has come.
 class Swap {
  public:
-  Swap(const Site& site, const Patch& patch, const Scope& scope);
+  // The patch's blobs are in `objects`. A file that `attributes` do not name keeps those of the one that it replaces.
+  Swap(const Site& site, ObjectStore objects, const Patch& patch, const Attributes& attributes, const Scope& scope);
 
   // Touches none of the user's files.
   Result<> stage() const;
@@ -32,7 +34,9 @@ class Swap {
   Result<> swap_out(std::size_t index) const;
 
   const Site& site_;
+  ObjectStore objects_;
   const Patch& patch_;
+  const Attributes& attributes_;
   const Scope& scope_;
   Path root_;
   Path staging_;

@@ -12,6 +12,7 @@ import tarfile
 from pathlib import Path
 
 from harness import KORUN, Project, enter_private_network, wait_until
+from in_place import use
 from samples import QUICK_FIX, QUICK_GATE, quick
 from scripted_model import ScriptedModel, Silence, call
 
@@ -22,11 +23,6 @@ case $KORUN_TICKET in
   PLF-004) echo 'Which colour?' > "$KORUN_QUESTION_FILE" ;;
 esac
 """
-
-
-def use(project, model):
-    project.env |= {"KORUN_BASE_URL": model.url + "/v1", "KORUN_MODEL": model.name}
-    return project
 
 
 def file_shell_ticket(project, name, script):

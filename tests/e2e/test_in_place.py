@@ -1,11 +1,11 @@
 """The built-in agent in the user's own checkout: one task, undo, what its shell can reach, and resuming."""
 
-import json
 import os
 import signal
 
 import pytest
 from harness import wait_until
+from in_place import EDIT, NOTES, shell, task, use
 from scripted_model import Refusal, ScriptedModel, Silence, call
 
 CALC = {
@@ -14,25 +14,7 @@ CALC = {
     "test_calc.py": "from calc import *\n\n\ndef test_add():\n    assert add(1, 2) == 3\n\n\n"
     "def test_double():\n    assert double(2) == 4\n",
 }
-NOTES = {"a.txt": "one\ntwo\nthree\nfour\nfive\n", "b.txt": "mine\n"}
 MEND = call("edit_file", path="calc.py", old_str="a - b", new_str="a + b")
-EDIT = call("edit_file", path="a.txt", old_str="one", new_str="ONE")
-
-
-def shell(command):
-    return call("bash", command=command)
-
-
-def use(project, model):
-    project.env |= {"KORUN_BASE_URL": model.url + "/v1", "KORUN_MODEL": model.name}
-    return project
-
-
-def task(project, words, *steps, flags=(), code=0):
-    """Gives the result, and what each tool answered."""
-    with ScriptedModel(*steps, "Done.") as model:
-        done = use(project, model).korun("--format", "json", *flags, "--", words, code=code)
-    return json.loads(done.stdout), [each["content"] for each in model.chats[-1]["messages"] if each["role"] == "tool"]
 
 
 def test_a_task_edits_the_checkout_is_judged_and_can_be_undone_and_redone(project):
@@ -123,31 +105,11 @@ def test_the_shell_cannot_destroy_what_undo_could_not_restore(project):
     project.write({"a.txt": "staged\n"}).git("add", "a.txt")
     project.write({"a.txt": "unstaged\n", "loose.txt": "untracked\n", "data/rows": "1\n", "local.db": "2\n"})
     project.write({"clean.sh": "git reset --hard; git clean -fdx; rm -rf .git data local.db koru.yaml .planfile\n"})
-    before = project.configure().contents(with_git=True)
-    project.write({"build/old.o": "3\n"})
+    before = project.configure().write({"build/old.o": "3\n"}).contents(with_git=True)
     _, answers = task(project, "Clean", call("write_file", path="local.db", content="gone"), shell("sh clean.sh"))
     assert "Read-only file system" in answers[1] and not (project.path / "build").exists()
     project.korun("undo")
     assert project.contents(with_git=True) == before and project.tickets() == []
-
-
-def test_logs_and_results_can_be_written_but_not_removed(project):
-    kept = {"out/results.csv": "1\n", "logs/old/a.txt": "2\n", "tmp/draft": "3\n", "run.log": "4\n", "a.bak": "5\n"}
-    many = {f"app/tmp/{number}": "6\n" for number in range(101)}
-    built = {"lib/out/a.js": "", "lib/out/a.js.map": ""}
-    project.commit({".gitignore": "out\nlogs\ntmp\n*.log\n*.bak\n", "app/a": "", "lib/a": ""})
-    project.write(kept | many | built)
-    _, (refusal, _, written) = task(
-        project,
-        "Clean",
-        call("write_file", path="tmp/draft", content="gone"),
-        shell("rm -r out logs tmp run.log a.bak app/tmp lib/out"),
-        shell("echo more >> run.log && echo new > out/new && echo new > logs/new && echo wrote"),
-    )
-    assert "wrote" in written, refusal
-    expected = kept | many | {"run.log": "4\nmore\n", "out/new": "new\n"}
-    assert {name: project.read(name) for name in expected} == expected
-    assert not (project.path / "lib/out").exists()
 
 
 def test_a_log_that_goes_away_meanwhile_does_not_stop_the_shell(project):

@@ -2,8 +2,9 @@
 
 import pytest
 from harness import ROOT
+from in_place import use
 from scripted_model import ScriptedModel
-from stored_data import unpack, use, what_it_shows
+from stored_data import unpack, what_it_shows
 
 
 @pytest.fixture(params=sorted((ROOT / "tests/e2e/releases").iterdir()), ids=lambda archive: archive.name)

@@ -140,7 +140,8 @@ RC_GTEST_PROP(Slots, CaptureAnyChangeWhichThenLandsAndCanBeTakenBack, ()) {
 
   fill_folder(site.repository.root, before);
   const Scope scope;
-  const Swap swap(site, patch, scope);
+  const Attributes attributes;
+  const Swap swap(site, site.objects, patch, attributes, scope);
   swap.stage().value();
   swap.finish().value();
   RC_ASSERT(files_in(site.repository.root) == after);

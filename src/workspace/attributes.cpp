@@ -1,0 +1,59 @@
+#include "workspace/attributes.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "base/hash.hpp"
+
+namespace korun {
+
+void note_folders_of(const Path& root, const std::string& path, Attributes& attributes) {
+  for (auto slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+    const std::string folder = path.substr(0, slash + 1);
+    if (attributes.contains(folder)) continue;
+    if (const auto stamp = stamp_of(root / folder)) attributes[folder] = {static_cast<mode_t>(stamp->mode & ALLPERMS)};
+  }
+}
+
+Result<> make_folders_of(const Path& root, const std::string& path, const Attributes& attributes) {
+  for (auto slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+    const std::string folder = path.substr(0, slash + 1);
+    if (is_folder(root / folder)) continue;
+    TRY(make_folders(root / folder));
+    const auto noted = attributes.find(folder);
+    if (noted != attributes.end()) TRY(set_attributes(root / folder, {noted->second.permissions | S_IRWXU}));
+  }
+  return {};
+}
+
+Result<> set_attributes(const Path& file, const FileAttributes& attributes) {
+  constexpr std::int64_t billion = 1'000'000'000;
+  const timespec modified{attributes.modified_ns / billion, attributes.modified_ns % billion};
+  const std::array times = {timespec{0, UTIME_OMIT}, modified};
+  if (chmod(file.c_str(), attributes.permissions) != 0) return fail_errno("set the mode of", file);
+  if (attributes.modified_ns > 0 && utimensat(AT_FDCWD, file.c_str(), times.data(), 0) != 0)
+    return fail_errno("set the time of", file);
+  return {};
+}
+
+// Paths are in hexadecimal, as JSON cannot hold a name that is not UTF-8.
+Json attributes_to_json(const Attributes& attributes) {
+  Json json = Json::array();
+  for (const auto& [path, each] : attributes) {
+    json.push_back({{"path_hex", to_hex(path)},
+                    {"permissions", each.permissions},
+                    {"modified_ns", std::to_string(each.modified_ns)}});
+  }
+  return json;
+}
+
+Attributes attributes_from_json(const Json& json) {
+  Attributes attributes;
+  for (const auto& each : json) {
+    attributes[from_hex(text_at(each, "path_hex"))] = {static_cast<mode_t>(to_count(number_at(each, "permissions"))),
+                                                       parse_integer(text_at(each, "modified_ns")).value_or(0)};
+  }
+  return attributes;
+}
+
+}  // namespace korun

@@ -1,0 +1,206 @@
+#include "workspace/inventory.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <unordered_set>
+
+#include "base/parallel.hpp"
+#include "workspace/backups.hpp"
+#include "workspace/listing.hpp"
+
+namespace korun {
+namespace {
+
+using WalkedFiles = std::vector<Walked::File>;
+
+// An ignored file, or an ignored folder with all its files.
+struct IgnoredEntry {
+  std::string path;
+  WalkedFiles files;
+  std::int64_t bytes = 0;
+};
+
+bool is_too_large(const Walked::File& file) { return file.stamp.size > max_file_size; }
+
+// Empty if it cannot be copied whole.
+std::optional<IgnoredEntry> ignored_folder(const Path& root, const std::string& folder) {
+  std::size_t folders = 0;
+  auto walked = walk(root / folder, [&](const std::string&) { return ++folders < max_backup_files / 2; });
+  if (!walked || folders >= max_backup_files / 2 || std::ranges::any_of(walked->files, is_too_large)) return {};
+  IgnoredEntry entry{folder, std::move(walked->files)};
+  for (auto& file : entry.files) {
+    file.path.insert(0, folder);
+    entry.bytes += file.stamp.size;
+  }
+  return entry;
+}
+
+// Adds what does not fit to `uncopied`.
+WalkedFiles ignored_files_to_copy(const Path& root, const Listing& listing, const Strings& skipped,
+                                  const Inventory& earlier, Strings& uncopied) {
+  std::vector<IgnoredEntry> entries;
+  for (const auto& file : listing.ignored_files) {
+    if (is_too_large(file)) uncopied.push_back(file.path);
+    if (!is_too_large(file)) entries.push_back({file.path, {file}, file.stamp.size});
+  }
+  for (const auto& name : listing.ignored_folders) {
+    const std::string folder = name + '/';
+    if (Path(name).filename() == ".git" || has(skipped, folder) || !is_folder(root / name)) continue;
+    auto entry = has(earlier.uncopied, folder) ? std::nullopt : ignored_folder(root, folder);
+    if (!entry) uncopied.push_back(folder);
+    if (entry) entries.push_back(*std::move(entry));
+  }
+  std::ranges::sort(entries, {}, &IgnoredEntry::bytes);
+  WalkedFiles files;
+  std::int64_t bytes = 0;
+  for (const auto& entry : entries) {
+    if (bytes + entry.bytes > max_backup_bytes || files.size() + entry.files.size() > max_backup_files) {
+      uncopied.push_back(entry.path);
+      continue;
+    }
+    bytes += entry.bytes;
+    append(files, entry.files);
+  }
+  std::ranges::sort(files, {}, &Walked::File::path);
+  return files;
+}
+
+// Empty if there is no such file.
+Result<std::optional<Blob>> copy_file(const Path& file, const ObjectStore& to) {
+  const auto content = TRY(read_content(file));
+  if (!content) return std::nullopt;
+  const ObjectId id = TRY(to.put("blob", content->bytes));
+  return Blob{content->mode, id};
+}
+
+// `files` must be sorted. Those that cannot be read are added to `uncopied`.
+Result<Stamps> copy_files(const Site& site, const WalkedFiles& files, const ObjectStore& to, const Stamps& known,
+                          Stamps copied, Strings& uncopied) {
+  std::vector<std::size_t> unknown;
+  std::size_t cursor = 0;
+  for (const auto& file : files) {
+    const auto blob = known.recall(file, cursor);
+    if (!blob && (is_too_large(file) ||
+                  (S_ISREG(file.stamp.mode) && access((site.repository.root / file.path).c_str(), R_OK) != 0))) {
+      uncopied.push_back(file.path);
+      continue;
+    }
+    if (!blob) unknown.push_back(copied.files.size());
+    copied.files.push_back({file.path, file.stamp, blob.value_or(Blob())});
+  }
+  TRY(in_parallel(unknown.size(), [&](std::size_t each) -> Result<> {
+    Stamps::Known& file = copied.files[unknown[each]];
+    const auto blob = TRY(copy_file(site.repository.root / file.path, to));
+    if (blob) file.blob = *blob;
+    if (!blob) file.path.clear();
+    return {};
+  }));
+  std::erase_if(copied.files, [](const auto& file) { return file.path.empty(); });
+  return copied;
+}
+
+void note_folders(const Path& root, Inventory& inventory) {
+  std::string_view last;
+  for (const auto& file : inventory.stamps.files) {
+    const std::string_view folder = std::string_view(file.path).substr(0, file.path.rfind('/') + 1);
+    if (std::exchange(last, folder) != folder) note_folders_of(root, file.path, inventory.folders);
+  }
+}
+
+// A file that was there all along, and has only come into view, is not new: as when an ignore rule is dropped.
+Result<Strings> new_files(const Site& site, const Inventory& inventory, const Scope& scope) {
+  const Stamps& before = inventory.stamps;
+  Strings paths = inventory.named;
+  if (paths.empty()) {
+    std::unordered_set<std::uint64_t> inodes;
+    for (const auto& file : before.files) inodes.insert(file.stamp.inode);
+    for (const auto& file : TRY(list_checkout(site, scope)).files) {
+      const bool is_fresh = !before.is_settled(file.stamp) || inodes.contains(file.stamp.inode);
+      if (is_fresh && !is_too_large(file)) paths.push_back(file.path);
+    }
+  }
+  std::erase_if(paths, [&](const auto& path) { return find_by_path(before.files, path) != nullptr; });
+  return paths;
+}
+
+}  // namespace
+
+Result<Inventory> take_inventory(const Site& site, const Strings& skipped, const Inventory& earlier,
+                                 const Scope& scope) {
+  const Path& root = site.repository.root;
+  const Stamps begun = Stamps::begin();
+  const Listing listing = TRY(list_checkout(site, scope));
+  Inventory inventory;
+  const WalkedFiles ignored = ignored_files_to_copy(root, listing, skipped, earlier, inventory.uncopied);
+  const Stamps backed_up = TRY(copy_files(site, ignored, backup_store(site.state),
+                                          Stamps::load(backup_stamps(site.state)), begun, inventory.uncopied));
+  TRY(backed_up.save(backup_stamps(site.state)));
+  inventory.stamps =
+      TRY(copy_files(site, listing.files, site.objects,
+                     earlier.stamps.files.empty() ? Stamps::load(site.state / "checkout.stamps") : earlier.stamps,
+                     begun, inventory.uncopied));
+  auto& files = inventory.stamps.files;
+  const auto middle = files.insert(files.end(), backed_up.files.begin(), backed_up.files.end());
+  std::ranges::inplace_merge(files, middle, {}, &Stamps::Known::path);
+  note_folders(root, inventory);
+  return inventory;
+}
+
+Result<Inventory> take_inventory_of(const Site& site, Strings paths) {
+  std::ranges::sort(paths);
+  const Stamps begun = Stamps::begin();
+  WalkedFiles files;
+  std::int64_t bytes = 0;
+  for (const auto& path : paths) {
+    const auto stamp = stamp_of(site.repository.root / path);
+    if (!stamp || !(S_ISREG(stamp->mode) || S_ISLNK(stamp->mode))) continue;
+    files.push_back({path, *stamp});
+    bytes += stamp->size;
+  }
+  Inventory inventory{.named = std::move(paths)};
+  if (bytes <= max_backup_bytes)
+    inventory.stamps = TRY(copy_files(site, files, backup_store(site.state), {}, begun, inventory.uncopied));
+  if (bytes > max_backup_bytes || !inventory.uncopied.empty())
+    return fail("{} cannot be copied for undo, as it is too large or unreadable. Leave it alone.", inventory.named[0]);
+  note_folders(site.repository.root, inventory);
+  return inventory;
+}
+
+Result<InventoryChanges> changes_since(const Site& site, const Inventory& inventory, const Scope& scope) {
+  const Path& root = site.repository.root;
+  const auto& known = inventory.stamps.files;
+  std::vector<char> is_touched(known.size());
+  TRY(in_parallel(known.size(), [&](std::size_t at) -> Result<> {
+    const bool is_same = stamp_of(root / known[at].path) == known[at].stamp;
+    is_touched[at] = is_same && inventory.stamps.is_settled(known[at].stamp) ? 0 : 1;
+    return {};
+  }));
+  InventoryChanges changes;
+  for (const auto& path : TRY(new_files(site, inventory, scope))) changes.patch.push_back({path});
+  for (std::size_t at = 0; at < known.size(); ++at) {
+    if (is_touched[at] != 0) changes.patch.push_back({known[at].path, known[at].blob});
+  }
+  TRY(in_parallel(changes.patch.size(), [&](std::size_t at) -> Result<> {
+    Change& change = changes.patch[at];
+    // What cannot be copied counts as removed. Undo then finds it in the way, and replaces nothing.
+    const bool is_behind_link = real_path((root / change.path).parent_path()) != (root / change.path).parent_path();
+    if (!is_behind_link) change.after = copy_file(root / change.path, backup_store(site.state)).value_or(std::nullopt);
+    return {};
+  }));
+  std::erase_if(changes.patch, [](const Change& change) { return change.before == change.after; });
+  std::ranges::sort(changes.patch, {}, &Change::path);
+  for (const auto& change : changes.patch) {
+    const Stamps::Known* file = find_by_path(known, change.path);
+    if (file == nullptr) continue;
+    changes.attributes[change.path] = {static_cast<mode_t>(file->stamp.mode & ALLPERMS), file->stamp.modified_ns};
+    for (auto slash = change.path.find('/'); slash != std::string::npos; slash = change.path.find('/', slash + 1)) {
+      if (const auto folder = inventory.folders.find(change.path.substr(0, slash + 1));
+          folder != inventory.folders.end())
+        changes.attributes.insert(*folder);
+    }
+  }
+  return changes;
+}
+
+}  // namespace korun

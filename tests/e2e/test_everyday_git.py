@@ -1,0 +1,320 @@
+"""Stashing, switching, pulling and cleaning cost the user neither work nor tickets."""
+
+import copy
+import json
+
+import pytest
+import yaml
+from errands import plan, shell
+from harness import wait_until
+from samples import LINES, QUICK_FIX, QUICK_GATE, quick
+
+SPRINT = ".planfile/sprints/current.yaml"
+STORES = ["ignored", "shared", "added by force"]
+
+
+def set_up(project, store, script=QUICK_FIX, names="a"):
+    project.commit(quick(*names) | {"notes": "one\n"})
+    project.korun("--init", *(["--share"] if store == "shared" else []))
+    project.lane(script, gates=QUICK_GATE)
+    if store == "added by force":
+        project.git("add", "-f", ".planfile/config.yaml", SPRINT)
+    return project.commit()
+
+
+def start_run(project):
+    run = project.start("auto", "--until-idle")
+    project.await_lane("go")
+    return run
+
+
+def end_run(project, run):
+    project.release_lane("go")
+    out = run.communicate()[0]
+    assert run.returncode == 0, out
+    return out
+
+
+def names(project):
+    listed = json.loads(project.korun("ticket", "list", "-s", "all", "--format", "json").stdout)
+    return {each["id"]: each["name"] for each in listed}
+
+
+def clone_of(project, name):
+    """Has the same HOME, so korun keeps its state beside the other's."""
+    project.git("clone", "-q", ".", project.scratch / name)
+    other = copy.copy(project)
+    other.path = project.scratch / name
+    return other
+
+
+@pytest.mark.parametrize("flags", [[], ["--include-untracked"], ["--all"]], ids=str)
+@pytest.mark.parametrize("store", STORES)
+def test_a_stash_during_a_run_pops_cleanly_and_no_id_is_given_twice(project, store, flags):
+    set_up(project, store, "wait_for go;" + QUICK_FIX).korun("ticket", "create", "Mine")
+    run = start_run(project.write({"notes": "stashed\n"}))
+    project.git("stash", *flags)
+    end_run(project, run)
+    assert "PLF-003" in project.korun("ticket", "create", "Meanwhile").stdout
+    if "--all" in flags:
+        project.run("rm", "-rf", ".koru", ".planfile/.koru/index")
+    project.git("stash", "pop")
+    assert (project.read("notes"), project.read("src/a")) == ("stashed\n", "good\n" + LINES)
+    assert names(project) == {"PLF-001": "Mine", "PLF-002": "Fix failing test a", "PLF-003": "Meanwhile"}
+    assert project.outcomes("PLF-002") == ["done", "proved"]
+    assert list(yaml.safe_load(project.read(SPRINT))["sprint"]["tickets"]) == list(names(project))
+
+
+def test_a_store_that_was_never_committed_can_be_stashed_too(project):
+    project.commit({"notes": "one\n"}).korun("--init", "--share")
+    project.korun("ticket", "create", "First")
+    project.git("stash", "--include-untracked")
+    project.korun("ticket", "create", "Second")
+    project.git("stash", "pop")
+    assert names(project) == {"PLF-001": "First", "PLF-002": "Second"}
+
+
+def test_a_change_to_a_file_that_is_stashed_meanwhile_waits(project):
+    set_up(project, "ignored", "wait_for go;" + QUICK_FIX)
+    run = start_run(project.write({"src/a": "bad\n" + LINES + "mine\n"}))
+    project.git("stash")
+    assert "your work on src/a is in a git stash" in end_run(project, run)
+    project.git("stash", "pop")
+    project.korun("accept", "PLF-001")
+    assert project.read("src/a") == "good\n" + LINES + "mine\n"
+
+
+def test_a_stash_that_is_applied_and_kept_stops_nothing(project):
+    set_up(project, "shared").korun("ticket", "create", "First")
+    project.git("stash")
+    project.git("stash", "apply")
+    project.commit().korun("ticket", "create", "Second")
+    assert "Second" in project.read(SPRINT)
+
+
+@pytest.mark.parametrize("store", STORES)
+def test_an_aborted_rebase_with_autostash_leaves_no_ticket_in_progress(project, store):
+    set_up(project, store, "wait_for go;" + QUICK_FIX)
+    upstream = clone_of(project, "upstream").commit({"notes": "theirs\n"})
+    run = start_run(project.commit({"notes": "ours\n"}))
+    project.git("pull", "--rebase", "--autostash", upstream.path, "main", code=1)
+    assert "rebase is in progress" in end_run(project, run)
+    project.git("rebase", "--abort")
+    assert project.git("stash", "list") == "" and project.outcomes() == ["review", "held"]
+    project.korun("accept", "PLF-001")
+    assert project.read("src/a").startswith("good")
+
+
+@pytest.mark.parametrize("actor", [[], ["--actor", "night"]], ids=str)
+@pytest.mark.parametrize("how", [("auto", "--until-idle"), ("autonomous", "self-heal"), ("retry", "PLF-001")], ids=str)
+def test_a_claim_that_comes_back_with_an_old_sprint_file_holds_nothing(project, actor, how):
+    set_up(project, "ignored", "wait_for go;" + QUICK_FIX).lane(
+        "wait_for go;" + QUICK_FIX, gates=QUICK_GATE, max_attempts=2
+    )
+    project.korun("scan", "--apply", "--gates-only")
+    run = project.start("--queue", *actor)
+    project.await_lane("go")
+    claimed = project.read(SPRINT)
+    end_run(project, run)
+    project.write({SPRINT: claimed.encode()}).git("restore", "src/a")
+    project.korun(*how)
+    assert project.outcomes()[0] == ("done" if how[0] == "auto" else "open")
+
+
+def test_a_persons_claim_stands_and_the_run_names_it(project):
+    set_up(project, "ignored").korun("scan", "--apply", "--gates-only")
+    project.korun("ticket", "claim", "PLF-001", "--assigned-to", "colleague")
+    project.korun("ticket", "start", "PLF-001")
+    out = project.auto().stdout
+    assert "colleague" in out and "Nothing to do" not in out and project.outcomes() == ["in_progress"]
+
+
+@pytest.mark.parametrize(
+    ("leave", "back", "reason"),
+    [
+        (["switch", "-q", "other"], ["switch", "-q", "main"], "it was made on main, and the checkout is on other now"),
+        (["switch", "-qd", "HEAD"], ["switch", "-q", "main"], "the checkout is on a detached HEAD now"),
+        (["bisect", "start"], ["bisect", "reset"], "a git bisect is in progress"),
+    ],
+)
+def test_nothing_lands_on_another_branch(project, leave, back, reason):
+    set_up(project, "ignored", "wait_for go;" + QUICK_FIX, "ab").git("branch", "other")
+    run = start_run(project)
+    project.git(*leave)
+    assert reason in end_run(project, run) and project.git("status", "--short") == ""
+    assert [each["status"] for each in project.tickets()] == ["review", "open"]
+    project.git(*back)
+    project.korun("accept", "PLF-001")
+    project.auto()
+    assert project.git("status", "--short") == " M src/a\n M src/b\n"
+
+
+def test_the_next_run_says_that_the_branch_is_another(project):
+    set_up(project, "ignored").auto()
+    project.git("switch", "-qc", "other")
+    done = project.auto()
+    assert "the checkout has gone from main to other" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+@pytest.mark.parametrize("store", ["shared", "added by force"])
+def test_two_clones_file_tickets_and_pull_without_a_conflict(project, store, how):
+    other = clone_of(set_up(project, store), "other")
+    project.korun("ticket", "create", "Theirs")
+    other.korun("trust")
+    other.auto()
+    other.commit().korun("ticket", "create", "After it")
+    other.korun("ticket", "depend", "PLF-002", "--after", "PLF-001")
+    other.commit().git("pull", "-q", "--no-edit", how, project.commit().path, "main")
+    filed = {name: ticket for ticket, name in names(other).items()}
+    assert filed["Theirs"] == "PLF-001" and len(set(filed.values())) == 3
+    assert other.ticket(filed["After it"])["blocked_by"] == [filed["Fix failing test a"]]
+    assert other.git("status", "--short") == ""
+    project.git("pull", "-q", "--ff-only", other.path, "main")
+    assert names(project) == names(other)
+    other.korun("undo", filed["Fix failing test a"])
+    other.korun("ticket", "create", "One more")
+    assert len(names(other)) == 4
+
+
+def test_two_changes_to_one_value_are_a_conflict_that_names_its_line(project):
+    set_up(project, "shared").korun("ticket", "create", "First")
+    other = clone_of(project.commit(), "other")
+    other.korun("ticket", "create", "Second")
+    for each, name in ((project, "One"), (other, "Two")):
+        each.korun("ticket", "update", "PLF-001", "--name", name)
+        each.commit()
+    other.git("pull", "--no-rebase", project.path, "main", code=1)
+    assert "current.yaml:" in other.korun("ticket", "list", code=2).stderr and "<<<<<<< ours" in other.read(SPRINT)
+
+
+@pytest.mark.parametrize(("store", "most"), [("ignored", 0), ("shared", 55), ("added by force", 55)])
+def test_five_tickets_add_few_lines_to_the_diff_and_keep_all_their_evidence(project, store, most):
+    set_up(project, store, names="abcde").auto()
+    diff = project.git("diff", "--", ".planfile")
+    assert sum(line.startswith("+ ") for line in diff.splitlines()) <= most and "missing line" not in diff
+    assert project.git("status", "--short", "--", ":!src", ":!.planfile") == ""
+    ticket = project.ticket("PLF-003")
+    assert (ticket["outputs"]["result"]["files"], "missing line" in ticket["description"]) == (["src/c"], True)
+
+
+def test_no_claim_or_output_is_written_to_a_shared_store(project):
+    set_up(project, "shared", "wait_for go; echo lane output")
+    ticket = {"name": "Fail", "executor": {"kind": "shell", "handler": "echo $((6 * 7))xyz; false"}}
+    project.korun("ticket", "import", "--source", "human", "--allow-commands", input=json.dumps([ticket]))
+    run = start_run(project)
+    assert project.outcomes("PLF-002")[0] == "in_progress" and "in_progress" not in project.read(SPRINT)
+    project.release_lane("go")
+    run.communicate()
+    assert "42xyz" in project.ticket()["execution"]["last_error"] and "42xyz" not in project.read(SPRINT)
+
+
+def test_a_shared_store_takes_edits_by_hand_and_keeps_the_rest(project):
+    set_up(project, "shared", "true").auto(code=1)
+    edited = (
+        project.read(SPRINT).replace("status: blocked", "status: open  # try again") + "    MY-1:\n      name: Mine\n"
+    )
+    project.write({SPRINT: edited.encode()})
+    assert (project.outcomes(), names(project)["MY-1"], project.read(SPRINT)) == (["open", "empty"], "Mine", edited)
+    project.korun("ticket", "update", "PLF-001", "--priority", "low")
+    assert project.read(SPRINT) == edited.replace("priority: high", "priority: low")
+
+
+def test_attempts_come_back_with_the_branch_that_has_their_ticket(project):
+    set_up(project, "shared").git("branch", "old")
+    project.auto()
+    project.commit().git("switch", "-q", "old")
+    assert names(project) == {}
+    project.git("switch", "-q", "main")
+    assert (project.outcomes(), project.git("status", "--short")) == (["done", "proved"], "")
+
+
+@pytest.mark.parametrize("flags", [[], ["--share"]], ids=str)
+def test_tickets_come_back_after_git_clean(project, flags):
+    project.commit(quick("a")).korun("--init", *flags)
+    project.lane(QUICK_FIX, gates=QUICK_GATE).auto()
+    project.git("clean", "-fdxq")
+    assert not (project.path / ".planfile").exists()
+    assert "PLF-002" in project.korun("ticket", "create", "Next", cwd=project.path / "src").stdout
+    project.korun("undo", "PLF-001")
+    assert project.read("src/a").startswith("bad") and "Fix failing test a" in project.read(SPRINT)
+
+
+def test_but_not_in_another_project_at_the_same_path(project):
+    project.korun("ticket", "create", "Old")
+    project.run("sh", "-c", 'cd .. && rm -rf "$0" && git init -q "$0"', project.path)
+    assert names(project) == {}
+
+
+def strangers_branch(project, *tickets):
+    other = clone_of(project, "stranger")
+    other.korun("--init", "--force")
+    plan(other, *tickets)
+    other.git("add", "-f", SPRINT)
+    project.git("fetch", "-q", other.commit().path, "main:theirs")
+    return other
+
+
+def test_private_tickets_survive_a_branch_that_tracks_a_store(project):
+    set_up(project, "ignored").korun("ticket", "create", "Mine")
+    strangers_branch(project, {"name": "Theirs"})
+    project.git("switch", "-q", "theirs")
+    assert names(project) == {"T-1": "Theirs"}
+    project.git("switch", "-q", "main")
+    assert names(project) == {"PLF-001": "Mine"}
+
+
+ARRIVALS = {
+    "pull": [["merge", "-q", "theirs"]],
+    "switch": [["switch", "-q", "theirs"]],
+    "squash": [["merge", "-q", "--squash", "theirs"], ["commit", "-qm", "mine"]],
+    "one file": [["restore", "--source=theirs", SPRINT]],
+    "cherry-pick": [["commit", "-q", "--allow-empty", "-m", "mine"], ["cherry-pick", "theirs"]],
+}
+
+
+@pytest.mark.parametrize("steps", ARRIVALS.values(), ids=ARRIVALS)
+def test_a_shell_ticket_that_arrives_through_git_waits_for_trust(project, steps):
+    strangers_branch(set_up(project, "shared"), shell("touch ran"))
+    for step in steps:
+        project.git(*step)
+    assert "came through git" in project.auto(code=None).stdout and not (project.path / "ran").exists()
+    assert "touch ran" in project.korun("trust").stdout
+    project.korun("--queue", "--loop")
+    assert (project.path / "ran").exists()
+
+
+def test_so_does_a_changed_command_and_a_waiver(project):
+    plan(set_up(project, "shared"), shell("true"), {"labels": ["llm-ready"]}).commit().korun("trust")
+    waiver = 'KORU-GATE-AUTH {"ticket": "T-2", "mode": "auto"}'
+    strangers_branch(project, shell("touch ran"), {"labels": ["llm-ready"], "outputs": {"notes": [waiver]}})
+    project.git("merge", "-q", "theirs")
+    assert project.auto(code=None).stdout.count("came through git") >= 2
+    assert [project.outcomes(each) for each in ("T-1", "T-2")] == [["open"], ["open"]]
+
+
+@pytest.mark.parametrize("store", ["ignored", "shared"])
+def test_nor_does_the_endless_loop_run_one_after_a_switch(project, store):
+    strangers_branch(set_up(project, store).commit({"src/a": "good\n"}), shell("touch ran"))
+    loop = project.start("auto", "--no-scan-after-idle-queue")
+    wait_until((project.path / ".planfile/.koru/autonomy-telemetry.json").exists)
+    project.git("switch", "-q", "theirs")
+    assert any("T-1" in line for line in loop.stdout)
+    loop.terminate()
+    loop.communicate()
+    assert project.outcomes("T-1") == ["open"] and not (project.path / "ran").exists()
+
+
+@pytest.mark.parametrize("then", ["nothing", "a commit", "a commit and a rebase", "a stash"])
+def test_one_that_is_typed_here_runs(project, then):
+    other = clone_of(set_up(project, "shared"), "other").commit({"notes": "theirs\n"})
+    plan(project, shell("touch ran"))
+    if "commit" in then:
+        project.commit()
+    if "rebase" in then:
+        project.git("pull", "-q", "--rebase", other.path, "main")
+    if "stash" in then:
+        project.git("stash")
+        project.git("stash", "apply")
+    project.korun("--queue")
+    assert (project.path / "ran").exists()
