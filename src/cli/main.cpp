@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
 #include "cli/fleet_commands.hpp"
+#include "cli/kill_switch_commands.hpp"
 #include "cli/knowledge_commands.hpp"
 #include "cli/models_command.hpp"
 #include "cli/parser.hpp"
@@ -39,6 +40,7 @@ std::vector<CommandSpec> all_commands() {
   std::ranges::move(upkeep_commands(), std::back_inserter(commands));
   std::ranges::move(server_commands(), std::back_inserter(commands));
   std::ranges::move(serve_commands(), std::back_inserter(commands));
+  std::ranges::move(kill_switch_commands(), std::back_inserter(commands));
   commands.push_back(starter_command());
   commands.push_back(knowledge_command());
   commands.push_back(review_command());
@@ -50,6 +52,7 @@ std::vector<CommandSpec> all_commands() {
   commands.push_back(ide_router_command());
   commands.push_back(completion_command());
   commands.push_back(reference_command(all_commands));
+  obey_kill_switch(commands);
   announce_to_management(commands);
   return commands;
 }
