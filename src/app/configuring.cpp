@@ -51,6 +51,7 @@ Result<Configured> change_settings(const Caller& caller, const Strings& set, con
     if (equals == std::string::npos) return fail(Fault::bad_input, "--set takes KEY=VALUE, such as work.jobs=2");
     changes.push_back(TRY(key_change(each.substr(0, equals), typed_value(each.substr(equals + 1)))));
   }
+  const Fd lock = TRY(lock_own_files(folder));
   const std::string text = TRY(with_keys_changed(folder / "koru.yaml", changes));
   Project project(caller, folder, TRY(settings_if_written(text)), load_policy(folder).value_or(Policy()));
   for (const auto& change : changes) {
@@ -83,6 +84,7 @@ Result<Configured> change_dashboard_defaults(const Caller& caller, const Dashboa
   constexpr std::string_view name = dashboard_defaults_file;
   const auto project = TRY(Project::open(caller));
   const Path file = project->folder / name;
+  const Fd lock = TRY(lock_own_files(project->folder));
   const Json saved = TRY(saved_dashboard_defaults(project->folder));
   if (!path_exists(file) && request.with_features)
     return fail(Fault::bad_input, "there is no {} yet. Run `korun configure --non-interactive` first.", name);

@@ -1,5 +1,9 @@
 #include "config/editing.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <span>
 
 #include "base/yaml_patch.hpp"
@@ -29,6 +33,13 @@ Result<std::string> with_keys_changed(const Path& file, const std::vector<KeyCha
   if (!was_empty) return patch_yaml(text, file.string(), wanted);
   if (!text.empty() && !text.ends_with('\n')) text += with_line_ends_of(text, "\n");
   return wanted.empty() ? text : text + with_line_ends_of(text, emit_yaml(wanted));
+}
+
+Result<Fd> lock_own_files(const Path& project) {
+  // The folder itself, so that the lock leaves no file behind and holds between users too.
+  Fd folder = TRY(open_file(project, O_RDONLY | O_DIRECTORY));
+  if (TEMP_FAILURE_RETRY(flock(folder.get(), LOCK_EX)) != 0) return fail_errno("lock", project);
+  return folder;
 }
 
 Result<> write_own_file(const Path& project, std::string_view name, std::string_view text, const Scope& scope) {

@@ -47,6 +47,19 @@ Result<> require_known(const Json& section, const TopologySwitch& wanted) {
 bool Topology::component_enabled(std::string_view id) const { return is_switched_on(components, id); }
 bool Topology::pipeline_enabled(std::string_view id) const { return is_switched_on(pipelines, id); }
 
+std::string Topology::why_off(std::string_view pipeline) const {
+  if (pipeline_enabled(pipeline)) return why_loop_is_off();
+  return fmt::format("the pipeline {0} is off; `korun topology --enable-pipeline {0}` switches it on", pipeline);
+}
+
+std::string Topology::why_loop_is_off() const {
+  for (const char* id : {"koru", "planfile"}) {
+    if (!component_enabled(id))
+      return fmt::format("the component {0} is off; `korun topology --enable {0}` switches it on", id);
+  }
+  return "";
+}
+
 Strings Topology::enabled_components(std::string_view pipeline) const {
   Strings enabled;
   if (!pipeline_enabled(pipeline)) return enabled;
@@ -74,6 +87,7 @@ Result<Topology> load_topology(const Path& project) {
 }
 
 Result<> switch_topology(const Path& project, const std::vector<TopologySwitch>& switches, const Scope& scope) {
+  const Fd lock = TRY(lock_own_files(project));
   const Topology topology = TRY(load_topology(project));
   std::vector<KeyChange> changes;
   if (!path_exists(project / topology_file)) changes.push_back({{"schema_version"}, "1"});
