@@ -17,7 +17,13 @@ Result<> refuse_loosening(const TicketChanges& changes) {
   return {};
 }
 
-Result<> require_ready(const Store& store, const Ticket& ticket, const std::string& queue) {
+}  // namespace
+
+Result<> require_ready(const Caller& caller, const QueueOptions& options) {
+  const auto project = TRY(Project::open_initialised(caller));
+  const Store store = project->store.dry();
+  const Ticket ticket = TRY(store.get(options.ticket));
+  const std::string& queue = options.queue;
   if (ticket.status != Status::open)
     return fail(Fault::conflict, "{} is {}, and only an open ticket can be worked", ticket.id, name_of(ticket.status));
   if (!queue.empty() && ticket.execution.queue != queue)
@@ -28,13 +34,12 @@ Result<> require_ready(const Store& store, const Ticket& ticket, const std::stri
   return {};
 }
 
-}  // namespace
-
 Result<Ticket> file_for_agent(const Caller& caller, const Ticket& ticket) {
   TRY(refuse_loosening({.add_labels = ticket.labels}));
   const auto project = TRY(Project::open_initialised(caller));
   const Secrets secrets = project->secrets();
   Ticket made = lane_ticket(secrets.mask(ticket.name), secrets.mask(ticket.description), "koru-mcp");
+  copy_description_to_prompt(made);
   made.priority = ticket.priority;
   made.execution.queue = ticket.execution.queue;
   add_missing(made.labels, ticket.labels);
@@ -73,9 +78,7 @@ Result<Ticket> change_for_agent(const Caller& caller, const std::string& id, Tic
 }
 
 Result<Settled> work_one_ticket(const Caller& caller, QueueOptions options, bool dry) {
-  const auto project = TRY(Project::open_initialised(caller));
-  const Store store = project->store.dry();
-  TRY(require_ready(store, TRY(store.get(options.ticket)), options.queue));
+  TRY(require_ready(caller, options));
   options.limit = 1;
   options.jobs = 1;
   RunResult result;

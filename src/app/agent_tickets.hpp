@@ -17,6 +17,9 @@ Result<Ticket> change_for_agent(const Caller& caller, const std::string& id, Tic
 // Works options.ticket, or with `dry` says how it would. An error says why the ticket is not ready.
 Result<Settled> work_one_ticket(const Caller& caller, QueueOptions options, bool dry);
 
+// An error says why `options.ticket` cannot be worked now.
+Result<> require_ready(const Caller& caller, const QueueOptions& options);
+
 struct FileInScope {
   std::string path;
   bool exists = false;

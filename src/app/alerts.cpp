@@ -15,7 +15,14 @@ namespace {
 
 constexpr const char* alert_signal = "alert";
 
-TicketFilter alert_tickets() { return {.sprint = "all", .labels = {"alertmanager", "testql-watchdog"}}; }
+// By their source, as people may change their labels.
+template <class Tickets>
+Result<std::vector<Ticket>> alert_tickets(Tickets& store) {
+  std::vector<Ticket> tickets;
+  for (const char* source : {"alertmanager", "testql-watchdog"})
+    append(tickets, TRY(store.list({.sprint = "all", .source = source})));
+  return tickets;
+}
 
 std::size_t allowance_after(const std::vector<Ticket>& tickets, const AlertRules& rules) {
   const std::string hour_ago = iso_time(now() - std::chrono::hours(1));
@@ -125,7 +132,7 @@ Result<std::vector<AlertOutcome>> take_alerts(const Caller& caller, const std::v
   std::vector<AlertOutcome> outcomes(alerts.size());
   std::vector<Ticket> filed;
   TRY(edit_backlog(*project, [&](Transaction& all) -> Result<> {
-    const auto existing = TRY(all.list(alert_tickets()));
+    const auto existing = TRY(alert_tickets(all));
     const std::size_t allowance = allowance_after(existing, rules);
     std::map<std::string, Ticket> latest;
     for (const auto& each : existing) {
@@ -162,7 +169,8 @@ Result<std::vector<AlertOutcome>> take_alerts(const Caller& caller, const std::v
 }
 
 Result<std::size_t> alert_allowance(const Caller& caller, const AlertRules& rules) {
-  return allowance_after(TRY(store_near(caller).list(alert_tickets())), rules);
+  const Store store = store_near(caller);
+  return allowance_after(TRY(alert_tickets(store)), rules);
 }
 
 }  // namespace korun

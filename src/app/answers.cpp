@@ -21,7 +21,7 @@ Result<Ticket> answer_ticket(const Caller& caller, const std::string& id, const 
     const bool asked = is_asking(ticket);
     if (!asked && !is_for_a_person(ticket))
       return fail(Fault::conflict, "{} is {}, and waits for no answer", id, name_of(ticket.status));
-    ticket.outputs.notes.push_back(answer);
+    add_note(ticket, answer);
     if (!asked) ticket.outputs.result = {{"answer", answer}};
     WorkHistory history = WorkHistory::of(ticket);
     bring_to_rest(ticket, history, asked ? Resting::queued : Resting::done, "");

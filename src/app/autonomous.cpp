@@ -144,6 +144,7 @@ Result<std::string> run_autonomous(const Caller& caller, const LoopRequest& requ
   const auto only_loop = TRY(become_only_loop(*project, request));
   project->start_journal();
   LoopRequest settled = request;
+  settled.run.obeys_topology = request.obeys_topology;
   settled.run.environment = TRY(lane_variables(request.agent_lane, project->folder));
   if (request.sources != "all" && settled.run.queue.queue.empty()) settled.run.queue.queue = "default";
   LoopMemory memory;

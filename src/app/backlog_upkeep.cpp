@@ -1,9 +1,11 @@
 #include "app/backlog_upkeep.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "app/ticket_edits.hpp"
 #include "base/pattern.hpp"
+#include "tickets/dependencies.hpp"
 #include "tickets/timestamp.hpp"
 #include "tickets/transaction.hpp"
 
@@ -40,6 +42,14 @@ Result<Strings> garbage_statuses(const std::string& list) {
   if (statuses.empty())
     return fail(Fault::bad_input, "--status takes statuses with commas between, as in done,blocked");
   return statuses;
+}
+
+Result<std::set<std::string>> awaited_ids(Transaction& all) {
+  std::set<std::string> ids;
+  for (const auto& ticket : TRY(all.list({.sprint = "all"}))) {
+    if (!is_finished(ticket.status)) ids.insert(ticket.blocked_by.begin(), ticket.blocked_by.end());
+  }
+  return ids;
 }
 
 Strings fixture_rules(const Ticket& ticket, const CleanupRequest& request) {
@@ -85,6 +95,7 @@ Result<Json> collect_garbage(const Caller& caller, const GarbageRequest& request
   Json copies;
   const auto work = [&](Transaction& all) -> Result<> {
     const auto old = old_tickets(TRY(all.list({.sprint = request.sprint})), statuses, request.max_age_days);
+    const auto awaited = TRY(awaited_ids(all));
     std::map<std::string, int> left;
     for (const auto& each : old) ++left[each.status];
     for (const auto& [ticket, status, days] : old) {
@@ -92,10 +103,15 @@ Result<Json> collect_garbage(const Caller& caller, const GarbageRequest& request
       candidates.push_back({{"ticket_id", ticket.id}, {"name", ticket.name}, {"status", status}, {"age_days", age}});
       // An id reaches only the first ticket that has it.
       const bool reachable = TRY(all.get(ticket.id)).sprint == ticket.sprint;
-      (left[status]-- > request.keep_last && reachable ? removed : kept).push_back(ticket.id);
+      // Without it, others would start although its work was never done.
+      const bool holds_others = !is_finished(ticket.status) && awaited.contains(ticket.id);
+      (left[status]-- > request.keep_last && reachable && !holds_others ? removed : kept).push_back(ticket.id);
     }
     if (!request.apply || removed.empty()) return {};
-    const std::vector<Json> records = TRY(remove_tickets(all, removed));
+    std::vector<Json> records;
+    records.reserve(removed.size());
+    for (const auto& id : removed) records.push_back(TRY(all.remove(id)));
+    TRY(unlink_removed(all, removed));
     if (!request.keep_no_copies) copies = all.keep_copies(records).string();
     return {};
   };

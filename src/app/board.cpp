@@ -7,6 +7,7 @@
 #include "app/insight.hpp"
 #include "base/case_fold.hpp"
 #include "loop/errand.hpp"
+#include "tickets/dependencies.hpp"
 
 namespace korun {
 namespace {
@@ -75,6 +76,8 @@ Result<QueuePlaces> read_queue_places(const Store& store, std::size_t turns) {
       places.turns.emplace(ticket.id, places.turns.size());
   }
   for (const auto& [id, reason] : TRY(store.held_back("current", ""))) places.hindrances.emplace(id, reason);
+  for (const auto& [ticket, blocker] : TRY(missing_blockers(store, "")))
+    places.hindrances[ticket.id] = "missing:" + blocker;
   return places;
 }
 

@@ -1,4 +1,6 @@
 #include "app/brief.hpp"
+#include "tickets/record.hpp"
+#include "tickets/wording.hpp"
 
 namespace korun {
 namespace {
@@ -34,14 +36,14 @@ std::string ticket_section(const Json& brief) {
   if (const std::string verify = text_at(field(field(ticket, "source"), "context"), "verify"); !verify.empty())
     text += fmt::format("- **done when this passes**: `{}`\n", in_one_line(verify));
   text += "\n";
-  Strings parts = {text_at(ticket, "name")};
-  Strings candidates = {text_at(ticket, "description"), text_at(field(ticket, "inputs"), "prompt")};
-  const Strings notes = strings_at(field(ticket, "outputs"), "notes");
-  candidates.insert(candidates.end(), notes.end() - std::min<std::ptrdiff_t>(3, std::ssize(notes)), notes.end());
-  for (const auto& part : candidates) {
-    if (!trim(part).empty() && !part.starts_with("KORU-") && !has(parts, part))
-      text += block_quoted(parts.emplace_back(part));
-  }
+  const Ticket read = ticket_from(ticket, "", "");
+  if (const std::string request = request_of(read); !request.empty() && request != read.name)
+    text += block_quoted(request);
+  for (const auto& said : dialogue_of(read)) text += block_quoted(said);
+  // Why korun last set it aside, unless that is the question above.
+  const std::string last = read.outputs.notes.empty() ? "" : read.outputs.notes.back();
+  if (last.starts_with(own_note_prefix) && last.substr(own_note_prefix.size()) != read.inputs.prompt)
+    text += block_quoted(last);
   return text;
 }
 

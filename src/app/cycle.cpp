@@ -24,16 +24,12 @@ class Cycle {
   CycleEnd run(const Caller& caller, bool wup_is_running) {
     report("CycleStarted", {{"project", caller.folder.string()}});
     if (step("open", [&] { return open(caller); })) {
-      if (memory_.ide) step("ide", [&] { return settle_ide(); });
-      step("stale", [&] { return release_stale_tickets(); });
-      step("verify", [&] { return verify_others_work(); });
-      if (request_.sources != "queue") step("scan", [&] { return scan_at_start(); });
-      work_queue();
-      step("verify", [&] { return verify_own_work(); });
-      if (is_idle_ && request_.scans_after_idle) step("discovery", [&] { return look_for_more(); });
-      step("wup", [&] { return check_wup(wup_is_running); });
-      step("diagnostics", [&] { return diagnose(); });
-      if (memory_.ide && !step("ide", [&] { return drive_ide(); })) ide_.decision = "failed";
+      if (topology_ && !topology_->why_loop_is_off().empty()) {
+        end_.queue_status = "disabled";
+        report("ScanSkipped", {{"reason", topology_->why_loop_is_off()}});
+      } else {
+        take_steps(wup_is_running);
+      }
       step("telemetry", [&] { return save_telemetry(); });
     }
     Json decision = {{"decision", ide_.decision}, {"queue_status", end_.queue_status}};
@@ -51,7 +47,31 @@ class Cycle {
 
  private:
   const Context& context() const { return project_->context; }
-  bool is_on(std::string_view pipeline) const { return !topology_ || topology_->pipeline_enabled(pipeline); }
+
+  // Read each time, as the queue may have worked for hours since the cycle began.
+  bool is_on(std::string_view pipeline) const {
+    return !topology_ || load_topology(project_->folder).value_or(*topology_).why_off(pipeline).empty();
+  }
+
+  void take_steps(bool wup_is_running) {
+    if (memory_.ide) step("ide", [&] { return settle_ide(); });
+    step("stale", [&] { return release_stale_tickets(); });
+    step("verify", [&] { return verify_others_work(); });
+    if (request_.sources != "queue") step("scan", [&] { return scan_at_start(); });
+    work_queue();
+    tell_of_stranded_tickets();
+    step("verify", [&] { return verify_own_work(); });
+    if (is_idle_ && request_.scans_after_idle) step("discovery", [&] { return look_for_more(); });
+    step("wup", [&] { return check_wup(wup_is_running); });
+    step("diagnostics", [&] { return diagnose(); });
+    if (memory_.ide && !step("ide", [&] { return drive_ide(); })) ide_.decision = "failed";
+  }
+
+  void tell_of_stranded_tickets() {
+    for (const auto& each : stranded_tickets(project_->store, request_.run.queue.queue)) {
+      if (memory_.stranded.insert(each.id).second) context().emit("notice", {{"text", each.id + ": " + each.reason}});
+    }
+  }
 
   void report(const std::string& type, const Json& payload) const {
     Json numbered = {{"cycle", memory_.cycle}};

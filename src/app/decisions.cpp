@@ -94,7 +94,7 @@ Result<> retry_ticket(const Caller& caller, const std::string& id, const std::st
   return change_ticket(caller, id, [&](Ticket& ticket, WorkHistory& history) -> Result<> {
     if (ticket.status == Status::in_progress) return fail("{} is being worked on", id);
     if (ticket.status == Status::done) return fail("{0} is done; `korun undo {0}` takes its change back", id);
-    if (!trim(note).empty()) ticket.outputs.notes.push_back(note);
+    add_note(ticket, note);
     history.round_start = history.attempts.size();
     bring_to_rest(ticket, history, Resting::queued, "");
     return {};

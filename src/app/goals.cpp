@@ -28,8 +28,8 @@ Result<std::int64_t> read_token_budget(std::string_view text) {
 }
 
 void describe_goal(Ticket& ticket, const std::string& text) {
-  ticket.name = shorten(first_line(text), 120);
-  ticket.description = ticket.inputs.prompt = text;
+  set_description(ticket, text);
+  ticket.name = title_from(text);
 }
 
 Remark goal_status(const Ticket& goal) {
@@ -75,6 +75,7 @@ Result<Ticket> goal_from(const std::string& words, const std::string& queue, con
     return fail(Fault::bad_input, "say what is to be reached in up to {} bytes, before any flag", longest_goal);
   Ticket ticket = lane_ticket("", "", "korun-chat");
   describe_goal(ticket, secrets.mask(text));
+  copy_description_to_prompt(ticket);
   ticket.execution.queue = queue;
   set_goal_tokens(ticket, usual_goal_tokens);
   const Strings flags = TRY(split_words(words.substr(flags_at)));

@@ -40,7 +40,7 @@ Result<Strings> file_plan(const Store& store, const std::string& task, const Pla
   for (const auto& step : plan.steps) {
     if (step.files.empty()) continue;
     const std::string text = fmt::format("{}\n\nThis is one step of: {}\n\n{}", step.text, task, plan.context);
-    tickets.push_back(lane_ticket(shorten(step.title, 120), std::string(trim(text)), "korun-plan"));
+    tickets.push_back(lane_ticket(step.title, std::string(trim(text)), "korun-plan"));
     tickets.back().files = step.files;
   }
   Strings ids;

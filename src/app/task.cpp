@@ -1,5 +1,7 @@
 #include "app/task.hpp"
 
+#include "app/ticket_changes.hpp"
+#include "app/verify_check.hpp"
 #include "lanes/ai_tools.hpp"
 #include "loop/filing.hpp"
 #include "loop/intake.hpp"
@@ -40,8 +42,10 @@ Result<CreatedTask> create_task(const Caller& caller, const TaskRequest& request
   if (request.tool.empty() && !(request.tool_kind + request.tool_registry).empty())
     return fail(Fault::bad_input, "--tool-kind and --tool-registry go with --tool");
   const auto project = TRY(Project::open_initialised(caller));
+  TRY(check_verify_command(*project, request.verify));
   Ticket ticket =
-      lane_ticket(shorten(first_line(trim(request.title).empty() ? text : request.title), 120), text, "koru-cli-nl");
+      lane_ticket(trim(request.title).empty() ? title_from(text) : as_title(request.title), text, "koru-cli-nl");
+  copy_description_to_prompt(ticket);
   if (request.for_a_person) std::erase(ticket.labels, "llm-ready");
   if (!request.tool.empty()) TRY(make_adapter_ticket(ticket, request));
   if (!request.source.empty()) ticket.source.tool = request.source;
@@ -49,8 +53,7 @@ Result<CreatedTask> create_task(const Caller& caller, const TaskRequest& request
   ticket.sprint = request.sprint;
   ticket.execution.queue = request.queue;
   append(ticket.labels, request.labels);
-  for (const auto& name : request.files)
-    ticket.files.push_back((caller.folder / name).lexically_normal().lexically_relative(project->folder));
+  ticket.files = ticket_files(caller, request.files);
   for (const auto& [key, value] : {std::pair{"verify", request.verify}, std::pair{"signal", request.signal},
                                    std::pair{"dedupe_key", request.dedupe_key}}) {
     if (!trim(value).empty()) ticket.source.context[key] = value;

@@ -1,19 +1,14 @@
 #include "app/ticket_edits.hpp"
 
-#include <set>
-
 #include "app/completion_gate.hpp"
+#include "app/verify_check.hpp"
+#include "config/places.hpp"
+#include "loop/claim.hpp"
 #include "tickets/archive.hpp"
+#include "tickets/dependencies.hpp"
 
 namespace korun {
 namespace {
-
-Result<Status> status_named(const std::string& word) {
-  if (lower(trim(word)) == "failed") return Status::blocked;
-  if (const auto status = parse_status(word)) return *status;
-  return fail(Fault::bad_input, "there is no status '{}'; use open, in_progress, review, done, blocked or canceled",
-              word);
-}
 
 void warn_of_priority(const Caller& caller, const std::string& priority) {
   if (priority.empty() || !caller.sink || has(split("critical high normal medium low", ' '), lower(priority))) return;
@@ -21,15 +16,21 @@ void warn_of_priority(const Caller& caller, const std::string& priority) {
   caller.sink({"notice", "", {{"text", text}}});
 }
 
-Result<> apply_ticket_changes(Ticket& ticket, const TicketChanges& changes) {
-  if (!changes.status.empty()) TRY(mark_status(ticket, TRY(status_named(changes.status))));
-  if (lower(trim(changes.status)) == "failed") ticket.execution.state = "failed";
-  if (!changes.priority.empty()) ticket.priority = lower(changes.priority);
-  if (!changes.name.empty()) ticket.name = changes.name;
-  if (changes.description) ticket.description = *changes.description;
-  if (!changes.note.empty()) ticket.outputs.notes.push_back(changes.note);
-  add_missing(ticket.labels, changes.add_labels);
-  std::erase_if(ticket.labels, [&](const std::string& label) { return has(changes.remove_labels, label); });
+// Tries the edit on a copy, as checking a command takes too long to do under the store's lock.
+Result<> check_new_terms(const Caller& caller, const Strings& ids, const Store::Edit& edit) {
+  const auto project = TRY(Project::open(caller));
+  for (const auto& id : ids) {
+    const Ticket before = TRY(project->store.get(id));
+    Ticket after = before;
+    TRY(edit(after));
+    const bool same_check = verify_command_of(before) == verify_command_of(after);
+    if (!same_check) TRY(check_verify_command(*project, verify_command_of(after)));
+    const bool same_terms = same_check && before.inputs.verify_profile == after.inputs.verify_profile &&
+                            is_for_lanes(before) == is_for_lanes(after);
+    // The attempt that is under way would land by the old terms.
+    if (!same_terms && after.status == Status::in_progress && TRY(is_claimed(state_folder_of(project->folder), id)))
+      return fail(Fault::conflict, "{0} is being worked on. Stop that first, with `korun ticket block {0}`.", id);
+  }
   return {};
 }
 
@@ -69,6 +70,7 @@ Result<Ticket> create_ticket(const Caller& caller, Ticket ticket) {
   if (trim(ticket.name).empty()) return fail(Fault::bad_input, "a ticket needs a name");
   warn_of_priority(caller, ticket.priority);
   const auto project = TRY(Project::open(caller));
+  TRY(check_verify_command(*project, verify_command_of(ticket)));
   project->start_journal();
   if (!project->store.initialised()) TRY(project->store.initialise(ticket.sprint));
   std::optional<Ticket> twin;
@@ -138,6 +140,7 @@ Result<> update_tickets(const Caller& caller, const Strings& ids, const TicketCh
     if (further) TRY(further(ticket));
     return apply_ticket_changes(ticket, changes);
   };
+  if (further || changes.verify || !changes.worker.empty()) TRY(check_new_terms(caller, ids, edit));
   const BacklogWork move = [&](Transaction& all) -> Result<> {
     for (const auto& id : changes.sprint.empty() ? Strings() : ids) TRY(all.move(id, changes.sprint));
     return {};
@@ -150,35 +153,20 @@ Result<> update_tickets(const Caller& caller, const Strings& ids, const TicketCh
   });
 }
 
-Result<std::vector<Json>> remove_tickets(Transaction& all, const Strings& ids) {
-  std::vector<Json> records;
-  records.reserve(ids.size());
-  std::set<std::string> finished;
-  for (const auto& id : ids) {
-    if (is_finished(TRY(all.get(id)).status)) finished.insert(id);
-    records.push_back(TRY(all.remove(id)));
-  }
-  if (finished.empty()) return records;
-  const auto gone = [&](const std::string& id) { return finished.contains(id); };
-  for (const auto& other : TRY(all.list({.sprint = "all"}))) {
-    if (is_finished(other.status) || std::ranges::none_of(other.blocked_by, gone)) continue;
-    TRY(all.update(other.id, [&](Ticket& ticket) -> Result<> {
-      std::erase_if(ticket.blocked_by, gone);
-      return {};
-    }));
-  }
-  return records;
-}
-
 Result<Strings> delete_tickets(const Caller& caller, const Strings& ids) {
   Strings found;
+  Strings freed;
   TRY(edit_backlog(caller, [&](Transaction& all) -> Result<> {
     for (const auto& id : ids) {
-      if (TRY(all.contains(id))) found.push_back(id);
+      if (!TRY(all.contains(id))) continue;
+      TRY(all.remove(id));
+      found.push_back(id);
     }
-    TRY(remove_tickets(all, found));
+    freed = TRY(unlink_removed(all, found));
     return {};
   }));
+  for (const auto& id : caller.sink ? freed : Strings())
+    caller.sink({"notice", "", {{"text", id + " no longer waits for what was deleted"}}});
   return found;
 }
 

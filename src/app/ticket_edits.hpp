@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/project.hpp"
+#include "app/ticket_changes.hpp"
 #include "tickets/lifecycle.hpp"
 
 // planfile's verbs that make, change and remove tickets.
@@ -27,27 +27,11 @@ Result<> finish_tickets(const Caller& caller, const Strings& ids, const Store::E
                         const BacklogWork& then = {});
 Result<> complete_ticket(const Caller& caller, const std::string& id, const TicketResult& outcome);
 
-// What is empty stays as it is.
-struct TicketChanges {
-  std::string status;  // a word that parse_status knows, or "failed"
-  std::string priority;
-  std::string name;
-  std::optional<std::string> description;
-  std::string note;
-  Strings add_labels;
-  Strings remove_labels;
-  std::string sprint;
-
-  bool operator==(const TicketChanges&) const = default;
-};
-
 // Changes all of them or none. `further` is for what `changes` cannot say.
 Result<> update_tickets(const Caller& caller, const Strings& ids, const TicketChanges& changes,
                         const Store::Edit& further = {});
-// Gives the ids that there were.
+// Gives the ids that there were. A notice names each ticket that waited for one of them, and now does not.
 Result<Strings> delete_tickets(const Caller& caller, const Strings& ids);
-// Gives their records. Tickets that waited for a finished one among them stop naming it, or they would wait for ever.
-Result<std::vector<Json>> remove_tickets(Transaction& all, const Strings& ids);
 
 // Narrows the filter to a status word, "failed" or "all".
 Result<> filter_by_status(TicketFilter& filter, const std::string& word);

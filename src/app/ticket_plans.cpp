@@ -3,6 +3,7 @@
 #include "app/ticket_edits.hpp"
 #include "tickets/dependencies.hpp"
 #include "tickets/transaction.hpp"
+#include "tickets/wording.hpp"
 
 namespace korun {
 namespace {
@@ -21,6 +22,18 @@ Result<> refuse_ring(Transaction& all, const std::string& id) {
   const Strings ring = find_cycle(tickets, {id});
   if (ring.empty()) return {};
   return fail(Fault::conflict, "That would be a cycle, in which each waits for the next: {}", join(ring, " → "));
+}
+
+// The work of `from` is now part of `to`, so what waited for the one waits for the other, unless `to` waits for it.
+Result<> redirect_waiting(Transaction& all, const Ticket& from, const std::string& to) {
+  std::vector<Ticket> tickets = TRY(all.list({.sprint = "all"}));
+  for (auto& other : tickets) {
+    if (is_finished(other.status) || other.id == from.parent || !has(other.blocked_by, from.id)) continue;
+    add_missing(other.blocked_by, {to});
+    if (!find_cycle(tickets, {other.id}).empty()) std::erase(other.blocked_by, to);
+    TRY(amend(all, other.id, [&](Ticket& ticket) { ticket.blocked_by = other.blocked_by; }));
+  }
+  return {};
 }
 
 Ticket child_of(const Ticket& parent, const SplitRequest& request, std::size_t index) {
@@ -121,9 +134,12 @@ Result<Ticket> merge_tickets(const Caller& caller, const std::string& child, con
     const Ticket merged = TRY(all.update(child, [](Ticket& ticket) { return mark_status(ticket, Status::canceled); }));
     target = TRY(amend(all, into, [&](Ticket& ticket) {
       append(ticket.outputs.notes, merged.outputs.notes);
-      ticket.outputs.notes.push_back(fmt::format("merged from {}: {}", child, merged.name));
+      const std::string request = request_of(merged);
+      const std::string more = request.empty() || request == merged.name ? "" : "\n\n" + request;
+      ticket.outputs.notes.push_back(fmt::format("merged from {}: {}{}", child, merged.name, more));
       add_missing(ticket.files, merged.files);
     }));
+    TRY(redirect_waiting(all, merged, into));
     if (!TRY(all.contains(merged.parent))) return {};
     TRY(amend(all, merged.parent, [&](Ticket& ticket) {
       std::erase(ticket.children, child);

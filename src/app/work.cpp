@@ -1,13 +1,19 @@
 #include "app/work.hpp"
 
 #include "app/crew.hpp"
+#include "app/kill_switch.hpp"
 #include "app/management.hpp"
 #include "app/run_log.hpp"
+#include "config/topology.hpp"
+#include "tickets/dependencies.hpp"
+#include "tickets/lifecycle.hpp"
 
 namespace korun {
 namespace {
 
-bool is_an_errand(const Ticket& ticket) { return has(Strings{"shell", "api", "llm", "mcp"}, ticket.executor.kind); }
+bool is_an_errand(const Ticket& ticket) {
+  return !is_for_lanes(ticket) && has(Strings{"shell", "api", "llm", "mcp"}, ticket.executor.kind);
+}
 
 Result<std::string> preview_of(const Project& project, const Ticket& ticket) {
   if (ticket.executor.kind == "api") return describe_api_call(project.store.dry(), ticket);
@@ -18,23 +24,50 @@ Result<std::string> preview_of(const Project& project, const Ticket& ticket) {
   return allowed ? text : "It would be blocked, as " + allowed.error().message;
 }
 
-Result<std::size_t> scan_and_drain(Crew& crew, std::size_t limit, std::size_t& unfiled, const Context& context) {
-  const Desk& desk = *TRY(crew.desk());
-  for (bool first = true;; first = false) {
-    const Filing filing = TRY(file_failures(desk, TRY(desk.checkout.recent_snapshot(context)), true, limit,
+// The turns of scanning and working that make a run until idle.
+struct IdleRun {
+  Project& project;
+  Crew& crew;
+  std::size_t scan_limit;
+  std::size_t unfiled = 0;
+  Strings switched_off;
+
+  // Read each time, as a run may take all night.
+  Result<bool> is_on(std::string_view pipeline) {
+    const std::string reason = TRY(load_topology(project.folder)).why_off(pipeline);
+    add_missing(switched_off, {reason});
+    return reason.empty();
+  }
+
+  // Gives how many tickets it filed.
+  Result<std::size_t> scan() {
+    if (!TRY(is_on("scan:on-change"))) return 0;
+    const Context& context = project.context;
+    const Desk& desk = *TRY(crew.desk());
+    const Filing filing = TRY(file_failures(desk, TRY(desk.checkout.recent_snapshot(context)), true, scan_limit,
                                             std::string(scan_source), context));
     for (const auto& ticket : filing.filed) context.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
-    limit -= filing.filed.size();
+    scan_limit -= filing.filed.size();
     unfiled = filing.remaining();
-    // Mending one thing can bring others to light, such as the tests of a package that did not build.
-    if ((!first && filing.filed.empty()) || TRY(crew.drain()) == 0) return 0;
+    return filing.filed.size();
   }
-}
+
+  Result<std::size_t> scan_and_drain() {
+    for (bool first = true;; first = false) {
+      const std::size_t filed = TRY(scan());
+      // Mending one thing can bring others to light, such as the tests of a package that did not build.
+      if (!TRY(is_on("autoloop:queue")) || (!first && filed == 0) || TRY(crew.drain()) == 0) return 0;
+    }
+  }
+};
 
 }  // namespace
 
 Result<RunResult> run_queue(const Caller& caller, const RunRequest& request) {
-  const auto project = TRY(Project::open_initialised(caller));
+  // A server outlives the switch, so the run that it starts must look for itself.
+  TRY(require_switched_on());
+  const KillSwitchWatch watch(caller.stop);
+  const auto project = TRY(Project::open_initialised({caller.folder, watch.token(), caller.sink, caller.confirm}));
   std::optional<RunLog> log;
   RunRequest logged = request;
   logged.queue.on_settled = [&](const Settled& settled) { log->add(settled); };
@@ -42,18 +75,33 @@ Result<RunResult> run_queue(const Caller& caller, const RunRequest& request) {
   project->start_journal();
   log.emplace(*project, request);
   RunResult result = crew->finish(crew->drain());
+  result.stranded = stranded_tickets(project->store, request.queue.queue);
   log->finish(result);
   return result;
 }
 
 Result<RunResult> run_until_idle(const Caller& caller, const RunRequest& request) {
   const auto project = TRY(Project::open_initialised(caller));
-  const auto crew = TRY(Crew::gather(*project, request));
-  TRY(crew->desk());
-  std::size_t unfiled = 0;
-  RunResult result = crew->finish(scan_and_drain(*crew, request.scan_limit, unfiled, project->context));
-  result.unfiled = unfiled;
+  RunRequest obeying = request;
+  obeying.obeys_topology = true;
+  const auto crew = TRY(Crew::gather(*project, obeying));
+  IdleRun run{*project, *crew, static_cast<std::size_t>(request.scan_limit)};
+  if (TRY(run.is_on("scan:on-change")) || TRY(run.is_on("autoloop:queue"))) TRY(crew->desk());
+  RunResult result = crew->finish(run.scan_and_drain());
+  result.stranded = stranded_tickets(project->store, request.queue.queue);
+  result.switched_off = run.switched_off;
+  result.unfiled = run.unfiled;
   return result;
+}
+
+std::vector<Settled> stranded_tickets(const Store& store, const std::string& queue) {
+  std::vector<Settled> stranded;
+  for (const auto& [ticket, blocker] : missing_blockers(store, queue).value_or(std::vector<MissingBlocker>())) {
+    stranded.push_back(
+        settled_as(ticket, Settled::How::waiting,
+                   fmt::format("it waits for {}, which does not exist; `korun ticket prune-deps` frees it", blocker)));
+  }
+  return stranded;
 }
 
 Result<std::vector<Settled>> preview_queue(const Caller& caller, const QueueOptions& options) {

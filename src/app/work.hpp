@@ -16,13 +16,16 @@ struct RunRequest {
   bool endless = false;     // it is one cycle of many, so being idle does not end it
   Environment environment;  // added to that of shell tickets
   std::function<std::string(const std::string& question)> ask;  // set if a person answers their tickets
+  bool obeys_topology = false;  // it takes no further ticket once the pipeline autoloop:queue is off
 };
 
 struct RunResult {
   std::vector<Settled> settled;
-  std::vector<Ticket> earlier;  // those that were in review, blocked or asking before this run
-  std::size_t unfiled = 0;      // problems past the scan's limit
-  bool drained = false;         // it ended for want of tickets, not at its limit
+  std::vector<Ticket> earlier;    // those that were in review, blocked or asking before this run
+  std::vector<Settled> stranded;  // those that wait for a ticket that does not exist
+  Strings switched_off;           // why the topology left a step out
+  std::size_t unfiled = 0;        // problems past the scan's limit
+  bool drained = false;           // it ended for want of tickets, not at its limit
   bool lacks_agent = false;
   std::string spent_budget;
   Strings lane_troubles;
@@ -32,8 +35,11 @@ struct RunResult {
 
 // These work tickets until none is left that can be worked. An error that comes after the start is in the result.
 Result<RunResult> run_queue(const Caller& caller, const RunRequest& request);
-// It also scans: before the queue, and again whenever that is idle.
+// It also scans: before the queue, and again whenever that is idle. It leaves out what the topology has off.
 Result<RunResult> run_until_idle(const Caller& caller, const RunRequest& request);
+
+// The open tickets that wait for one that does not exist, each with the remedy as its reason.
+std::vector<Settled> stranded_tickets(const Store& store, const std::string& queue);
 
 // The tickets that a run would take first, in order, each with what it would do as its reason. Changes nothing.
 Result<std::vector<Settled>> preview_queue(const Caller& caller, const QueueOptions& options);

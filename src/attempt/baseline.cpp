@@ -1,6 +1,7 @@
 #include "attempt/baseline.hpp"
 
 #include "attempt/gate_runner.hpp"
+#include "attempt/verify_faults.hpp"
 #include "scan/setup.hpp"
 
 namespace korun {
@@ -39,6 +40,15 @@ Baseline::State state_without_red(const Job& job, const Reports& reports) {
   return state;
 }
 
+std::string obstacle_to(const Job& job, const Reports& reports) {
+  if (!job.limits.no_change.empty()) return job.limits.no_change;
+  const std::string fault = verify_fault(job.verify, report_of(reports, "verify"));
+  if (fault.empty()) return job.limits.no_attempt;
+  const std::string remedy = fmt::format(". Correct it with `korun ticket update {} --verify COMMAND`", job.ticket);
+  return fmt::format("{}: {}{}", bad_verify_mark, printable(job.snapshot.secrets.mask(fault)),
+                     job.ticket.empty() ? "" : remedy);
+}
+
 }  // namespace
 
 Result<Reports> run_all_gates(const Workshop& workshop, const Snapshot& snapshot, const Context& context) {
@@ -50,6 +60,7 @@ Result<Baseline> take_baseline(const Workshop& workshop, const Job& job, const C
   GateRunner runner(workshop, job.snapshot, job.verify, context);
   Baseline baseline;
   baseline.reports = TRY(checked_reports(workshop, runner, job.snapshot));
+  baseline.obstacle = obstacle_to(job, baseline.reports);
   baseline.red = job.target;
   if (!job.verify.empty()) baseline.red.push_back({"verify"});
   TRY(confirm_red(runner, baseline));

@@ -21,7 +21,11 @@ struct Baseline {
   Reports reports;
   Target red;              // what a candidate must turn green
   bool runs_alone = true;  // the target gives the same results without the other tests
+  std::string obstacle;    // if set, why no attempt could succeed until a person changes the ticket
 };
+
+// Starts the obstacle of a job whose verify command is mistaken.
+constexpr std::string_view bad_verify_mark = "the verify command cannot run";
 
 // An error if the set-up is broken.
 Result<Reports> run_all_gates(const Workshop& workshop, const Snapshot& snapshot, const Context& context);

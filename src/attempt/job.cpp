@@ -1,6 +1,39 @@
 #include "attempt/job.hpp"
 
+#include "workspace/merge.hpp"
+
 namespace korun {
+namespace {
+
+std::string path_in_project(const Repository& repository, const Change& change) {
+  return (repository.root / change.path).lexically_relative(repository.project);
+}
+
+}  // namespace
+
+std::string with_changed_files(const std::string& script, const Repository& repository, const Tree& before,
+                               const Tree& after) {
+  if (!script.contains(changed_files_mark)) return script;
+  Strings words;
+  for (const auto& change : difference_between(before, after)) {
+    if (change.after) words.push_back(shell_quote(path_in_project(repository, change)));
+  }
+  return replace_all(script, changed_files_mark, join(words, " "));
+}
+
+Result<> apply_limits(const Site& site, const Job& job, Candidate& candidate, const Scope& scope) {
+  const TicketLimits& limits = job.limits;
+  Strings paths;
+  for (const auto& change : candidate.patch) paths.push_back(path_in_project(site.repository, change));
+  const std::size_t bytes =
+      limits.max_patch_bytes > 0 ? TRY(patch_text(site.objects, candidate.patch, scope)).size() : 0;
+  Verdict& verdict = candidate.verdict;
+  if (std::string breach = breach_of(limits, paths, bytes); !breach.empty())
+    verdict = {.code = "contract", .reason = std::move(breach)};
+  if (verdict.decision == Verdict::Decision::done && !limits.review.empty())
+    verdict = {Verdict::Decision::review, "promotion", limits.review, verdict.proof};
+  return {};
+}
 
 Json candidate_to_json(const Candidate& candidate) {
   const Verdict& verdict = candidate.verdict;
@@ -59,6 +92,7 @@ Json job_to_json(const Job& job) {
           {"test_files", latitude.test_files},
           {"waived_gates", latitude.waived_gates},
           {"needs_person", latitude.needs_person},
+          {"limits", limits_to_json(job.limits)},
           {"earlier", earlier},
           {"number", job.number},
           {"keeps_to_files", job.keeps_to_files},
@@ -81,6 +115,7 @@ Job job_from_json(const Json& json) {
                                            : Accept::proved,
                        flag("edits_tests"), strings_at(json, "test_files"), strings_at(json, "waived_gates"),
                        flag("needs_person")},
+          .limits = limits_from_json(field(json, "limits")),
           .number = static_cast<std::size_t>(std::clamp(number_at(json, "number"), 0.0, 1e6)),
           .keeps_to_files = flag("keeps_to_files"),
           .urgent = flag("urgent"),

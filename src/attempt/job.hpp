@@ -1,5 +1,6 @@
 #pragma once
 
+#include "attempt/ticket_limits.hpp"
 #include "gates/verdict.hpp"
 #include "workspace/snapshot.hpp"
 
@@ -17,16 +18,22 @@ struct Job {
   std::string title;
   std::string text;
   Strings files;
-  Strings notes;  // from people, such as answers
+  Strings notes;  // questions, answers and notes in their order, each with its label
   Target target;
   std::string verify;
   Latitude latitude;
+  TicketLimits limits;
   std::vector<Earlier> earlier;
   std::size_t number = 0;       // of the attempts that the lane has had at it
   bool keeps_to_files = false;  // it is one step of a plan, and may change only `files`
   bool urgent = false;          // it is critical, or other tickets wait for it
   bool discovers = false;       // its only output is more tickets
 };
+
+// In a verify command, this stands for the files that the change adds or alters, from the project's folder.
+constexpr std::string_view changed_files_mark = "${changed_files}";
+std::string with_changed_files(const std::string& script, const Repository& repository, const Tree& before,
+                               const Tree& after);
 
 // The code of a refusal that is no fault of the change: it could not be judged, and can be later.
 constexpr std::string_view no_registry_code = "no-registry";
@@ -49,6 +56,9 @@ struct Candidate {
   std::optional<Error> trouble;  // as the lane's; it is not stored
   std::string worker;            // the one that made it elsewhere, whose verdict only nominates it
 };
+
+// Refuses a judged candidate, or holds it for review, where the job's limits say so.
+Result<> apply_limits(const Site& site, const Job& job, Candidate& candidate, const Scope& scope);
 
 Json candidate_to_json(const Candidate& candidate);
 Candidate candidate_from_json(const Json& json);

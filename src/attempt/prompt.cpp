@@ -29,6 +29,7 @@ std::string rules_for(const Workshop& workshop, const Job& job, const Baseline& 
   } else if (baseline.red.empty()) {
     text += "- Add a test that fails without your change and passes with it: that is its proof.\n";
   }
+  text += limits_as_rules(job.limits);
   if (job.urgent) text += fmt::format("- {}\n", auto_repair_rule);
   text += fmt::format("- Do not touch: {}\n", join(workshop.policy.forbidden_paths, " "));
   for (const auto& note : workshop.policy.notes) text += fmt::format("- {}\n", note);
@@ -76,7 +77,7 @@ RedItems red_items_of(const Workshop& workshop, const Job& job, const Baseline& 
 std::string ticket_text(const Job& job, std::size_t limit) {
   std::string text = job.ticket.empty() ? "" : fmt::format("# {}: {}\n\n", job.ticket, job.title);
   if (!job.text.empty()) text += head_and_tail(job.text, limit) + "\n\n";
-  for (const auto& note : job.notes) text += fmt::format("Note: {}\n\n", head_and_tail(note, 4000));
+  for (const auto& note : job.notes) text += head_and_tail(note, std::max<std::size_t>(limit, 4000)) + "\n\n";
   return text;
 }
 

@@ -8,7 +8,8 @@ constexpr std::string_view proposals_file = "proposed-tickets.json";
 Proposal proposal_from_json(const Json& json) {
   const std::string name = text_at(json, json.contains("name") ? "name" : "title");
   const std::string priority = lower(text_at(json, "priority"));
-  return {printable(shorten(first_line(name), 120)), printable(shorten(text_at(json, "description"), 20'000)),
+  return {printable(shorten(replace_all(trim(name), "\n", " "), 1000)),
+          printable(shorten(text_at(json, "description"), 20'000)),
           priority == "critical" || priority == "high" ? "high"
           : priority == "low"                          ? "low"
                                                        : "normal",

@@ -1,3 +1,4 @@
+#include "app/agent_tickets.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/run_options.hpp"
@@ -34,6 +35,7 @@ struct QueueArguments {
 Result<int> run_queue_command(QueueArguments& given, const Invocation& invocation) {
   RunRequest& request = given.request;
   request.queue.limit = given.loop ? given.max_iterations : 1;
+  if (!request.queue.ticket.empty()) TRY(require_ready({invocation.folder, invocation.stop}, request.queue));
   if (given.dry_run) {
     const auto next = TRY(preview_queue({invocation.folder, invocation.stop}, request.queue));
     if (next.empty()) write_queue_status({});
@@ -65,7 +67,7 @@ Result<int> run_queue_command(QueueArguments& given, const Invocation& invocatio
 }  // namespace
 
 std::vector<Option> run_options(RunRequest& request) {
-  return {{"-j,--jobs", &request.queue.jobs, "Work this many tickets at once (default: work.jobs, or 1)"},
+  return {{"-j,--jobs,--concurrency", &request.queue.jobs, "Work this many tickets at once (default: work.jobs, or 1)"},
           {"--lane", &request.lanes, "Use this lane in place of work.ladder; repeat it to give a ladder"},
           {"--queue-name", &request.queue.queue, "Only tickets of this queue (default: all)"},
           {"--actor", &request.queue.actor, "The name that tickets are assigned to (default: koru-shell)"},
@@ -87,6 +89,7 @@ CommandSpec queue_command() {
       {"--loop", &given->loop, "Go on until no ticket is ready"},
       {"--max-iterations", &given->max_iterations, "With --loop, work at most this many (default: 100)"},
       {"--interactive", &given->interactive, "Ask for the answers to people's tickets; Ctrl-D ends an answer"},
+      {"--ticket", &given->request.queue.ticket, "Work only this ticket"},
       {"--dry-run", &given->dry_run, "Only say what would be done"},
       {"!--no-log", &given->request.logs, "Write no log under .planfile/.koru/runs"}};
   append(options, run_options(given->request));

@@ -18,6 +18,7 @@ Groups group_by_outcome(const RunResult& result) {
     const How how = each.how == How::deferred ? How::waiting : each.how == How::completed ? How::obsolete : each.how;
     groups[how].push_back(each);
   }
+  for (const auto& each : result.stranded) groups[How::waiting].push_back(each);
   for (const auto& ticket : result.earlier) {
     const How how = ticket.status == Status::review    ? How::review
                     : ticket.status == Status::blocked ? How::blocked
@@ -86,6 +87,7 @@ std::string run_summary(const RunResult& result) {
       section(groups, How::review, Tone::caution, "For your review") +
       section(groups, How::asking, Tone::caution, "Asking you") + section(groups, How::blocked, Tone::bad, "Blocked") +
       section(groups, How::waiting, Tone::plain, "Still open");
+  for (const auto& reason : result.switched_off) text += paint(Tone::caution, "Skipped") + ": " + reason + "\n";
   const auto commands = next_commands(result, groups);
   if (text.empty() && commands.empty()) return result.error ? "" : "Nothing to do. `korun task TEXT` adds a ticket.\n";
   Spend spend;

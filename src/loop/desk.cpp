@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "loop/discovery.hpp"
+#include "loop/koru_inputs.hpp"
 #include "loop/waiver.hpp"
 #include "workspace/merge.hpp"
 
@@ -11,11 +12,11 @@ namespace {
 
 std::string text_for_lane(const Ticket& ticket) {
   Strings parts;
-  // A scan's description is the failure as it was then; the prompt shows it as it is now.
+  // The description of a gate's finding is the failure as it was then; the prompt shows it as it is now.
   const bool as_filed =
+      !target_of(ticket).empty() && own_prompt(ticket).empty() &&
       sha256_hex(ticket.description).substr(0, 8) == text_at(ticket.source.context, "description_hash");
-  if (!as_filed && ticket.description != ticket.name) parts.push_back(ticket.description);
-  if (ticket.inputs.prompt != ticket.description) parts.push_back(ticket.inputs.prompt);
+  if (const std::string request = request_of(ticket); !as_filed && request != ticket.name) parts.push_back(request);
   if (!ticket.acceptance_criteria.empty())
     parts.push_back("It is done when:\n- " + join(ticket.acceptance_criteria, "\n- "));
   std::erase(parts, "");
@@ -62,12 +63,13 @@ Result<Job> Desk::job_for(const Ticket& ticket, const Context& context) const {
           .title = ticket.name,
           .text = text_for_lane(ticket),
           .files = ticket.files,
+          .notes = dialogue_of(ticket),
           .target = target_of(ticket),
-          .verify = text_at(ticket.source.context, "verify"),
-          .latitude = latitude_of(*this, ticket)};
-  for (const auto& note : ticket.outputs.notes) {
-    if (!note.starts_with(own_note_prefix) && !note.starts_with("KORU-")) job.notes.push_back(note);
-  }
+          .latitude = latitude_of(*this, ticket),
+          .limits = limits_of(ticket, settings, workshop.site.repository.project)};
+  const auto verify = verify_script_of(ticket, settings);
+  job.verify = verify.value_or("");
+  if (!verify) job.limits.no_change = verify.error().message;
   job.urgent = TRY(store.is_urgent(ticket));
   job.discovers = is_discovery(ticket);
   job.earlier = TRY(recent_failures(workshop.site, ticket, context));

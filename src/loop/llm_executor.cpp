@@ -29,13 +29,24 @@ Result<LlmServer> llm_server_of(const Premises& premises, const Ticket& ticket, 
   return LlmServer{url, key_named(key_named("OPENAI_API_KEY").empty() ? "OPENROUTER_API_KEY" : "OPENAI_API_KEY")};
 }
 
+std::string llm_request(const Ticket& ticket) {
+  Strings parts = {std::string(trim(own_prompt(ticket)))};
+  if (parts[0].empty()) parts[0] = trim(ticket.description).empty() ? ticket.name : trim(ticket.description);
+  // Notes alone are not sent, as koru keeps earlier answers there.
+  const Strings dialogue = dialogue_of(ticket);
+  parts.insert(parts.end(),
+               std::ranges::find_if(dialogue, [](const auto& each) { return each.starts_with("Question: "); }),
+               dialogue.end());
+  return join(parts, "\n\n");
+}
+
 Json completion_body(const Premises& premises, const Ticket& ticket, const Json& inputs) {
   const std::string model = text_at(inputs, "llm_model");
   Json body = {{"model", model.empty() ? "openai/gpt-4o-mini" : model},
                {"messages", Json::array()},
                {"temperature", number_at(inputs, "llm_temperature")}};
   for (const auto& [role, text] :
-       {std::pair{"system", text_at(inputs, "system_prompt")}, std::pair{"user", describe_errand(ticket)}}) {
+       {std::pair{"system", text_at(inputs, "system_prompt")}, std::pair{"user", llm_request(ticket)}}) {
     if (!text.empty()) body["messages"].push_back({{"role", role}, {"content", premises.secrets.mask(text)}});
   }
   if (field(inputs, "llm_max_tokens").is_number_integer()) body["max_tokens"] = inputs["llm_max_tokens"];
@@ -80,6 +91,8 @@ Result<ErrandEnd> run_llm_ticket(const Premises& premises, const Ticket& ticket,
                            {"llm_model", model},
                            {"usage", field(reply, "usage")}},
                 .spend = {.tokens = to_count(tokens)}};
+  if (!verify_command_of(ticket).empty() || !ticket.inputs.verify_profile.empty())
+    end.summary += "; its verify command was not run, as expect_files_changed is false";
   if (trim(answer).empty()) end.failure = "the model's reply was empty";
   if (text_at(choice, "finish_reason") == "length")
     end.failure = "the model's reply was cut off; raise inputs.llm_max_tokens";

@@ -1,6 +1,8 @@
 #include "loop/transitions.hpp"
 
+#include "base/switch_variable.hpp"
 #include "base/time.hpp"
+#include "tickets/fields.hpp"
 
 namespace korun {
 
@@ -18,6 +20,7 @@ void bring_to_rest(Ticket& ticket, WorkHistory& history, Resting resting, const 
       {Resting::queued, {Status::open, "ready"}},         {Resting::done, {Status::done, "done"}},
       {Resting::review, {Status::review, "ready"}},       {Resting::blocked, {Status::blocked, "ready"}},
       {Resting::asking, {Status::open, "waiting_input"}}, {Resting::canceled, {Status::canceled, "skipped"}}};
+  if (resting == Resting::asking) put_question(ticket, reason);
   std::tie(ticket.status, ticket.execution.state) = places.at(resting);
   ticket.execution.assigned_to.clear();
   ticket.execution.lease_expires_at.clear();
@@ -25,11 +28,6 @@ void bring_to_rest(Ticket& ticket, WorkHistory& history, Resting resting, const 
   ticket.execution.last_error = resting == Resting::blocked ? reason : "";
   if (resting == Resting::queued) return;
   history.round_start = history.attempts.size();
-  if (resting == Resting::asking) {
-    if (ticket.description.empty()) ticket.description = ticket.inputs.prompt;
-    if (!ticket.description.contains(ticket.inputs.prompt)) ticket.outputs.notes.push_back(ticket.inputs.prompt);
-    ticket.inputs.prompt = reason;
-  }
   if (!reason.empty()) ticket.outputs.notes.push_back(std::string(own_note_prefix) + reason);
 }
 
@@ -43,7 +41,23 @@ Result<Ticket> update_work(const Store& store, const std::string& id,
   });
 }
 
+bool expects_change(const Ticket& ticket) {
+  const Json& said = ticket.inputs.expect_files_changed;
+  if (!said.is_null()) return parse_switch(scalar_as_text(said)).value_or(true);
+  const auto means_edits = [](const std::string& label) {
+    return has(Strings{"refactor", "todo2code", "code-change", "bootstrap", "gates"}, lower(label));
+  };
+  return ticket.executor.mode == "patch" || !verify_command_of(ticket).empty() ||
+         !ticket.inputs.verify_profile.empty() || std::ranges::any_of(ticket.labels, means_edits);
+}
+
+std::string verify_command_of(const Ticket& ticket) {
+  const std::string own(trim(text_at(ticket.source.context, "verify")));
+  return own.empty() ? std::string(trim(ticket.inputs.verify_command)) : own;
+}
+
 bool is_for_lanes(const Ticket& ticket) {
+  if (ticket.executor.kind == "llm") return expects_change(ticket);
   return ticket.executor.kind == "agent" || (ticket.executor.kind == "human" && has(ticket.labels, "llm-ready"));
 }
 

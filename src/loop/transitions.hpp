@@ -2,6 +2,7 @@
 
 #include "loop/history.hpp"
 #include "tickets/store.hpp"
+#include "tickets/wording.hpp"
 
 namespace korun {
 
@@ -16,10 +17,12 @@ void bring_to_rest(Ticket& ticket, WorkHistory& history, Resting resting, const 
 Result<Ticket> update_work(const Store& store, const std::string& id,
                            const std::function<void(Ticket&, WorkHistory&)>& edit);
 
-// Tickets of kind agent, and those labelled llm-ready unless they name something to run.
-bool is_for_lanes(const Ticket& ticket);
+// Whether an llm ticket is for a change to the files, by koru's rules, and not for an answer in words.
+bool expects_change(const Ticket& ticket);
+// The command as it was filed, by korun or by koru. Empty if there is none.
+std::string verify_command_of(const Ticket& ticket);
 
-// Notes that start with this are korun's own, and stay out of prompts.
-constexpr std::string_view own_note_prefix = "korun: ";
+// Tickets of kind agent, people's tickets that are labelled llm-ready, and llm tickets that expect a change.
+bool is_for_lanes(const Ticket& ticket);
 
 }  // namespace korun

@@ -3,6 +3,7 @@
 #include "app/task.hpp"
 #include "app/ticket_edits.hpp"
 #include "loop/discovery.hpp"
+#include "loop/transitions.hpp"
 #include "server/routes.hpp"
 
 namespace korun {
@@ -47,23 +48,51 @@ Result<WebResponse> serve_new_task(TicketNews& news, const RouteCall& call) {
                      {"reused", task.reused}});
 }
 
+Result<TicketChanges> served_changes(const RouteCall& call) {
+  TicketChanges changes{
+      .priority = lower(trim(call.text("priority"))), .name = call.text("title"), .worker = call.text("worker")};
+  TRY(check_served_priority(changes.priority));
+  if (call.input.contains("title") && changes.name.empty()) return fail(Fault::bad_input, "a ticket needs a title");
+  for (const auto& [key, text] : {std::pair{"description", &changes.description}, std::pair{"prompt", &changes.prompt},
+                                  std::pair{"verify", &changes.verify}}) {
+    if (call.input.contains(key)) *text = call.text(key);
+  }
+  if (call.input.contains("labels")) changes.labels = call.list("labels");
+  if (call.input.contains("files")) changes.files = ticket_files(call.caller, call.list("files"));
+  const std::string queue(trim(call.text("queue_name")));
+  if (call.input.contains("queue_name")) changes.queue = queue.empty() ? "default" : queue;
+  return changes;
+}
+
+// As koru lists them: the new priority and queue, and then the names of the rest.
+Strings differences_between(const Ticket& before, const Ticket& after) {
+  Strings found;
+  for (const auto& [name, differs] : std::initializer_list<std::pair<std::string, bool>>{
+           {"priority=" + after.priority, before.priority != after.priority},
+           {"queue=" + after.execution.queue, before.execution.queue != after.execution.queue},
+           {"title", before.name != after.name},
+           {"description", before.description != after.description},
+           {"prompt", own_prompt(before) != own_prompt(after)},
+           {"verify", verify_command_of(before) != verify_command_of(after)},
+           {"labels", before.labels != after.labels},
+           {"files", before.files != after.files},
+           {"worker", is_for_lanes(before) != is_for_lanes(after)}}) {
+    if (differs) found.push_back(name);
+  }
+  return found;
+}
+
 Result<WebResponse> serve_ticket_update(TicketNews& news, const RouteCall& call) {
   const std::string id = call.text("ticket_id");
-  const std::string priority = lower(trim(call.text("priority")));
-  TRY(check_served_priority(priority));
-  Strings changes;
-  const auto edit = [&](Ticket& ticket) -> Result<> {
-    const std::string queue(trim(call.input.value("queue_name", ticket.execution.queue)));
-    if (!priority.empty() && std::exchange(ticket.priority, priority) != priority)
-      changes.push_back("priority=" + priority);
-    if (const std::string before = std::exchange(ticket.execution.queue, queue.empty() ? "default" : queue);
-        before != ticket.execution.queue)
-      changes.push_back("queue=" + ticket.execution.queue);
-    return {};
-  };
-  TRY(news.make_change("ticket.changed", "update", id,
-                       [&]() -> Result<std::string> { return TRY(edit_ticket(call.caller, id, edit)).id; }));
-  return json_reply({{"ok", true}, {"ticket_id", id}, {"changed", !changes.empty()}, {"changes", changes}});
+  const TicketChanges changes = TRY(served_changes(call));
+  const Store store = store_near(call.caller);
+  const Ticket before = TRY(store.get(id));
+  TRY(news.make_change("ticket.changed", "update", id, [&]() -> Result<std::string> {
+    TRY(update_tickets(call.caller, {id}, changes));
+    return id;
+  }));
+  const Strings changed = differences_between(before, TRY(store.get(id)));
+  return json_reply({{"ok", true}, {"ticket_id", id}, {"changed", !changed.empty()}, {"changes", changed}});
 }
 
 Result<WebResponse> serve_reorder(const RouteCall& call) {
@@ -135,8 +164,17 @@ Routes backlog_routes(const Serving& serving) {
            std::bind_front(serve_new_task, std::ref(serving.news))},
           {"POST",
            "/api/tickets/update",
-           "Change a ticket's priority or queue",
-           {id, {"priority"}, {"queue_name"}},
+           "Change what is given of a ticket; the worker is agent or human",
+           {id,
+            {"priority"},
+            {"queue_name"},
+            {"title"},
+            {"description"},
+            {"prompt"},
+            {"verify"},
+            {"worker"},
+            {"labels", Type::list},
+            {"files", Type::list}},
            std::bind_front(serve_ticket_update, std::ref(serving.news))},
           {"POST",
            "/api/tickets/reorder",

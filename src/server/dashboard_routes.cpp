@@ -4,6 +4,7 @@
 #include "app/board.hpp"
 #include "app/decisions.hpp"
 #include "app/insight.hpp"
+#include "app/ticket_edits.hpp"
 #include "loop/errand.hpp"
 
 namespace korun {
@@ -23,12 +24,17 @@ Result<WebResponse> review_reply(const RouteCall& call) {
   if (cut) showing.diff.resize(showing.diff.rfind('\n', largest_sent_diff) + 1);
   Json reply = showing_json(showing);
   const Ticket& ticket = showing.ticket;
+  const bool awaited = !is_finished(ticket.status) && TRY(store_near(call.caller).is_awaited(ticket.id));
   reply.update({{"card", card_of(ticket)},
                 {"description", ticket.description},
+                {"prompt", own_prompt(ticket)},
                 {"errand", describe_errand(ticket)},
+                {"dialogue", dialogue_of(ticket)},
+                {"ticket_files", ticket.files},
+                {"awaited", awaited},
                 {"criteria", ticket.acceptance_criteria},
                 {"notes", ticket.outputs.notes},
-                {"verify", text_at(ticket.source.context, "verify")},
+                {"verify", verify_command_of(ticket)},
                 {"number", showing.number},
                 {"diff_cut", cut}});
   return compact_reply(reply);

@@ -3,6 +3,7 @@
 #include "app/agent_tickets.hpp"
 #include "app/brief.hpp"
 #include "server/mcp_tools.hpp"
+#include "tickets/wording.hpp"
 
 namespace korun {
 namespace {
@@ -79,12 +80,8 @@ Result<Json> serve_edit_scope(const ServedCall& call) {
     if (exists && !lines) edit["read_error"] = true;
     if (most == 0 || static_cast<double>(edits.size()) < most) edits.push_back(edit);
   }
-  return Json{{"ticket_id", ticket.id},
-              {"title", ticket.name},
-              {"prompt", ticket.inputs.prompt.empty() ? ticket.description : ticket.inputs.prompt},
-              {"files", files},
-              {"edits", edits},
-              {"executor_kind", ticket.executor.kind}};
+  return Json{{"ticket_id", ticket.id}, {"title", ticket.name}, {"prompt", request_of(ticket)},
+              {"files", files},         {"edits", edits},       {"executor_kind", ticket.executor.kind}};
 }
 
 }  // namespace

@@ -72,7 +72,8 @@ Result<> lay_over(Ticket& ticket, const Json& input) {
     assign(place, value);
   };
   for (const auto& name : ticket_lists) {
-    if (input.contains(name)) replace(*std::ranges::find(fields, name, &TicketField::key), input[name]);
+    if (input.contains(name) && name != "labels")
+      replace(*std::ranges::find(fields, name, &TicketField::key), input[name]);
   }
   for (const auto& block : ticket_blocks) {
     for (const auto& [key, value] : field(input, block).items()) {
@@ -86,7 +87,9 @@ Result<> lay_over(Ticket& ticket, const Json& input) {
   return {};
 }
 
-std::vector<RouteParameter> patched_fields() { return with_ticket_fields({{"name"}, {"status"}, {"sprint"}}); }
+std::vector<RouteParameter> patched_fields() {
+  return with_ticket_fields({{"name"}, {"status"}, {"sprint"}, {"worker"}});
+}
 
 Result<> patch_planfile_ticket(const RouteCall& call, const std::string& id) {
   TicketChanges changes{.status = call.text("status"), .priority = call.text("priority"), .name = call.text("name")};
@@ -95,6 +98,8 @@ Result<> patch_planfile_ticket(const RouteCall& call, const std::string& id) {
     return fail(Fault::bad_input, "nothing to change: give a field such as name, status, priority or description");
   if (call.input.contains("name") && trim(changes.name).empty()) return fail(Fault::bad_input, "a ticket needs a name");
   changes.sprint = call.text("sprint");
+  changes.worker = call.text("worker");
+  if (call.input.contains("labels")) changes.labels = call.list("labels");
   if (call.input.contains("description")) changes.description = call.text("description");
   return update_tickets(call.caller, {id}, changes, [&](Ticket& ticket) { return lay_over(ticket, call.input); });
 }

@@ -1,6 +1,9 @@
 #include "tickets/dependencies.hpp"
 
+#include <set>
 #include <unordered_map>
+
+#include "tickets/transaction.hpp"
 
 namespace korun {
 
@@ -34,6 +37,42 @@ Strings find_cycle(const std::vector<Ticket>& tickets, const Strings& starts) {
     }
   }
   return {};
+}
+
+Result<Strings> unlink_removed(Transaction& all, const Strings& ids) {
+  std::set<std::string> gone;
+  for (const auto& id : ids) {
+    if (!TRY(all.contains(id))) gone.insert(id);
+  }
+  Strings freed;
+  if (gone.empty()) return freed;
+  const auto is_gone = [&](const std::string& id) { return gone.contains(id); };
+  for (const auto& other : TRY(all.list({.sprint = "all"}))) {
+    if (std::ranges::none_of(other.blocked_by, is_gone)) continue;
+    TRY(all.update(other.id, [&](Ticket& ticket) -> Result<> {
+      std::erase_if(ticket.blocked_by, is_gone);
+      return {};
+    }));
+    if (!is_finished(other.status)) freed.push_back(other.id);
+  }
+  return freed;
+}
+
+Result<std::vector<MissingBlocker>> missing_blockers(const Store& store, const std::string& queue) {
+  constexpr std::string_view mark = "blocked_by:";
+  std::multimap<std::string, std::string> waiting;  // by blocker
+  for (const auto& [id, reason] : TRY(store.held_back("current", queue))) {
+    if (reason.starts_with(mark)) waiting.emplace(reason.substr(mark.size()), id);
+  }
+  std::vector<MissingBlocker> found;
+  if (waiting.empty()) return found;
+  TicketFilter blockers{.sprint = "all"};
+  for (const auto& each : waiting) blockers.ids.push_back(each.first);
+  for (const auto& blocker : TRY(store.list(blockers))) waiting.erase(blocker.id);
+  for (const auto& [blocker, id] : waiting) {
+    if (auto ticket = store.get(id)) found.push_back({*std::move(ticket), blocker});
+  }
+  return found;
 }
 
 }  // namespace korun

@@ -18,7 +18,7 @@ struct TicketField {
   Spelling spelling = Spelling::exact;
 };
 
-constexpr std::size_t ticket_field_count = 35;
+constexpr std::size_t ticket_field_count = 41;
 std::array<TicketField, ticket_field_count> fields_of(Ticket& ticket);
 
 // The member as it is written. Empty text is null.

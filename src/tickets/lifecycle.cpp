@@ -1,6 +1,7 @@
 #include "tickets/lifecycle.hpp"
 
 #include "tickets/timestamp.hpp"
+#include "tickets/wording.hpp"
 
 namespace korun {
 namespace {
@@ -48,10 +49,6 @@ void settle(Ticket& ticket, Status status, std::string_view state) {
   ticket.execution.state = state;
   ticket.execution.finished_at = iso_time(now());
   end_claim(ticket);
-}
-
-void add_note(Ticket& ticket, const std::string& note) {
-  if (!note.empty()) ticket.outputs.notes.push_back(note);
 }
 
 }  // namespace
@@ -109,18 +106,19 @@ Result<> mark_failed(Ticket& ticket, const std::string& error, const std::string
 
 Result<> mark_waiting(Ticket& ticket, const std::string& prompt, const Strings& env_keys, const std::string& note) {
   TRY(refuse_finished(ticket));
+  // The note is the asker's, and must not read as the answer.
+  add_note(ticket, note);
+  put_question(ticket, prompt);
   ticket.execution.state = "waiting_input";
   ticket.execution.lease_expires_at.clear();
-  ticket.inputs.prompt = prompt;
   add_missing(ticket.inputs.env_keys, env_keys);
-  add_note(ticket, note);
   return {};
 }
 
 Result<> mark_ready(Ticket& ticket, const std::string& note) {
   TRY(refuse_finished(ticket));
-  mark_reopened(ticket);
   add_note(ticket, note);
+  mark_reopened(ticket);
   return {};
 }
 

@@ -91,10 +91,13 @@ Result<StoredPipeline> store_pipeline(const Store& store, Pipeline pipeline, con
     if (TRY(all.size_of(sprint)).first > 0 && !replace)
       return fail(Fault::conflict, "the sprint {} already has tickets. Add --force to replace them.", sprint);
     std::vector<Json> replaced;
+    Strings removed;
     for (const auto& old : replace ? TRY(all.list({.sprint = "all"})) : std::vector<Ticket>()) {
       // An earlier run of the same pipeline has left its finished tickets in the archives.
       if (old.sprint != sprint && !(is_archive(old.sprint) && ids.contains(old.id))) continue;
-      if (TRY(all.get(old.id)).sprint == old.sprint) replaced.push_back(TRY(all.remove(old.id)));
+      if (TRY(all.get(old.id)).sprint != old.sprint) continue;
+      replaced.push_back(TRY(all.remove(old.id)));
+      removed.push_back(old.id);
     }
     if (!replaced.empty()) stored.replaced = all.keep_copies(replaced);
     TRY(all.restart_sprint(sprint, pipeline.title));
@@ -102,6 +105,7 @@ Result<StoredPipeline> store_pipeline(const Store& store, Pipeline pipeline, con
         std::ranges::find_if(pipeline.tickets, [](const Ticket& each) { return each.id.contains('-'); });
     if (dashed != pipeline.tickets.end()) all.choose_prefix(dashed->id.substr(0, dashed->id.find('-')));
     stored.tickets = TRY(all.create(std::move(pipeline.tickets)));
+    TRY(unlink_removed(all, removed));
     return {};
   }));
   return stored;

@@ -39,6 +39,13 @@ struct Ticket {
     std::string prompt;
     std::string script;
     Strings env_keys;
+    // koru's, for a ticket that is to change files.
+    Json expect_files_changed;
+    std::string verify_command;
+    std::string verify_profile;
+    std::string contract;
+    std::string risk_class;
+    std::string promotion_mode;
   };
   struct Outputs {
     Strings notes;

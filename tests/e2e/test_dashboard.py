@@ -201,6 +201,43 @@ def test_tickets_are_searched_reordered_edited_and_deleted_by_keyboard(project, 
         expect(cards(page, "To do")).to_have_text(["PLF-003", "PLF-002"])
 
 
+def test_the_form_changes_labels_check_files_and_worker_each_alone(project, page):
+    project.configure().korun("task", "Paint it", "--verify", "test -e red")
+
+    def lists():
+        return [project.ticket()[key] for key in ("labels", "files")]
+
+    with Served(project) as server:
+        visit(page, server, "/#/ticket/PLF-001")
+
+        def save(label, text):
+            button(page, "Edit").click()
+            control = page.get_by_label(label)
+            control.select_option(label=text) if label == "Worked by" else control.fill(text)
+            button(page, "Save").click()
+
+        save("Labels", "bug, ui")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        expect(page.get_by_role("main")).to_contain_text("bug")
+        assert lists() == [["bug", "ui", "llm-ready"], []]
+        save("Verify command", "pytset -q")
+        expect(page.get_by_role("dialog")).to_contain_text("did you mean pytest")
+        page.get_by_label("Verify command").fill("test -e blue")
+        page.get_by_label("Files").fill("a.py, b.py")
+        button(page, "Save").click()
+        expect(page.get_by_role("main")).to_contain_text("Verified by: test -e blue")
+        expect(page.get_by_role("main")).to_contain_text("Worked by: agent")
+        save("Worked by", "A person")
+        expect(page.get_by_role("main")).to_contain_text("Worked by: human")
+        assert lists() == [["bug", "ui"], ["a.py", "b.py"]]
+
+        project.korun("task", "Dry it")
+        project.korun("ticket", "depend", "PLF-002", "--after", "PLF-001")
+        page.reload()
+        button(page, "Delete").click()
+        expect(page.get_by_role("dialog")).to_contain_text("Other tickets wait for it")
+
+
 def test_the_queues_order_is_shown_with_what_holds_a_ticket_back(project, page):
     with Served(plan(project, {"blocked_by": ["T-3"]}, {"priority": "high"}, FOR_LANES)) as server:
         expect(cards(visit(page, server), "Needs you")).to_have_text(["T-2"])

@@ -181,7 +181,8 @@ def test_dependencies_refuse_cycles_and_ghosts_are_pruned(store):
         verb(store, line, code=1)
     assert store.read(CURRENT) == before
     verb(store, "depend PLF-003 --after PLF-002")
-    verb(store, "delete PLF-001 -f")
+    store.write({CURRENT: store.read(CURRENT).replace("PLF-001:", "PLF-009:", 1)})
+    verb(store, "delete PLF-009 -f")
     assert report(store, "next") is None
     assert report(store, "prune-deps")["unblocked"] == ["PLF-002"]
 

@@ -15,8 +15,15 @@ import "./ticket-detail.css";
 export interface Detail {
   card: Card;
   description: string;
-  /** Its prompt, or its script. */
+  /** Empty unless it says more than the description. */
+  prompt: string;
+  /** What its worker is told, or its script. */
   errand: string;
+  /** Questions, answers and people's notes, in their order. */
+  dialogue: string[];
+  ticket_files: string[];
+  /** Whether other tickets wait for it. */
+  awaited: boolean;
   criteria: string[];
   notes: string[];
   verify: string;
@@ -80,8 +87,8 @@ function heading(detail: Detail, level: string): Tag {
         { href: linkTo("trace", card.id), "aria-label": "Its trace", title: "Its trace" },
         icon("clock"),
       ),
-      tool("Edit", "edit", () => editTicket(card, detail.description)),
-      tool("Delete", "trash", () => deleteTicket(card)),
+      tool("Edit", "edit", () => editTicket(detail)),
+      tool("Delete", "trash", () => deleteTicket(detail)),
       decisions(detail),
     ),
   );
@@ -97,9 +104,8 @@ function standing({ card, candidate }: Detail): Child {
 }
 
 function request({ card, description, errand, criteria, verify }: Detail): Child {
-  const texts = [...new Set([description.trim(), errand])].filter(
-    (text) => text && text !== card.name && text !== card.reason,
-  );
+  const parts = card.kind === "shell" || card.kind === "llm" ? [description.trim(), errand] : [errand];
+  const texts = [...new Set(parts)].filter((text) => text && text !== card.name && text !== card.reason);
   const content = [
     texts.map((text) => h("p.prose", card.kind === "shell" && text === errand ? h("code", text) : text)),
     criteria.length > 0 &&
@@ -117,13 +123,15 @@ function request({ card, description, errand, criteria, verify }: Detail): Child
   return h("div.request.summary", content);
 }
 
-function remarks({ notes, receipt }: Detail): Child {
+function remarks({ notes, dialogue, receipt }: Detail): Child {
   const output = [receipt?.output, receipt?.stdout]
     .filter((each) => typeof each === "string")
     .join("\n")
     .trim();
   const rows = notes.map((note) => h("li.prose", note));
+  const said = dialogue.map((each) => h("li.prose", each));
   return [
+    dialogue.some((each) => each.startsWith("Answer: ")) && panel("Questions and answers", h("ol.rows", said)),
     output && panel("Output", h("pre.output", { tabindex: 0 }, output)),
     rows.length > 0 && panel("Notes", h("ol.rows", rows)),
   ];

@@ -1,11 +1,12 @@
 import { act } from "../core/actions";
 import { post, send } from "../core/api";
 import { ask } from "../core/dialog";
-import { h, type Tag } from "../core/dom";
+import { h, type Child, type Tag } from "../core/dom";
 import { icon } from "../core/icons";
 import { linkTo } from "../core/view";
 import { changing, field, sendOnControlEnter, submitted } from "../core/widgets";
 import type { Card } from "./cards";
+import type { Detail } from "./ticket-detail";
 
 const priorities = ["critical", "high", "normal", "low"];
 
@@ -16,36 +17,53 @@ const listed = (text: string) =>
     .filter(Boolean);
 const ticketPath = (card: Card) => `/tickets/${encodeURIComponent(card.id)}`;
 
-function commonFields(card?: Card, description = ""): Tag[] {
-  const priority = card?.priority ?? "normal";
-  const choices = [...new Set([...priorities, priority])].map((each) => h("option", each));
+// The choice of worker stands for this label.
+const ownLabels = (card: Card) => card.labels.filter((label) => label !== "llm-ready").join(", ");
+const workers: Record<string, string> = { agent: "An agent", human: "A person", llm: "A model, in words" };
+
+function workFields(detail?: Detail): Child {
+  const kind = detail?.card.kind ?? "agent";
+  const files = h("input", {
+    name: "files",
+    placeholder: "cart.py, prices.py",
+    value: detail?.ticket_files.join(", "),
+  });
+  if (!(kind in workers)) return field("Files", files);
+  const choices = [...new Set(["agent", "human", kind])].map((value) => h("option", { value }, workers[value]));
+  const verify = { name: "verify", rows: 1, placeholder: "pytest tests/test_cart.py", value: detail?.verify };
   return [
-    field("Title", h("input", { name: "title", required: true, autocomplete: "off", value: card?.name })),
-    field("Description", h("textarea", { name: "description", rows: 4, value: description })),
     h(
       "div.field-row",
-      field("Priority", h("select", { name: "priority", value: priority }, choices)),
-      field("Queue", h("input", { name: "queue", placeholder: "default", value: card?.queue })),
-      field("Labels", h("input", { name: "labels", placeholder: "bug, checkout", value: card?.labels.join(", ") })),
+      field("Worked by", h("select", { name: "worker", value: kind }, choices)),
+      field("Files", files),
+    ),
+    field(
+      "Verify command",
+      h(verify.value?.includes("\n") ? "textarea" : "input", { ...verify, spellcheck: "false" }),
+      "It fails now, and passes once the work is done. Without one, a change needs a test of its own, or your review.",
     ),
   ];
 }
 
-function createTicket(): void {
-  const workers = [h("option", { value: "agent" }, "An agent"), h("option", { value: "human" }, "A person")];
-  const fields = [
-    commonFields(),
+function ticketFields(detail?: Detail): Child {
+  const card = detail?.card;
+  const priority = card?.priority ?? "normal";
+  const choices = [...new Set([...priorities, priority])].map((each) => h("option", each));
+  return [
+    field("Title", h("input", { name: "title", required: true, autocomplete: "off", value: card?.name })),
+    field("Description", h("textarea", { name: "description", rows: 4, value: detail?.description ?? "" })),
+    detail?.prompt && field("Prompt", h("textarea", { name: "prompt", rows: 4, value: detail.prompt })),
     h(
       "div.field-row",
-      field("Worked by", h("select", { name: "kind" }, workers)),
-      field("Files", h("input", { name: "files", placeholder: "cart.py, prices.py" })),
+      field("Priority", h("select", { name: "priority", value: priority }, choices)),
+      field("Queue", h("input", { name: "queue", placeholder: "default", value: card?.queue })),
+      field("Labels", h("input", { name: "labels", placeholder: "bug, checkout", value: card && ownLabels(card) })),
     ),
-    field(
-      "Verify command",
-      h("input", { name: "verify", placeholder: "pytest tests/test_cart.py", spellcheck: "false" }),
-      "It fails now, and passes once the work is done. Without one, a change needs a test of its own, or your review.",
-    ),
+    workFields(detail),
   ];
+}
+
+function createTicket(): void {
   const create = async (text: (name: string) => string) => {
     await post("/api/tickets/create", {
       title: text("title"),
@@ -55,11 +73,11 @@ function createTicket(): void {
       labels: listed(text("labels")),
       files: listed(text("files")),
       verify: text("verify") || null,
-      for_lanes: text("kind") === "agent",
+      for_lanes: text("worker") === "agent",
     });
     return "Ticket created.";
   };
-  ask({ title: "New ticket", fields, verb: "Create", send: create });
+  ask({ title: "New ticket", fields: ticketFields(), verb: "Create", send: create });
 }
 
 export function newTicketButton(): Tag {
@@ -67,30 +85,39 @@ export function newTicketButton(): Tag {
 }
 
 /** Sends only what the user changed, so that it cannot undo what someone else changed meanwhile. */
-export function editTicket(card: Card, description: string): void {
+export function editTicket(detail: Detail): void {
+  const { card } = detail;
   const save = async (text: (name: string) => string) => {
     if (!text("title")) throw new Error("A ticket needs a title.");
+    const differs = (name: string, old: string) => text(name) !== old.replaceAll("\r\n", "\n").trim();
+    const hasWorker = card.kind in workers;
     const changes = {
-      ...(text("title") !== card.name.trim() && { name: text("title") }),
-      ...(text("description") !== description.replaceAll("\r\n", "\n").trim() && { description: text("description") }),
-      ...(text("priority") !== card.priority && { priority: text("priority") }),
-      ...(text("labels") !== card.labels.join(", ") && { labels: listed(text("labels")) }),
+      ...(differs("title", card.name.replaceAll(/[\r\n]/g, "")) && { title: text("title") }),
+      ...(differs("description", detail.description) && { description: text("description") }),
+      ...(differs("prompt", detail.prompt) && { prompt: text("prompt") }),
+      ...(differs("priority", card.priority) && { priority: text("priority") }),
+      ...(differs("queue", card.queue) && { queue_name: text("queue") }),
+      ...(differs("labels", ownLabels(card)) && { labels: listed(text("labels")) }),
+      ...(differs("files", detail.ticket_files.join(", ")) && { files: listed(text("files")) }),
+      ...(hasWorker && differs("worker", card.kind) && { worker: text("worker") }),
+      ...(hasWorker && differs("verify", detail.verify) && { verify: text("verify") }),
     };
-    if (Object.keys(changes).length > 0) await send("PATCH", ticketPath(card), changes);
-    const queue = text("queue") || "default";
-    if (queue !== card.queue) await post("/api/tickets/update", { ticket_id: card.id, queue_name: queue });
+    if (Object.keys(changes).length > 0) await post("/api/tickets/update", { ticket_id: card.id, ...changes });
     return `${card.id} saved.`;
   };
-  ask({ title: `Edit ${card.id}`, fields: commonFields(card, description), verb: "Save", send: save });
+  ask({ title: `Edit ${card.id}`, fields: ticketFields(detail), verb: "Save", send: save });
 }
 
-export function deleteTicket(card: Card): void {
+export function deleteTicket({ card, awaited }: Detail): void {
   const remove = async () => {
     await send("DELETE", ticketPath(card));
     location.hash = linkTo("board");
     return `${card.id} deleted.`;
   };
-  const fields = h("p", `“${card.name}” and its history will be gone for good. No file of yours changes.`);
+  const fields = [
+    h("p", `“${card.name}” and its history will be gone for good. No file of yours changes.`),
+    awaited && h("p", "Other tickets wait for it. They will stop waiting, and may start at once."),
+  ];
   ask({ title: `Delete ${card.id}?`, fields, verb: "Delete", destructive: true, send: remove });
 }
 

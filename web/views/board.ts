@@ -45,6 +45,7 @@ let search = "";
 let movesMade = 0;
 
 function heldPill(held: string): Tag {
+  if (held.startsWith("missing:")) return pill("warn", `after ${held.replace("missing:", "")}, which does not exist`);
   return pill("plain", held.replace(/^blocked_by:/, "after ").replace(/^(sprint|exec_state):/, "in "));
 }
 

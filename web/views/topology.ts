@@ -30,7 +30,8 @@ function switchRow(section: keyof Topology, id: string, enabled: boolean, text: 
 
 function render({ pipelines, components }: Topology): Child {
   const pipelineRows = Object.entries(pipelines).map(([id, each]) => {
-    const off = each.components.filter((name) => components[name]?.enabled === false);
+    const needed = id.startsWith("gate:") ? each.components : [...new Set([...each.components, "koru", "planfile"])];
+    const off = needed.filter((name) => components[name]?.enabled === false);
     const aside = each.enabled && off.length > 0 && pill("plain", `without ${off.join(", ")}`);
     return switchRow("pipelines", id, each.enabled, each.description, aside);
   });
@@ -40,10 +41,7 @@ function render({ pipelines, components }: Topology): Child {
     switchRow("components", id, each.enabled, each.role, isMissing(id) && pill("plain", "Not installed")),
   );
   return [
-    pageHead(
-      "Topology",
-      withCode("A switch is saved in `.koru/topology.yaml`. The loop obeys it from its next cycle."),
-    ),
+    pageHead("Topology", withCode("A switch is saved in `.koru/topology.yaml`. The loop obeys it from its next step.")),
     h("div.halves", panel("Pipelines", h("ul.rows", pipelineRows)), panel("Components", h("ul.rows", componentRows))),
   ];
 }

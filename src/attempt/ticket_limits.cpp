@@ -1,0 +1,69 @@
+#include "attempt/ticket_limits.hpp"
+
+#include "base/pattern.hpp"
+
+namespace korun {
+namespace {
+
+// A contract's globs are not those of .gitignore: each names whole paths from the project's folder.
+bool matches_contract_glob(std::string_view glob, const std::string& path) {
+  static const Pattern token(R"((?s)\*\*/|\*\*|\*|\?|[^*?]+)");
+  static const Pattern punctuation(R"([[:punct:]])");
+  static const Pattern outer_slashes("^/+|/+$");
+  static const std::map<std::string_view, std::string> wildcards = {
+      {"**/", "(?:.*/)?"}, {"**", ".*"}, {"*", "[^/]*"}, {"?", "[^/]"}};
+  const std::string bare = outer_slashes.replace_all(trim(glob), "");
+  std::string expression = "(?s)^";
+  for (const auto& found : token.find_all(bare))
+    expression += wildcards.contains(found[0]) ? wildcards.at(found[0]) : punctuation.replace_all(found[0], R"(\\\0)");
+  // A folder's plain name stands for all that is in it, or a rule such as secrets/ would match nothing.
+  const bool is_plain = bare.find_first_of("*?") == std::string::npos;
+  return Pattern::compile(expression + (is_plain ? "(?:/|$)" : "$")).value_or(Pattern()).found_in(path);
+}
+
+bool matches_contract_globs(const Strings& globs, const std::string& path) {
+  return std::ranges::any_of(globs, [&](const std::string& glob) { return matches_contract_glob(glob, path); });
+}
+
+}  // namespace
+
+TicketLimits limits_from_json(const Json& json) {
+  return {text_at(json, "name"), strings_at(json, "allow_paths"), strings_at(json, "deny_paths"),
+          static_cast<std::size_t>(to_count(number_at(json, "max_files"))),
+          static_cast<std::size_t>(to_count(number_at(json, "max_patch_bytes")))};
+}
+
+Json limits_to_json(const TicketLimits& limits) {
+  return {{"name", limits.contract},
+          {"allow_paths", limits.allow_paths},
+          {"deny_paths", limits.deny_paths},
+          {"max_files", limits.max_files},
+          {"max_patch_bytes", limits.max_patch_bytes}};
+}
+
+std::string breach_of(const TicketLimits& limits, const Strings& paths, std::size_t diff_bytes) {
+  if (!limits.no_change.empty()) return limits.no_change;
+  for (const auto& path : paths) {
+    if (matches_contract_globs(limits.deny_paths, path) ||
+        (!limits.allow_paths.empty() && !matches_contract_globs(limits.allow_paths, path)))
+      return fmt::format("it changes {}, which the contract {} does not allow", path, limits.contract);
+  }
+  if (limits.max_files > 0 && paths.size() > limits.max_files)
+    return fmt::format("it changes {} files, and the contract {} allows {}", paths.size(), limits.contract,
+                       limits.max_files);
+  if (limits.max_patch_bytes > 0 && diff_bytes > limits.max_patch_bytes)
+    return fmt::format("its diff has {} bytes, and the contract {} allows {}", diff_bytes, limits.contract,
+                       limits.max_patch_bytes);
+  return "";
+}
+
+std::string limits_as_rules(const TicketLimits& limits) {
+  std::string text;
+  if (!limits.allow_paths.empty()) text += fmt::format("- Change only: {}\n", join(limits.allow_paths, " "));
+  if (!limits.deny_paths.empty()) text += fmt::format("- Leave alone: {}\n", join(limits.deny_paths, " "));
+  if (limits.max_files > 0) text += fmt::format("- Change at most {}.\n", count_of(limits.max_files, "file"));
+  if (limits.max_patch_bytes > 0) text += fmt::format("- Keep the diff within {} bytes.\n", limits.max_patch_bytes);
+  return text;
+}
+
+}  // namespace korun
