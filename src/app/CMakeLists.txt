@@ -1,4 +1,4 @@
-korun_folder(USES fleet ide loop mesh net wizard)
+korun_folder(USES fleet ide loop mesh net wizard LIBRARIES PkgConfig::cmark)
 korun_embed(koru.yaml)
 korun_embed(actions.yaml features.yaml workflow.yaml)
 korun_embed(starter.yaml)

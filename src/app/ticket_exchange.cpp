@@ -1,10 +1,11 @@
 #include "app/ticket_exchange.hpp"
 
-#include <set>
-
 #include "app/ticket_edits.hpp"
+#include "app/ticket_formats.hpp"
+#include "app/ticket_origins.hpp"
+#include "app/work.hpp"
+#include "base/encoding.hpp"
 #include "base/pattern.hpp"
-#include "base/yaml.hpp"
 #include "tickets/dependencies.hpp"
 #include "tickets/fields.hpp"
 #include "tickets/record.hpp"
@@ -13,52 +14,9 @@
 namespace korun {
 namespace {
 
-// Unticked boxes. One of the form "FILE:LINE - TEXT" names its file.
-Json checklist_records(std::string_view text) {
-  static const Pattern box(R"(^\s*[-*+]\s*\[\s*\]\s*(.*\S))");
-  static const Pattern located(R"(^([^\s:]+):(\d+|\?)\s*-\s*(.+))");
-  Json records = Json::array();
-  std::set<std::string_view> seen;
-  for (const auto line : split_lines(text)) {
-    const auto item = box.find(line);
-    if (!item || !seen.insert((*item)[1]).second) continue;
-    const auto place = located.find((*item)[1]);
-    const std::string_view words = place ? (*place)[3] : (*item)[1];
-    Json record = {
-        {"name", shorten(words, 60)}, {"description", words}, {"labels", Strings{"markdown", "todo-import"}}};
-    if (place) {
-      if (words.contains(':')) record["name"] = shorten(fmt::format("Fix {}", words.substr(0, words.find(':'))), 60);
-      record["description"] = fmt::format("{}\nLocation: {}:{}", words, (*place)[1], (*place)[2]);
-      record["files"] = Json::array({(*place)[1]});
-    }
-    records.push_back(std::move(record));
-  }
-  return records;
-}
-
-Result<Json> records_to_import(const ImportRequest& request) {
-  const std::string name = lower(request.name);
-  const std::string_view text = without_bom(request.text);
-  if (name.ends_with(".toon") || name.ends_with(".toon.yaml"))
-    return fail(Fault::bad_input, "{} is an analyser's report; `korun scan` makes tickets of those", request.name);
-  if (name.ends_with(".md")) return checklist_records(text);
-  const bool yaml = name.ends_with(".yaml") || name.ends_with(".yml");
-  Json root = TRY(yaml ? parse_yaml(text, request.name) : parse_json(text, request.name));
-  if (field(field(root, "sprint"), "tickets").is_object()) root = Json(root["sprint"]);
-  for (const char* key : {"tickets", "issues"}) {
-    if (field(root, key).is_array()) return std::move(root[key]);
-    if (!field(root, key).is_object()) continue;
-    if (!std::ranges::all_of(root[key], &Json::is_object)) return Json::array({root[key]});
-    Json records = Json::array();
-    for (const auto& [id, record] : root[key].items()) (records.emplace_back(record))["id"] = id;
-    return records;
-  }
-  return root.is_array() ? std::move(root) : Json::array({std::move(root)});
-}
-
 // The key that would have korun run something or call an address; empty if there is none.
 std::string command_key_in(const Json& record, const Ticket& ticket) {
-  for (const char* key : {"script", "api_endpoint", "llm_endpoint", "mcp_tool"}) {
+  for (const char* key : {"script", "api_endpoint", "llm_endpoint", "mcp_tool", "verify_command"}) {
     if (!scalar_as_text(field(field(record, "inputs"), key)).empty()) return fmt::format("inputs.{}", key);
   }
   if (!ticket.executor.handler.empty() && ticket.executor.kind != "human") return "executor.handler";
@@ -70,30 +28,25 @@ Result<Ticket> imported_ticket(Json record, std::size_t number, const ImportRequ
     return fail(Fault::bad_input, "nothing was imported: item {} of {} {}", number, request.name, problem);
   };
   if (!record.is_object()) return refuse("is not a map");
-  for (const auto& [other, own] : {std::pair("summary", "title"), std::pair("tags", "labels")}) {
-    if (record.contains(other) && !record.contains(own)) record[own] = Json(record[other]);
-    record.erase(other);
-  }
+  record = in_planfiles_terms(std::move(record));
   const std::string sprint = scalar_as_text(field(record, "sprint"));
   Ticket ticket = ticket_from(record, scalar_as_text(field(record, "id")), sprint.empty() ? request.sprint : sprint);
   if (trim(ticket.name).empty()) return refuse("has no name, title or summary");
   if (has_failed(ticket)) ticket.execution.state = "failed";
   if (!ticket.unknown_status.empty() && !has_failed(ticket))
-    return refuse(fmt::format("has the unknown status '{}'", ticket.unknown_status));
+    return refuse(fmt::format("has the unknown status '{}'; use open, in_progress, review, done, blocked or canceled",
+                              ticket.unknown_status));
   if (const std::string key = command_key_in(record, ticket); !key.empty() && !request.allow_commands)
     return refuse(fmt::format("carries a command in {}. If you have read it, add --allow-commands.", key));
   if (ticket.source.tool.empty()) ticket.source.tool = request.source;
+  note_origin(ticket, record);
   // planfile's own note of a ticket's creation names the old id.
   record.erase("dsl");
   ticket.other_keys = std::move(record);
   return ticket;
 }
 
-Result<> relink(Transaction& all, std::vector<Ticket>& tickets, const Strings& old_ids) {
-  std::map<std::string, std::string> renamed;
-  for (std::size_t at = 0; at < tickets.size(); ++at) {
-    if (!old_ids[at].empty()) renamed.emplace(old_ids[at], tickets[at].id);
-  }
+Result<> relink(Transaction& all, std::vector<Ticket>& tickets, const std::map<std::string, std::string>& renamed) {
   const auto rename_links = [&](Ticket& ticket) {
     bool changed = false;
     const auto follow = [&](std::string& id) {
@@ -124,36 +77,57 @@ Result<> relink(Transaction& all, std::vector<Ticket>& tickets, const Strings& o
               member == tickets.end() ? ring[0] : member->name);
 }
 
-// An exported checklist ends each line with its ticket's id.
-Result<std::vector<Ticket>> without_exported(Transaction& all, std::vector<Ticket> boxes) {
+// An exported checklist ends each line with its ticket's id. Empty if the store has no such ticket.
+Result<std::string> exported_id(Transaction& all, const Ticket& box) {
   static const Pattern exported(R"(\(([^\s()]+)\)$)");
-  std::vector<Ticket> rest;
-  for (auto& box : boxes) {
-    const auto id = exported.find(first_line(box.description));
-    if (!id || !TRY(all.contains(std::string((*id)[1])))) rest.push_back(std::move(box));
+  const auto found = exported.find(first_line(box.description));
+  const std::string id(found ? (*found)[1] : "");
+  return found && TRY(all.contains(id)) ? id : "";
+}
+
+// `incoming` have the ids of their file.
+Result<ImportCounts> create_unknown(Transaction& all, std::vector<Ticket> incoming, const std::string& source,
+                                    bool are_boxes) {
+  ImportedTickets earlier(TRY(all.list({.sprint = "all"})), source);
+  std::map<std::string, std::string> renamed;
+  std::vector<Ticket> fresh;
+  Strings old_ids;
+  for (auto& ticket : incoming) {
+    std::string known = are_boxes ? TRY(exported_id(all, ticket)) : "";
+    if (known.empty()) known = earlier.take(ticket);
+    if (!known.empty()) {
+      renamed.emplace(ticket.id, known);
+      continue;
+    }
+    old_ids.push_back(std::exchange(ticket.id, ""));
+    fresh.push_back(std::move(ticket));
   }
-  return rest;
+  fresh = TRY(all.create(std::move(fresh)));
+  for (std::size_t at = 0; at < fresh.size(); ++at) renamed.emplace(old_ids[at], fresh[at].id);
+  renamed.erase("");
+  TRY(relink(all, fresh, renamed));
+  return ImportCounts{fresh.size(), incoming.size() - fresh.size()};
 }
 
 }  // namespace
 
-Result<std::vector<Ticket>> import_tickets(const Caller& caller, const ImportRequest& request) {
+Result<ImportCounts> import_tickets(const Caller& caller, const ImportRequest& request) {
+  const std::string text = TRY(decode_text(request.text, request.name));
   std::vector<Ticket> tickets;
-  Strings old_ids;
-  for (auto& record : TRY(records_to_import(request))) {
+  for (auto& record : TRY(records_in(text, request.name)))
     tickets.push_back(TRY(imported_ticket(std::move(record), tickets.size() + 1, request)));
-    old_ids.push_back(std::exchange(tickets.back().id, ""));
-  }
-  if (tickets.empty()) return tickets;
+  ImportCounts counts;
+  if (tickets.empty()) return counts;
   const auto project = TRY(Project::open(caller));
   project->start_journal();
   if (!project->store.initialised()) TRY(project->store.initialise(request.sprint));
   TRY(edit_backlog(*project, [&](Transaction& all) -> Result<> {
-    if (lower(request.name).ends_with(".md")) tickets = TRY(without_exported(all, std::move(tickets)));
-    tickets = TRY(all.create(std::move(tickets)));
-    return relink(all, tickets, old_ids);
+    counts = TRY(create_unknown(all, std::move(tickets), request.source, is_checklist(text, request.name)));
+    return {};
   }));
-  return tickets;
+  for (const auto& each : stranded_tickets(project->store, ""))
+    project->context.emit("notice", {{"text", each.id + ": " + each.reason}});
+  return counts;
 }
 
 Result<std::size_t> export_checklist(const Caller& caller, const std::string& sprint, const Path& file, bool replace) {

@@ -50,22 +50,35 @@ CommandSpec ticket_update_verb() {
   struct Arguments {
     std::string id;
     TicketChanges changes;
-    Strings description;  // a list, to tell an empty description from none
+    Strings description, prompt, verify;  // lists, to tell an empty text from none
+    Strings labels, files;
   };
   const auto given = std::make_shared<Arguments>();
-  const auto run = [given](const Caller& caller) -> Result<int> {
-    if (!given->description.empty()) given->changes.description = given->description.back();
-    if (given->changes == TicketChanges()) return fail("No updates specified.");
-    TRY(update_tickets(caller, {given->id}, given->changes));
+  TicketChanges& changes = given->changes;
+  const auto run = [given, &changes](const Caller& caller) -> Result<int> {
+    if (!given->description.empty()) changes.description = given->description.back();
+    if (!given->prompt.empty()) changes.prompt = given->prompt.back();
+    if (!given->verify.empty()) changes.verify = given->verify.back();
+    if (!given->labels.empty()) changes.labels = given->labels;
+    if (!given->files.empty()) changes.files = ticket_files(caller, given->files);
+    if (changes == TicketChanges()) return fail("No updates specified.");
+    TRY(update_tickets(caller, {given->id}, changes));
     return report_success("Updated " + given->id);
   };
   return ticket_verb("update", "Change a ticket",
                      {ticket_id_option(&given->id),
-                      {"--status", &given->changes.status, "Its new status"},
-                      {"-p,--priority", &given->changes.priority, "Its new priority"},
-                      {"--name", &given->changes.name, "Its new name"},
+                      {"--status", &changes.status, "Its new status"},
+                      {"-p,--priority", &changes.priority, "Its new priority"},
+                      {"--name", &changes.name, "Its new name"},
                       {"-d,--description", &given->description, "Its new description"},
-                      {"-n,--note", &given->changes.note, "A note to add"}},
+                      {"--prompt", &given->prompt, "Its new prompt, where that is not the description"},
+                      {"--verify", &given->verify, "Its new verify command; '' for none"},
+                      {"--files", &given->files, "A file, in place of the old ones; repeatable, or '' for none"},
+                      {"-l,--label", &given->labels, "A label, in place of the old ones; repeatable, or '' for none"},
+                      {"--add-label", &changes.add_labels, "A label to add; repeatable"},
+                      {"--remove-label", &changes.remove_labels, "A label to remove; repeatable"},
+                      {"--worker", &changes.worker, "Who works it", {"agent", "human"}},
+                      {"-n,--note", &changes.note, "A note to add"}},
                      run);
 }
 
@@ -194,20 +207,22 @@ Result<std::string> piped_tickets() {
 
 Result<int> run_import(const Caller& caller, ImportRequest request) {
   const bool piped = request.name.empty();
-  if (piped && isatty(STDIN_FILENO) != 0) return fail(Fault::bad_input, "pipe in JSON, or name a file with --from");
+  if (piped && isatty(STDIN_FILENO) != 0)
+    return fail(Fault::bad_input, "pipe in the tickets, or name a file with --from");
   if (piped) request.name = "the input";
   request.text = TRY(piped ? piped_tickets() : read_file(request.name, max_yaml_bytes));
-  const std::size_t count = TRY(import_tickets(caller, request)).size();
-  return report_success(fmt::format("Created {} tickets from {}", count, request.source));
+  const auto [created, known] = TRY(import_tickets(caller, request));
+  return report_success(fmt::format("Created {} tickets from {}{}", created, request.source,
+                                    known == 0 ? "" : fmt::format("; {} already here", known)));
 }
 
 CommandSpec ticket_import_verb() {
   const auto given = std::make_shared<ImportRequest>();
   return ticket_verb(
-      "import", "Make tickets from JSON on standard input, or from a file",
+      "import", "Make tickets from JSON, CSV or a checklist, on standard input or in a file",
       {{"--source", &given->source, "The tool that they come from", {}, true},
        sprint_option(&given->sprint),
-       {"--from", &given->name, "A .json, .yaml or .md file"},
+       {"--from", &given->name, "A .json, .csv, .tsv, .yaml or .md file"},
        {"--allow-commands", &given->allow_commands, "Accept tickets that run a command or call an address"}},
       [given](const Caller& caller) { return run_import(caller, *given); });
 }
