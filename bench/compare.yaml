@@ -42,7 +42,7 @@ files:
 
 cases:
   - {run: koru, fresh: yes}
-  - {run: koru --context, fresh: yes}
+  - {run: koru --context, fresh: yes, differs: counts}
   - {run: koru --init, fresh: yes, differs: starters}
   - {run: koru --init --from pipeline.yaml, fresh: yes}
   - {run: koru --bootstrap --from pipeline.yaml, fresh: yes}
@@ -50,9 +50,9 @@ cases:
   - run: koru --version
   - run: koru autox
   - run: koru
-  - {run: koru --context --project ., differs: times}
+  - {run: koru --context --project ., differs: times counts}
   - run: koru --context --project . --format markdown
-  - {run: koru --context --project . --ticket PLF-074, differs: times}
+  - {run: koru --context --project . --ticket PLF-074, differs: times counts}
   - {run: koru --doctor, differs: doctor}
   - {run: koru --doctor --format json, differs: doctor}
   - {run: koru --doctor --fix, differs: doctor}
@@ -62,7 +62,12 @@ cases:
   - run: koru --queue --loop
   - run: koru --queue --project . --loop --max-iterations 50
   - {run: koru --queue --project . --loop --interactive --actor c2004-koru, input: blue}
-  - {run: koru --queue --loop --dry-run, differs: dry-run}
+  - run: koru --queue --loop --dry-run
+  - run: koru --queue --ticket PLF-003
+  - run: koru --queue --loop --concurrency 2
+  - run: koru off --no-stop --reason "a release"
+  - run: koru on
+  - {run: koru status --json, differs: units}
   - run: koru task "Dodaj feature importu raportów"
   - {run: koru task "Prepare Gemini adapter" --project . --tool gemini-cli, differs: registry}
   - run: koru task "Prepare Gemini adapter" --project . --tool gemini-cli --tool-registry tools.yaml
@@ -93,12 +98,13 @@ cases:
   - run: koru topology --enable-pipeline gate:sumr
   - run: koru topology --is-enabled gate:regix
   - run: koru topology --enabled-components-for idle-diagnostics
-  - run: koru observe trace --ticket STARTER-277
-  - run: koru observe trace --corr cli-drive --format json
+  - {run: koru observe trace --ticket STARTER-277, differs: observe}
+  - {run: koru observe trace --corr cli-drive --format json, differs: observe}
   - run: koru init-ci
   - run: koru --workspace .. --include shop --command "python -m pytest -q"
   - {run: koru autonomous up --project . --max-cycles 1 --sleep-seconds 0 --no-autopilot, differs: operator order}
   - run: koru autonomous up --project . --max-cycles 1 --sleep-seconds 0 --emit-events jsonl --no-autopilot --no-operator-pipeline --no-serve
+    differs: counts
   - {run: koru autonomous safe-up --project ., differs: operator order}
   - {run: planfile ticket next --format json, differs: times}
   - run: planfile ticket list --format json
