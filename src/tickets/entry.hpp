@@ -15,7 +15,7 @@ struct SprintEntry {
 };
 
 // Changes whenever the packed form does, or the way a record is read into a Ticket or shown.
-constexpr int entry_format = 4;
+constexpr int entry_format = 5;
 
 // What decides when a ticket is worked. It is far cheaper to unpack than the ticket, and points into the entry.
 struct TicketStanding {
