@@ -161,6 +161,7 @@ Result<std::string> Sitting::first_prompt(const TurnRequest& request, Job& job, 
   // Mending the set-up may be the very task.
   if (!baseline && !concern.task.empty() && baseline.error().fault != Fault::cancelled) return concern.task;
   if (!baseline) return std::unexpected(baseline.error());
+  if (!baseline->obstacle.empty()) return fail(Fault::bad_input, "{}", baseline->obstacle);
   if (baseline->red.empty() && concern.task.empty()) return "";
   result.failures.clear();
   result.has_target = !baseline->red.empty();

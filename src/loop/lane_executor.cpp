@@ -80,6 +80,7 @@ class Climb {
       return rest(How::waiting, Resting::queued, elsewhere);
     const Baseline baseline = TRY(take_baseline(desk_.workshop, job, context_));
     if (baseline.state != Baseline::State::workable) return without_work(job, baseline.state);
+    if (!baseline.obstacle.empty()) return block(baseline.obstacle);
     const bool is_goal = goal_tokens(claim_.ticket()) > 0;
     if (is_goal && !job.verify.empty() && baseline.red.empty())
       return close_unworked(Resting::done, "done", "its check passes already");
