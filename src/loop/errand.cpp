@@ -62,8 +62,8 @@ Executor human_executor(const Premises& premises, const std::function<std::strin
 std::string describe_errand(const Ticket& ticket) {
   const std::string& kind = ticket.executor.kind;
   const Strings choices = kind == "shell" ? Strings{ticket.inputs.script, ticket.executor.handler}
-
-                                          : Strings{ticket.inputs.prompt, ticket.description, ticket.name};
+                          : kind == "llm" ? Strings{own_prompt(ticket), ticket.description, ticket.name}
+                                          : Strings{request_of(ticket), ticket.name};
   const auto found = std::ranges::find_if(choices, [](const auto& text) { return !trim(text).empty(); });
   return found == choices.end() ? "" : std::string(trim(*found));
 }
