@@ -4,6 +4,7 @@
 #include "base/dotenv.hpp"
 #include "base/open_files.hpp"
 #include "config/places.hpp"
+#include "config/topology.hpp"
 #include "lanes/ladder.hpp"
 #include "llm/discovery.hpp"
 #include "loop/lane_executor.hpp"
@@ -96,7 +97,11 @@ Crew::Crew(Project& project, const RunRequest& request, const Path& state, Premi
             const auto found = executors_.find(is_for_lanes(ticket) ? "agent" : ticket.executor.kind);
             return found == executors_.end() ? nullptr : &found->second;
           },
-          [this]() -> Result<bool> { return !TRY(budget_.add()).empty(); }) {
+          [this]() -> Result<bool> {
+            if (request_.obeys_topology && !TRY(load_topology(project_.folder)).why_off("autoloop:queue").empty())
+              return true;
+            return !TRY(budget_.add()).empty();
+          }) {
   for (auto& [kind, executor] : executors_) executor = with_origin_checked(std::move(executor));
   if (request.ask) executors_.emplace("human", human_executor(premises_, request.ask));
 }
