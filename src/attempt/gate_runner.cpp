@@ -1,5 +1,6 @@
 #include "attempt/gate_runner.hpp"
 
+#include "attempt/job.hpp"
 #include "gates/compare.hpp"
 #include "gates/layers.hpp"
 
@@ -32,8 +33,10 @@ Result<Report> GateRunner::run(const Gate& gate, const Tree& tree, const Strings
   if (std::exchange(untouched_, std::nullopt) != tree.id()) TRY(slot_->reset(snapshot_, tree));
   const ProjectFiles files(workshop_.site, tree);
   const Surroundings surroundings = surroundings_of(checks_, files, *slot_);
-  Report report =
-      TRY(run_gate(*slot_, {gate, gate.focuses ? units : Strings(), files, surroundings, snapshot_.secrets}, context_));
+  Gate filled = gate;
+  if (gate.name == "verify") filled.run = with_changed_files(gate.run, workshop_.site.repository, snapshot_.tree, tree);
+  Report report = TRY(
+      run_gate(*slot_, {filled, gate.focuses ? units : Strings(), files, surroundings, snapshot_.secrets}, context_));
   if (!slot_->was_written()) {
     if (gate.lists_findings()) untouched_ = tree.id();
   } else if (tree.id() == snapshot_.tree.id() && units.empty()) {

@@ -173,6 +173,7 @@ Result<> judge(const Workshop& workshop, const Job& job, const Baseline& baselin
   candidate.snapshot = hex_of(job.snapshot.tree.id());
   candidate.install.clear();
   candidate.verdict = TRY(trial.hold(candidate, batch));
+  TRY(apply_limits(workshop.site, job, candidate, context));
   candidate.verdict.reason = printable(job.snapshot.secrets.mask(replace_all(candidate.verdict.reason, "\n", " ")));
   candidate.gates = trial.summaries();
   return {};
