@@ -1,5 +1,7 @@
 #include "config/policy.hpp"
 
+#include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "base/yaml.hpp"
 #include "config/schema.hpp"
 
@@ -33,11 +35,16 @@ constexpr auto policy_switches = std::to_array<std::pair<const char*, bool Polic
     {"require_ci_pass_before_complete", &Policy::require_ci},
 });
 
-// The script that `koru --init` writes exits 0 whatever the tests say. As a gate it would only run them twice.
+// The script that `koru --init` writes runs whichever tests it finds, as the detected gates do, and gives no results by
+// test. An older one exits 0 whatever they say. A newer one is the user's own once they add a command to it.
 bool is_korus_starter_script(std::string_view script) {
-  return script.starts_with(R"(echo "=== Universal Quality Gates ===")") &&
-         script.ends_with(R"(echo "=== Quality Gates Complete ===")") && !script.contains("exit") &&
-         !script.contains("set -");
+  static const Pattern opening(R"(\A(set -e\s+)?echo "=== Universal Quality Gates ===")");
+  static const Pattern usual(R"(^((set|echo|exit|cd|find|head|testql|\[) .*|task|pytest|npm|make|wup|regix|testql|)"
+                             R"((task|npm|make) test|pytest -q|wup status|regix gates)$)");
+  if (!opening.found_in(script) || !script.ends_with(R"(echo "=== Quality Gates Complete ===")")) return false;
+  if (!script.contains("exit") && !script.contains("set -")) return true;
+  return std::ranges::all_of(read_shell(script).commands,
+                             [](const SimpleCommand& each) { return usual.found_in(join(each.words, " ")); });
 }
 
 // Every default is the strictest value, so any other is looser; a list is looser by what it drops.

@@ -189,7 +189,12 @@ Gate own_gate(const std::string& name, const std::string& script) {
     }
     return Pattern(join(expressions, "|"));
   }();
-  return {.name = name, .tool = shorten(first_line(script), 30), .run = script, .suppressions = any_suppression};
+  static const Pattern preamble(R"((?m)^\s*(#.*|(set|echo)\s[^;&|\n]*)$)");
+  const std::string work = preamble.replace_all(script, "");
+  return {.name = name,
+          .tool = shorten(first_line(trim(work).empty() ? script : work), 30),
+          .run = script,
+          .suppressions = any_suppression};
 }
 
 const Gate* Checks::find(std::string_view name) const {
