@@ -25,8 +25,9 @@ class Cycle {
     report("CycleStarted", {{"project", caller.folder.string()}});
     if (step("open", [&] { return open(caller); })) {
       if (topology_ && !topology_->why_loop_is_off().empty()) {
-        end_.queue_status = "disabled";
-        report("ScanSkipped", {{"reason", topology_->why_loop_is_off()}});
+        // These two then only report that they are off.
+        step("scan", [&] { return scan_at_start(); });
+        work_queue();
       } else {
         take_steps(wup_is_running);
       }

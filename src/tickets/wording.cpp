@@ -87,7 +87,7 @@ std::string own_prompt(const Ticket& ticket) {
 
 std::string request_of(const Ticket& ticket) {
   const std::string prompt(trim(own_prompt(ticket)));
-  const std::string description(trim(ticket.description));
+  std::string description(trim(ticket.description));
   if (prompt.empty()) return description;
   return prompt.starts_with(description) ? prompt : description + "\n\n" + prompt;
 }

@@ -1,6 +1,7 @@
 // libFuzzer's entry to each parser that korun has of its own. KORUN_FUZZ names the one to try.
 #include <numeric>
 
+#include "base/csv.hpp"
 #include "base/environment.hpp"
 #include "base/jsonc.hpp"
 #include "base/shell.hpp"
@@ -131,6 +132,13 @@ void fuzz_jsonc(std::string_view bytes) {
   require(parse_jsonc(without_jsonc_member(*changed, {"servers", "koru"}, "").value(), "").has_value());
 }
 
+void fuzz_csv(std::string_view bytes) {
+  std::ignore = parse_csv(bytes, ',');
+  // Whatever is quoted stays one cell.
+  const auto rows = parse_csv("a,\"" + replace_all(bytes, "\"", "\"\"") + "\"\n", ',').value();
+  require(rows.size() == 1 && rows[0].cells == Strings{"a", std::string(bytes)});
+}
+
 }  // namespace
 }  // namespace korun
 
@@ -144,6 +152,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
                                                                             {"front_matter", fuzz_front_matter},
                                                                             {"sprint", fuzz_sprint},
                                                                             {"frames", fuzz_frames},
+                                                                            {"csv", fuzz_csv},
                                                                             {"jsonc", fuzz_jsonc}};
   static const auto parse = parsers.at(variable("KORUN_FUZZ"));
   parse({reinterpret_cast<const char*>(data), size});
