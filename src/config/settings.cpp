@@ -7,6 +7,7 @@
 #include "base/url.hpp"
 #include "config/agent_settings.hpp"
 #include "config/fleet_settings.hpp"
+#include "config/key_consent.hpp"
 #include "config/knowledge_settings.hpp"
 #include "config/places.hpp"
 #include "config/profiles.hpp"
@@ -22,11 +23,11 @@ constexpr auto setting_rules = std::to_array<KeyRule>({
     {"gates.*.run", text},
     {"gates.*.report", choice, "exit junit go jest cargo ruff eslint lines files"},
     {"gates.*.timeout", duration},
-    {"gates.*.hidden", list},
+    {"gates.*.hidden", globs},
     {"gates.*.network", flag},
     {"gates.*.ports", ports},
     {"gates.*.read", list},
-    {"gates.*.env", list},
+    {"gates.*.env", globs},
     {"lanes.*.command", command},
     {"lanes.*.agent", text},
     {"lanes.*.acp", command},
@@ -36,15 +37,15 @@ constexpr auto setting_rules = std::to_array<KeyRule>({
     {"lanes.*.network", flag},
     {"lanes.*.ports", ports},
     {"lanes.*.read", list},
-    {"lanes.*.env", list},
+    {"lanes.*.env", globs},
     {"work.ladder", list},
     {"work.max_attempts", count},
     {"work.jobs", count},
     {"work.candidates", count},
     {"work.land", choice, "checkout commit branch"},
     {"work.accept", choice, "proved target gates"},
-    {"work.carry", list},
-    {"work.writable", list},
+    {"work.carry", globs},
+    {"work.writable", globs},
     {"work.keep", size},
     {"work.budget.ticket.time", duration},
     {"work.budget.ticket.tokens", amount},
@@ -77,13 +78,16 @@ constexpr auto setting_rules = std::to_array<KeyRule>({
     {"queue.repair_models", unused},
     {"queue.repair_structured_output", unused},
     {"queue.todo2code", unused},
+    {"limits.disk", size},
+    {"limits.memory", size},
+    {"send_keys_to", list},
     {"sandbox", choice, "on off"},
 });
 
 // `users` is what the user's own files say at `key`.
 void collect_sensitive(const Json& value, const Json& users, const std::string& key, Json& sensitive) {
   static const Pattern needs_trust(
-      R"((?s)^((lanes|mcp|permissions|hooks|fleet|worker|rag\.muninn)\..*|(providers\..*|ollama)\.(type|base_url|model|api_key)|)"
+      R"((?s)^((lanes|limits|mcp|permissions|hooks|fleet|worker|rag\.muninn)\..*|(providers\..*|ollama)\.(type|base_url|model|api_key)|)"
       R"(rag\.(provider|backend)|agent\.\w*provider|gates\..*\.(network|ports|read|env)|work\.(carry|writable)|sandbox|)"
       R"(queue\.post_run_verify\.(enabled|commands))$)");
   static const Pattern users_guard(R"(^(work\.(accept|land|budget\..*)|tools\.allowed_dirs)$)");
@@ -92,7 +96,10 @@ void collect_sensitive(const Json& value, const Json& users, const std::string& 
       collect_sensitive(each, field(users, name), key.empty() ? name : fmt::format("{}.{}", key, name), sensitive);
     }
   } else if (needs_trust.found_in(key) || (users_guard.found_in(key) && !users.is_null() && users != value)) {
-    const bool secret = value.is_string() && is_secret_name(key.substr(key.rfind('.') + 1));
+    // The name of a variable is no secret, and says which of the user's keys would be sent.
+    static const Pattern reference(R"(^(\w+ )?\$\{\w+\}$)");
+    const bool secret = value.is_string() && !reference.found_in(value.get<std::string>()) &&
+                        is_secret_name(key.substr(key.rfind('.') + 1));
     sensitive[key] = secret ? Json("sha256:" + sha256_hex(dump_json(value)).substr(0, 16)) : value;
   }
 }
@@ -209,6 +216,7 @@ Result<> read_merged(const Json& merged, Settings& settings) {
     settings.lanes.push_back(std::move(lane));
   }
   settings.sandbox = text_at(merged, "sandbox") != "off";
+  settings.limits = {number_at(field(merged, "limits"), "disk"), number_at(field(merged, "limits"), "memory")};
   TRY(read_queue(merged.value("queue", Json::object()), settings));
   return read_work(merged.value("work", Json::object()), settings);
 }
@@ -237,7 +245,7 @@ Result<Settings> load_settings(const Path& project, const SettingOverrides& over
   Settings settings;
   const std::vector<KeyRule> rules = all_setting_rules();
   Json& merged = settings.merged;
-  Json users;
+  Json users = Json::object();
   const auto files = TRY(settings_files(project, overrides.config_file));
   for (const auto& [file, is_projects, is_kodruns] : files) {
     Strings others;
@@ -252,9 +260,10 @@ Result<Settings> load_settings(const Path& project, const SettingOverrides& over
     if (is_projects) keep_prohibitions(merged, layer);
     if (is_kodruns) apply_kodruns_defaults(layer);
     lay_over(merged, layer);
-    if (!is_projects) users = merged;
+    if (!is_projects) lay_over(users, layer);
   }
-  TRY(read_profiles(overrides, settings));
+  TRY(withhold_users_keys(users, settings));
+  TRY(read_profiles(overrides, users, settings));
   TRY(read_agent_settings(merged));
   TRY(read_merged(merged, settings));
   // This also names a mistake in the tools' settings before any work starts.
