@@ -62,8 +62,10 @@ Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose
   needs.carry = project.settings.carry;
   Sandbox sandbox =
       TRY(Sandbox::prepare(repository, needs, judges && purpose != Purpose::to_read && project.settings.sandbox));
+  sandbox.set_limits(project.settings.limits);
   for (const auto& file : fleet_login_files(project.settings.merged)) sandbox.hide(file);
   const Path state = TRY(make_state_folder(project.folder));
+  make_room(state);
   FileLock in_use = TRY(FileLock::acquire(state_lock(state), project.context.stop, FileLock::Mode::shared));
   auto session =
       std::make_unique<Session>(project, Site{repository, state, ObjectStore(state / "store"), std::move(needs)},
