@@ -96,7 +96,9 @@ Result<Initialised> initialise_project(const Caller& caller, const InitRequest& 
 
   const Json sensitive = project->sensitive();
   const bool would_run_nothing = sensitive.empty() && !path_exists(project->folder / "wup.yaml");
-  if (!had_tickets && (would_run_nothing || settings_are_users_own(*project))) {
+  // An archive brings untracked files too, so sending a variable somewhere always takes the user's word.
+  const bool sends_variables = dump_json(sensitive).contains("${");
+  if (!had_tickets && !sends_variables && (would_run_nothing || settings_are_users_own(*project))) {
     TRY(grant_trust(project->folder, sensitive));
   } else if (const Trust trust = TRY(check_trust(project->folder, sensitive));
              !trust.granted || !trust.changes.empty()) {
