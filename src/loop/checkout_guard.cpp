@@ -110,7 +110,6 @@ Result<CheckoutGuard> guard_checkout(const Workshop& workshop, const Stage& stag
   const Site& site = workshop.site;
   CheckoutGuard guard{{workshop.checks.environment}, snapshot.secrets};
   guard.surroundings.environment["KORUN_REPORT"] = "{exchange}/report";
-  add_hidden_keys(guard.secrets, site, snapshot.tree, rules);
   auto& mounts = guard.surroundings.mounts;
   const auto keep = [&](const std::string& name) {
     if (const auto path = mount_point(site.repository, name)) mounts.push_back({Mount::Kind::read_only, *path, *path});
