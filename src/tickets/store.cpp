@@ -94,6 +94,7 @@ Result<> Store::initialise(const std::string& sprint, bool is_shared) const {
 }
 
 Result<std::vector<Ticket>> Store::list(const TicketFilter& filter) const {
+  for (const auto& glob : filter.files) TRY(Globs::check(glob));
   std::vector<Ticket> tickets;
   for (const auto& sprint : TRY(TRY(folder()).load_each(filter.sprint))) {
     const auto positions = matching_positions(sprint, filter);
@@ -122,6 +123,7 @@ Result<std::vector<std::pair<std::string, std::string>>> Store::held_back(const 
 }
 
 Result<Json> Store::list_records(const TicketFilter& filter) const {
+  for (const auto& glob : filter.files) TRY(Globs::check(glob));
   Json shown = Json::array();
   for (const auto& sprint : TRY(TRY(folder()).load_each(filter.sprint))) {
     const auto positions = matching_positions(sprint, filter);
@@ -145,6 +147,7 @@ Result<bool> Store::is_awaited(const std::string& id) const {
 }
 
 Result<std::string> Store::list_json(const TicketFilter& filter, std::size_t depth) const {
+  for (const auto& glob : filter.files) TRY(Globs::check(glob));
   std::string text = "[";
   const StoreFolder whole = TRY(folder());
   for (const auto& sprint : TRY(whole.load_each(filter.sprint)))
