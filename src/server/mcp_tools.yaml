@@ -7,8 +7,8 @@ shared:
   priority: &priority {type: string, enum: [critical, high, normal, low]}
   ide: &ide {type: string, default: all, description: "An editor's id, or all"}
   for_llm: &for_llm {type: boolean, default: true, description: Group the commands by category}
-  memory: &memory {type: integer, unheeded: korun sets no memory limit}
-  oom_action: &oom_action {type: string, enum: [kill, warn, continue], unheeded: korun sets no memory limit}
+  memory: &memory {type: integer, unheeded: the setting limits.memory holds instead}
+  oom_action: &oom_action {type: string, enum: [kill, warn, continue], unheeded: the setting limits.memory holds instead}
 
 tools:
   koru_brief:
