@@ -42,9 +42,10 @@ Result<Sweep> sweep_repositories(const Caller& caller, const SweepRequest& reque
   if (!is_folder(workspace)) return fail(Fault::bad_input, "--workspace {} is not a folder", workspace.string());
   std::string glob = Path(trim(request.include)).lexically_normal();
   if (glob.ends_with('/')) glob.pop_back();
+  if (glob != ".") TRY(Globs::check(glob));
   Path start = workspace;
   for (const auto part : split(glob, '/')) {
-    if (part == "." || part.find_first_of("*?[") != std::string_view::npos) break;
+    if (part == "." || part.find_first_of("*?[\\") != std::string_view::npos) break;
     start /= part;
   }
   Sweep sweep;

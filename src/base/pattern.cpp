@@ -7,31 +7,6 @@ namespace {
 
 re2::StringPiece piece(std::string_view text) { return {text.data(), text.size()}; }
 
-std::string glob_expression(std::string_view glob) {
-  static const Pattern letter_set(R"(^\[(!?)((?:\w|0-9|a-z|A-Z)+)\])");
-  const bool folder_only = glob.ends_with('/');
-  if (folder_only) glob.remove_suffix(1);
-  std::string expression = glob.contains('/') ? "^" : "(?:^|/)";
-  if (glob.starts_with("./")) glob.remove_prefix(1);
-  if (glob.starts_with('/')) glob.remove_prefix(1);
-  while (!glob.empty()) {
-    std::size_t used = 1;
-    if (glob.starts_with("**")) {
-      used = glob.starts_with("**/") ? 3 : 2;
-      expression += used == 3 ? "(?:.*/)?" : ".*";
-    } else if (glob[0] == '*' || glob[0] == '?') {
-      expression += glob[0] == '*' ? "[^/]*" : "[^/]";
-    } else if (const auto set = letter_set.find(glob)) {
-      used = (*set)[0].size();
-      expression += fmt::format("[{}{}]", (*set)[1].empty() ? "" : "^/", (*set)[2]);
-    } else {
-      expression += RE2::QuoteMeta(piece(glob.substr(0, 1)));
-    }
-    glob.remove_prefix(used);
-  }
-  return expression + (folder_only ? "/" : "(?:/|$)");
-}
-
 }  // namespace
 
 Pattern::Pattern(std::string_view expression) {
@@ -78,14 +53,6 @@ std::string Pattern::replace_all(std::string_view text, std::string_view replace
   std::string result(text);
   if (regex_) RE2::GlobalReplace(&result, *regex_, piece(replacement));
   return result;
-}
-
-Globs::Globs(const Strings& globs) {
-  Strings expressions;
-  for (const auto& glob : globs) {
-    if (!glob.empty()) expressions.push_back(glob_expression(glob));
-  }
-  if (!expressions.empty()) pattern_ = Pattern("(?s)" + join(expressions, "|"));
 }
 
 }  // namespace korun

@@ -33,15 +33,21 @@ class Pattern {
 };
 
 // Matches relative paths the way .gitignore lines do, without negation: a glob with no inner slash matches at any
-// depth, `**` crosses folders, and a folder's name covers everything in it.
+// depth, `**` as a whole name crosses folders, and a folder's name covers everything in it.
 class Globs {
  public:
   Globs() = default;
+  // A malformed glob matches nothing, as in git. So what a user writes for korun must pass `check` first.
   explicit Globs(const Strings& globs);
-  bool match(std::string_view path) const { return pattern_.found_in(path); }
+  // Fault::bad_input, with the remedy, if the glob is malformed or in another dialect, such as `*.{pem,key}`.
+  static Result<> check(std::string_view glob);
+  // A glob in which no character of `path` is special.
+  static std::string literal(std::string_view path);
+
+  bool match(std::string_view path) const;
 
  private:
-  Pattern pattern_;
+  std::vector<Pattern> patterns_;
 };
 
 }  // namespace korun

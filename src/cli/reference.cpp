@@ -52,6 +52,7 @@ std::vector<ReferenceEntry> setting_entries() {
       {duration, "A duration such as 90s or 10m"},
       {size, "A size such as 500MB"},
       {list, "A list"},
+      {globs, "A list of globs, as in .gitignore"},
       {command, "A list of words, or a shell script"},
       {ports, "A list of ports"}};
   std::map<std::string_view, std::map<std::string, std::string>> sections;

@@ -17,7 +17,7 @@ constexpr auto policy_rules = std::to_array<KeyRule>({
     {"llm.allow_destructive_shell", KeyRule::Type::flag},
     {"llm.require_planfile_lifecycle", KeyRule::Type::flag},
     {"llm.require_ci_pass_before_complete", KeyRule::Type::flag},
-    {"llm.forbidden_paths", KeyRule::Type::list},
+    {"llm.forbidden_paths", KeyRule::Type::globs},
     {"llm.forbidden_shell_patterns", KeyRule::Type::list},
     {"ci.command", KeyRule::Type::text},
     {"ci.timeout_seconds", KeyRule::Type::duration},

@@ -9,6 +9,12 @@ namespace {
 
 constexpr std::size_t most_tool_workers = 32;
 
+bool is_for_files(const PermissionRule& rule) {
+  const Strings tools = {"read_file", "edit_file",  "write_file", "delete_file", "move_file", "create_dir",
+                         "list_dir",  "find_files", "file_stat",  "grep",        "outline"};
+  return std::ranges::any_of(tools, std::bind_front(names_tool, std::cref(rule)));
+}
+
 Result<std::vector<PermissionRule>> read_permission_rules(const Json& permissions, std::string_view key) {
   std::vector<PermissionRule> rules;
   for (const auto& written : strings_at(permissions, key)) {
@@ -21,6 +27,8 @@ Result<std::vector<PermissionRule>> read_permission_rules(const Json& permission
     PermissionRule rule{written, usual_tool_name((*parts)[1]), std::string(trim((*parts)[2]))};
     if (rule.pattern == "*") rule.pattern.clear();
     if (rule.tool == "git_command") rule = {written, "bash", rule.pattern.empty() ? "git:*" : "git " + rule.pattern};
+    if (const auto understood = is_for_files(rule) ? Globs::check(rule.pattern) : Result<>(); !understood)
+      return fail(Fault::bad_input, "permissions.{}: {}", key, understood.error().message);
     rules.push_back(std::move(rule));
   }
   return rules;
@@ -68,7 +76,7 @@ Result<Strings> read_allowed_dirs(const Json& tools) {
 std::span<const KeyRule> tool_setting_rules() {
   using Type = KeyRule::Type;
   static constexpr auto rules = std::to_array<KeyRule>({
-      {"tools.forbidden_patterns", Type::list},
+      {"tools.forbidden_patterns", Type::globs},
       {"tools.allowed_dirs", Type::list},
       {"tools.max_read_lines", Type::count},
       {"agent.max_tool_workers", Type::count},

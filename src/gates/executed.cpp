@@ -26,7 +26,11 @@ class ExecutedFiles {
 
  private:
   // From any folder, as the script may have changed to another.
-  void add(const std::string& path) { globs.push_back("**/" + Path(path).lexically_normal().string()); }
+  void add(const std::string& word) {
+    // The shell may have expanded the word, or not.
+    const std::string path = Path(word).lexically_normal();
+    append(globs, {"**/" + path, "**/" + Globs::literal(path)});
+  }
 
   void follow_interpreter(const Strings& words) {
     static const Pattern interpreter(R"((^|/)((ba|da|z)?sh|python[\d.]*|node|tsx|ruby|perl|php|source|\.)$)");

@@ -123,6 +123,8 @@ Result<Strings> FrontMatter::globs(std::string_view key) const {
       return fail(Fault::bad_input, "{}: {} come to more than the limit of {} bytes", place_of(key), key,
                   most_glob_bytes);
     const auto parts = braces.find(glob);
+    if (const auto understood = parts ? Result<>() : Globs::check(glob); !understood)
+      return fail(Fault::bad_input, "{}: {}", place_of(key), understood.error().message);
     if (!parts) globs.push_back(glob);
     for (const auto& each : parts ? split_at_commas((*parts)[2]) : Strings())
       waiting.push_back(fmt::format("{}{}{}", (*parts)[1], each, (*parts)[3]));

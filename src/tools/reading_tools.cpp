@@ -69,6 +69,7 @@ Result<std::string> find_by_glob(const ToolUse& use) {
   const Path root = TRY(locate_folder(use, "root"));
   const std::string pattern(trim(use.text("pattern")));
   if (pattern.size() > longest_glob) return fail("A pattern can have at most {} characters.", longest_glob);
+  TRY(Globs::check(pattern));
   const Globs glob({pattern});
   const auto wanted = [&](const Path& path) {
     return glob.match(path.native()) || glob.match(path.lexically_relative(root).native());

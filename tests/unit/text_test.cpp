@@ -21,7 +21,7 @@ RC_GTEST_PROP(Text, PrintableLeavesNoControlByteAndIsStable, (const std::string&
 TEST(Text, ShortenKeepsCharactersWhole) { EXPECT_EQ(shorten("żżżżż", 8), "żż..."); }
 
 TEST(Globs, MatchLikeIgnoreLines) {
-  const Globs globs({"*.pem", "secrets/", "/top.txt", "docs/**/x.md", "*.[jt]s", "odd[name"});
+  const Globs globs({"*.pem", "secrets/", "/top.txt", "docs/**/x.md", "*.[jt]s", "odd\\[name"});
   for (const auto* path : {"a/b.pem", "a/secrets/k", "top.txt", "docs/x.md", "docs/a/b/x.md", "a.ts", "odd[name"}) {
     EXPECT_TRUE(globs.match(path)) << path;
   }
