@@ -72,7 +72,7 @@ Result<> run_mesh_relay(const Caller& caller, const RelayRequest& request) {
     context.emit("notice", {{"text", "envelopes are signed but not encrypted, so this network can read the frames"}});
   const std::string host = request.host.contains(':') ? fmt::format("[{}]", request.host) : request.host;
   request.on_listening(fmt::format("ws://{}:{}", host, server->port()));
-  server->run(hub.site(), caller.stop);
+  server->run(hub.site(server->on_loopback()), caller.stop);
   return {};
 }
 

@@ -24,7 +24,7 @@ int number_variable(const std::string& name, int unset) {
 }
 
 std::string reach_of(const ServerAddress& address) {
-  return address.on_loopback ? "Changes need the token"
+  return address.on_loopback ? "Other users of this machine are kept out. Changes need the token"
                              : "Other machines can connect, without encryption, and every request needs the token";
 }
 
@@ -97,8 +97,8 @@ CommandSpec webhook_command(std::string name) {
     webhook.rules.tickets_per_hour = given->tickets_per_hour;
     webhook.on_listening = [](const ServerAddress& address) {
       write_out(fmt::format("korun takes alerts at {0}/alertmanager and {0}/probe-failure\n{1}{2}: token={3}\n",
-                            address.base(), reach_of(address), address.on_loopback ? ", but alerts do not" : "",
-                            address.token));
+                            address.base(), reach_of(address),
+                            address.on_loopback ? ", but your own alerts do not" : "", address.token));
     };
     Console console(invocation, stderr);
     console.finish();

@@ -39,8 +39,9 @@ Result<> MeshHub::take(std::string_view text, const std::shared_ptr<SocketLink>&
   return {};
 }
 
-WebSite MeshHub::site() {
-  const auto admit = [](const WebRequest& request) -> std::optional<WebResponse> {
+WebSite MeshHub::site(bool on_loopback) {
+  const auto admit = [on_loopback](const WebRequest& request) -> std::optional<WebResponse> {
+    if (on_loopback && !request.is_from_owner) return relay_refusal(403, "This relay is another user's.");
     const std::string origin = lower(request.header("origin"));
     if (origin.empty() || origin == "http://" + lower(request.header("host"))) return std::nullopt;
     return relay_refusal(403, "The relay does not talk to web pages.");

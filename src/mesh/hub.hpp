@@ -17,7 +17,8 @@ class MeshHub {
           std::function<void(const std::string&)> dropped);
 
   // The hub must outlive it.
-  WebSite site();
+  // On loopback, only the programs of the relay's own user may connect.
+  WebSite site(bool on_loopback);
 
  private:
   Result<> take(std::string_view text, const std::shared_ptr<SocketLink>& sender);

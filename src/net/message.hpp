@@ -12,6 +12,7 @@ struct WebRequest {
   std::map<std::string, std::string> query;  // decoded
   HttpHeaders headers;                       // names in lower case
   std::string body;                          // not yet read when the request is admitted
+  bool is_from_owner = false;                // from a program on this machine, of the user who runs the server
 
   std::string header(const std::string& name) const;  // empty if absent
   std::string path() const { return "/" + join(segments, "/"); }

@@ -4,6 +4,7 @@
 
 #include "base/heap.hpp"
 #include "base/json.hpp"
+#include "net/peer_owner.hpp"
 #include "net/served_socket.hpp"
 
 namespace korun {
@@ -32,7 +33,10 @@ WebResponse refusal_of(int status, const std::string& reason) {
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(Tcp::socket socket, Listening& server)
-      : stream_(std::move(socket)), server_(server), place_(server.places) {}
+      : stream_(std::move(socket)),
+        server_(server),
+        place_(server.places),
+        is_from_owner_(is_own_users_connection(stream_.socket().native_handle())) {}
 
   void read_head() {
     parser_.emplace();
@@ -70,7 +74,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void admit() {
     const auto& head = parser_->get();
-    request_ = {.method = head.method() == http::verb::head ? "GET" : std::string(head.method_string())};
+    request_ = {.method = head.method() == http::verb::head ? "GET" : std::string(head.method_string()),
+                .is_from_owner = is_from_owner_};
     read_target(head.target(), request_);
     for (const auto& each : head) {
       std::string& value = request_.headers[lower(each.name_string())];
@@ -152,6 +157,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   beast::tcp_stream stream_;
   Listening& server_;
   std::shared_ptr<void> place_;
+  bool is_from_owner_;
   std::optional<std::list<Connection*>::iterator> turn_;
   beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;

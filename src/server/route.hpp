@@ -34,7 +34,7 @@ struct RouteCall {
 
 // The same row is routed, checked and described in OpenAPI.
 struct Route {
-  // On loopback. Elsewhere every route needs the token.
+  // For the server's own user, on loopback. Anyone else needs the token for every route.
   enum class Token { for_changes, always, never };
 
   std::string method;  // any but GET is a change
@@ -45,8 +45,8 @@ struct Route {
   std::function<Result<WebResponse>(const RouteCall&)> answer;
   Token token = Token::for_changes;
 
-  bool needs_token(bool on_loopback) const {
-    return !on_loopback || token == Token::always || (token == Token::for_changes && method != "GET");
+  bool needs_token(bool is_local_owner) const {
+    return !is_local_owner || token == Token::always || (token == Token::for_changes && method != "GET");
   }
 };
 

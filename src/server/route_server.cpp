@@ -62,6 +62,10 @@ std::string ServerAddress::with_token(std::string_view page) const {
   return fmt::format("{}{}?token={}", base(), page, percent_encoded(token));
 }
 
+std::string ServerAddress::with_owners_token(std::string_view page) const {
+  return fmt::format("{}{}?token={}", base(), page, owners_token);
+}
+
 Result<RouteServer> RouteServer::open(const ListenOptions& options) {
   const std::string given(trim(variable("KORUN_SERVE_TOKEN")));
   if (!given.empty() && given.size() < shortest_token)
@@ -70,8 +74,10 @@ Result<RouteServer> RouteServer::open(const ListenOptions& options) {
   if (options.port > UINT16_MAX) return fail(Fault::bad_input, "{} is no port; choose one up to 65535", options.port);
   RouteServer made;
   made.server_ = TRY(bind_as_asked(options));
-  made.access_ = {given.empty() ? random_hex(24) : given, made.server_->on_loopback(), {lower(options.host)}};
-  made.address_ = {options.host, made.server_->port(), made.access_.on_loopback, made.access_.token};
+  made.access_ = {
+      given.empty() ? random_hex(24) : given, made.server_->on_loopback(), {lower(options.host)}, random_hex(24)};
+  made.address_ = {options.host, made.server_->port(), made.access_.on_loopback, made.access_.token,
+                   made.access_.owners_token};
   for (const auto& name : options.allowed_hosts) made.access_.host_names.push_back(lower(name));
   if (!made.access_.on_loopback) append(made.access_.host_names, {lower(host_name()), lower(host_name()) + ".local"});
   return made;
@@ -80,10 +86,12 @@ Result<RouteServer> RouteServer::open(const ListenOptions& options) {
 std::optional<WebResponse> RouteServer::refusal(const WebRequest& request, const Route* route,
                                                 const RouteSite& site) const {
   if (const std::string sign = access_.foreign_sign(request); !sign.empty()) return error_reply(403, sign);
-  const bool needs_token = route != nullptr ? route->needs_token(access_.on_loopback) : !access_.on_loopback;
-  if (needs_token && !access_.is_shown_token(request)) {
+  const bool is_local = access_.on_loopback && request.is_from_owner;
+  if ((route != nullptr ? route->needs_token(is_local) : !is_local) && !access_.is_shown_token(request)) {
     WebResponse reply = error_reply(
-        401, "this needs the token that the server printed: open its link, or send `Authorization: Bearer TOKEN`");
+        401,
+        fmt::format("{} needs the token that the server printed: open its link, or send `Authorization: Bearer TOKEN`",
+                    is_local || !access_.on_loopback ? "this" : "this server is another user's, so each request"));
     reply.headers["WWW-Authenticate"] = "Bearer";
     return reply;
   }
@@ -102,7 +110,7 @@ void RouteServer::run(RouteSite site, const Caller& caller) {
                              return json_reply(describe_routes(site.routes, access_.on_loopback));
                            }});
   }
-  const auto keys = std::make_shared<HiddenKeys>(caller.folder, access_.token);
+  const auto keys = std::make_shared<HiddenKeys>(caller.folder, Strings{access_.token, access_.owners_token});
   WebSite web{.limits = site.limits};
   web.admit = [&](const WebRequest& request) {
     const Route* route = find_route(site.routes, request);

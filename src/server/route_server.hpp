@@ -18,10 +18,13 @@ struct ServerAddress {
   int port = 0;
   bool on_loopback = true;
   std::string token;
+  std::string owners_token;  // as in ServerAccess
 
   // "http://127.0.0.1:8765", by which this machine reaches it.
   std::string base() const;
   std::string with_token(std::string_view page) const;
+  // The same for a browser's command line: it lets no other user in.
+  std::string with_owners_token(std::string_view page) const;
 };
 
 struct RouteSite {

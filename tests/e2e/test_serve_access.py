@@ -168,7 +168,9 @@ def test_the_browser_gets_the_token_and_outlives_the_server(project):
     stand_in(project, "xdg-open", f'echo "$1" > {opened}; until [ -e {opened}.end ]; do sleep .02; done; rm {opened}')
     with Served(project, "serve", "--port", "0") as server:
         wait_until(lambda: opened.exists() and opened.read_text())
-        assert opened.read_text() == f"{server.url}/?token={server.token}\n"
+        page, token = opened.read_text().strip().split("?token=")
+        assert page == f"{server.url}/" and token != server.token
+        server.get(f"/api/env-config?token={token}")
     time.sleep(0.1)
     opened.with_suffix(".end").touch()
     wait_until(lambda: not opened.exists())
