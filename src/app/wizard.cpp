@@ -6,6 +6,7 @@
 #include "app/task.hpp"
 #include "base/hash.hpp"
 #include "base/url.hpp"
+#include "config/key_consent.hpp"
 #include "config/trust.hpp"
 #include "ide/ide_table.hpp"
 #include "lanes/known_agents.hpp"
@@ -72,6 +73,7 @@ Result<NextCommand> set_up_and_file(const Caller& caller, const Project& before,
   const bool was_trusted = TRY(is_wholly_trusted(caller));
   if (!changes.empty()) {
     TRY(change_settings(caller, changes, {}));
+    if (worker.id == "server") TRY(agree_to_send_keys(worker.address));
     if (was_trusted) TRY(trust_project(caller));
     if (!has(outcome.written, "koru.yaml")) outcome.written.emplace_back("koru.yaml");
   }

@@ -5,6 +5,7 @@
 #include "base/environment.hpp"
 #include "base/pattern.hpp"
 #include "base/url.hpp"
+#include "config/key_consent.hpp"
 
 namespace korun {
 namespace {
@@ -37,6 +38,15 @@ Result<std::string> checked_fleet_url(std::string_view given, const FleetSetting
   return fmt::format("{}://{}:{}", has_tls ? "tls" : "nats", url->host, url->port.empty() ? "4222" : url->port);
 }
 
+Result<> check_login_may_go_to(const std::string& address, const Json& merged) {
+  const auto url = Url::parse(address.substr(address.find("://") + 3));
+  if ((url && url->is_loopback()) || user_sends_keys_to(merged, address)) return {};
+  for (const char* name : {"KORUN_FLEET_PASSWORD", "KORUN_FLEET_TOKEN"}) {
+    if (!variable(name).empty()) return fail(Fault::bad_input, "{}", withheld_key_notice(name, address));
+  }
+  return {};
+}
+
 }  // namespace
 
 std::span<const KeyRule> fleet_setting_rules() {
@@ -53,7 +63,7 @@ std::span<const KeyRule> fleet_setting_rules() {
       {"worker.network", Kind::flag},
       {"worker.ports", Kind::ports},
       {"worker.read", Kind::list},
-      {"worker.env", Kind::list},
+      {"worker.env", Kind::globs},
       {"worker.installs", Kind::flag},
   });
   return rules;
@@ -77,6 +87,7 @@ Result<FleetSettings> read_fleet_settings(const Json& merged, const std::string&
   if (settings.certificate.empty() != settings.key.empty())
     return fail(Fault::bad_input, "fleet.certificate and fleet.key go together");
   for (const auto each : split(urls, ',')) settings.urls.push_back(TRY(checked_fleet_url(trim(each), settings)));
+  for (const auto& address : url.empty() ? settings.urls : Strings()) TRY(check_login_may_go_to(address, merged));
   return settings;
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/environment.hpp"
+#include "config/key_consent.hpp"
 #include "config/vendors.hpp"
 
 namespace korun {
@@ -10,8 +11,18 @@ namespace {
 
 constexpr int hosted_context_size = 128'000;
 
+// The address of the profile that would do the work in a project with no settings.
+std::string users_own_server(const Json& users) {
+  std::string name = "default";
+  for (const auto* role : {"provider", "thinking_provider", "executor_provider"}) {
+    if (const std::string named = text_at(field(users, "agent"), role); !named.empty()) name = named;
+  }
+  const Json& profiles = field(users, "providers");
+  return address_of_profile(profiles.empty() ? field(users, "ollama") : field(profiles, name));
+}
+
 // The profile that does the work, under the variables and flags that change it.
-Result<Json> with_overrides(Json profile, const SettingOverrides& overrides) {
+Result<Json> with_overrides(Json profile, const SettingOverrides& overrides, const Json& users, Strings& notices) {
   const auto lay = [&](const Json& layer) {
     forget_replaced_server(profile, layer);
     profile.merge_patch(layer);
@@ -30,7 +41,13 @@ Result<Json> with_overrides(Json profile, const SettingOverrides& overrides) {
       by_koder || (!server_of_files.empty() && server_of_files != text_at(profile, "base_url"));
   lay_named(variable("KORUN_MODEL"), variable("KORUN_BASE_URL"), nullptr);
   const bool takes_key = !profile.is_null() && (!server_replaced || !variable("KORUN_BASE_URL").empty());
-  if (takes_key && !variable("KORUN_API_KEY").empty()) profile["api_key"] = variable("KORUN_API_KEY");
+  if (const std::string key = variable("KORUN_API_KEY"); takes_key && !key.empty()) {
+    const std::string address = address_of_profile(profile);
+    const bool is_users = !variable("KORUN_BASE_URL").empty() || !variable("KODRUN_OLLAMA_URL").empty() ||
+                          is_same_server(address, users_own_server(users)) || user_sends_keys_to(users, address);
+    if (is_users) profile["api_key"] = key;
+    if (!is_users && !address.empty()) notices.push_back(withheld_key_notice("KORUN_API_KEY", address));
+  }
   lay_named(overrides.model, overrides.ollama_url, "ollama");
   return profile;
 }
@@ -108,7 +125,7 @@ void forget_replaced_server(Json& profile, const Json& layer) {
   profile.erase("assumed_type");
 }
 
-Result<> read_profiles(const SettingOverrides& overrides, Settings& settings) {
+Result<> read_profiles(const SettingOverrides& overrides, const Json& users, Settings& settings) {
   Json profiles = settings.merged.value("providers", Json::object());
   if (const Json& legacy = field(settings.merged, "ollama"); profiles.empty() && !legacy.empty()) {
     profiles["default"] = legacy;
@@ -133,7 +150,8 @@ Result<> read_profiles(const SettingOverrides& overrides, Settings& settings) {
   }
   const std::string& thinker = chosen[2];
   const std::string& worker = chosen[3];
-  if (Json working = TRY(with_overrides(field(profiles, worker), overrides)); !working.is_null()) {
+  if (Json working = TRY(with_overrides(field(profiles, worker), overrides, users, settings.notices));
+      !working.is_null()) {
     profiles[worker] = std::move(working);
   } else if (!profiles.empty()) {
     settings.notices.emplace_back("no provider is named default, and agent.provider names no other");

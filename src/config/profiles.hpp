@@ -13,7 +13,8 @@ void apply_kodruns_defaults(Json& layer);
 // Before `layer` is laid over `profile`: a key belongs to the server that it was set beside.
 void forget_replaced_server(Json& profile, const Json& layer);
 
-// Fills in the providers and keys of `settings` from its merged files, the environment and the flags.
-Result<> read_profiles(const SettingOverrides& overrides, Settings& settings);
+// Fills in the providers and keys of `settings` from its merged files, the environment and the flags. `users` is the
+// user's own files alone, which say what server KORUN_API_KEY is for.
+Result<> read_profiles(const SettingOverrides& overrides, const Json& users, Settings& settings);
 
 }  // namespace korun

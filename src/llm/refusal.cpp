@@ -93,7 +93,8 @@ Error error_of_refusal(const HttpResponse& response, const ProviderSettings& pro
   const int status = response.succeeded() && code >= 400 && code < 600 ? code : response.status;
   if (status == 401 || status == 403) {
     return told(Fault::bad_input, provider.api_key.empty() ? "wants a key" : "refused the key",
-                "set KORUN_API_KEY, or the vendor's own variable, to a valid one");
+                "set KORUN_API_KEY, or the vendor's own variable, to a valid one. If the project names this address, "
+                "also list it under send_keys_to in your own settings");
   }
   if (status == 402 || response.body.contains("insufficient_quota")) {
     return told(Fault::bad_input, "reports no credit left", "add credit or choose another model");

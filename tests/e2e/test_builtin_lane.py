@@ -28,6 +28,9 @@ def work(project, model, code=0, provider=None, **settings):
     """Runs the loop with one attempt for the built-in lane, and returns all that it printed."""
     settings = {"work": {"ladder": ["builtin"], "max_attempts": 1}, **settings}
     project.configure(providers=model.providers(**provider or {}), **settings)
+    if "KORUN_API_KEY" in project.env:
+        (project.home / ".config/korun").mkdir(parents=True, exist_ok=True)
+        (project.home / ".config/korun/config.yaml").write_text(f"send_keys_to: ['{model.url}']\n")
     done = project.auto(code=code)
     return done.stdout + done.stderr
 

@@ -234,6 +234,8 @@ def test_another_server_gets_no_old_key_and_no_key_in_its_address(project):
     addresses = ["nonsense", "https://me:secret@models.invalid", "https://models.invalid/v1"]
     assert "KORUN_API_KEY" in wizard(project, answers=["server", *addresses, "big", 4, 1]).stdout
     assert settings(project)["providers"] == {"default": {"base_url": "https://models.invalid/v1", "model": "big"}}
+    own = yaml.safe_load((project.home / ".config/korun/config.yaml").read_text())
+    assert own == {"send_keys_to": ["https://models.invalid"]}
 
 
 def test_what_a_clone_brings_is_not_trusted_by_choosing_a_worker(project):
