@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <future>
+
 #include "base/confined.hpp"
 #include "base/pattern.hpp"
 
@@ -14,13 +16,44 @@ constexpr std::size_t largest_login_file = std::size_t{16} << 20U;
 
 Result<std::unique_ptr<LoginCopy>> LoginCopy::make(const Json& folders, const Path& place) {
   auto login = std::make_unique<LoginCopy>(place);
+  if (!folders.empty()) TRY(login->start_remover(folders));
   TRY(make_folders(place));
   if (chmod(place.c_str(), S_IRWXU) != 0) return fail_errno("protect", place);
   for (const auto& folder : folders) TRY(login->add_folder(folder));
   return login;
 }
 
-LoginCopy::~LoginCopy() { std::ignore = remove_tree(place_); }
+LoginCopy::~LoginCopy() {
+  remover_ = {};
+  std::ignore = remove_tree(place_);
+}
+
+// A shell waits to be ended, which its keeper does even if korun is killed, and then removes the copy.
+Result<> LoginCopy::start_remover(const Json& folders) {
+  Command command{
+      .argv = {"sh", "-c", R"(trap 'rm -rf -- "$@"; exit' TERM; echo; while :; do sleep 3600 & wait; done)", "sh"},
+      .cwd = "/",
+      .environment = {{"PATH", "/usr/bin:/bin:" + variable("PATH")}},
+      .timeout = Duration::max()};
+  // It has half a second, so the keys go before whatever else the agent has written there.
+  for (const auto& folder : folders) {
+    for (const char* kind : {"credentials", "settings"}) {
+      for (const auto& name : strings_at(folder, kind))
+        command.argv.push_back(place_ / text_at(folder, "folder") / name);
+    }
+  }
+  command.argv.push_back(place_);
+  std::promise<bool> started;
+  auto is_waiting = started.get_future();
+  remover_ = std::jthread([command, started = std::move(started)](const std::stop_token& stop) mutable {
+    std::once_flag once;
+    command.on_output = [&](std::string_view) { std::call_once(once, [&] { started.set_value(true); }); };
+    std::ignore = run_process(command, {stop});
+    std::call_once(once, [&] { started.set_value(false); });
+  });
+  if (!is_waiting.get()) return fail("cannot start the shell that removes the copy of the agent's login");
+  return {};
+}
 
 Result<> LoginCopy::add_folder(const Json& folder) {
   const Path inner = text_at(folder, "folder");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <thread>
 
 #include "base/secrets.hpp"
 #include "workspace/sandbox.hpp"
@@ -12,7 +13,8 @@ namespace korun {
 // login whose token was renewed and then lost would be of no use to the user either.
 class LoginCopy {
  public:
-  // `folders` is the key `login` of the agent's row. The copy lies in `place` until this object ends.
+  // `folders` is the key `login` of the agent's row. The copy lies in `place` until this object ends,
+  // or this process is killed.
   static Result<std::unique_ptr<LoginCopy>> make(const Json& folders, const Path& place);
   explicit LoginCopy(Path place) : place_(std::move(place)) {}
   LoginCopy(const LoginCopy&) = delete;
@@ -31,6 +33,7 @@ class LoginCopy {
     std::string agreed;
   };
 
+  Result<> start_remover(const Json& folders);
   Result<> add_folder(const Json& folder);
   void note_keys(std::string_view text);
 
@@ -38,6 +41,7 @@ class LoginCopy {
   std::vector<Mount> mounts_;
   std::vector<Credentials> credentials_;
   std::set<std::string> keys_;
+  std::jthread remover_;
 };
 
 }  // namespace korun

@@ -91,17 +91,15 @@ def test_it_gets_a_copy_of_its_login_and_only_renewed_credentials_come_back(proj
     assert b"token " in stored and TOKEN.encode() not in stored and b"sk-openai" not in stored
 
 
-def test_the_copy_of_a_login_that_a_kill_left_goes_at_the_next_start(project):
+def test_the_copy_of_a_login_goes_even_if_korun_is_killed(project):
     (project.home / ".codex").mkdir()
     (project.home / ".codex/auth.json").write_text(json.dumps({"refresh_token": TOKEN}))
     run = install(project, "codex", "touch started; sleep 600").start("auto", "--until-idle", "--lane", "codex")
     wait_until(lambda: list(project.state.glob("slots/*/files/started")))
+    (copy,) = project.state.rglob("auth.json")
     run.kill()
     run.communicate()
-    assert list(project.state.rglob("auth.json"))
-    wait_until(lambda: not project.processes())
-    project.korun("scan")
-    assert not list(project.state.rglob("auth.json"))
+    wait_until(lambda: not copy.parent.parent.exists())
 
 
 @pytest.mark.parametrize(
