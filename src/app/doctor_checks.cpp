@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "app/doctor_disk.hpp"
 #include "app/gate_survey.hpp"
 #include "base/shell.hpp"
 #include "base/yaml.hpp"
@@ -9,6 +10,7 @@
 #include "config/version.hpp"
 #include "lanes/known_agents.hpp"
 #include "llm/discovery.hpp"
+#include "workspace/project_secrets.hpp"
 
 namespace korun {
 namespace {
@@ -200,8 +202,12 @@ Patient Patient::examine(const Path& folder, const std::stop_token& stop) {
   Json sensitive = patient.settings ? patient.settings->sensitive : Json::object();
   if (patient.policy) sensitive.update(patient.policy->loosened);
   patient.trust = check_trust(folder, sensitive);
+  const Settings settings = patient.settings.value_or(Settings());
+  ProjectSecrets::of(folder)->set_up(
+      {settings.keys, settings.merged, patient.policy.value_or(Policy()), toolchain_needs});
   if (!patient.repository) return patient;
   patient.sandbox = Sandbox::prepare(*patient.repository, toolchain_needs(), true);
+  if (patient.sandbox) patient.sandbox->set_limits(settings.limits);
   if (patient.settings && patient.policy)
     patient.gates = peek_at_gates(*patient.repository, *patient.settings, *patient.policy, stop);
   return patient;
@@ -216,6 +222,7 @@ std::span<const DoctorCheck> doctor_checks() {
       {"planfile_config", "whether .planfile/config.yaml can be read", doctor_planfile_config},
       {"planfile_sprints", "whether every sprint file can be read", doctor_sprints},
       {"runtime_dir", "whether .planfile/.koru and .koru can be written", doctor_runtime_dir},
+      {"disk", "whether the project and the state folder can be written, and have room", doctor_disk},
       {"policy_yaml", "whether the policy is valid", doctor_policy},
       {"koru_project_pipeline", "whether koru.yaml and the other settings are valid", doctor_settings},
       {"topology", "whether .koru/topology.yaml is valid", doctor_topology},

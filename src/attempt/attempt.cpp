@@ -30,6 +30,13 @@ Result<Patch> tidied(const Assignment& assignment, const Repository& repository,
   return formatted;
 }
 
+Result<Candidate> refused_for_limit(const Slot& slot, const Job& job, const Lane& lane) {
+  TRY(slot.empty());
+  Candidate candidate{.lane = lane.name, .model = lane.model, .snapshot = hex_of(job.snapshot.tree.id())};
+  candidate.verdict = {.code = std::string(over_limit_code), .reason = "the lane was stopped: " + slot.over_limit()};
+  return candidate;
+}
+
 }  // namespace
 
 Result<Candidate> produce_candidate(const Workshop& workshop, const Job& job, const Baseline& baseline,
@@ -55,10 +62,12 @@ Result<Candidate> produce_candidate(const Workshop& workshop, const Job& job, co
   std::stop_source halt;
   const std::stop_callback when_stopped(context.stop, [&] { halt.request_stop(); });
   const std::stop_callback when_spent(allowance.spent, [&] { halt.request_stop(); });
+  const std::stop_callback when_over_limit(slot.when_over_limit(), [&] { halt.request_stop(); });
   context.progress(lane.name + " is working");
   TRY(slot.mark_occupant(job.ticket));
   auto end = lane.work(assignment, context.until(halt.get_token()));
   TRY(slot.mark_occupant(""));
+  if (!slot.over_limit().empty()) return refused_for_limit(slot, job, lane);
   if (!end && end.error().fault == Fault::cancelled && !context.stop.stop_requested()) {
     end = LaneEnd{"(stopped, as the budget is spent)"};
   }
@@ -75,7 +84,9 @@ Result<Candidate> produce_candidate(const Workshop& workshop, const Job& job, co
   auto patch = slot.capture(context);
   if (patch && !lane.mechanical)
     patch = tidied(assignment, workshop.site.repository, baseline.reports, *patch, context);
+  if (!slot.over_limit().empty()) return refused_for_limit(slot, job, lane);
   if (!patch && patch.error().fault != Fault::bad_input) return std::unexpected(patch.error());
+  if (!patch) TRY(slot.empty());
   if (patch) candidate.patch = *patch;
   std::erase_if(candidate.patch, [&, by_products = workshop.memory.by_products()](const Change& change) {
     return by_products.contains(change.path) ||

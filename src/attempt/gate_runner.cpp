@@ -39,7 +39,7 @@ Result<Report> GateRunner::run(const Gate& gate, const Tree& tree, const Strings
       run_gate(*slot_, {filled, gate.focuses ? units : Strings(), files, surroundings, snapshot_.secrets}, context_));
   if (!slot_->was_written()) {
     if (gate.lists_findings()) untouched_ = tree.id();
-  } else if (tree.id() == snapshot_.tree.id() && units.empty()) {
+  } else if (tree.id() == snapshot_.tree.id() && units.empty() && report.over_limit.empty()) {
     for (const auto& change : slot_->capture(context_).value_or(Patch())) {
       if (!checks_.is_source(change.path)) workshop_.memory.add_by_product(change.path);
     }

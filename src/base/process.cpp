@@ -8,11 +8,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
+
 #include "base/keeper.hpp"
 #include "base/secrets.hpp"
 
 namespace korun {
 namespace {
+
+constexpr Duration limit_check_interval{100};
 
 struct Pipe {
   Fd reader;
@@ -128,10 +132,16 @@ Result<Exit> run_process(const Command& command, const Scope& scope) {
   const Fd stopped(eventfd(0, EFD_CLOEXEC));
   const std::stop_callback wake(scope.stop, [&] { eventfd_write(stopped.get(), 1); });
   Exit exit;
+  Duration next_check = command.check_limits ? limit_check_interval : Duration::max();
   while (exited && !scope.stop.stop_requested()) {
-    const auto left = std::min<Duration>(command.timeout - watch.elapsed(), std::chrono::hours(1));
-    exit.timed_out = left <= Duration::zero();
-    if (exit.timed_out) break;
+    if (watch.elapsed() >= next_check) {
+      exit.over_limit = command.check_limits(keeper);
+      next_check = watch.elapsed() + limit_check_interval;
+    }
+    exit.timed_out = watch.elapsed() >= command.timeout;
+    if (exit.timed_out || !exit.over_limit.empty()) break;
+    const auto left = std::clamp<Duration>(std::min(command.timeout, next_check) - watch.elapsed(), Duration::zero(),
+                                           std::chrono::hours(1));
     std::array<pollfd, 4> watched = {{{exited.get(), POLLIN, 0},
                                       {out.descriptor(), POLLIN, 0},
                                       {err.descriptor(), POLLIN, 0},
@@ -146,6 +156,8 @@ Result<Exit> run_process(const Command& command, const Scope& scope) {
   TEMP_FAILURE_RETRY(waitpid(keeper, &status, 0));
   if (scope.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
   exit.code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  if (command.check_limits && exit.over_limit.empty()) exit.over_limit = command.check_limits(0);
+  if (!exit.over_limit.empty()) exit.code = 128 + SIGKILL;
   exit.out = out.finish();
   exit.err = err.finish();
   exit.took = watch.elapsed();

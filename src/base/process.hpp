@@ -23,6 +23,8 @@ struct Command {
   std::function<void(std::string_view)> on_output;   // each piece of `out` as it arrives
   int input_fd = -1;                                 // its standard input, in place of `input`
   int shared_fd = -1;                                // becomes its descriptor 3
+  // Called ten times a second with the id of its keeper, and with zero once it has ended. Any text ends the command.
+  std::function<std::string(pid_t keeper)> check_limits;
 };
 
 struct Exit {
@@ -31,6 +33,7 @@ struct Exit {
   std::string out;
   std::string err;  // empty when the streams are merged
   Duration took{};
+  std::string over_limit;  // what `check_limits` said; the code is then never zero
 
   bool succeeded() const { return code == 0 && !timed_out; }
 };

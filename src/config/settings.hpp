@@ -51,6 +51,12 @@ struct PostVerifySettings {
   Duration outside_window{};  // tickets that others closed this recently are checked too
 };
 
+// The most that one sandboxed command may take, in bytes. Zero stands for the default.
+struct Limits {
+  double disk = 0;
+  double memory = 0;
+};
+
 enum class Land { checkout, commit, branch };
 // The weakest proof that lands unasked.
 enum class Accept { target, proved, gates };
@@ -75,6 +81,7 @@ struct Settings {
   Spend run_budget;
   double keep_bytes = 4.0 * 1024 * 1024 * 1024;
   bool sandbox = true;
+  Limits limits;
   Duration stale_after{};  // zero for never
   PostVerifySettings post_verify;
 

@@ -11,6 +11,7 @@ std::size_t Report::count(Item::Kind kind, Outcome outcome) const {
 bool Report::has_tests() const { return std::ranges::find(items, Item::Kind::test, &Item::kind) != items.end(); }
 
 std::string Report::summary() const {
+  if (!over_limit.empty()) return "over a limit";
   if (ending == Ending::timed_out) return "timed out";
   if (ending == Ending::not_started) return "could not start";
   Strings parts;

@@ -42,6 +42,7 @@ struct Report {
   std::set<std::string> cut_short;  // units, some of whose tests never ran; the empty one stands for all
   Duration took{};
   bool lists_tests = false;
+  std::string over_limit;  // why it was stopped, if that was for disk or memory; it then counts as timed out
 
   std::size_t count(Item::Kind kind, Outcome outcome) const;
   bool has_tests() const;

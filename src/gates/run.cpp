@@ -34,15 +34,18 @@ Result<std::vector<FileLock>> take_turn_at_ports(const Gate& gate, const Scope& 
 
 Report::Ending ending_of(const Exit& exit, const Gate& gate) {
   static const Pattern runner_absent(R"(^(bwrap: |\S+: No module named pytest\s*$))");
-  if (exit.timed_out) return Report::Ending::timed_out;
+  if (exit.timed_out || !exit.over_limit.empty()) return Report::Ending::timed_out;
   const bool absent = exit.code == 126 || exit.code == 127 || (exit.code == 1 && runner_absent.found_in(exit.out));
   return absent && gate.name != "verify" ? Report::Ending::not_started : Report::Ending::finished;
 }
 
 Report read_report(const Exit& exit, const std::string& written, const ReportSource& source) {
   const Gate& gate = source.gate;
-  Report report{
-      .gate = gate.name, .ending = ending_of(exit, gate), .took = exit.took, .lists_tests = gate.lists_tests()};
+  Report report{.gate = gate.name,
+                .ending = ending_of(exit, gate),
+                .took = exit.took,
+                .lists_tests = gate.lists_tests(),
+                .over_limit = exit.over_limit};
   const auto* format = std::ranges::find(formats, gate.report, &Format::name);
   const bool has_format = format != formats.end();
   const bool understood = has_format && format->read(format->from_file ? written : exit.out, source, report);
@@ -53,7 +56,7 @@ Report read_report(const Exit& exit, const std::string& written, const ReportSou
                          (understood && gate.lists_findings() && (format->from_file || !trim(exit.out).empty()));
   std::string problem;
   if (report.ending == Report::Ending::timed_out) {
-    problem = fmt::format("stopped after {}", format_duration(gate.timeout));
+    problem = exit.timed_out ? "stopped after " + format_duration(gate.timeout) : "stopped at a limit";
   } else if (!exit_good && (!explained || report.ending == Report::Ending::not_started)) {
     problem = fmt::format("exit code {}", exit.code);
   } else if (exit_good && has_format && !understood && (format->from_file || gate.lists_tests())) {

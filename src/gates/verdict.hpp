@@ -15,6 +15,9 @@ struct Verdict {
   std::string detail;  // the failures behind a refusal, fit for the next prompt: nothing of hidden tests
 };
 
+// A lane or a gate was stopped for the disk or the memory that it took.
+constexpr std::string_view over_limit_code = "over-limit";
+
 std::string_view name_of(Verdict::Decision decision);
 
 // What the user has allowed for one ticket.

@@ -9,6 +9,8 @@
 #include "loop/own_changes.hpp"
 #include "loop/salvage.hpp"
 #include "loop/shelf.hpp"
+#include "workspace/disk_room.hpp"
+#include "workspace/slot.hpp"
 
 namespace korun {
 namespace {
@@ -69,18 +71,32 @@ Result<> shrink(const Site& site, const Store& store, double limit) {
 
 }  // namespace
 
+void make_room(const Path& state) {
+  const auto is_short = [&] { return DiskRoom::at(state).is_nearly_full(); };
+  if (!is_short()) return;
+  for (const auto& name : names_in(state / "slots")) std::ignore = Slot::free_room(state / "slots" / name);
+  const auto alone = FileLock::try_acquire(state_lock(state));
+  for (const char* name : {"caches", "layers"}) {
+    if (alone && *alone && is_short()) std::ignore = remove_tree(state / name);
+  }
+}
+
 Result<> prune_state(const Site& site, const Store& store, double limit) {
+  make_room(site.state);
   const auto alone = TRY(FileLock::try_acquire(state_lock(site.state)));
+  if (!alone || left_work_behind(site.state)) return {};
+  if (DiskRoom::at(site.state).is_nearly_full()) TRY(sweep_objects(site));
   const Path marker = site.state / "pruned.json";
-  const Json last = TRY(read_record(marker, 1));
+  const Json last = read_record(marker, 1).value_or(Json());
   const double time = std::chrono::duration<double>(now().time_since_epoch()).count();
-  if (!alone || left_work_behind(site.state) || (time < number_at(last, "next") && number_at(last, "limit") == limit))
-    return {};
+  if (time < number_at(last, "next") && number_at(last, "limit") == limit) return {};
   const Stopwatch watch;
   TRY(shrink(site, store, limit));
   // Measuring a large folder takes a while, so it gets a thousandth of the time at most.
   const double pause = std::min(to_seconds(watch.elapsed()) * 1000, 3600.0);
-  return write_record(marker, 1, {{"next", time + pause}, {"limit", limit}});
+  // Without the marker, the next command only measures again.
+  std::ignore = write_record(marker, 1, {{"next", time + pause}, {"limit", limit}});
+  return {};
 }
 
 }  // namespace korun

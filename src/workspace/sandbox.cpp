@@ -2,6 +2,7 @@
 
 #include "base/pattern.hpp"
 #include "config/places.hpp"
+#include "workspace/disk_watch.hpp"
 #include "workspace/overlays.hpp"
 #include "workspace/relay.hpp"
 #include "workspace/tool_roots.hpp"
@@ -53,11 +54,21 @@ Strings take_over_overlays(std::vector<Mount>& mounts) {
   return folders.empty() ? Strings() : overlay_arguments(folders);
 }
 
+std::vector<Path> writable_folders(const Path& cache, const std::vector<Mount>& mounts) {
+  std::vector<Path> folders;
+  if (!cache.empty()) folders.push_back(cache);
+  for (const auto& mount : mounts) {
+    if (mount.kind == Mount::Kind::writable) folders.push_back(mount.source);
+  }
+  return folders;
+}
+
 }  // namespace
 
 Result<Sandbox> Sandbox::prepare(const Repository& repository, const Needs& needs, bool enabled) {
   Sandbox sandbox;
   sandbox.enabled_ = enabled;
+  sandbox.root_ = repository.root;
   sandbox.project_ = repository.project;
   sandbox.passed_variables_ = needs.passed_variables;
   if (!enabled) return sandbox;
@@ -76,13 +87,13 @@ Result<Sandbox> Sandbox::prepare(const Repository& repository, const Needs& need
     return sandbox.run({.argv = {"/bin/true"}, .cwd = "/"}, {}, {},
                        {{Mount::Kind::copy_on_write, repository.git_folder, "/run/korun/trial"}}, {});
   };
-  for (const Overlays way : {Overlays::by_bubblewrap, Overlays::by_korun}) {
+  Exit exit;
+  for (const Overlays way : {Overlays::by_bubblewrap, Overlays::by_korun, Overlays::none}) {
     sandbox.overlays_ = way;
-    if (TRY(attempt()).succeeded()) return sandbox;
+    exit = TRY(attempt());
+    if (exit.out.contains("--size") && std::exchange(sandbox.sizes_tmpfs_, false)) exit = TRY(attempt());
+    if (exit.succeeded()) return sandbox;
   }
-  sandbox.overlays_ = Overlays::none;
-  const Exit exit = TRY(attempt());
-  if (exit.succeeded()) return sandbox;
   return fail("the sandbox cannot start ({}). Allow unprivileged user namespaces on this machine. {}",
               first_line(exit.out), without_sandbox);
 }
@@ -115,7 +126,12 @@ Strings Sandbox::arguments(const Access& access, const Path& cache, const std::v
   Strings arguments = {program_, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"};
   append(arguments, {"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"});
   const auto show = [&](const Path& path) { add_mount(arguments, {Mount::Kind::read_only, path, path}, false); };
-  for (const auto& folder : hidden_) append(arguments, {"--tmpfs", folder});
+  // A little over the limit, so that the command is stopped with a reason before its writes fail.
+  const std::string size = fmt::format("{:.0f}", std::max(memory_watch({}).temporary_files_limit() * 1.125, 4096.0));
+  const auto lay_tmpfs = [&](const Path& folder) {
+    append(arguments, sizes_tmpfs_ ? Strings{"--size", size, "--tmpfs", folder} : Strings{"--tmpfs", folder});
+  };
+  for (const auto& folder : hidden_) lay_tmpfs(folder);
   if (!cache.empty() && is_folder(home_folder())) append(arguments, {"--bind", cache, home_folder() / ".cache"});
   for (const auto& root : tool_roots_) show(root);
   for (const auto& name : access.read) {
@@ -125,7 +141,7 @@ Strings Sandbox::arguments(const Access& access, const Path& cache, const std::v
     if (is_hidden(path, hidden_) && real_path(path) != path && !is_hidden(path, tool_roots_)) show(path);
   }
   for (const auto& folder : private_) {
-    if (is_folder(folder)) append(arguments, {"--tmpfs", folder});
+    if (is_folder(folder)) lay_tmpfs(folder);
     if (!is_folder(folder)) add_mount(arguments, {Mount::Kind::hidden, folder, folder}, false);
   }
   if (access.network) {
@@ -136,8 +152,40 @@ Strings Sandbox::arguments(const Access& access, const Path& cache, const std::v
   return arguments;
 }
 
+MemoryWatch Sandbox::memory_watch(const std::vector<Mount>& mounts) const {
+  constexpr double largest = 1e18;
+  MemoryWatch watch{limits_.memory > 0 ? std::min(limits_.memory, largest) : default_memory_limit()};
+  if (!enabled_) return watch;
+  watch.memory_folders = {"/dev"};
+  append(watch.memory_folders, hidden_);
+  append(watch.memory_folders, private_);
+  for (const auto& mount : mounts) {
+    if (mount.kind == Mount::Kind::copy_on_write) watch.memory_folders.push_back(mount.target);
+  }
+  return watch;
+}
+
 Result<Exit> Sandbox::run(Command command, const Access& access, const Path& cache, std::vector<Mount> mounts,
                           const Scope& scope) const {
+  DiskWatch disk(limits_.disk > 0 ? limits_.disk : default_disk_limit, writable_folders(cache, mounts), root_);
+  MemoryWatch memory = memory_watch(mounts);
+  memory.disks = disk.devices();
+  bool took_disk = false;
+  command.check_limits = [&](pid_t keeper) {
+    const auto processes = keeper == 0 ? std::vector<Descendant>() : descendants_of(keeper);
+    const std::string reason = disk.check(processes);
+    took_disk = !reason.empty();
+    return took_disk ? reason : memory.check(processes);
+  };
+  Exit exit = TRY(start(std::move(command), access, cache, std::move(mounts), scope));
+  if (const Strings removed = took_disk ? disk.free_room() : Strings(); !removed.empty())
+    exit.over_limit += fmt::format(". Removed: {}", shorten(printable(join(removed, ", ")), 300));
+  if (!exit.over_limit.empty()) exit.out += fmt::format("\nkorun stopped this command: {}\n", exit.over_limit);
+  return exit;
+}
+
+Result<Exit> Sandbox::start(Command command, const Access& access, const Path& cache, std::vector<Mount> mounts,
+                            const Scope& scope) const {
   if (enabled_) {
     Strings argv = overlays_ == Overlays::by_korun ? take_over_overlays(mounts) : Strings();
     append(argv, arguments(access, cache, mounts));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "config/settings.hpp"
+#include "workspace/memory_watch.hpp"
 #include "workspace/site.hpp"
 
 namespace korun {
@@ -22,9 +23,11 @@ class Sandbox {
   bool enabled() const { return enabled_; }
   // No command sees it from now on, wherever it lies.
   void hide(Path path) { private_.push_back(std::move(path)); }
+  void set_limits(const Limits& limits) { limits_ = limits; }
   // The few variables that tools need, and those that `access` names.
   Environment environment(const Access& access) const;
-  // `cache` becomes ~/.cache. `command.cwd` is a path inside the sandbox.
+  // `cache` becomes ~/.cache. `command.cwd` is a path inside the sandbox. A command that passes a limit is ended, what
+  // it wrote is removed, and its output says so.
   Result<Exit> run(Command command, const Access& access, const Path& cache, std::vector<Mount> mounts,
                    const Scope& scope) const;
 
@@ -32,10 +35,16 @@ class Sandbox {
   enum class Overlays { by_bubblewrap, by_korun, none };
 
   Strings arguments(const Access& access, const Path& cache, const std::vector<Mount>& mounts) const;
+  MemoryWatch memory_watch(const std::vector<Mount>& mounts) const;
+  Result<Exit> start(Command command, const Access& access, const Path& cache, std::vector<Mount> mounts,
+                     const Scope& scope) const;
 
   bool enabled_ = false;
+  bool sizes_tmpfs_ = true;  // since bubblewrap 0.7
+  Limits limits_;
   Overlays overlays_ = Overlays::none;
   Path program_;
+  Path root_;
   Path project_;
   Strings passed_variables_;
   std::vector<Path> hidden_;

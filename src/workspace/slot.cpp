@@ -116,7 +116,18 @@ std::vector<Mount> Slot::mounts() const {
 }
 
 Result<Exit> Slot::run(const SlotCommand& command, const Scope& scope) const {
-  return stage().run(command, sandbox_->enabled() ? mounts() : std::vector<Mount>(), scope);
+  Exit exit = TRY(stage().run(command, sandbox_->enabled() ? mounts() : std::vector<Mount>(), scope));
+  if (exit.over_limit.empty()) return exit;
+  std::call_once(overrun_->first, [&] { overrun_->reason = exit.over_limit; });
+  overrun_->signal.request_stop();
+  return exit;
+}
+
+std::string Slot::over_limit() const { return overrun_->signal.stop_requested() ? overrun_->reason : ""; }
+
+Result<> Slot::empty() const {
+  for (const auto& folder : {files(), exchange(), folder_ / "build"}) TRY(remove_tree(folder));
+  return {};
 }
 
 }  // namespace korun

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "base/lock.hpp"
 #include "workspace/slot_files.hpp"
 #include "workspace/slot_git.hpp"
@@ -23,6 +25,11 @@ class Slot {
   Result<> reset(const Snapshot& snapshot, const Tree& tree, History history = History::shown);
   // In the project's folder.
   Result<Exit> run(const SlotCommand& command, const Scope& scope) const;
+  // Why the first of its commands that passed a limit was stopped; empty if none was. Its files are then of no use.
+  std::string over_limit() const;
+  std::stop_token when_over_limit() const { return overrun_->signal.get_token(); }
+  // Frees the room of its files. It needs a reset afterwards.
+  Result<> empty() const;
   // What changed since the reset, apart from litter and new files that git ignores. Stores the new blobs.
   Result<Patch> capture(const Scope& scope) const;
 
@@ -31,6 +38,8 @@ class Slot {
   Result<> mark_occupant(const std::string& occupant) const;
   // What each occupant that died had changed. It frees their slots.
   static Result<std::map<std::string, Patch>> salvage(const Site& site, const Sandbox& sandbox, const Scope& scope);
+  // Empties the slot in that folder unless it is in use. Of work that waits to be salvaged, only files over 1 MiB go.
+  static Result<> free_room(const Path& folder);
   static bool any_occupied(const Path& state);
   // False only if it is certain that no file of the tree has changed, and none has been added beside them.
   bool was_written() const { return files_->was_written(); }
@@ -48,6 +57,12 @@ class Slot {
  private:
   static constexpr std::string_view occupant_file = "occupant.json";
 
+  struct Overrun {
+    std::once_flag first;
+    std::string reason;  // set before the signal
+    std::stop_source signal;
+  };
+
   Slot(const Site& site, const Sandbox& sandbox, Role role, Path folder, FileLock lock);
   Result<Strings> bring_carried() const;
   Result<SlotHistory> prepare_history(const Snapshot& snapshot);
@@ -63,6 +78,7 @@ class Slot {
   std::vector<Carried> carried_;
   History history_ = History::shown;
   std::vector<Mount> history_mounts_;
+  std::unique_ptr<Overrun> overrun_ = std::make_unique<Overrun>();
 };
 
 }  // namespace korun

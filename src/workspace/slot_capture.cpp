@@ -1,5 +1,6 @@
 #include "base/pattern.hpp"
 #include "base/record.hpp"
+#include "workspace/disk_room.hpp"
 #include "workspace/slot.hpp"
 
 namespace korun {
@@ -20,12 +21,40 @@ Result<> drop_ignored(const Repository& repository, const Path& folder, Strings&
   return {};
 }
 
+// A change is stored, judged in another slot and landed, so it needs its size three times over.
+Result<> check_room_for(const Strings& changed, const Walked& walked, const Path& state) {
+  double bytes = 0;
+  for (const auto& path : changed) {
+    const auto* file = find_by_path(walked.files, path);
+    if (file != nullptr && file->stamp.size <= max_file_size) bytes += static_cast<double>(file->stamp.size);
+  }
+  const double room = DiskRoom::at(state).free_bytes;
+  if (bytes * 3 <= room) return {};
+  return fail(Fault::bad_input, "its files have {}, and the {} free on the disk are too little to judge them",
+              format_size(bytes), format_size(room));
+}
+
 }  // namespace
 
 Result<> Slot::mark_occupant(const std::string& occupant) const {
   if (occupant.empty()) return remove_tree(folder_ / occupant_file);
   return write_record(folder_ / occupant_file, 1, {{"occupant", occupant}, {"tree", hex_of(tree_.id())}},
                       Durability::cached);
+}
+
+Result<> Slot::free_room(const Path& folder) {
+  constexpr std::int64_t largest_kept = std::int64_t{1} << 20U;
+  const auto lock = TRY(FileLock::try_acquire(folder / "lock"));
+  if (!lock) return {};
+  const bool is_occupied = path_exists(folder / occupant_file);
+  for (const auto& name : names_in(folder)) {
+    if (name != "lock" && !(is_occupied && has(Strings{"files", "stamps", std::string(occupant_file)}, name)))
+      TRY(remove_tree(folder / name));
+  }
+  for (const auto& file : walk(folder / "files", [](const std::string&) { return true; }).value_or(Walked()).files) {
+    if (file.stamp.size > largest_kept) TRY(remove_tree(folder / "files" / file.path));
+  }
+  return {};
 }
 
 bool Slot::any_occupied(const Path& state) {
@@ -90,6 +119,7 @@ Result<Patch> Slot::capture(const Scope& scope) const {
   }
   append(changed, added);
   std::ranges::sort(changed);
+  TRY(check_room_for(changed, walked, site_->state));
   Patch patch;
   for (const auto& path : changed) {
     Change change{path, tree_.find(path)};
