@@ -1,7 +1,7 @@
 #include "app/doctor.hpp"
 
 #include "app/doctor_checks.hpp"
-#include "base/secrets.hpp"
+#include "workspace/project_secrets.hpp"
 
 namespace korun {
 
@@ -39,8 +39,7 @@ Json Diagnosis::to_json(bool advice, bool catalog) const {
 
 Diagnosis diagnose_project(const Caller& caller) {
   const Patient patient = Patient::examine(find_project(caller.folder).value_or(caller.folder), caller.stop);
-  Secrets secrets = Secrets::from_environment();
-  if (patient.settings && patient.settings->provider) secrets.add(patient.settings->provider->api_key);
+  const Secrets secrets(ProjectSecrets::of(patient.folder));
   Diagnosis diagnosis{patient.folder};
   for (const auto& [name, looks_at, run] : doctor_checks()) {
     if (caller.sink) caller.sink({"progress", "", {{"text", fmt::format("checking {}", name)}}});

@@ -1,9 +1,10 @@
 #include "app/project.hpp"
 
 #include "app/live_attempts.hpp"
-#include "base/secrets.hpp"
 #include "config/trust.hpp"
 #include "events/journal.hpp"
+#include "gates/toolchain.hpp"
+#include "workspace/project_secrets.hpp"
 
 namespace korun {
 
@@ -11,6 +12,7 @@ Result<std::unique_ptr<Project>> Project::open_exactly(const Caller& caller, con
                                                        const SettingOverrides& overrides) {
   Settings settings = TRY(load_settings(folder, overrides));
   Policy policy = TRY(load_policy(folder));
+  ProjectSecrets::of(folder)->set_up({settings.keys, settings.merged, policy, toolchain_needs});
   return std::make_unique<Project>(caller, folder, std::move(settings), std::move(policy));
 }
 
@@ -35,11 +37,12 @@ Project::Project(const Caller& caller, Path project_folder, Settings project_set
       confirm_(caller.confirm) {}
 
 Sink Project::make_sink(const Caller& caller) {
-  Secrets secrets = Secrets::from_environment();
-  for (const auto& key : keys()) secrets.add(key);
-  return [this, secrets, journal = Journal(folder), live = live_attempts_folder(folder), face = caller.sink,
+  return [this, all = secrets(), known = ProjectSecrets::known_of(folder), journal = Journal(folder),
+          live = live_attempts_folder(folder), face = caller.sink,
           warned = std::make_shared<std::atomic_flag>()](Event event) {
-    secrets.mask_strings_in(event.data);
+    // These quote only what has been masked before, and a command that emits no others is spared the search.
+    const bool is_koruns_own = event.kind == "control.command" || event.kind.ends_with("progress");
+    (is_koruns_own ? known : all).mask_strings_in(event.data);
     const auto written = journalling_ && !event.kind.ends_with("progress") && !event.kind.starts_with("agent.")
                              ? journal.append(event)
                              : Result<>();
@@ -54,12 +57,7 @@ Sink Project::make_sink(const Caller& caller) {
 
 Strings Project::keys() const { return settings.keys; }
 
-Secrets Project::secrets() const {
-  Secrets secrets = Secrets::from_environment();
-  for (const auto& key : keys()) secrets.add(key);
-  secrets.add_dotenv(read_file(folder / ".env", std::size_t{1} << 20U).value_or(""));
-  return secrets;
-}
+Secrets Project::secrets() const { return Secrets(ProjectSecrets::of(folder)); }
 
 Result<> Project::write_own_file(std::string_view name, std::string_view text, Durability durability) const {
   const Path path = folder / name;

@@ -37,7 +37,7 @@ class Project {
   Result<> require_trust(bool to_run_commands = false);
   bool trusted() const { return trusted_; }
   Strings keys() const;
-  // Those keys, and the secrets of the environment and the project's .env.
+  // Those keys, and the secrets of the environment and the project's files. It stays up to date.
   Secrets secrets() const;
   // `name` is relative to the project. A link there, which a clone could bring, is refused.
   Result<> write_own_file(std::string_view name, std::string_view text,

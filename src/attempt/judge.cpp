@@ -1,6 +1,7 @@
 #include "attempt/judge.hpp"
 
 #include "attempt/gate_runner.hpp"
+#include "attempt/leaks.hpp"
 #include "gates/blame.hpp"
 #include "gates/compare.hpp"
 #include "gates/layers.hpp"
@@ -33,6 +34,7 @@ class Trial {
         TRY(inspect({workshop_.site, runner_.checks(), snapshot_, judge_files_, workshop_.policy.forbidden_paths},
                     patch, context_));
     if (auto refused = refuse_by_diff(evidence_)) return *refused;
+    if (auto refused = TRY(refuse_by_secrets(workshop_.site, job_.snapshot.secrets, patch))) return *refused;
     note_blame();
     const Tree tree = TRY(with(patch));
     candidate.tree = hex_of((batch != nullptr ? *batch : tree).id());
@@ -52,6 +54,18 @@ class Trial {
       TRY(run_aims(own_tests(evidence_), evidence_.run_a, tree, evidence_.repeat));
     }
     return decide(evidence_);
+  }
+
+  // A refusal names the limit that a gate passed on the candidate, as its tests then say nothing.
+  void name_passed_limit(Verdict& verdict) const {
+    if (verdict.decision != Verdict::Decision::refused) return;
+    for (const Reports* reports : {&evidence_.target_run, &evidence_.run_a}) {
+      for (const auto& report : *reports) {
+        if (report.over_limit.empty()) continue;
+        verdict.code = over_limit_code;
+        verdict.reason = fmt::format("with it, the gate {} was stopped: {}", report.gate, report.over_limit);
+      }
+    }
   }
 
   Json summaries() const {
@@ -174,6 +188,7 @@ Result<> judge(const Workshop& workshop, const Job& job, const Baseline& baselin
   candidate.install.clear();
   candidate.verdict = TRY(trial.hold(candidate, batch));
   TRY(apply_limits(workshop.site, job, candidate, context));
+  trial.name_passed_limit(candidate.verdict);
   candidate.verdict.reason = printable(job.snapshot.secrets.mask(replace_all(candidate.verdict.reason, "\n", " ")));
   candidate.gates = trial.summaries();
   return {};

@@ -1,5 +1,6 @@
 #include "fleet/outpost.hpp"
 
+#include "base/secret_finder.hpp"
 #include "config/places.hpp"
 #include "fleet/order.hpp"
 #include "fleet/snapshots.hpp"
@@ -40,6 +41,19 @@ Result<> install_dependencies_of(const Workshop& workshop, const Tree& tree, con
   return {};
 }
 
+// A worker has no checkout to find them in, and a lane could read such a file from the slot's history.
+void add_hidden_secrets(const Workshop& workshop, const ToolSettings& tools, Snapshot& snapshot) {
+  constexpr std::size_t most_bytes = std::size_t{4} << 20U;
+  const PathRules rules(workshop.policy, tools);
+  std::size_t bytes = 0;
+  for (const auto& entry : snapshot.tree.entries()) {
+    if (bytes > most_bytes || !rules.hidden(in_project(workshop.site.repository, entry.path))) continue;
+    const std::string text = workshop.site.objects.get(entry.blob.id).value_or("").substr(0, most_bytes / 4);
+    bytes += text.size();
+    snapshot.secrets.add(secrets_in_file(entry.path, text, true));
+  }
+}
+
 }  // namespace
 
 // A slot is mounted at its repository's path, so an empty repository stands in for the runner's.
@@ -55,6 +69,7 @@ Result<Site> Outpost::open_site(const std::string& prefix, const Context& contex
   Site site{repository, state, ObjectStore(state / "store"), toolchain_needs()};
   TRY(site.objects.prepare());
   sandbox_ = TRY(Sandbox::prepare(repository, site.needs, true));
+  sandbox_.set_limits(setup_.settings.limits);
   for (const auto& file : fleet_login_files(setup_.settings.merged)) sandbox_.hide(file);
   // A worker that was killed left its jobs to others.
   TRY(Slot::salvage(site, sandbox_, context));
@@ -123,6 +138,7 @@ Result<Outpost::Ready> Outpost::prepare(const Json& order, const Context& contex
     ready.workshop = workshop_;
   }
   const Workshop& workshop = *ready.workshop;
+  add_hidden_secrets(workshop, TRY(read_tool_settings(settings.merged)), ready.job.snapshot);
   for (const auto& pair : field(order, "flaky")) {
     if (pair.size() == 2 && pair.is_array() && pair[0].is_string() && pair[1].is_string())
       workshop.memory.add_flaky({{pair[0], pair[1]}});

@@ -1,7 +1,5 @@
 #include "lanes/agent_bench.hpp"
 
-#include "workspace/listing.hpp"
-
 namespace korun {
 
 std::vector<Mount> guard_mounts(const Stage& stage, const Strings& paths, const PathRules& rules) {
@@ -36,18 +34,6 @@ std::vector<Mount> guard_mounts(const Stage& stage, const Strings& paths, const 
     }
   }
   return mounts;
-}
-
-void add_hidden_keys(Secrets& secrets, const Site& site, const Tree& tree, const PathRules& rules) {
-  constexpr std::size_t most_bytes = std::size_t{256} << 10U;
-  std::size_t bytes = 0;
-  for (const auto& entry : tree.entries()) {
-    if (bytes > most_bytes || !rules.hidden(in_project(site.repository, entry.path))) continue;
-    const std::string text = read_file(site.repository.root / entry.path, most_bytes).value_or("");
-    bytes += text.size();
-    if (is_dotenv(entry.path)) secrets.add_dotenv(text);
-    secrets.add_credentials(text);
-  }
 }
 
 Strings paths_in(const Tree& tree) {

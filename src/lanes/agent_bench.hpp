@@ -8,8 +8,6 @@ namespace korun {
 
 // `paths` start at the repository's root, and a folder's ends in a slash. Folders of dependencies stay as they are.
 std::vector<Mount> guard_mounts(const Stage& stage, const Strings& paths, const PathRules& rules);
-// Git's history still holds a hidden file that it tracks, so what looks like a key in one is masked too.
-void add_hidden_keys(Secrets& secrets, const Site& site, const Tree& tree, const PathRules& rules);
 Strings paths_in(const Tree& tree);
 
 SlotCommand shell_command(const ShellCall& call, const Surroundings& surroundings);

@@ -103,7 +103,6 @@ Result<LaneEnd> run_outside_agent(const AgentLaunch& launch, const Assignment& a
   account.change_secrets([&](Secrets& secrets) {
     for (const auto& name : launch.settings.access.env) secrets.add(variable(name));
     login->add_keys_to(secrets);
-    add_hidden_keys(secrets, stage.site, slot.tree(), rules);
   });
   std::stop_source halt;
   const std::stop_callback when_stopped(context.stop, [&] { halt.request_stop(); });

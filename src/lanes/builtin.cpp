@@ -15,8 +15,7 @@ Result<LaneEnd> run_builtin_lane(const ProviderSettings& provider, const AgentSe
   const PathRules rules(assignment.policy, tools);
   Surroundings surroundings = assignment.surroundings;
   append(surroundings.mounts, guard_mounts(stage, paths_in(slot.tree()), rules));
-  Secrets secrets = assignment.secrets;
-  add_hidden_keys(secrets, stage.site, slot.tree(), rules);
+  const Secrets& secrets = assignment.secrets;
   const auto shell = [&](const ShellCall& call, const Scope& scope) -> Result<Exit> {
     Exit exit = TRY(slot.run(shell_command(call, surroundings), scope));
     exit.out = secrets.mask(std::move(exit.out));

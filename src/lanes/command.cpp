@@ -64,7 +64,6 @@ Result<LaneEnd> run_command_lane(const LaneSettings& settings, const ToolSetting
   std::ranges::copy_if(guard_mounts(slot.stage(), paths_in(slot.tree()), rules), std::back_inserter(command.mounts),
                        [](const Mount& mount) { return mount.kind == Mount::Kind::hidden; });
   Secrets secrets = assignment.secrets;
-  add_hidden_keys(secrets, slot.stage().site, slot.tree(), rules);
   for (const auto& name : settings.access.env) secrets.add(variable(name));
   OutputTeller teller(secrets, context);
   command.on_output = std::bind_front(&OutputTeller::take, &teller);

@@ -7,19 +7,19 @@
 
 namespace korun {
 
-// What a reader without the token must not see: the token, and the keys of the environment, the settings and .env.
-// The files are read again each second that it is used, and a key once known stays hidden. Any thread may use it.
+// What a reader without the token must not see: the server's tokens and the project's secrets. The settings are read
+// again each second that it is used. Any thread may use it.
 class HiddenKeys {
  public:
-  HiddenKeys(Path project, std::string_view token);
+  HiddenKeys(Path project, const Strings& tokens);
   std::string mask(std::string text);
 
  private:
-  std::shared_ptr<const Secrets> current();
+  void read_settings_if_stale();
 
   Path project_;
+  Secrets secrets_;
   std::mutex mutex_;  // guards the rest
-  std::shared_ptr<const Secrets> keys_;
   std::chrono::steady_clock::time_point stale_at_;
 };
 

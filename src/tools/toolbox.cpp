@@ -55,6 +55,21 @@ Result<ToolOutcome> use_tool(const ToolUse& use) {
   return outcome;
 }
 
+// A model that was shown the mask takes it for the file's text, and would write it in place of the secret.
+Result<> refuse_written_mask(const ToolUse& use) {
+  if (use.tool.nature != Tool::Nature::edits && use.tool.nature != Tool::Nature::runs) return {};
+  const std::size_t masks = count_masks(dump_json(use.arguments));
+  if (masks == 0 || !Secrets::any_was_masked()) return {};
+  // The masks that a file really has may stay in it.
+  const auto path = use.files.locate(text_at(use.arguments, "path"));
+  const std::string file = path ? use.files.read(*path).value_or("") : "";
+  const std::string replaced = use.arguments.contains("old_str") ? use.text("old_str") : file;
+  const std::size_t named = count_masks(text_at(use.arguments, "old_str"));
+  if (masks - named <= count_masks(replaced) && named <= count_masks(file)) return {};
+  return fail("{} stands for a secret, and is not what the file holds. Use edit_file on the text before or after it.",
+              secret_mask);
+}
+
 Result<ToolOutcome> try_call(ToolKit& kit, const ToolCall& call, ToolCaller& caller, const Context& context) {
   if (context.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
   const Tool* tool = find_tool(kit.tools, call.name);
@@ -63,6 +78,8 @@ Result<ToolOutcome> try_call(ToolKit& kit, const ToolCall& call, ToolCaller& cal
     return fail("You cannot use {} here. Do the task without it.", tool->spec.name);
   CheckedArguments checked = TRY(check_arguments(tool->spec, call.arguments));
   const ToolUse use{*tool, kit, kit.files, context, caller, std::move(checked.values), std::move(checked.unknown)};
+  TRY(refuse_written_mask(use));
+  for (const char* name : {"path", "command"}) kit.workbench.secrets.read_files_named_in(text_at(use.arguments, name));
   if (const std::string objection = TRY(objection_before(use)); !objection.empty())
     return fail("That was not done. {}", objection);
   ToolOutcome outcome = TRY(use_tool(use));
@@ -76,6 +93,7 @@ Result<ToolOutcome> try_call(ToolKit& kit, const ToolCall& call, ToolCaller& cal
 ToolOutcome run_call(ToolKit& kit, const ToolCall& call, ToolCaller& caller, const Context& context) {
   auto outcome = try_call(kit, call, caller, context);
   if (!outcome) outcome = ToolOutcome{ToolOutcome::Kind::refused, "Error: " + outcome.error().message};
+  kit.workbench.secrets.read_files_named_in(outcome->text);
   outcome->text = head_and_tail(kit.workbench.secrets.mask(std::move(outcome->text)), tool_result_limit);
   return *std::move(outcome);
 }

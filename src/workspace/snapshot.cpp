@@ -5,6 +5,7 @@
 #include "base/parallel.hpp"
 #include "base/pattern.hpp"
 #include "workspace/listing.hpp"
+#include "workspace/project_secrets.hpp"
 #include "workspace/stamps.hpp"
 
 namespace korun {
@@ -91,17 +92,6 @@ Result<Tree> store_files(const Site& site, std::vector<Walked::File> files, cons
   return Tree::make(site.objects, std::move(entries), earlier);
 }
 
-// `path` is ignored by git.
-void note_secrets_of(const Path& root, const std::string& path, Secrets& secrets) {
-  static const Globs credentials({".envrc", ".npmrc", ".yarnrc*", ".pypirc", ".netrc", ".dev.vars", "*.tfvars",
-                                  "auth.json", "*credentials.*", "credentials*", "secrets.*", "client_secret*.json",
-                                  "*service?account*.json", "*.pem", "*.key"});
-  constexpr std::size_t largest_credentials = std::size_t{16} << 10U;
-  if (is_dotenv(path)) secrets.add_dotenv(read_file(root / path, max_copied_size).value_or(""));
-  if (credentials.match(Path(path).filename().native()))
-    secrets.add_credentials(read_file(root / path, largest_credentials).value_or(""));
-}
-
 Result<Snapshot> read_checkout(const Site& site, const Tree& earlier, const Scope& scope) {
   const Path& root = site.repository.root;
   auto references = std::async(std::launch::async, [&] {
@@ -110,7 +100,9 @@ Result<Snapshot> read_checkout(const Site& site, const Tree& earlier, const Scop
   auto stamps = std::async(std::launch::async, Stamps::load, checkout_stamps(site));
   Stamps fresh = Stamps::begin();
   Listing listing = TRY(list_checkout(site, scope));
-  Snapshot snapshot{.secrets = Secrets::from_environment()};
+  const auto secrets = ProjectSecrets::of(site.repository.project);
+  secrets->read_files(site, listing);
+  Snapshot snapshot{.secrets = Secrets(secrets)};
   std::erase_if(listing.files, [&](const auto& file) {
     if (file.stamp.size <= max_file_size) return false;
     snapshot.carried.push_back({file.path, Carried::How::read_only, true});
@@ -118,10 +110,7 @@ Result<Snapshot> read_checkout(const Site& site, const Tree& earlier, const Scop
     return true;
   });
   for (const auto& folder : listing.ignored_folders) snapshot.left_out.push_back(folder + '/');
-  for (const auto& file : listing.ignored_files) {
-    snapshot.left_out.push_back(file.path);
-    note_secrets_of(root, file.path, snapshot.secrets);
-  }
+  for (const auto& file : listing.ignored_files) snapshot.left_out.push_back(file.path);
   snapshot.tree = TRY(store_files(site, std::move(listing.files), stamps.get(), std::move(fresh), earlier));
   choose_carried(site, listing, snapshot);
   snapshot.references = TRY(references.get());

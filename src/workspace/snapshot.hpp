@@ -19,7 +19,7 @@ struct Snapshot {
   std::vector<Carried> carried;
   Strings left_out;        // ignored or too large; folders end in a slash
   std::string references;  // HEAD and the tags, as `git show-ref` lists them
-  Secrets secrets;         // from the environment and the checkout's .env files
+  Secrets secrets;         // the project's
 };
 
 // The checkout byte for byte: tracked and untracked files, and those of submodules and nested repositories. Writes only

@@ -1,0 +1,100 @@
+#include "base/secret_list.hpp"
+
+#include "base/files.hpp"
+#include "base/hash.hpp"
+#include "base/pattern.hpp"
+#include "base/secret_words.hpp"
+
+namespace korun {
+namespace {
+
+constexpr std::size_t longest_secret = 8192;
+
+// It says where the secret comes from, or that one is still to be filled in.
+bool is_reference(std::string_view value) {
+  static const Pattern reference(
+      R"(^(\$\{.*\}|\$\(.*\)|\$[A-Z_]+|\{\{.*\}\}|\{\w*\}|<.*>|%\(?\w+(\)s|%)|[*x.]+|[|>][+-]?|-----.*-----)$)");
+  return reference.found_in(value);
+}
+
+bool is_path(std::string_view value) {
+  static const Pattern path(R"(^(~|\.\.?)?(/[\w. -]+)+/?$)");
+  return path.found_in(value) && (!value.starts_with('/') || value.size() < 20 || path_exists(value) ||
+                                  is_made_of_words(value.substr(value.find_first_not_of("/."))));
+}
+
+std::string without_percent_codes(std::string_view text) {
+  static const Pattern code("%([0-9A-Fa-f]{2})");
+  std::string plain(text);
+  for (const auto& found : code.find_all(text)) plain = replace_all(plain, found[0], from_hex(lower(found[1])));
+  return plain;
+}
+
+}  // namespace
+
+void SecretList::keep(std::string_view value, bool may_be_ordinary) {
+  if (value.size() > longest_secret || is_stock_value(value) || is_reference(value)) return;
+  found_.push_back({std::string(value), may_be_ordinary});
+  const auto is_escaped = [](unsigned char each) { return each == '\\' || each == '"' || each == '\'' || each > 127; };
+  if (std::ranges::none_of(value, is_escaped)) return;
+  // As JSON writes it, and as Python's repr does.
+  const std::string quoted = dump_json(value);
+  const std::string doubled = replace_all(value, "\\", "\\\\");
+  for (const auto& form : {quoted.substr(1, quoted.size() - 2), doubled, replace_all(doubled, "'", "\\'")})
+    found_.push_back({form, may_be_ordinary});
+}
+
+void SecretList::add_password(std::string_view value) {
+  for (const auto line : split_lines(value)) {
+    const std::string_view text = trim(line);
+    const std::size_t shortest = parse_integer(text) ? 6 : has_only_letters(text) ? 5 : 4;
+    if (text.size() >= shortest) keep(text, text.size() < shortest_embedded_secret || !looks_random(text));
+  }
+}
+
+void SecretList::add_named(std::string_view name, std::string_view value) {
+  static const Pattern after_scheme(R"((?i)^(?:bearer|basic|token) +(\S+)$)");
+  static const Pattern plain_address(R"(^[\w+]+://([^/?#]*@)?[\w.:-]*(/[\w.-]{0,19})*$)");
+  value = trim(value);
+  const NameSays says = value.size() < 4 ? NameSays::harmless : meaning_of_name(name);
+  if (says == NameSays::secret) {
+    const auto credentials = after_scheme.find(value);
+    return add_password(credentials ? (*credentials)[1] : value);
+  }
+  if (!is_private_ && says != NameSays::maybe) return;
+  for (const auto line : split_lines(value)) {
+    const std::string_view text = trim(line);
+    if (text.size() < shortest_embedded_secret || is_path(text) || plain_address.found_in(text)) continue;
+    const bool is_words = is_made_of_words(text);
+    const bool is_one_word = is_words && has_only_letters(text) && text.size() < 16;
+    if (is_words && (!is_private_ || says == NameSays::harmless || (is_one_word && says != NameSays::maybe))) continue;
+    keep(text, !looks_random(text) || says != NameSays::maybe);
+  }
+}
+
+void SecretList::add_from_urls(std::string_view text) {
+  static const Pattern in_address(R"re(://[^/\s:@"']*:([^/\s"']+)@|\w:([^\s"':]+)@(?:tcp|unix)\(|://(\w{20,})@)re");
+  for (const auto& found : in_address.find_all(text)) {
+    const std::string password = fmt::format("{}{}{}", found[1], found[2], found[3]);
+    add_password(password);
+    if (password.contains('%')) add_password(without_percent_codes(password));
+  }
+}
+
+void SecretList::add_json(const Json& value, std::string_view name) {
+  if (value.is_string() || value.is_number_integer()) {
+    const std::string text = value.is_string() ? value.get<std::string>() : dump_json(value);
+    add_named(name, text);
+    add_from_urls(text);
+  }
+  if (!value.is_structured()) return;
+  const bool is_under_secret = !name.empty() && meaning_of_name(name) == NameSays::secret;
+  for (const auto& [key, each] : value.items()) {
+    // Kubernetes lists variables as {name, value}.
+    const std::string own = key == "value" && !text_at(value, "name").empty() ? text_at(value, "name") : key;
+    const bool inherits = value.is_array() || (is_under_secret && meaning_of_name(own) != NameSays::harmless);
+    add_json(each, inherits ? name : own);
+  }
+}
+
+}  // namespace korun
