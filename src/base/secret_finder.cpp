@@ -66,6 +66,8 @@ void add_bare_value(std::string_view line, SecretList& list) {
                                 R"re(^\s*([\w.-]+):([^\s"'/].*)$)re");
   static const Pattern spaced(R"re(^\s*([\w.-]+)[ \t]+([^\s"'=:]\S*?);?\s*$|\s(password)\s+(?:is\s+)?(\S+))re");
   static const Pattern comment(R"(\s+[#;].*$)");
+  static const Pattern test_result(R"(\bPASS[: ] *[^ =])");
+  if (test_result.found_in(line)) return;
   if (const auto found = assigned.find(line)) {
     const std::string name = fmt::format("{}{}{}", (*found)[1], (*found)[3], (*found)[5]);
     const std::string rest = fmt::format("{}{}{}", (*found)[2], (*found)[4], (*found)[6]);

@@ -55,9 +55,11 @@ void SecretList::add_password(std::string_view value) {
 void SecretList::add_named(std::string_view name, std::string_view value) {
   static const Pattern after_scheme(R"((?i)^(?:bearer|basic|token) +(\S+)$)");
   static const Pattern plain_address(R"(^[\w+]+://([^/?#]*@)?[\w.:-]*(/[\w.-]{0,19})*$)");
+  static const Pattern long_run("[A-Za-z0-9]{16}");
   value = trim(value);
   const NameSays says = value.size() < 4 ? NameSays::harmless : meaning_of_name(name);
   if (says == NameSays::secret) {
+    if (value.rfind('/') > 0 && is_path(value)) return;
     const auto credentials = after_scheme.find(value);
     return add_password(credentials ? (*credentials)[1] : value);
   }
@@ -65,6 +67,7 @@ void SecretList::add_named(std::string_view name, std::string_view value) {
   for (const auto line : split_lines(value)) {
     const std::string_view text = trim(line);
     if (text.size() < shortest_embedded_secret || is_path(text) || plain_address.found_in(text)) continue;
+    if (says == NameSays::harmless && !long_run.found_in(text)) continue;
     const bool is_words = is_made_of_words(text);
     const bool is_one_word = is_words && has_only_letters(text) && text.size() < 16;
     if (is_words && (!is_private_ || says == NameSays::harmless || (is_one_word && says != NameSays::maybe))) continue;

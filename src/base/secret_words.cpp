@@ -18,7 +18,9 @@ NameSays meaning_of_name(std::string_view name) {
       "(app|auth|master|signing|encryption|license|account|client|session|shared)[^a-z]key");
   static const Pattern maybe("(^|[^a-z])(keys?|auth|tokens|salt|pepper|cookie|dsn|webhook|pin|mnemonic)($|[^a-z])");
   const std::string words = lower(hump.replace_all(name, R"(\1_\2)"));
-  if (harmless.found_in(words)) return NameSays::harmless;
+  // These say whose password it is.
+  static const Pattern of_whom("(^|[^a-z])(root|user|database|id)$");
+  if (harmless.found_in(words) && !(of_whom.found_in(words) && secret.found_in(words))) return NameSays::harmless;
   if (secret.found_in(words)) return NameSays::secret;
   return maybe.found_in(words) ? NameSays::maybe : NameSays::nothing;
 }

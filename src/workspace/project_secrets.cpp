@@ -174,7 +174,8 @@ bool ProjectSecrets::is_public(const std::string& text) {
   };
   // An agent can copy a secret into a file, but cannot stage it. So only for a plain word do all files count.
   const bool is_plain_word = has_only_letters(text) && text.size() <= 12;
-  return public_[text] = std::ranges::any_of(files_holding(root_, text, is_plain_word), is_source);
+  return public_[text] = (text.contains('/') && path_exists(project_ / text)) ||
+                         std::ranges::any_of(files_holding(root_, text, is_plain_word), is_source);
 }
 
 }  // namespace korun

@@ -97,14 +97,17 @@ def test_a_lane_that_uses_up_the_disks_files_is_refused(project):
         assert "filled the disk" in refusal(project) and os.statvfs(disk.path).f_favail > 2000
 
 
-def test_a_test_that_fills_the_projects_own_disk_refuses_the_change(project):
+@pytest.mark.parametrize("filler", ["the gate test", "the lane"])
+def test_filling_the_projects_own_disk_refuses_the_change(project, filler):
     gate = {"test": {"run": f"grep -q good src/a || exit 1; {FILL.format('big')}; true"}}
-    project.lane("echo good > src/a", gates=gate).env["XDG_STATE_HOME"] = str(project.scratch / "disk/state")
-    project.path = project.path.rename((project.scratch / "disk").mkdir() or project.scratch / "disk/project")
+    script = FILL.format("big") + "; sleep 600" if filler == "the lane" else "echo good > src/a"
+    project.lane(script, gates=gate).env["XDG_STATE_HOME"] = str(project.scratch / "disk/state")
+    (project.scratch / "disk").mkdir()
+    project.path = project.path.rename(project.scratch / "disk/project")
     with SmallDisk(project, project.scratch / "disk") as disk:
         project.korun("trust")
         project.auto(code=None)
-        assert "the gate test was stopped: it filled the disk" in refusal(project) and disk.free > 60 * MB
+        assert f"{filler} was stopped: it filled the disk" in refusal(project) and disk.free > 60 * MB
 
 
 def test_a_change_too_large_to_judge_on_this_disk_is_refused(project):

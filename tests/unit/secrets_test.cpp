@@ -48,6 +48,7 @@ TEST(Secrets, AreFoundInEveryFormat) {
       {".netrc", "machine db login me password @\n"},
       {"db_password", "@\n"},
       {"secrets/db", "@"},
+      {".env", "PASSWORD_ROOT=@\n"},
       {".env.local", "STRIPE=@\n"}};
   for (const char* password : {"Xk9vL5qZ2mP", "blue-otter-77", "s3cr3t"}) {
     for (const auto& [path, form] : files) {
@@ -77,7 +78,10 @@ TEST(Secrets, OrdinarySettingsAreNone) {
   const std::string settings =
       "DB_PASSWORD=password\nENV=production\nHOST=localhost\nDB_NAME=shop_development\nAPP_URL=http://localhost:3000\n"
       "PASSWORD_MIN_LENGTH=12\nTOKEN_FILE=/run/secrets/token\nQUEUE=critical\nAPI_KEY=${OTHER_KEY}\nSECRET=changeme\n"
-      "DATABASE_URL=postgres://postgres:postgres@localhost:5432/shop\nMAX_TOKENS=100000\nUSE_AUTH=false\n";
+      "DATABASE_URL=postgres://postgres:postgres@localhost:5432/shop\nMAX_TOKENS=100000\nUSE_AUTH=false\n"
+      "MODEL=gpt-4o-mini\nPWD=/home/me/shop\nAPP_CREDENTIALS=./certs/app.json\n";
+  const std::string log = "PASS src/a.test.js\n--- PASS: TestAdd (0.00s)\nthe password expired\n";
+  EXPECT_THAT(secrets_of("test.log", log).found_in(log), testing::IsEmpty());
   EXPECT_THAT(secrets_of(".env", settings).found_in(settings), testing::IsEmpty());
   const std::string code = "password = read_password()\ntoken = lexer.current\nconnect(password=settings.password)\n";
   EXPECT_THAT(secrets_of("scratch.py", code).found_in(code), testing::IsEmpty());
