@@ -184,6 +184,8 @@ Result<Strings> heal_project(const Caller& caller, bool dry_run) {
   if (left_work_behind(state)) done.emplace_back("recover the landing or the lane's work that was under way");
   if (!dry_run && left_work_behind(state)) TRY(Session::open(*project));
   if (!dry_run) TRY(release_abandoned(state, store, quiet));
+  for (const auto& id : TRY(release_stale_claims(state, store, quiet)))
+    done.push_back(fmt::format("release {}, which no run has", id));
   for (const auto& id : TRY(release_stale(state, store, project->settings.stale_after, quiet)))
     done.push_back(fmt::format("reopen {}, which is stale", id));
   return done;

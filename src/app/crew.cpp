@@ -41,7 +41,7 @@ Result<std::vector<Ticket>> waiting_for_people(const Store& store, const std::ve
   auto tickets = TRY(store.list({}));
   std::erase_if(tickets, [&](const Ticket& each) {
     const bool asks = each.status == Status::open && each.execution.state == "waiting_input";
-    return seen.contains(each.id) || (!asks && each.status != Status::review && each.status != Status::blocked);
+    return seen.contains(each.id) || is_finished(each.status) || (each.status == Status::open && !asks);
   });
   return tickets;
 }

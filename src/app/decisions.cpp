@@ -2,6 +2,8 @@
 
 #include "app/gate_survey.hpp"
 #include "app/session.hpp"
+#include "config/places.hpp"
+#include "loop/claim.hpp"
 #include "loop/filing.hpp"
 #include "loop/landing.hpp"
 
@@ -38,6 +40,7 @@ Result<Acceptance> accept_one(const Desk& desk, const std::string& id, const Con
 Result<> change_ticket(const Caller& caller, const std::string& id,
                        const std::function<Result<>(Ticket&, WorkHistory&)>& edit) {
   const auto project = TRY(open_to_change(caller));
+  TRY(release_stale_claims(state_folder_of(project->folder), project->store, project->context));
   TRY(project->store.update(id, [&](Ticket& ticket) -> Result<> {
     WorkHistory history = WorkHistory::of(ticket);
     TRY(edit(ticket, history));
@@ -92,7 +95,8 @@ Result<Shelved> undo_change(const Caller& caller, const std::string& id) {
 
 Result<> retry_ticket(const Caller& caller, const std::string& id, const std::string& note) {
   return change_ticket(caller, id, [&](Ticket& ticket, WorkHistory& history) -> Result<> {
-    if (ticket.status == Status::in_progress) return fail("{} is being worked on", id);
+    if (ticket.status == Status::in_progress)
+      return fail("{0} is being worked on. If nobody is, run `korun ticket update {0} --status open`", id);
     if (ticket.status == Status::done) return fail("{0} is done; `korun undo {0}` takes its change back", id);
     add_note(ticket, note);
     history.round_start = history.attempts.size();

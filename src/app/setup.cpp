@@ -4,7 +4,6 @@
 
 #include "config/trust.hpp"
 #include "lanes/ai_tools.hpp"
-#include "tickets/command_origin.hpp"
 #include "tickets/pipeline.hpp"
 #include "workspace/git.hpp"
 
@@ -128,10 +127,6 @@ Result<Strings> trust_project(const Caller& caller) {
   if (project->store.initialised()) project->start_journal();
   project->context.announce({Effect::Kind::file, "trust", {{"changes", trust.changes}}});
   TRY(grant_trust(project->folder, project->sensitive()));
-  // Those that `korun trust` lists.
-  auto tickets = project->store.dry().list({.status = Status::open}).value_or(std::vector<Ticket>());
-  std::erase_if(tickets, std::not_fn(needs_trust));
-  TRY(CommandOrigin(project->folder, project->store).trust(tickets));
   return std::move(trust.changes);
 }
 

@@ -5,15 +5,13 @@
 #include "app/management.hpp"
 #include "app/run_log.hpp"
 #include "config/topology.hpp"
+#include "loop/waiver.hpp"
+#include "tickets/command_origin.hpp"
 #include "tickets/dependencies.hpp"
 #include "tickets/lifecycle.hpp"
 
 namespace korun {
 namespace {
-
-bool is_an_errand(const Ticket& ticket) {
-  return !is_for_lanes(ticket) && has(Strings{"shell", "api", "llm", "mcp"}, ticket.executor.kind);
-}
 
 Result<std::string> preview_of(const Project& project, const Ticket& ticket) {
   if (ticket.executor.kind == "api") return describe_api_call(project.store.dry(), ticket);
@@ -22,6 +20,11 @@ Result<std::string> preview_of(const Project& project, const Ticket& ticket) {
   const auto allowed =
       ticket.executor.kind == "shell" ? project.policy.check_command(text, project.folder) : Result<>();
   return allowed ? text : "It would be blocked, as " + allowed.error().message;
+}
+
+std::string describe_waiver(const Ticket& ticket) {
+  const Strings gates = waiver_of(ticket).value_or(Waiver()).skipped;
+  return "a waiver of " + (gates.empty() ? "all gates" : join(gates, ", "));
 }
 
 // The turns of scanning and working that make a run until idle.
@@ -112,7 +115,7 @@ Result<std::vector<Settled>> preview_queue(const Caller& caller, const QueueOpti
   for (const auto& ticket : TRY(project->store.dry().ready("current", options.queue))) {
     if (next.size() == options.limit) break;
     if (!options.ticket.empty() && ticket.id != options.ticket) continue;
-    const bool workable = is_for_lanes(ticket) || is_an_errand(ticket);
+    const bool workable = is_for_lanes(ticket) || runs_outside_sandbox(ticket);
     (workable ? next : passed_over)
         .push_back(settled_as(ticket, workable ? Settled::How::previewed : Settled::How::waiting,
                               secrets.mask(without_credentials(TRY(preview_of(*project, ticket))))));
@@ -129,13 +132,15 @@ Result<std::vector<Settled>> preview_queue(const Caller& caller, const QueueOpti
   return next;
 }
 
-Result<std::vector<Settled>> unconfined_tickets(const Caller& caller) {
+Result<std::vector<Settled>> trust_open_tickets(const Caller& caller) {
   const auto project = TRY(Project::open(caller));
   const Secrets secrets = project->secrets();
+  auto tickets = project->store.dry().list({.status = Status::open}).value_or(std::vector<Ticket>());
+  std::erase_if(tickets, std::not_fn(needs_trust));
+  TRY(CommandOrigin(project->folder, project->store).trust(tickets));
   std::vector<Settled> found;
-  for (const auto& ticket : project->store.dry().list({.status = Status::open}).value_or(std::vector<Ticket>())) {
-    if (!is_an_errand(ticket)) continue;
-    const auto text = preview_of(*project, ticket);
+  for (const auto& ticket : tickets) {
+    const auto text = runs_outside_sandbox(ticket) ? preview_of(*project, ticket) : describe_waiver(ticket);
     found.push_back(settled_as(ticket, Settled::How::previewed,
                                secrets.mask(without_credentials(text ? *text : text.error().message))));
   }

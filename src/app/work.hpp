@@ -21,7 +21,7 @@ struct RunRequest {
 
 struct RunResult {
   std::vector<Settled> settled;
-  std::vector<Ticket> earlier;    // those that were in review, blocked or asking before this run
+  std::vector<Ticket> earlier;    // those that were in review, blocked, asking or someone else's before this run
   std::vector<Settled> stranded;  // those that wait for a ticket that does not exist
   Strings switched_off;           // why the topology left a step out
   std::size_t unfiled = 0;        // problems past the scan's limit
@@ -44,8 +44,9 @@ std::vector<Settled> stranded_tickets(const Store& store, const std::string& que
 // The tickets that a run would take first, in order, each with what it would do as its reason. Changes nothing.
 Result<std::vector<Settled>> preview_queue(const Caller& caller, const QueueOptions& options);
 
-// The same for the open tickets that would act outside the sandbox. None if the tickets cannot be read.
-Result<std::vector<Settled>> unconfined_tickets(const Caller& caller);
+// Trusts the open tickets that act outside the sandbox or have a waiver, and gives them as a preview does. None if the
+// tickets cannot be read.
+Result<std::vector<Settled>> trust_open_tickets(const Caller& caller);
 
 // koru's word: completed, failed, waiting_input or unsupported_executor.
 std::string_view queue_status_of(const Settled& settled);

@@ -20,6 +20,13 @@ Groups group_by_outcome(const RunResult& result) {
   }
   for (const auto& each : result.stranded) groups[How::waiting].push_back(each);
   for (const auto& ticket : result.earlier) {
+    if (ticket.status == Status::in_progress) {
+      const std::string& holder = ticket.execution.assigned_to;
+      const std::string reason = fmt::format("{} has it in progress; `korun ticket update {} --status open` frees it",
+                                             holder.empty() ? "someone" : holder, ticket.id);
+      groups[How::waiting].push_back({.id = ticket.id, .name = ticket.name, .reason = reason});
+      continue;
+    }
     const How how = ticket.status == Status::review    ? How::review
                     : ticket.status == Status::blocked ? How::blocked
                                                        : How::asking;

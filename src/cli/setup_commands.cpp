@@ -59,9 +59,9 @@ CommandSpec trust_command() {
     std::string text = fmt::format("{} You trust this project{}\n", paint(Tone::good, "✓"),
                                    changes.empty() ? "; no sensitive setting has changed." : ", with these settings:");
     for (const auto& change : changes) text += fmt::format("  {}\n", one_line(change));
-    const auto unconfined = TRY(unconfined_tickets({invocation.folder, invocation.stop}));
-    if (!unconfined.empty()) text += "These tickets may now run outside the sandbox:\n";
-    for (const auto& each : unconfined)
+    const auto tickets = TRY(trust_open_tickets({invocation.folder, invocation.stop}));
+    if (!tickets.empty()) text += "These tickets may now run outside the sandbox, or skip gates:\n";
+    for (const auto& each : tickets)
       text += fmt::format("  {}  {}  {}\n", one_line(each.id), each.executor, shorten(one_line(each.reason), 300));
     write_out(text);
     return 0;

@@ -262,6 +262,9 @@ Result<Settings> load_settings(const Path& project, const SettingOverrides& over
     lay_over(merged, layer);
     if (!is_projects) lay_over(users, layer);
   }
+  // The endless loop starts wup, which runs that file's commands outside the sandbox.
+  if (const auto wup = read_file(project / "wup.yaml"); wup && find_program("wup", variable("PATH")))
+    settings.sensitive["wup.yaml"] = "sha256:" + sha256_hex(*wup).substr(0, 16);
   TRY(withhold_users_keys(users, settings));
   TRY(read_profiles(overrides, users, settings));
   TRY(read_agent_settings(merged));

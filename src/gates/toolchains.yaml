@@ -14,7 +14,6 @@ any:
   rebuilt: [build, "build-*/", "cmake-build-*/", dist, target, bin, obj, coverage, htmlcov, ".*cache", .next, .nuxt,
     .svelte-kit, .turbo, "*.[oad]", "*.class", "*.test"]
   written: [out, tmp, logs, "*.log", nohup.out, "*.bak", "*.orig"]
-  signs_of_build: [out/CMakeCache.txt, "out/**/build.ninja", "out/**/*.o", "out/**/*.class", "out/**/*.js.map", out/_next/]
   tool_roots: [~/.local/bin, ~/.local/lib, ~/.asdf, ~/.tool-versions, ~/.local/share/mise, $CONDA_PREFIX]
   variables: [PATH, USER, LOGNAME, LANG, LANGUAGE, "LC_*", TZ, LD_LIBRARY_PATH, PKG_CONFIG_PATH, CC, CXX, CFLAGS,
     CXXFLAGS, LDFLAGS, JAVA_HOME, CONDA_PREFIX, "ASDF_*_VERSION", "OPENBLAS_*"]

@@ -27,9 +27,13 @@ auto first_undone(std::vector<OwnChange>& changes) { return std::ranges::find(ch
 Result<> add_own_change(const Path& state, const OwnChange& change) {
   auto changes = TRY(own_changes(state));
   changes.insert(first_undone(changes), change);
+  if (changes.size() <= most_own_changes) return save_own_changes(state, changes);
   // An id starts with its time.
-  while (changes.size() > most_own_changes) changes.erase(std::ranges::min_element(changes, {}, &OwnChange::candidate));
-  return save_own_changes(state, changes);
+  const auto oldest = std::ranges::min_element(changes, {}, &OwnChange::candidate);
+  const std::string forgotten = oldest->candidate;
+  changes.erase(oldest);
+  TRY(save_own_changes(state, changes));
+  return remove_shelved(state, forgotten);
 }
 
 // A file need not be in the snapshot, as an ignore rule may have come or gone since.

@@ -41,6 +41,7 @@ Result<> sweep_objects(const Site& site) {
 
 Result<Strings> closed_candidates(const Site& site, const Store& store) {
   std::set<std::string> needed;
+  std::set<std::string> of_closed_tickets;
   for (const auto& change : TRY(own_changes(site.state))) needed.insert(change.candidate);
   for (const auto& ticket : store.initialised() ? TRY(store.list({.sprint = "all"})) : std::vector<Ticket>()) {
     const bool closed = ticket.status == Status::done || ticket.status == Status::canceled;
@@ -48,11 +49,17 @@ Result<Strings> closed_candidates(const Site& site, const Store& store) {
       // What undo needs is small, and the user cannot make it again.
       const bool landed =
           attempt.outcome == AttemptRecord::Outcome::landed || attempt.outcome == AttemptRecord::Outcome::accepted;
-      if (!closed || landed) needed.insert(attempt.candidates.begin(), attempt.candidates.end());
+      (!closed || landed ? needed : of_closed_tickets).insert(attempt.candidates.begin(), attempt.candidates.end());
     }
   }
-  Strings ids = shelved_ids(site.state);
-  std::erase_if(ids, [&](const auto& id) { return needed.contains(id); });
+  Strings ids;
+  for (const auto& id : shelved_ids(site.state)) {
+    if (needed.contains(id)) continue;
+    // A ticket that is not here may come back with its branch.
+    if (of_closed_tickets.contains(id) ||
+        TRY(load_shelved(site.state, id)).candidate.verdict.decision == Verdict::Decision::refused)
+      ids.push_back(id);
+  }
   return ids;
 }
 
@@ -60,13 +67,15 @@ Result<> shrink(const Site& site, const Store& store, double limit) {
   const auto fits = [&] { return disk_usage(site.state) <= limit; };
   if (fits()) return {};
   TRY(sweep_objects(site));
+  TRY(prune_backups(site.state, false));
   for (const char* name : {"slots", "caches", "layers"}) {
     if (fits()) return {};
     TRY(remove_tree(site.state / name));
   }
   if (fits()) return {};
   for (const auto& id : TRY(closed_candidates(site, store))) TRY(remove_shelved(site.state, id));
-  return sweep_objects(site);
+  TRY(sweep_objects(site));
+  return fits() ? Result<>() : prune_backups(site.state, true);
 }
 
 }  // namespace
@@ -85,7 +94,10 @@ Result<> prune_state(const Site& site, const Store& store, double limit) {
   make_room(site.state);
   const auto alone = TRY(FileLock::try_acquire(state_lock(site.state)));
   if (!alone || left_work_behind(site.state)) return {};
-  if (DiskRoom::at(site.state).is_nearly_full()) TRY(sweep_objects(site));
+  if (DiskRoom::at(site.state).is_nearly_full()) {
+    TRY(sweep_objects(site));
+    TRY(prune_backups(site.state, false));
+  }
   const Path marker = site.state / "pruned.json";
   const Json last = read_record(marker, 1).value_or(Json());
   const double time = std::chrono::duration<double>(now().time_since_epoch()).count();

@@ -12,9 +12,10 @@ inline Path state_lock(const Path& state) { return state / "in-use.lock"; }
 // no room itself, and passes over what it cannot remove. Call it without holding `state_lock`.
 void make_room(const Path& state);
 
-// Shrinks the state folder to `limit` bytes, giving up first what is cheapest to make again: old snapshots, slots and
-// caches, dependency layers, and last the refused candidates of closed tickets. The latest snapshot and all other
-// candidates stay, whatever their size. While another process uses the folder, it only does as make_room.
+// Shrinks the state folder to `limit` bytes, giving up first what is cheapest to make again: old snapshots and backups,
+// slots and caches, dependency layers, the refused candidates of closed tickets, and last the ignored files of all but
+// the agent's latest changes. The latest snapshot and all other candidates stay, whatever their size. While another
+// process uses the folder, it only does as make_room.
 Result<> prune_state(const Site& site, const Store& store, double limit);
 
 }  // namespace korun

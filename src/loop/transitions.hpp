@@ -3,6 +3,7 @@
 #include "loop/history.hpp"
 #include "tickets/store.hpp"
 #include "tickets/wording.hpp"
+#include "tickets/worker_kind.hpp"
 
 namespace korun {
 
@@ -16,13 +17,5 @@ void bring_to_rest(Ticket& ticket, WorkHistory& history, Resting resting, const 
 // Changes a ticket and its history together, under the store's lock.
 Result<Ticket> update_work(const Store& store, const std::string& id,
                            const std::function<void(Ticket&, WorkHistory&)>& edit);
-
-// Whether an llm ticket is for a change to the files, by koru's rules, and not for an answer in words.
-bool expects_change(const Ticket& ticket);
-// The command as it was filed, by korun or by koru. Empty if there is none.
-std::string verify_command_of(const Ticket& ticket);
-
-// Tickets of kind agent, people's tickets that are labelled llm-ready, and llm tickets that expect a change.
-bool is_for_lanes(const Ticket& ticket);
 
 }  // namespace korun

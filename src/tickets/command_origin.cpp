@@ -7,8 +7,10 @@
 #include "base/record.hpp"
 #include "config/places.hpp"
 #include "tickets/record.hpp"
+#include "tickets/run_marks.hpp"
 #include "tickets/sprint.hpp"
 #include "tickets/store_in_git.hpp"
+#include "tickets/worker_kind.hpp"
 
 namespace korun {
 namespace {
@@ -18,14 +20,13 @@ constexpr int most_commits_read = 200;
 
 constexpr int trusted_commands_version = 1;
 
-bool is_waiver(const std::string& note) { return note.starts_with("KORU-GATE-AUTH "); }
-bool acts_outside(const Ticket& ticket) { return has(Strings{"shell", "api", "llm", "mcp"}, ticket.executor.kind); }
+bool is_waiver(const std::string& note) { return note.starts_with(waiver_note_prefix); }
 
 // Changes with anything that decides what the ticket does outside the sandbox, and with its waivers.
 std::string command_fingerprint(const Ticket& ticket, const Json& inputs) {
   Json parts = {ticket.id};
   std::ranges::copy_if(ticket.outputs.notes, std::back_inserter(parts), is_waiver);
-  if (!acts_outside(ticket)) return sha256_hex(dump_json(parts));
+  if (!runs_outside_sandbox(ticket)) return sha256_hex(dump_json(parts));
   parts.push_back(Strings{ticket.executor.kind, ticket.executor.handler});
   if (ticket.executor.kind == "llm") parts.push_back(Strings{ticket.name, ticket.description});
   // Defaults do not count, as planfile writes them out when it saves a ticket.
@@ -162,11 +163,11 @@ Result<bool> came_through_git(const Repository& repository, const std::string& i
 }  // namespace
 
 bool needs_trust(const Ticket& ticket) {
-  return acts_outside(ticket) || std::ranges::any_of(ticket.outputs.notes, is_waiver);
+  return runs_outside_sandbox(ticket) || std::ranges::any_of(ticket.outputs.notes, is_waiver);
 }
 
 Result<std::string> CommandOrigin::fingerprint_of(const Ticket& ticket) const {
-  return command_fingerprint(ticket, acts_outside(ticket) ? TRY(store_.inputs_of(ticket.id)) : Json());
+  return command_fingerprint(ticket, runs_outside_sandbox(ticket) ? TRY(store_.inputs_of(ticket.id)) : Json());
 }
 
 Result<bool> CommandOrigin::is_trusted(const Ticket& ticket, const Scope& scope) {

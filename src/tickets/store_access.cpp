@@ -71,7 +71,8 @@ bool StoreAccess::has_backup() const { return knows(project_) && path_exists(bac
 Result<> StoreAccess::load() {
   // It holds only what can be found out again, so a crash may take it.
   const Json json = parse_json(read_file(folder_ / "access.json").value_or(""), "").value_or(Json());
-  if (number_at(json, "version") > access_version) return fail("{} is from a later korun; upgrade this one", folder_.string());
+  if (number_at(json, "version") > access_version)
+    return fail("{} is from a later korun; upgrade this one", folder_.string());
   is_local_ = path_exists(local_.seen());
   index_version_ = text_at(json, "git_index");
   has_merge_driver_ = field(json, "merge_driver") == true;
@@ -86,14 +87,16 @@ Result<> StoreAccess::load() {
 
 Result<> StoreAccess::save() const {
   const Repository& git = *repository_;
-  const std::string text = dump_json({{"version", access_version},
-                       {"repository", Strings{git.root, git.project, git.prefix, git.git_folder, git.common_git_folder}},
-                       {"git_index", index_version_},
-                       {"merge_driver", has_merge_driver_},
-                       {"pause", pause_},
-                       {"planfile", planfile_version_},
-                       {"local", local_version_}});
-  return text == read_file(folder_ / "access.json").value_or("") ? Result<>() : write_copy(folder_ / "access.json", text);
+  const std::string text =
+      dump_json({{"version", access_version},
+                 {"repository", Strings{git.root, git.project, git.prefix, git.git_folder, git.common_git_folder}},
+                 {"git_index", index_version_},
+                 {"merge_driver", has_merge_driver_},
+                 {"pause", pause_},
+                 {"planfile", planfile_version_},
+                 {"local", local_version_}});
+  return text == read_file(folder_ / "access.json").value_or("") ? Result<>()
+                                                                 : write_copy(folder_ / "access.json", text);
 }
 
 Result<> StoreAccess::restore_backup() {

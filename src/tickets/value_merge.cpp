@@ -6,13 +6,17 @@
 namespace korun {
 namespace {
 
+// An item may stand twice, as when two answers are "Yes". One that both sides have added counts once.
 Json merge_lists(const Json& base, const Json& ours, const Json& theirs) {
   Json merged = Json::array();
-  for (const auto& item : ours) {
-    if (has(theirs, item) || !has(base, item)) merged.push_back(item);
-  }
-  for (const auto& item : theirs) {
-    if (!has(ours, item) && !has(base, item)) merged.push_back(item);
+  for (const Json* side : {&ours, &theirs}) {
+    for (const auto& item : *side) {
+      const auto count_in = [&](const Json& list) { return std::count(list.begin(), list.end(), item); };
+      const auto old = count_in(base);
+      const auto wanted =
+          std::max({old, count_in(ours), count_in(theirs)}) + std::min({old, count_in(ours), count_in(theirs)}) - old;
+      if (count_in(merged) < wanted) merged.push_back(item);
+    }
   }
   return merged;
 }

@@ -30,11 +30,18 @@ std::vector<AskedQuestion> questions_in_notes(const Ticket& ticket) {
   return questions;
 }
 
+// A question's stored place does not count the notes of runs, as other clones of a shared store lack those.
+std::size_t place_among_all(const Strings& notes, std::int64_t shared_before) {
+  std::size_t place = 0;
+  while (place < notes.size() && (is_note_of_run(notes[place]) || shared_before-- > 0)) ++place;
+  return place;
+}
+
 std::vector<AskedQuestion> questions_of(const Ticket& ticket) {
   std::vector<AskedQuestion> questions;
   for (const auto& each : field(ticket.source.context, questions_key)) {
-    const auto place = static_cast<std::size_t>(to_count(number_at(each, "notes_before")));
-    questions.push_back({text_at(each, "text"), std::min(place, ticket.outputs.notes.size())});
+    questions.push_back(
+        {text_at(each, "text"), place_among_all(ticket.outputs.notes, to_count(number_at(each, "notes_before")))});
   }
   if (questions.empty()) questions = questions_in_notes(ticket);
   // planfile asks by setting only the prompt and the state.
@@ -47,7 +54,10 @@ std::vector<AskedQuestion> questions_of(const Ticket& ticket) {
 
 void store_questions(Ticket& ticket, const std::vector<AskedQuestion>& questions) {
   Json list = Json::array();
-  for (const auto& [text, notes_before] : questions) list.push_back({{"text", text}, {"notes_before", notes_before}});
+  for (const auto& [text, notes_before] : questions) {
+    const auto before = std::span(ticket.outputs.notes).first(notes_before);
+    list.push_back({{"text", text}, {"notes_before", std::ranges::count_if(before, std::not_fn(is_note_of_run))}});
+  }
   if (ticket.source.tool.empty()) ticket.source.tool = "human";
   ticket.source.context[questions_key] = std::move(list);
 }

@@ -1,13 +1,10 @@
 #pragma once
 
-#include "tickets/ticket.hpp"
+#include "tickets/run_marks.hpp"
 
 // What a ticket asks for, and what has been asked and answered about it. koru keeps a copy of the description in
 // inputs.prompt, and planfile puts a question there, so these keys are read and changed only through this file.
 namespace korun {
-
-// Notes that start with this are korun's own, and stay out of prompts.
-constexpr std::string_view own_note_prefix = "korun: ";
 
 // A title for a text that has none: its first line, shortened.
 std::string title_from(std::string_view text);

@@ -27,9 +27,9 @@ Result<> make_change(const ToolUse& use, const char* verb, Strings paths, const 
 // Gives any warning about the new text.
 Result<std::string> store_text(const ToolUse& use, const Path& path, const std::string& before,
                                const std::string& after) {
-  constexpr std::string_view mask = "<redacted>";
-  if (after.contains(mask) && !before.contains(mask) && use.kit.workbench.secrets.mask(before) != before)
-    return fail("{} stands for a secret, which that would overwrite. Use edit_file on the other lines.", mask);
+  // A resumed conversation may hold a mask although this process has made none.
+  if (after.contains(secret_mask) && !before.contains(secret_mask) && use.kit.workbench.secrets.count_in(before) > 0)
+    return fail("{} stands for a secret, which that would overwrite. Use edit_file on the other lines.", secret_mask);
   const auto write = [&]() -> Result<> {
     // The user may have edited it while they were being asked.
     if (use.kit.workbench.ask && use.files.read(path).value_or("") != before)

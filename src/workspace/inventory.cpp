@@ -66,37 +66,19 @@ WalkedFiles ignored_files_to_copy(const Path& root, const Listing& listing, cons
   return files;
 }
 
-// Empty if there is no such file.
-Result<std::optional<Blob>> copy_file(const Path& file, const ObjectStore& to) {
-  const auto content = TRY(read_content(file));
-  if (!content) return std::nullopt;
-  const ObjectId id = TRY(to.put("blob", content->bytes));
-  return Blob{content->mode, id};
-}
-
 // `files` must be sorted. Those that cannot be read are added to `uncopied`.
-Result<Stamps> copy_files(const Site& site, const WalkedFiles& files, const ObjectStore& to, const Stamps& known,
+Result<Stamps> copy_files(const Site& site, WalkedFiles files, const ObjectStore& to, const Stamps& known,
                           Stamps copied, Strings& uncopied) {
-  std::vector<std::size_t> unknown;
+  const Path& root = site.repository.root;
   std::size_t cursor = 0;
-  for (const auto& file : files) {
-    const auto blob = known.recall(file, cursor);
-    if (!blob && (is_too_large(file) ||
-                  (S_ISREG(file.stamp.mode) && access((site.repository.root / file.path).c_str(), R_OK) != 0))) {
-      uncopied.push_back(file.path);
-      continue;
-    }
-    if (!blob) unknown.push_back(copied.files.size());
-    copied.files.push_back({file.path, file.stamp, blob.value_or(Blob())});
-  }
-  TRY(in_parallel(unknown.size(), [&](std::size_t each) -> Result<> {
-    Stamps::Known& file = copied.files[unknown[each]];
-    const auto blob = TRY(copy_file(site.repository.root / file.path, to));
-    if (blob) file.blob = *blob;
-    if (!blob) file.path.clear();
-    return {};
-  }));
-  std::erase_if(copied.files, [](const auto& file) { return file.path.empty(); });
+  std::erase_if(files, [&](const Walked::File& file) {
+    const bool can_copy =
+        known.recall(file, cursor) ||
+        (!is_too_large(file) && (!S_ISREG(file.stamp.mode) || access((root / file.path).c_str(), R_OK) == 0));
+    if (!can_copy) uncopied.push_back(file.path);
+    return !can_copy;
+  });
+  TRY(copied.add_copies(root, std::move(files), known, to));
   return copied;
 }
 
@@ -138,8 +120,8 @@ Result<Inventory> take_inventory(const Site& site, const Strings& skipped, const
   TRY(backed_up.save(backup_stamps(site.state)));
   inventory.stamps =
       TRY(copy_files(site, listing.files, site.objects,
-                     earlier.stamps.files.empty() ? Stamps::load(site.state / "checkout.stamps") : earlier.stamps,
-                     begun, inventory.uncopied));
+                     earlier.stamps.files.empty() ? Stamps::load(checkout_stamps(site.state)) : earlier.stamps, begun,
+                     inventory.uncopied));
   auto& files = inventory.stamps.files;
   const auto middle = files.insert(files.end(), backed_up.files.begin(), backed_up.files.end());
   std::ranges::inplace_merge(files, middle, {}, &Stamps::Known::path);
@@ -185,7 +167,7 @@ Result<InventoryChanges> changes_since(const Site& site, const Inventory& invent
     Change& change = changes.patch[at];
     // What cannot be copied counts as removed. Undo then finds it in the way, and replaces nothing.
     const bool is_behind_link = real_path((root / change.path).parent_path()) != (root / change.path).parent_path();
-    if (!is_behind_link) change.after = copy_file(root / change.path, backup_store(site.state)).value_or(std::nullopt);
+    if (!is_behind_link) change.after = store_copy(root / change.path, backup_store(site.state)).value_or(std::nullopt);
     return {};
   }));
   std::erase_if(changes.patch, [](const Change& change) { return change.before == change.after; });

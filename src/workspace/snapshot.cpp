@@ -2,7 +2,6 @@
 
 #include <future>
 
-#include "base/parallel.hpp"
 #include "base/pattern.hpp"
 #include "workspace/listing.hpp"
 #include "workspace/project_secrets.hpp"
@@ -13,8 +12,6 @@ namespace {
 
 constexpr std::int64_t max_copied_size = std::int64_t{1} << 20U;
 constexpr std::size_t max_carried = 500;
-
-Path checkout_stamps(const Site& site) { return site.state / "checkout.stamps"; }
 
 void choose_carried(const Site& site, const Listing& listing, Snapshot& snapshot) {
   using enum Carried::How;
@@ -64,28 +61,9 @@ void choose_carried(const Site& site, const Listing& listing, Snapshot& snapshot
 
 Result<Tree> store_files(const Site& site, std::vector<Walked::File> files, const Stamps& known_before, Stamps fresh,
                          const Tree& earlier) {
-  std::vector<std::size_t> unknown;
-  std::size_t cursor = 0;
-  fresh.files.reserve(files.size());
-  for (auto& file : files) {
-    const auto blob = known_before.recall(file, cursor);
-    if (!blob) unknown.push_back(fresh.files.size());
-    fresh.files.push_back({std::move(file.path), file.stamp, blob.value_or(Blob())});
-  }
-  TRY(in_parallel(unknown.size(), [&](std::size_t each) -> Result<> {
-    Stamps::Known& known = fresh.files[unknown[each]];
-    const auto content = TRY(read_content(site.repository.root / known.path));
-    if (!content) {
-      known.path.clear();
-      return {};
-    }
-    known.blob.mode = content->mode;
-    known.blob.id = TRY(site.objects.put("blob", content->bytes));
-    return {};
-  }));
-  std::erase_if(fresh.files, [](const auto& known) { return known.path.empty(); });
-  if (fresh.is_worth_saving(unknown.size()) || fresh.files.size() < known_before.files.size())
-    TRY(fresh.save(checkout_stamps(site)));
+  const std::size_t read = TRY(fresh.add_copies(site.repository.root, std::move(files), known_before, site.objects));
+  if (fresh.is_worth_saving(read) || fresh.files.size() < known_before.files.size())
+    TRY(fresh.save(checkout_stamps(site.state)));
   std::vector<Entry> entries;
   entries.reserve(fresh.files.size());
   for (auto& known : fresh.files) entries.push_back({std::move(known.path), known.blob});
@@ -97,7 +75,7 @@ Result<Snapshot> read_checkout(const Site& site, const Tree& earlier, const Scop
   auto references = std::async(std::launch::async, [&] {
     return ask_git(root, {.arguments = {"show-ref", "--head", "--tags"}, .highest_good_code = 1}, scope);
   });
-  auto stamps = std::async(std::launch::async, Stamps::load, checkout_stamps(site));
+  auto stamps = std::async(std::launch::async, Stamps::load, checkout_stamps(site.state));
   Stamps fresh = Stamps::begin();
   Listing listing = TRY(list_checkout(site, scope));
   const auto secrets = ProjectSecrets::of(site.repository.project);
@@ -129,7 +107,7 @@ Result<Snapshot> take_snapshot(const Site& site, const Tree& earlier, const Scop
 
 std::set<ObjectId> latest_snapshot_blobs(const Site& site) {
   std::set<ObjectId> blobs;
-  for (const auto& known : Stamps::load(checkout_stamps(site)).files) blobs.insert(known.blob.id);
+  for (const auto& known : Stamps::load(checkout_stamps(site.state)).files) blobs.insert(known.blob.id);
   return blobs;
 }
 

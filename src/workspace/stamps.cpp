@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/parallel.hpp"
 #include "base/time.hpp"
 
 namespace korun {
@@ -98,6 +99,34 @@ std::optional<Blob> Stamps::recall(const Walked::File& file, std::size_t& cursor
   const Known& known = files[cursor++];
   if (known.stamp != file.stamp || !is_settled(file.stamp)) return {};
   return known.blob;
+}
+
+Result<std::optional<Blob>> store_copy(const Path& file, const ObjectStore& objects) {
+  const auto content = TRY(read_content(file));
+  if (!content) return std::nullopt;
+  const ObjectId id = TRY(objects.put("blob", content->bytes));
+  return Blob{content->mode, id};
+}
+
+Result<std::size_t> Stamps::add_copies(const Path& root, std::vector<Walked::File> walked, const Stamps& known,
+                                       const ObjectStore& objects) {
+  std::vector<std::size_t> unknown;
+  std::size_t cursor = 0;
+  files.reserve(walked.size());
+  for (auto& file : walked) {
+    const auto blob = known.recall(file, cursor);
+    if (!blob) unknown.push_back(files.size());
+    files.push_back({std::move(file.path), file.stamp, blob.value_or(Blob())});
+  }
+  TRY(in_parallel(unknown.size(), [&](std::size_t each) -> Result<> {
+    Known& file = files[unknown[each]];
+    const auto blob = TRY(store_copy(root / file.path, objects));
+    if (blob) file.blob = *blob;
+    if (!blob) file.path.clear();
+    return {};
+  }));
+  std::erase_if(files, [](const Known& file) { return file.path.empty(); });
+  return unknown.size();
 }
 
 bool Stamps::is_settled(const Stamp& stamp) const {

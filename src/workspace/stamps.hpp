@@ -45,8 +45,19 @@ struct Stamps {
   // keep its stamp.
   bool is_settled(const Stamp& stamp) const;
 
+  // Adds `walked`, which must be sorted, and stores in `objects` those that `known` does not recall. Gives their
+  // number. A file that has gone meanwhile is left out.
+  Result<std::size_t> add_copies(const Path& root, std::vector<Walked::File> walked, const Stamps& known,
+                                 const ObjectStore& objects);
+
   // Lookups must come in the order of their paths, sharing one `cursor` that starts at zero.
   std::optional<Blob> recall(const Walked::File& file, std::size_t& cursor) const;
 };
+
+// Empty if there is no such file.
+Result<std::optional<Blob>> store_copy(const Path& file, const ObjectStore& objects);
+
+// Those of the latest snapshot.
+inline Path checkout_stamps(const Path& state) { return state / "checkout.stamps"; }
 
 }  // namespace korun

@@ -6,6 +6,13 @@ from scripted_model import ScriptedModel, call
 
 NOTES = {"a.txt": "one\ntwo\nthree\nfour\nfive\n", "b.txt": "mine\n"}
 EDIT = call("edit_file", path="a.txt", old_str="one", new_str="ONE")
+CALC = {
+    "pyproject.toml": "[tool.pytest.ini_options]\npythonpath = ['.']\n",
+    "calc.py": "def add(a, b):\n    return a - b\n\n\ndef double(a):\n    return a * 2\n",
+    "test_calc.py": "from calc import *\n\n\ndef test_add():\n    assert add(1, 2) == 3\n\n\n"
+    "def test_double():\n    assert double(2) == 4\n",
+}
+MEND = call("edit_file", path="calc.py", old_str="a - b", new_str="a + b")
 
 
 def shell(command):

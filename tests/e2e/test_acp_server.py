@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 from harness import wait_until
+from in_place import CALC, EDIT, MEND, NOTES, shell, use
 from rpc_client import Client, connect
 from scripted_model import Refusal, Reply, ScriptedModel, Silence, call
-from test_in_place import CALC, EDIT, MEND, NOTES, shell, use
 
 
 def text(words):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from harness import wait_until
-from test_in_place import CALC
+from in_place import CALC
 
 MEND = "sed -i 's/a - b/a + b/' calc.py"
 TOKEN = "old-refresh-token-0123456789"

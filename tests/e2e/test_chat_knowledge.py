@@ -1,9 +1,9 @@
 """The chat's commands for the project's knowledge, on the full screen."""
 
+from in_place import EDIT, NOTES
 from scripted_model import ScriptedModel, call
 from scripted_search import Embedder
 from terminal import Terminal, use_model
-from test_in_place import EDIT, NOTES
 from test_search import DOCS
 
 

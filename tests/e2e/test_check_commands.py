@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
+from in_place import CALC, MEND, use
 from scripted_model import ScriptedModel, call
-from test_in_place import CALC, MEND, use
 
 CMAKE = "cmake_minimum_required(VERSION 3.20)\nproject(a C)\nadd_library(a a.c)\n"
 CARGO = {"Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"\n', ".gitignore": "Cargo.lock\n"}

@@ -3,8 +3,8 @@
 import json
 
 import pytest
+from in_place import CALC, MEND, use
 from scripted_model import ScriptedModel, call
-from test_in_place import CALC, MEND, use
 
 SMALL = {"/v1/models": {"data": [{"id": "scripted", "owned_by": "llamacpp", "meta": {"n_params": 3_000_000_000}}]}}
 LARGE = {"/v1/models": {"data": [{"id": "scripted", "owned_by": "llamacpp", "meta": {"n_params": 30_000_000_000}}]}}

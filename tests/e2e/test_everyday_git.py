@@ -2,11 +2,12 @@
 
 import copy
 import json
+import re
 
 import pytest
 import yaml
 from errands import plan, shell
-from harness import wait_until
+from harness import stand_in, wait_until
 from samples import LINES, QUICK_FIX, QUICK_GATE, quick
 
 SPRINT = ".planfile/sprints/current.yaml"
@@ -229,6 +230,27 @@ def test_attempts_come_back_with_the_branch_that_has_their_ticket(project):
     assert (project.outcomes(), project.git("status", "--short")) == (["done", "proved"], "")
 
 
+def test_pruning_keeps_the_change_of_a_ticket_that_is_on_another_branch(project):
+    set_up(project, "shared").lane(QUICK_FIX, gates=QUICK_GATE, keep="1KB").commit().git("branch", "old")
+    project.auto()
+    project.commit().git("switch", "-q", "old")
+    (project.state / "pruned.json").unlink()
+    project.korun("scan")
+    project.git("switch", "-q", "main")
+    project.korun("undo", "PLF-001")
+    assert project.read("src/a").startswith("bad")
+
+
+def test_answers_follow_their_questions_in_another_clone(project):
+    asks = 'echo "Question $(grep -c ^Question "$KORUN_PROMPT_FILE")?" > "$KORUN_QUESTION_FILE"'
+    set_up(project, "shared", asks).korun("task", "Tidy up")
+    for answer in ("Yes", "No"):
+        project.korun("--queue")
+        project.korun("retry", "PLF-001", "--note", answer)
+    brief = clone_of(project.commit(), "other").korun().stdout
+    assert re.findall(r"Question \d|Answer: \w+", brief) == ["Question 0", "Answer: Yes", "Question 1", "Answer: No"]
+
+
 @pytest.mark.parametrize("flags", [[], ["--share"]], ids=str)
 def test_tickets_come_back_after_git_clean(project, flags):
     project.commit(quick("a")).korun("--init", *flags)
@@ -291,6 +313,13 @@ def test_so_does_a_changed_command_and_a_waiver(project):
     project.git("merge", "-q", "theirs")
     assert project.auto(code=None).stdout.count("came through git") >= 2
     assert [project.outcomes(each) for each in ("T-1", "T-2")] == [["open"], ["open"]]
+    assert "a waiver of all gates" in project.korun("trust").stdout
+
+
+def test_and_the_commands_of_wup(project):
+    stand_in(set_up(project, "ignored"), "wup", "touch ran")
+    done = project.commit({"wup.yaml": "services: []"}).korun("auto", "--max-cycles", "1", code=2)
+    assert "wup.yaml" in done.stderr and not (project.path / "ran").exists()
 
 
 @pytest.mark.parametrize("store", ["ignored", "shared"])

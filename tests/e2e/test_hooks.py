@@ -3,8 +3,8 @@
 import json
 
 import pytest
+from in_place import EDIT, NOTES, shell, use
 from scripted_model import Reply, ScriptedModel, call
-from test_in_place import EDIT, NOTES, shell, use
 from test_knowledge import chats, results, rule, system
 from tool_calls import bash, edit, tool, use_tools
 

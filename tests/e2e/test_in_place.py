@@ -5,16 +5,8 @@ import signal
 
 import pytest
 from harness import wait_until
-from in_place import EDIT, NOTES, shell, task, use
+from in_place import CALC, EDIT, MEND, NOTES, shell, task, use
 from scripted_model import Refusal, ScriptedModel, Silence, call
-
-CALC = {
-    "pyproject.toml": "[tool.pytest.ini_options]\npythonpath = ['.']\n",
-    "calc.py": "def add(a, b):\n    return a - b\n\n\ndef double(a):\n    return a * 2\n",
-    "test_calc.py": "from calc import *\n\n\ndef test_add():\n    assert add(1, 2) == 3\n\n\n"
-    "def test_double():\n    assert double(2) == 4\n",
-}
-MEND = call("edit_file", path="calc.py", old_str="a - b", new_str="a + b")
 
 
 def test_a_task_edits_the_checkout_is_judged_and_can_be_undone_and_redone(project):

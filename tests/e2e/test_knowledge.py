@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 import yaml
+from in_place import CALC, MEND, use
 from scripted_model import Reply, ScriptedModel, call
-from test_in_place import CALC, MEND, use
 from tool_calls import tool, use_tools
 
 # KodRun's own examples, with their front matter whole and their bodies cut short.

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 import yaml
 from harness import wait_until
+from in_place import task
 from samples import QUICK_FIX, QUICK_GATE, quick
 from scripted_model import ScriptedModel, call
 from test_doctor import doctor
-from test_in_place import task
 
 MB = 1 << 20
 FILL = "cat /dev/zero > {}"

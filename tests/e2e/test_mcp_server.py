@@ -8,8 +8,8 @@ import pytest
 from errands import plan, shell
 from harness import stand_in, wait_until
 from ide_peers import daemon, plugin
+from in_place import CALC
 from rpc_client import Client, connect
-from test_in_place import CALC
 
 MENDED = {"calc.py": CALC["calc.py"].replace("a - b", "a + b")}
 VERSION_KEY = "io.modelcontextprotocol/protocolVersion"

@@ -4,8 +4,8 @@ import json
 import threading
 
 import pytest
+from in_place import use
 from scripted_model import ScriptedModel
-from test_in_place import use
 
 FILES = {
     "pyproject.toml": "",

@@ -4,10 +4,10 @@ import json
 
 import pytest
 from errands import plan, shell
+from in_place import task, use
 from samples import QUICK_FIX, QUICK_GATE, quick
 from scripted_model import ScriptedModel, call
 from served import Served
-from test_in_place import task, use
 
 PASSWORD = "Xk9vL5qZ2mP"
 READS_INI = """\

@@ -14,11 +14,12 @@ from in_place import EDIT, NOTES, shell, task, use
 from samples import LINES, QUICK_FIX, QUICK_GATE, quick
 from scripted_model import ScriptedModel, call
 
-IGNORED = """
-    .env.test bin/deploy.sh out/results.csv build/notes.md dist/signed.tar target/plan.txt obj/model.obj coverage/todo
-    tmp/draft logs/audit.txt run.log thesis.bak data.d lib.a node_modules/patched/index.js .venv/bin/activate
-    .tox/mine .cache/answers pkg/version.py plugin.so local.db data/rows.csv
-""".split()
+IGNORED = [
+    *(".env.test", "bin/deploy.sh", "out/results.csv", "build/notes.md", "dist/signed.tar", "target/plan.txt"),
+    *("obj/model.obj", "coverage/todo", "tmp/draft", "logs/audit.txt", "run.log", "thesis.bak", "data.d", "lib.a"),
+    *("node_modules/patched/index.js", ".venv/bin/activate", ".tox/mine", ".cache/answers", "pkg/version.py"),
+    *("plugin.so", "local.db", "data/rows.csv"),
+]
 
 
 def with_ignored_files(project):
@@ -59,6 +60,14 @@ def test_and_after_a_file_tool(project, tool):
     assert ignored_files(project) == before
     project.korun("redo")
     assert ignored_files(project)["bin/deploy.sh"] == ("x\n" if tool == "write_file" else False)
+
+
+def test_pruning_drops_the_backups_that_no_change_needs(project):
+    with_ignored_files(project).configure(work={"keep": "1KB"})
+    task(project, "Clean", shell("rm out/results.csv"))
+    assert len([each for each in project.state.glob("backups/**/*") if each.is_file()]) == 1
+    project.korun("undo")
+    assert project.read("out/results.csv") == "my out/results.csv\n"
 
 
 def test_lanes_cannot_read_the_backups(project):

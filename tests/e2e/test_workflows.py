@@ -5,9 +5,9 @@ import re
 import threading
 
 import test_review
+from in_place import CALC, MEND, shell
 from scripted_model import Reply, ScriptedModel, Silence, call
 from terminal import Pty, Terminal, use_model
-from test_in_place import CALC, MEND, shell
 
 NOTES = {f"{name}.txt": "old\n" for name in "abcde"}
 
