@@ -231,7 +231,7 @@ Result<TurnResult> Sitting::take_turn(const TurnRequest& request, const std::sto
   TRY(prepared_.get());
   const Shelved kept = TRY(place_->end_turn(worked ? std::optional(result.candidate) : std::nullopt, context));
   const Site& site = place_->desk().workshop.site;
-  result.files = files_of(without_caches(site, kept.candidate.patch, kept.ignored), site.repository);
+  result.files = files_of(without_caches(site, kept.candidate.patch, kept.ignored, kept.permissions), site.repository);
   if (!worked && result.files.empty()) return std::unexpected(worked.error());
   if (!worked) {
     return fail(worked.error().fault, "{}\nThe agent had changed {}; `{}` takes that back.", worked.error().message,

@@ -55,7 +55,7 @@ void add_quoted_values(std::string_view line, SecretList& list) {
 void add_inner_values(std::string_view line, SecretList& list) {
   static const Pattern inner(R"re((?:^|["';&?]|\s|--|-D)([\w.-]+)=([^\s;&"'(),]+)(?:$|[\s;&"']))re");
   for (std::size_t from = 0; const auto found = inner.find(line, from);) {
-    if (meaning_of_name((*found)[1]) == NameSays::secret) list.add_password((*found)[2]);
+    if (meaning_of_name((*found)[1]) == NameSays::secret) list.add_named((*found)[1], (*found)[2]);
     from = static_cast<std::size_t>((*found)[2].end() - line.begin());
   }
 }

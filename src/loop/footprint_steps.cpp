@@ -53,7 +53,10 @@ Result<AgentChanges> join_steps(const Site& site, const std::vector<InventoryCha
   for (const auto& step : steps) {
     for (const auto& change : step.patch) by_path[change.path].push_back(change);
     joined.attributes.insert(step.attributes.begin(), step.attributes.end());
+    for (const auto& [path, change] : step.permissions)
+      joined.permissions.emplace(path, change).first->second.after = change.after;
   }
+  std::erase_if(joined.permissions, [](const auto& each) { return each.second.before == each.second.after; });
   for (const auto& [path, changes] : by_path) {
     const bool is_ignored = !before.find(path) && !now.find(path);
     TRY(copy_blobs(site, changes, is_ignored ? backup_store(site.state) : site.objects));

@@ -79,7 +79,8 @@ Result<> Footprints::add(const Json& line) const { return write_all(log_, file_,
 Result<> Footprints::record(int step, const InventoryChanges& changes) const {
   TRY(add({{"ended", step},
            {"patch", patch_to_json(changes.patch)},
-           {"attributes", attributes_to_json(changes.attributes)}}));
+           {"attributes", attributes_to_json(changes.attributes)},
+           {"permissions", permission_changes_to_json(changes.permissions)}}));
   return remove_tree(stamps_file(step));
 }
 
@@ -147,6 +148,9 @@ Result<Patch> Footprints::end_interrupted_steps(const Tree& now, const Scope& sc
       if (change.before) doubtful.emplace(change.path, change);
       return true;
     });
+    std::erase_if(changes.permissions, [&](const auto& each) {
+      return stamp_of(site_.repository.root / each.first).value_or(Stamp()).changed_ns > last_sign_of_life->modified_ns;
+    });
     TRY(record(step, changes));
   }
   Patch patch;
@@ -159,11 +163,13 @@ Result<AgentChanges> Footprints::changes(const Tree& now, const Scope& scope) co
   const std::vector<Json> all = TRY(lines());
   std::vector<InventoryChanges> steps;
   for (const auto& line : all) {
-    if (line.contains("ended"))
-      steps.push_back({patch_from_json(field(line, "patch")), attributes_from_json(field(line, "attributes"))});
+    if (!line.contains("ended")) continue;
+    steps.push_back({patch_from_json(field(line, "patch")), attributes_from_json(field(line, "attributes")),
+                     permission_changes_from_json(field(line, "permissions"))});
   }
   for (const auto& [number, step] : running_) steps.push_back(TRY(changes_in_step(number, step.inventory, scope)));
-  if (std::ranges::all_of(steps, [](const auto& step) { return step.patch.empty(); })) return AgentChanges();
+  if (std::ranges::all_of(steps, [](const auto& step) { return step.patch.empty() && step.permissions.empty(); }))
+    return AgentChanges();
   const Tree before = TRY(Tree::load(site_.objects, object_id_from_hex(text_at(all.front(), "tree"))));
   return join_steps(site_, steps, before, now, scope);
 }

@@ -13,6 +13,7 @@ struct AgentChanges {
   Patch patch;            // of the files that snapshots hold; its blobs are in their store
   Patch ignored;          // of all others; its blobs are among the backups
   Attributes attributes;  // that undo must give back
+  PermissionChanges permissions;
   // Earlier changes to the same files, which undo cannot reach as someone else's edit lies in between.
   std::vector<Patch> overtaken;
 };

@@ -88,7 +88,9 @@ Result<Patch> turn_one_change(const Desk& desk, const OwnChange& change, bool un
   }
   // Applying it has noted the attributes of what it replaced.
   const Shelved noted = TRY(load_shelved(site.state, change.candidate));
-  return without_caches(site, *patch, TRY(turn_ignored_files(desk, noted, directed(shelved.ignored), context)));
+  Patch ignored = TRY(turn_ignored_files(desk, noted, directed(shelved.ignored), context));
+  TRY(apply_permission_changes(site.repository.root, shelved.permissions, undoes));
+  return without_caches(site, *patch, std::move(ignored), shelved.permissions);
 }
 
 }  // namespace
@@ -104,7 +106,10 @@ Result<std::vector<OwnChange>> own_changes(const Path& state) {
   return changes;
 }
 
-Patch without_caches(const Site& site, Patch patch, const Patch& ignored) {
+Patch without_caches(const Site& site, Patch patch, Patch ignored, const PermissionChanges& permissions) {
+  for (const auto& [path, change] : permissions) {
+    if (find_by_path(patch, path) == nullptr) ignored.push_back({path, Blob(), Blob()});
+  }
   const Globs litter(site.needs.litter);
   std::ranges::copy_if(ignored, std::back_inserter(patch), [&](const Change& change) {
     return !change.path.contains('/') || !litter.match(change.path.substr(0, change.path.rfind('/') + 1));
@@ -118,13 +123,13 @@ Result<Shelved> keep_own_change(const Desk& desk, Footprints& footprints, Candid
   for (const auto& patch : changes.overtaken)
     TRY(rescue_and_say(site, patch, "undo goes back only as far as your own edit, made during the turn, of", context));
   candidate.patch = changes.patch;
-  Shelved shelved{.candidate = std::move(candidate), .ignored = changes.ignored, .attributes = changes.attributes};
-  if (!changes.patch.empty() || !changes.ignored.empty()) {
+  Shelved shelved{.candidate = std::move(candidate), .ignored = changes.ignored, .attributes = changes.attributes, .permissions = changes.permissions};
+  if (!changes.patch.empty() || !changes.ignored.empty() || !changes.permissions.empty()) {
     const FileLock turn = TRY(FileLock::acquire(site.state / "changes.lock"));
     shelved = TRY(shelve(site.state, shelved));
     const std::string title = TRY(footprints.title());
-    TRY(add_own_change(site.state,
-                       {shelved.id, title, false, without_caches(site, changes.patch, changes.ignored).empty()}));
+    const bool only_caches = without_caches(site, changes.patch, changes.ignored, changes.permissions).empty();
+    TRY(add_own_change(site.state, {shelved.id, title, false, only_caches}));
   }
   TRY(footprints.remove());
   return shelved;

@@ -28,7 +28,7 @@ Result<> rescue_and_say(const Site& site, const Patch& patch, const std::string&
 Result<> offer_own_change(const Site& site, const Candidate& candidate, const std::string& title);
 
 // All that a person would want named of a change, which is all but the caches of tools.
-Patch without_caches(const Site& site, Patch patch, const Patch& ignored);
+Patch without_caches(const Site& site, Patch patch, Patch ignored, const PermissionChanges& permissions = {});
 
 enum class Direction { undo, redo };
 // Takes back the latest change that stands, or puts back the one that was last taken back.

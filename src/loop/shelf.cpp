@@ -22,6 +22,7 @@ Json shelved_to_json(const Shelved& shelved) {
   if (!shelved.branch.empty()) json["made_on"] = shelved.branch;
   if (!shelved.ignored.empty()) json["ignored"] = patch_to_json(shelved.ignored);
   if (!shelved.attributes.empty()) json["attributes"] = attributes_to_json(shelved.attributes);
+  if (!shelved.permissions.empty()) json["permissions"] = permission_changes_to_json(shelved.permissions);
   return json;
 }
 
@@ -30,7 +31,8 @@ Shelved shelved_from_json(const Json& json) {
                   .candidate = candidate_from_json(json),
                   .branch = text_at(json, "made_on"),
                   .ignored = patch_from_json(field(json, "ignored")),
-                  .attributes = attributes_from_json(field(json, "attributes"))};
+                  .attributes = attributes_from_json(field(json, "attributes")),
+                  .permissions = permission_changes_from_json(field(json, "permissions"))};
   if (const Json& commit = field(json, "commit"); commit.is_object()) {
     shelved.commit = {text_at(commit, "id"), text_at(commit, "parent"), text_at(commit, "branch")};
   }

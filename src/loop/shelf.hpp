@@ -14,6 +14,7 @@ struct Shelved {
   std::string branch;                    // the checkout's when it was made; empty if that is not known
   Patch ignored;          // what an agent in the checkout did to files outside snapshots; its blobs are backups
   Attributes attributes;  // of what it replaced when it was last made or taken back
+  PermissionChanges permissions;  // that an agent in the checkout made
 };
 
 // Gives it an id.

@@ -8,7 +8,7 @@
 #include "config/places.hpp"
 #include "tickets/record.hpp"
 #include "tickets/run_marks.hpp"
-#include "tickets/sprint.hpp"
+#include "tickets/sprint_merge.hpp"
 #include "tickets/store_in_git.hpp"
 #include "tickets/worker_kind.hpp"
 
@@ -24,7 +24,7 @@ bool is_waiver(const std::string& note) { return note.starts_with(waiver_note_pr
 
 // Changes with anything that decides what the ticket does outside the sandbox, and with its waivers.
 std::string command_fingerprint(const Ticket& ticket, const Json& inputs) {
-  Json parts = {ticket.id};
+  Json parts = {first_id_of(ticket.id, ticket.source.context)};
   std::ranges::copy_if(ticket.outputs.notes, std::back_inserter(parts), is_waiver);
   if (!runs_outside_sandbox(ticket)) return sha256_hex(dump_json(parts));
   parts.push_back(Strings{ticket.executor.kind, ticket.executor.handler});
@@ -83,10 +83,12 @@ class CommandSearch {
     sprint.text = TRY(run_git(repository_.root, {{"cat-file", "blob", blob}, "", {}, 128}, scope_)).out;
     // The user may have repaired a stranger's file, so one that does not parse holds any ticket that it names.
     if (!parse_sprint(sprint)) return sprint.text.contains(id_);
-    const auto entry = std::ranges::find(sprint.entries, id_, &SprintEntry::id);
-    if (entry == sprint.entries.end()) return false;
-    const auto records = TRY(read_records(sprint, {static_cast<std::size_t>(entry - sprint.entries.begin())}));
-    return command_fingerprint(ticket_of(*entry), field(records[0], "inputs")) == fingerprint_;
+    for (std::size_t at = 0; at < sprint.entries.size(); ++at) {
+      const Ticket ticket = ticket_of(sprint.entries[at]);
+      if (first_id_of(ticket.id, ticket.source.context) != id_) continue;
+      if (command_fingerprint(ticket, field(TRY(read_records(sprint, {at}))[0], "inputs")) == fingerprint_) return true;
+    }
+    return false;
   }
 
   const Repository& repository_;
@@ -185,7 +187,7 @@ Result<bool> CommandOrigin::is_trusted(const Ticket& ticket, const Scope& scope)
   if (is_quiet && ignored_at_ == index) return true;
   const std::string fingerprint = TRY(fingerprint_of(ticket));
   if (has(TRY(trusted_commands(project_)), fingerprint)) return true;
-  if (TRY(came_through_git(*repository_, ticket.id, fingerprint, scope))) return false;
+  if (TRY(came_through_git(*repository_, first_id_of(ticket.id, ticket.source.context), fingerprint, scope))) return false;
   // A push and a squash would hide that it was written here.
   TRY(trust({ticket}));
   return true;

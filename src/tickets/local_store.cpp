@@ -62,6 +62,10 @@ Result<Sprint> LocalStore::seen_sprint(const std::string& name) const {
   return StoreFolder{seen_, quiet_, true}.load(name);
 }
 
+Result<std::int64_t> LocalStore::next_number() const {
+  return to_count(number_at(TRY(parse_yaml(TRY(yaml_text(local_.config_path())), "config.yaml")), "next_id"));
+}
+
 Result<> LocalStore::read_settings(const StoreFolder& from, const Path& name) const {
   const std::string text = TRY(yaml_text(from.root / name));
   const std::string earlier = TRY(yaml_text(seen_ / name));
@@ -104,8 +108,7 @@ Result<> LocalStore::read_sprint(Sprint shared) const {
     base.add({text_at(kept, "id"), field(kept, "shared")});
     ours.add({text_at(kept, "id"), field(kept, "whole")});
   }
-  const Json config = TRY(parse_yaml(TRY(yaml_text(local_.config_path())), "config.yaml"));
-  TRY(merge_sprint(base, ours, shared, to_count(number_at(config, "next_id"))));
+  TRY(merge_sprint(base, ours, shared, TRY(next_number())));
   for (const auto& [file, content] : {std::pair(local_.sprint_path(shared.name), std::string_view(shared.text)),
                                       std::pair(seen_file(shared.name), std::string_view(text))}) {
     TRY(content.empty() ? remove_tree(file) : write_file(file, content));
@@ -127,6 +130,9 @@ Result<> LocalStore::read_changes(const StoreFolder& from) const {
   // This comes first for all, as a ticket may have moved from one sprint to another.
   for (const auto& sprint : changed) TRY(set_aside_missing(sprint));
   for (auto& sprint : changed) TRY(read_sprint(std::move(sprint)));
+  if (changed.empty() || names.size() < 2) return {};
+  for (const auto& sprint : TRY(renumber_repeated_ids(TRY(local_.load_each("all")), TRY(next_number()))))
+    TRY(write_file(sprint.path, sprint.text));
   return {};
 }
 

@@ -26,6 +26,7 @@ class LocalStore {
  private:
   Path seen_file(const std::string& sprint) const { return seen_ / "sprints" / (sprint + ".yaml"); }
   Result<Sprint> seen_sprint(const std::string& name) const;
+  Result<std::int64_t> next_number() const;
   Result<> read_settings(const StoreFolder& from, const Path& name) const;
   Result<> set_aside_missing(const Sprint& shared) const;
   Result<> read_sprint(Sprint shared) const;

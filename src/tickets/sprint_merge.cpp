@@ -15,9 +15,8 @@ namespace {
 using Record = SprintRecords::Record;
 using NewIds = std::map<std::string, std::string>;
 
-std::string first_id_of(const Record& record) {
-  const std::string first = text_at(field(field(record.value, "source"), "context"), "first_id");
-  return first.empty() ? record.id : first;
+std::string first_id_in(const Record& record) {
+  return first_id_of(record.id, field(field(record.value, "source"), "context"));
 }
 
 std::string creation_of(const Record& record) {
@@ -26,6 +25,10 @@ std::string creation_of(const Record& record) {
 
 std::int64_t number_in(std::string_view id) {
   return std::clamp<std::int64_t>(parse_integer(id.substr(id.rfind('-') + 1)).value_or(0), 0, 1'000'000'000'000'000);
+}
+
+std::string with_number(const std::string& id, std::int64_t number) {
+  return fmt::format("{}{:03}", id.substr(0, id.rfind('-') + 1), number);
 }
 
 // The id that each of our tickets has after the merge, where that is another.
@@ -41,7 +44,7 @@ NewIds new_ids(const SprintRecords& base, const SprintRecords& ours, const Sprin
     const bool they_renumbered = their != nullptr && (old == nullptr || their->id != old->id);
     if (they_renumbered && their->id != each.id) ids[each.id] = their->id;
     if (their == nullptr && taken.contains(each.id))
-      ids[each.id] = fmt::format("{}{:03}", each.id.substr(0, each.id.rfind('-') + 1), next++);
+      ids[each.id] = with_number(each.id, next++);
   }
   return ids;
 }
@@ -55,7 +58,7 @@ Record renumbered(Record record, const NewIds& ids) {
   }
   const auto found = ids.find(record.id);
   if (found == ids.end()) return record;
-  const std::string first = first_id_of(record);
+  const std::string first = first_id_in(record);
   Json& source = record.value["source"];
   if (!source.is_object()) source = {{"tool", source.is_string() ? source : Json("human")}};
   if (!source["context"].is_object()) source["context"] = Json::object();
@@ -66,6 +69,11 @@ Record renumbered(Record record, const NewIds& ids) {
 }
 
 }  // namespace
+
+std::string first_id_of(const std::string& id, const Json& context) {
+  const std::string first = text_at(context, "first_id");
+  return first.empty() ? id : first;
+}
 
 Result<SprintRecords> SprintRecords::of(const Sprint& sprint) {
   std::vector<std::size_t> positions(sprint.entries.size());
@@ -78,7 +86,7 @@ Result<SprintRecords> SprintRecords::of(const Sprint& sprint) {
 }
 
 const Record* SprintRecords::find(const Record& same) const {
-  const auto [first, last] = by_first_id_.equal_range(first_id_of(same));
+  const auto [first, last] = by_first_id_.equal_range(first_id_in(same));
   for (auto each = first; each != last; ++each) {
     const std::string one = creation_of(same);
     const std::string other = creation_of(records_[each->second]);
@@ -88,13 +96,13 @@ const Record* SprintRecords::find(const Record& same) const {
 }
 
 void SprintRecords::add(Record record) {
-  by_first_id_.emplace(first_id_of(record), records_.size());
+  by_first_id_.emplace(first_id_in(record), records_.size());
   records_.push_back(std::move(record));
 }
 
 std::string identity_of(const Record& record) {
   const std::string created = creation_of(record);
-  return first_id_of(record) + ' ' + (created.empty() ? ticket_from(record.value, "", "").name : created);
+  return first_id_in(record) + ' ' + (created.empty() ? ticket_from(record.value, "", "").name : created);
 }
 
 Result<bool> merge_sprint(const SprintRecords& base, const SprintRecords& ours, Sprint& theirs,
@@ -132,6 +140,29 @@ Result<bool> merge_sprint(const SprintRecords& base, const SprintRecords& ours, 
   if (!changes.empty()) TRY(write_changes(theirs, written, changes));
   TRY(parse_sprint(theirs));
   return !clashes;
+}
+
+Result<std::vector<Sprint>> renumber_repeated_ids(const std::vector<Sprint>& sprints, std::int64_t next_number) {
+  std::map<std::string, std::multimap<std::string, std::size_t>> places;  // by id, then by the time of creation
+  for (std::size_t at = 0; at < sprints.size(); ++at) {
+    for (const auto& entry : sprints[at].entries) {
+      next_number = std::max(next_number, number_in(entry.id) + 1);
+      if (const std::string time = ticket_of(entry).created_at; !time.empty()) places[entry.id].emplace(time, at);
+    }
+  }
+  std::map<std::size_t, NewIds> ids;
+  for (const auto& [id, by_age] : places) {
+    for (auto each = by_age.upper_bound(by_age.begin()->first); each != by_age.end(); ++each)
+      ids[each->second][id] = with_number(id, next_number++);
+  }
+  std::vector<Sprint> changed;
+  for (const auto& [at, renamed] : ids) {
+    const SprintRecords before = TRY(SprintRecords::of(sprints[at]));
+    SprintRecords after;
+    for (const auto& each : before.all()) after.add(renumbered(each, renamed));
+    TRY(merge_sprint(before, after, changed.emplace_back(sprints[at]), next_number));
+  }
+  return changed;
 }
 
 }  // namespace korun

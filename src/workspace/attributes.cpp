@@ -56,4 +56,35 @@ Attributes attributes_from_json(const Json& json) {
   return attributes;
 }
 
+std::optional<mode_t> permissions_of(const Path& root, const std::string& path) {
+  const Path file = root / path.substr(0, path.find_last_not_of('/') + 1);
+  const auto stamp = stamp_of(file);
+  if (!stamp || S_ISLNK(stamp->mode) || real_path(file) != file) return std::nullopt;
+  return stamp->mode & ALLPERMS;
+}
+
+Result<> apply_permission_changes(const Path& root, const PermissionChanges& changes, bool backwards) {
+  for (const auto& [path, change] : changes) {
+    if (permissions_of(root, path) == (backwards ? change.after : change.before))
+      TRY(set_attributes(root / path, {backwards ? change.before : change.after}));
+  }
+  return {};
+}
+
+Json permission_changes_to_json(const PermissionChanges& changes) {
+  Json json = Json::array();
+  for (const auto& [path, change] : changes)
+    json.push_back({{"path_hex", to_hex(path)}, {"before", change.before}, {"after", change.after}});
+  return json;
+}
+
+PermissionChanges permission_changes_from_json(const Json& json) {
+  PermissionChanges changes;
+  for (const auto& each : json) {
+    const auto mode_at = [&](const char* key) { return static_cast<mode_t>(to_count(number_at(each, key))); };
+    changes[from_hex(text_at(each, "path_hex"))] = {mode_at("before"), mode_at("after")};
+  }
+  return changes;
+}
+
 }  // namespace korun

@@ -25,4 +25,19 @@ Result<> set_attributes(const Path& file, const FileAttributes& attributes);
 Json attributes_to_json(const Attributes& attributes);
 Attributes attributes_from_json(const Json& json);
 
+// Of files and folders whose content stayed as it was. By path, as above.
+struct PermissionChange {
+  mode_t before = 0;
+  mode_t after = 0;
+};
+using PermissionChanges = std::map<std::string, PermissionChange>;
+
+// Empty if it is gone, or if a link leads there.
+std::optional<mode_t> permissions_of(const Path& root, const std::string& path);
+// Makes the changes, or with `backwards` takes them back, wherever nobody has set other permissions since.
+Result<> apply_permission_changes(const Path& root, const PermissionChanges& changes, bool backwards);
+
+Json permission_changes_to_json(const PermissionChanges& changes);
+PermissionChanges permission_changes_from_json(const Json& json);
+
 }  // namespace korun

@@ -106,6 +106,23 @@ Result<Strings> new_files(const Site& site, const Inventory& inventory, const Sc
   return paths;
 }
 
+// `patch` holds the files whose content has changed.
+PermissionChanges changed_permissions(const Path& root, const Inventory& inventory, const std::vector<char>& is_touched,
+                                      const Patch& patch) {
+  PermissionChanges changes;
+  const auto compare = [&](const std::string& path, mode_t before) {
+    const auto stamp = stamp_of(root / path);
+    if (!stamp || (stamp->mode & ALLPERMS) == before) return;
+    if (const auto after = permissions_of(root, path)) changes[path] = {before, *after};
+  };
+  for (std::size_t at = 0; at < is_touched.size(); ++at) {
+    const Stamps::Known& file = inventory.stamps.files[at];
+    if (is_touched[at] != 0 && find_by_path(patch, file.path) == nullptr) compare(file.path, file.stamp.mode & ALLPERMS);
+  }
+  for (const auto& [folder, attributes] : inventory.folders) compare(folder, attributes.permissions);
+  return changes;
+}
+
 }  // namespace
 
 Result<Inventory> take_inventory(const Site& site, const Strings& skipped, const Inventory& earlier,
@@ -172,6 +189,7 @@ Result<InventoryChanges> changes_since(const Site& site, const Inventory& invent
   }));
   std::erase_if(changes.patch, [](const Change& change) { return change.before == change.after; });
   std::ranges::sort(changes.patch, {}, &Change::path);
+  changes.permissions = changed_permissions(root, inventory, is_touched, changes.patch);
   for (const auto& change : changes.patch) {
     const Stamps::Known* file = find_by_path(known, change.path);
     if (file == nullptr) continue;

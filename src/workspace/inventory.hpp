@@ -27,6 +27,7 @@ Result<Inventory> take_inventory_of(const Site& site, Strings paths);
 struct InventoryChanges {
   Patch patch;            // its blobs are in the snapshots' store or among the backups
   Attributes attributes;  // of the files in it, and their folders, as they were
+  PermissionChanges permissions;
 };
 
 // Of new files that git ignores, only those that the inventory names.

@@ -178,6 +178,21 @@ def test_two_clones_file_tickets_and_pull_without_a_conflict(project, store, how
     assert len(names(other)) == 4
 
 
+def test_so_do_two_that_file_them_in_different_sprints(project):
+    other = clone_of(set_up(project, "shared"), "other")
+    other.korun("ticket", "create", "Mine", "-s", "backlog")
+    command = {"name": "Theirs", "executor": {"kind": "shell", "handler": "touch ran"}}
+    project.korun("ticket", "import", "--source", "human", "--allow-commands", input=json.dumps([command]))
+    other.korun("trust")
+    other.commit().git("pull", "-q", "--rebase", project.commit().path, "main")
+    assert names(other) == {"PLF-001": "Mine", "PLF-002": "Theirs"}
+    assert "came through git" in other.korun("--queue", "--loop", code=None).stdout
+    other.korun("ticket", "create", "Third")
+    project.git("pull", "-q", "--ff-only", other.commit().path, "main")
+    assert names(project) == names(other) == {"PLF-001": "Mine", "PLF-002": "Theirs", "PLF-003": "Third"}
+    assert not (other.path / "ran").exists()
+
+
 def test_two_changes_to_one_value_are_a_conflict_that_names_its_line(project):
     set_up(project, "shared").korun("ticket", "create", "First")
     other = clone_of(project.commit(), "other")

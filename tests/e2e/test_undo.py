@@ -227,6 +227,17 @@ def test_files_come_back_with_their_permissions(project, script):
     assert modes(project) == MODES
 
 
+@pytest.mark.parametrize("later", ["true", "echo more >> private"])
+def test_permissions_that_the_agent_opened_are_named_and_closed_again(project, later):
+    result, _ = task(with_modes(project), "Share", shell("chmod a+r private vault"), shell(later))
+    assert {"private", "vault/"} <= {each.split()[0] for each in result["files"]}
+    opened = modes(project)
+    project.korun("undo")
+    assert modes(project) == MODES
+    project.korun("redo")
+    assert modes(project) == opened != MODES
+
+
 def test_also_after_a_ticket_deleted_them(project):
     (with_modes(project.write(quick("a"))).path / "frozen").chmod(0o644)
     project.lane(QUICK_FIX + "rm -rf private group script vault", gates=QUICK_GATE).auto()
