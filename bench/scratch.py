@@ -87,5 +87,8 @@ class Scratch:
         """Leaves the commit, the patch and the dependencies, and nothing else."""
         self.git("checkout", "--quiet", "--force", "--detach", commit)
         self.git("clean", "-qffdx", *(f"--exclude={name}" for name in self.kept))
+        # korun would bring its tickets back.
+        for tickets in self.folder.glob("home/.local/state/korun/*/tickets"):
+            shutil.rmtree(tickets)
         if patch:
             self.git("apply", stdin=patch)

@@ -7,6 +7,7 @@
 #include "loop/aftercare.hpp"
 #include "loop/discovery.hpp"
 #include "loop/health.hpp"
+#include "loop/ladder_state.hpp"
 
 namespace korun {
 namespace {
@@ -60,7 +61,6 @@ class Cycle {
     step("verify", [&] { return verify_others_work(); });
     if (request_.sources != "queue") step("scan", [&] { return scan_at_start(); });
     work_queue();
-    tell_of_stranded_tickets();
     step("verify", [&] { return verify_own_work(); });
     if (is_idle_ && request_.scans_after_idle) step("discovery", [&] { return look_for_more(); });
     step("wup", [&] { return check_wup(wup_is_running); });
@@ -68,9 +68,14 @@ class Cycle {
     if (memory_.ide && !step("ide", [&] { return drive_ide(); })) ide_.decision = "failed";
   }
 
-  void tell_of_stranded_tickets() {
-    for (const auto& each : stranded_tickets(project_->store, request_.run.queue.queue)) {
-      if (memory_.stranded.insert(each.id).second) context().emit("notice", {{"text", each.id + ": " + each.reason}});
+  // Once each. A ticket for a person, or for an agent that is not set up, needs no word.
+  void tell_why_tickets_wait(std::vector<Settled> tickets) {
+    append(tickets, stranded_tickets(project_->store, request_.run.queue.queue));
+    for (const auto& each : tickets) {
+      const bool is_usual = each.reason == for_a_person || each.reason == needs_agent;
+      const std::string text = each.id + ": " + each.reason;
+      if (each.how == Settled::How::waiting && !is_usual && memory_.told.insert(text).second)
+        context().emit("notice", {{"text", text}});
     }
   }
 
@@ -246,6 +251,7 @@ class Cycle {
                (end_.queue_status == "idle" || (end_.queue_status == "waiting_input" && only_discovery));
     if (std::ranges::count(result.settled, Settled::How::landed, &Settled::how) > 0) memory_.files_changed = true;
     rest_troubled_lanes(result);
+    tell_why_tickets_wait(result.settled);
     const QueueOptions& options = request_.run.queue;
     Json payload = tally.to_json();
     payload.update({{"queue_name", options.queue.empty() ? "__all__" : options.queue},

@@ -12,7 +12,7 @@ struct LoopMemory {
   int clean_scans = 0;
   std::optional<Stopwatch> since_idle_scan;
   std::set<std::string> verified;  // closed tickets, as their id and time
-  std::set<std::string> stranded;  // tickets that it has said to wait for a missing one
+  std::set<std::string> told;      // why tickets wait
   std::size_t wup_events = 0;
   int lane_outages = 0;
   Time lanes_rest_until;

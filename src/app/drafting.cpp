@@ -29,9 +29,12 @@ Result<bool> make_in_checkout(const Site& site, const Patch& patch, const Workbe
 
 Result<bool> try_drafts(const Workshop& workshop, Job job, const Baseline& baseline, const Lane& lane,
                         const Allowance& allowance, const Workbench& workbench, const Context& context) {
+  // The user has asked for a fix of their files as they are, and the fault is often in a line that they have just
+  // written.
+  constexpr std::size_t lines_of_a_fix = 5;
   for (; std::cmp_less(job.number, lane.drafts); ++job.number) {
     Candidate draft = TRY(attempt(workshop, job, baseline, lane, allowance, context));
-    if (const std::string loss = TRY(discarded_work(workshop, draft.patch, context)); !loss.empty())
+    if (const std::string loss = TRY(discarded_work(workshop, draft.patch, context, lines_of_a_fix)); !loss.empty())
       draft.verdict = {.code = "held", .reason = loss};
     if (draft.verdict.decision == Verdict::Decision::done)
       return make_in_checkout(workshop.site, draft.patch, workbench, context);

@@ -67,7 +67,9 @@ bool settings_are_users_own(const Project& project) {
 
 Result<Initialised> initialise_project(const Caller& caller, const InitRequest& request) {
   const auto project = TRY(Project::open_exactly(caller, caller.folder));
-  if (project->store.initialised() && !request.again) {
+  const bool has_store = path_exists(project->folder / ".planfile/config.yaml");
+  const bool comes_back = !has_store && project->store.initialised();
+  if (has_store && !request.again) {
     return fail("{} is set up already. `korun --init --force` adds what is missing, and overwrites nothing.",
                 project->folder.string());
   }
@@ -77,6 +79,8 @@ Result<Initialised> initialise_project(const Caller& caller, const InitRequest& 
   TRY(project->store.dry().initialise(request.sprint));
   const bool had_tickets = path_exists(project->folder / ".planfile/sprints");
   Initialised result{project->folder};
+  if (comes_back)
+    result.notices.emplace_back("its tickets are back from korun's copy; `korun ticket delete` removes any of them");
   project->start_journal();
   TRY(extend_gitignore(*project, result));
   for (const auto& [name, text] :

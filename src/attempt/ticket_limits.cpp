@@ -3,29 +3,6 @@
 #include "base/pattern.hpp"
 
 namespace korun {
-namespace {
-
-// A contract's globs are not those of .gitignore: each names whole paths from the project's folder.
-bool matches_contract_glob(std::string_view glob, const std::string& path) {
-  static const Pattern token(R"((?s)\*\*/|\*\*|\*|\?|[^*?]+)");
-  static const Pattern punctuation(R"([[:punct:]])");
-  static const Pattern outer_slashes("^/+|/+$");
-  static const std::map<std::string_view, std::string> wildcards = {
-      {"**/", "(?:.*/)?"}, {"**", ".*"}, {"*", "[^/]*"}, {"?", "[^/]"}};
-  const std::string bare = outer_slashes.replace_all(trim(glob), "");
-  std::string expression = "(?s)^";
-  for (const auto& found : token.find_all(bare))
-    expression += wildcards.contains(found[0]) ? wildcards.at(found[0]) : punctuation.replace_all(found[0], R"(\\\0)");
-  // A folder's plain name stands for all that is in it, or a rule such as secrets/ would match nothing.
-  const bool is_plain = bare.find_first_of("*?") == std::string::npos;
-  return Pattern::compile(expression + (is_plain ? "(?:/|$)" : "$")).value_or(Pattern()).found_in(path);
-}
-
-bool matches_contract_globs(const Strings& globs, const std::string& path) {
-  return std::ranges::any_of(globs, [&](const std::string& glob) { return matches_contract_glob(glob, path); });
-}
-
-}  // namespace
 
 TicketLimits limits_from_json(const Json& json) {
   return {text_at(json, "name"), strings_at(json, "allow_paths"), strings_at(json, "deny_paths"),
@@ -43,9 +20,10 @@ Json limits_to_json(const TicketLimits& limits) {
 
 std::string breach_of(const TicketLimits& limits, const Strings& paths, std::size_t diff_bytes) {
   if (!limits.no_change.empty()) return limits.no_change;
+  const Globs denied(limits.deny_paths, Globs::Dialect::whole_paths);
+  const Globs allowed(limits.allow_paths, Globs::Dialect::whole_paths);
   for (const auto& path : paths) {
-    if (matches_contract_globs(limits.deny_paths, path) ||
-        (!limits.allow_paths.empty() && !matches_contract_globs(limits.allow_paths, path)))
+    if (denied.match(path) || (!limits.allow_paths.empty() && !allowed.match(path)))
       return fmt::format("it changes {}, which the contract {} does not allow", path, limits.contract);
   }
   if (limits.max_files > 0 && paths.size() > limits.max_files)

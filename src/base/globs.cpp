@@ -101,18 +101,23 @@ std::string_view without_trailing_spaces(std::string_view glob) {
   return glob.substr(0, end);
 }
 
-Result<std::string> glob_expression(std::string_view glob) {
+Result<std::string> glob_expression(std::string_view glob, Globs::Dialect dialect) {
   if (glob.size() > most_bytes_of_glob) return fail("it is over the limit of {} bytes", most_bytes_of_glob);
   glob = without_trailing_spaces(glob);
   const bool folder_only = glob.ends_with('/');
   if (folder_only) glob.remove_suffix(1);
-  std::string expression = glob.contains('/') ? "^" : "(?:^|/)";
+  const bool stars_cross = dialect == Globs::Dialect::stars_cross_folders && glob.contains('/');
+  const bool is_whole = dialect == Globs::Dialect::whole_paths;
+  // Even there a folder's plain name stands for all that is in it, or a rule such as secrets/ would match nothing.
+  const bool covers_folders = !is_whole || glob.find_first_of("*?[") == std::string_view::npos;
+  std::string expression = glob.contains('/') || is_whole ? "^" : "(?:^|/)";
   if (glob.starts_with("./")) glob.remove_prefix(1);
   if (glob.starts_with('/')) glob.remove_prefix(1);
   if (glob.empty() || glob == ".") return fail("it names nothing; write ** for every file");
   for (const char* start = glob.data(); !glob.empty();) {
     if (glob[0] == '*') {
-      expression += take_stars(glob, glob.data() == start || *std::prev(glob.data()) == '/');
+      const std::string stars = take_stars(glob, glob.data() == start || *std::prev(glob.data()) == '/');
+      expression += stars_cross && stars == "[^/]*" ? ".*" : stars;
     } else if (glob[0] == '[') {
       expression += TRY(take_set(glob));
     } else if (glob[0] == '?') {
@@ -122,14 +127,17 @@ Result<std::string> glob_expression(std::string_view glob) {
       expression += byte_expression(TRY(take_byte(glob)));
     }
   }
-  return expression + (folder_only ? "/" : "(?:/|$)");
+  return expression + (folder_only ? "/" : covers_folders ? "(?:/|$)" : "$");
 }
 
 // What has a meaning in other kinds of pattern, and would be plain text here.
 Result<> refuse_other_dialects(std::string_view glob) {
   static const Pattern escape(R"((?s)\\[^[:alnum:]])");
   static const Pattern choice(R"(\{[^{}]*(,|\w\.\.\w)[^{}]*\}|\([^()]*\|[^()]*\)|(^|/)!\()");
+  static const Pattern stars_in_name(R"([^/*]\*\*|\*\*[^/*])");
   const std::string bare = escape.replace_all(glob, "_");
+  if (bare.contains('/') && stars_in_name.found_in(bare))
+    return fail("** crosses folders only between slashes; write a/**/*.py for a/**.py");
   if (bare.starts_with('!')) return fail("a ! cannot take a path back out; write \\! for the character itself");
   if (bare.contains('\\')) return fail("a backslash does not separate folders; write /");
   if (choice.found_in(bare)) return fail("it has a choice in braces or parentheses; write one glob for each");
@@ -152,17 +160,17 @@ void compile_alternatives(std::span<const std::string> expressions, std::vector<
 
 }  // namespace
 
-Globs::Globs(const Strings& globs) {
+Globs::Globs(const Strings& globs, Dialect dialect) {
   Strings expressions;
   for (const auto& glob : globs) {
-    if (auto expression = glob_expression(glob)) expressions.push_back(*std::move(expression));
+    if (auto expression = glob_expression(glob, dialect)) expressions.push_back(*std::move(expression));
   }
   compile_alternatives(expressions, patterns_);
 }
 
 Result<> Globs::check(std::string_view glob) {
-  const bool is_plain = glob.find_first_of("!\\{(") == std::string_view::npos;
-  const auto expression = glob_expression(glob);
+  const bool is_plain = glob.find_first_of("!\\{(") == std::string_view::npos && !glob.contains("**");
+  const auto expression = glob_expression(glob, Dialect::git);
   Result<> checked = expression ? Result<>() : std::unexpected(expression.error());
   if (checked && !is_plain) checked = refuse_other_dialects(glob);
   if (checked || glob.empty()) return {};

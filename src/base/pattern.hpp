@@ -36,9 +36,12 @@ class Pattern {
 // depth, `**` as a whole name crosses folders, and a folder's name covers everything in it.
 class Globs {
  public:
+  // koru has two of its own.
+  enum class Dialect { git, stars_cross_folders, whole_paths };
+
   Globs() = default;
   // A malformed glob matches nothing, as in git. So what a user writes for korun must pass `check` first.
-  explicit Globs(const Strings& globs);
+  explicit Globs(const Strings& globs, Dialect dialect = Dialect::git);
   // Fault::bad_input, with the remedy, if the glob is malformed or in another dialect, such as `*.{pem,key}`.
   static Result<> check(std::string_view glob);
   // A glob in which no character of `path` is special.

@@ -55,7 +55,7 @@ void SecretList::add_password(std::string_view value) {
 void SecretList::add_named(std::string_view name, std::string_view value) {
   static const Pattern after_scheme(R"((?i)^(?:bearer|basic|token) +(\S+)$)");
   static const Pattern plain_address(R"(^[\w+]+://([^/?#]*@)?[\w.:-]*(/[\w.-]{0,19})*$)");
-  static const Pattern long_run("[A-Za-z0-9]{16}");
+  static const Pattern long_run("[A-Za-z0-9]{16}|^[A-Za-z0-9]+$");
   value = trim(value);
   const NameSays says = value.size() < 4 ? NameSays::harmless : meaning_of_name(name);
   if (says == NameSays::secret) {

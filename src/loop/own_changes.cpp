@@ -123,7 +123,10 @@ Result<Shelved> keep_own_change(const Desk& desk, Footprints& footprints, Candid
   for (const auto& patch : changes.overtaken)
     TRY(rescue_and_say(site, patch, "undo goes back only as far as your own edit, made during the turn, of", context));
   candidate.patch = changes.patch;
-  Shelved shelved{.candidate = std::move(candidate), .ignored = changes.ignored, .attributes = changes.attributes, .permissions = changes.permissions};
+  Shelved shelved{.candidate = std::move(candidate),
+                  .ignored = changes.ignored,
+                  .attributes = changes.attributes,
+                  .permissions = changes.permissions};
   if (!changes.patch.empty() || !changes.ignored.empty() || !changes.permissions.empty()) {
     const FileLock turn = TRY(FileLock::acquire(site.state / "changes.lock"));
     shelved = TRY(shelve(site.state, shelved));

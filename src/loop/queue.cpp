@@ -43,7 +43,7 @@ Result<std::optional<Claim>> Queue::claim_among(const std::vector<Ticket>& ready
     if (passed_over_.contains(ticket.id) || deferred_.contains(ticket.id)) continue;
     const Executor* executor = executors_(ticket);
     std::string obstacle = ticket.executor.kind == "human"
-                               ? "it is for a person"
+                               ? std::string(for_a_person)
                                : fmt::format("korun has no {} executor", ticket.executor.kind);
     if (executor != nullptr) obstacle = TRY(executor->obstacle(ticket, context));
     if (!obstacle.empty()) {

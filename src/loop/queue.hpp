@@ -34,6 +34,9 @@ struct Executor {
   std::function<Result<Settled>(Claim&, const Context&)> work;
 };
 
+// Why a person's ticket waits.
+constexpr std::string_view for_a_person = "it is for a person";
+
 struct QueueOptions {
   std::string actor{default_runner_name};
   std::string queue;  // empty for all

@@ -12,8 +12,8 @@ struct Shelved {
   Candidate candidate;
   std::optional<PreparedCommit> commit;  // if it landed as one
   std::string branch;                    // the checkout's when it was made; empty if that is not known
-  Patch ignored;          // what an agent in the checkout did to files outside snapshots; its blobs are backups
-  Attributes attributes;  // of what it replaced when it was last made or taken back
+  Patch ignored;                  // what an agent in the checkout did to files outside snapshots; its blobs are backups
+  Attributes attributes;          // of what it replaced when it was last made or taken back
   PermissionChanges permissions;  // that an agent in the checkout made
 };
 

@@ -80,7 +80,8 @@ std::size_t count_moved(const LineChanges& changes) {
 
 // `elsewhere` holds the lines that the patch adds to other files, as text that only moves there is not lost.
 Result<std::string> loss_in_file(const Site& site, const Change& change, const std::optional<Blob>& committed,
-                                 const LineChanges& made, LineSet elsewhere, const Scope& scope) {
+                                 const LineChanges& made, LineSet elsewhere, std::size_t tolerated,
+                                 const Scope& scope) {
   const std::string path = printable(in_project(site.repository, change.path));
   const Patch since_commit = {{change.path, committed, change.before}, {change.path, committed, change.after}};
   const auto versions = TRY(line_changes(site.objects, since_commit, scope));
@@ -94,9 +95,9 @@ Result<std::string> loss_in_file(const Site& site, const Change& change, const s
   if (lost > 0 && !change.after) return fmt::format("it deletes {}, which holds uncommitted work", path);
   if (lost > 0 && TRY(text_of_blob(site, change.before)).contains('\0'))
     return fmt::format("it overwrites {}, which holds uncommitted work", path);
-  if (lost > 0) return fmt::format("it removes {} of uncommitted work from {}", count_of(lost, "line"), path);
+  if (lost > tolerated) return fmt::format("it removes {} of uncommitted work from {}", count_of(lost, "line"), path);
   // Of two lines that have changed places, a diff may take either for the one that moved.
-  if (change.after && count_moved(versions[1]) < count_moved(edited))
+  if (change.after && count_moved(versions[1]) + tolerated < count_moved(edited))
     return fmt::format("it puts back lines that you moved in {}", path);
   LineSet gone;
   for (const auto& [number, line] : edited.removed) {
@@ -109,12 +110,13 @@ Result<std::string> loss_in_file(const Site& site, const Change& change, const s
     return gone.contains(std::string(trim(each.second))) && std::ranges::any_of(each.second, is_in_word);
   };
   const auto back = static_cast<std::size_t>(std::ranges::count_if(made.added, returns));
-  return back == 0 ? "" : fmt::format("it puts back {} that you removed from {}", count_of(back, "line"), path);
+  return back <= tolerated ? "" : fmt::format("it puts back {} that you removed from {}", count_of(back, "line"), path);
 }
 
 }  // namespace
 
-Result<std::string> discarded_work(const Workshop& workshop, const Patch& patch, const Scope& scope) {
+Result<std::string> discarded_work(const Workshop& workshop, const Patch& patch, const Scope& scope,
+                                   std::size_t tolerated) {
   const Site& site = workshop.site;
   const auto committed = TRY(committed_blobs(site, patch, scope));
   std::vector<LineChanges> made;
@@ -126,7 +128,8 @@ Result<std::string> discarded_work(const Workshop& workshop, const Patch& patch,
       if (other == at) continue;
       for (const auto& [number, line] : made[other].added) elsewhere.emplace(trim(line));
     }
-    std::string loss = TRY(loss_in_file(site, patch[at], committed[at], made[at], std::move(elsewhere), scope));
+    std::string loss =
+        TRY(loss_in_file(site, patch[at], committed[at], made[at], std::move(elsewhere), tolerated, scope));
     if (!loss.empty()) return loss;
   }
   return "";

@@ -11,12 +11,12 @@ namespace korun {
 class IgnoreRules {
  public:
   // `prefix` is the folder that holds the file.
-  void add(std::string_view text, const std::string& prefix) {
+  void add(std::string_view text, const std::string& prefix, Globs::Dialect dialect = Globs::Dialect::git) {
     for (const auto raw : split_lines(text)) {
       const std::string_view line = trim(raw);
       if (line.empty() || line.starts_with('#')) continue;
       const bool keeps = line.starts_with('!');
-      rules_.push_back({prefix, Globs({std::string(line.substr(keeps ? 1 : 0))}), keeps});
+      rules_.push_back({prefix, Globs({std::string(line.substr(keeps ? 1 : 0))}, dialect), keeps});
     }
   }
 
@@ -47,17 +47,6 @@ bool is_never_surveyed(std::string_view path) {
   return folders.match(path);
 }
 
-// As koru reads the file, a star crosses folders.
-std::string with_deep_stars(std::string_view koruignore) {
-  static const Pattern stars(R"(\*+)");
-  const std::string lines = replace_all(koruignore, "\r", "\n");
-  std::string text;
-  for (const auto line : split_lines(lines)) {
-    text.append(line.contains('/') ? stars.replace_all(line, "**") : std::string(line)).push_back('\n');
-  }
-  return text;
-}
-
 }  // namespace
 
 Result<Survey> Survey::of(const Path& folder, const Context& context) {
@@ -70,7 +59,8 @@ Result<Survey> Survey::of(const Path& folder, const Context& context) {
     survey.list_without_git("", {});
   }
   IgnoreRules unwanted;
-  unwanted.add(with_deep_stars(survey.read(".koruignore", largest_ignore_file).value_or("")), "");
+  unwanted.add(replace_all(survey.read(".koruignore", largest_ignore_file).value_or(""), "\r", "\n"), "",
+               Globs::Dialect::stars_cross_folders);
   std::erase_if(survey.files_, [&](const std::string& path) {
     return path.ends_with('/') || is_never_surveyed(path) || unwanted.ignores(path);
   });

@@ -187,7 +187,8 @@ Result<bool> CommandOrigin::is_trusted(const Ticket& ticket, const Scope& scope)
   if (is_quiet && ignored_at_ == index) return true;
   const std::string fingerprint = TRY(fingerprint_of(ticket));
   if (has(TRY(trusted_commands(project_)), fingerprint)) return true;
-  if (TRY(came_through_git(*repository_, first_id_of(ticket.id, ticket.source.context), fingerprint, scope))) return false;
+  if (TRY(came_through_git(*repository_, first_id_of(ticket.id, ticket.source.context), fingerprint, scope)))
+    return false;
   // A push and a squash would hide that it was written here.
   TRY(trust({ticket}));
   return true;

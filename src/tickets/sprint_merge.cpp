@@ -43,8 +43,7 @@ NewIds new_ids(const SprintRecords& base, const SprintRecords& ours, const Sprin
     const Record *their = theirs.find(each), *old = base.find(each);
     const bool they_renumbered = their != nullptr && (old == nullptr || their->id != old->id);
     if (they_renumbered && their->id != each.id) ids[each.id] = their->id;
-    if (their == nullptr && taken.contains(each.id))
-      ids[each.id] = with_number(each.id, next++);
+    if (their == nullptr && taken.contains(each.id)) ids[each.id] = with_number(each.id, next++);
   }
   return ids;
 }

@@ -213,7 +213,7 @@ Result<Path> StoreAccess::open_to_read() {
   if (!path_exists(folder_)) return planfile_.root;
   TRY(load());
   if (store_version(planfile_.root) == planfile_version_ && !has_unshared_changes() && pause_.empty()) return root();
-  if (planfile_.dry && !is_local_ && is_without_tickets(planfile_.root)) return has_backup() ? backup() : root();
+  if (planfile_.dry && !is_local_) return is_without_tickets(planfile_.root) && has_backup() ? backup() : root();
   // Whoever has the lock catches up too, and may be this very thread.
   for (int tries = 0; tries < 100 && !own_lock_; ++tries) {
     auto lock = FileLock::try_acquire(folder_ / "lock");

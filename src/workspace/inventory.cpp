@@ -117,7 +117,8 @@ PermissionChanges changed_permissions(const Path& root, const Inventory& invento
   };
   for (std::size_t at = 0; at < is_touched.size(); ++at) {
     const Stamps::Known& file = inventory.stamps.files[at];
-    if (is_touched[at] != 0 && find_by_path(patch, file.path) == nullptr) compare(file.path, file.stamp.mode & ALLPERMS);
+    if (is_touched[at] != 0 && find_by_path(patch, file.path) == nullptr)
+      compare(file.path, file.stamp.mode & ALLPERMS);
   }
   for (const auto& [folder, attributes] : inventory.folders) compare(folder, attributes.permissions);
   return changes;

@@ -61,7 +61,7 @@ def test_it_wakes_for_a_ticket_and_for_a_file(project):
     with running(project) as run:
         plan(project, shell("true"))
         wait_until(lambda: statuses(project) == ["done"])
-        project.write({"calc.py": PYTHON["calc.py"]})
+        project.commit({"calc.py": PYTHON["calc.py"]})
         wait_until(lambda: statuses(project) == ["done", "done"])
     assert "a + b" in project.read("calc.py")
     assert run.returncode == 0
@@ -218,6 +218,7 @@ def test_idle_diagnostics_keep_one_ticket_and_can_be_strict(project):
 
 def test_wup_is_watched_and_its_failures_become_tickets_that_close_again(project):
     stand_in(plan(project.write({"wup.yaml": "{}"})), "wup", 'echo "$@" > ../wup-args; exec sleep 600')
+    project.korun("trust")
 
     def health(status):
         project.write({".wup/service-health.json": json.dumps({"api": {"status": status, "message": "500"}})})

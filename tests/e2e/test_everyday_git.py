@@ -277,6 +277,12 @@ def test_tickets_come_back_after_git_clean(project, flags):
     assert project.read("src/a").startswith("bad") and "Fix failing test a" in project.read(SPRINT)
 
 
+def test_init_after_that_succeeds_and_says_so(project):
+    project.commit({"notes": "one\n"}).korun("ticket", "create", "Old")
+    project.git("clean", "-fdxq")
+    assert "tickets are back" in project.korun("--init").stdout and names(project) == {"PLF-001": "Old"}
+
+
 def test_but_not_in_another_project_at_the_same_path(project):
     project.korun("ticket", "create", "Old")
     project.run("sh", "-c", 'cd .. && rm -rf "$0" && git init -q "$0"', project.path)
@@ -340,10 +346,10 @@ def test_and_the_commands_of_wup(project):
 @pytest.mark.parametrize("store", ["ignored", "shared"])
 def test_nor_does_the_endless_loop_run_one_after_a_switch(project, store):
     strangers_branch(set_up(project, store).commit({"src/a": "good\n"}), shell("touch ran"))
-    loop = project.start("auto", "--no-scan-after-idle-queue")
+    loop = project.start("auto", "--no-scan-after-idle-queue", under=["timeout", "60"])
     wait_until((project.path / ".planfile/.koru/autonomy-telemetry.json").exists)
     project.git("switch", "-q", "theirs")
-    assert any("T-1" in line for line in loop.stdout)
+    assert any("T-1: its command or waiver came through git" in line for line in loop.stdout)
     loop.terminate()
     loop.communicate()
     assert project.outcomes("T-1") == ["open"] and not (project.path / "ran").exists()

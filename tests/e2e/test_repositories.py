@@ -4,7 +4,7 @@ import os
 
 import pytest
 from harness import Project
-from samples import FIX, PYTHON, QUICK_FIX, QUICK_GATE, quick
+from samples import FIX, LINES, PYTHON, QUICK_FIX, QUICK_GATE, quick
 
 
 def test_a_submodules_files_are_there_and_can_be_mended(project):
@@ -217,8 +217,8 @@ def test_a_change_that_cannot_be_signed_is_kept(project, land, status, line):
 
 def test_a_change_that_builds_on_uncommitted_work_stays_uncommitted(project):
     allow(project.commit(quick("a")).lane(QUICK_FIX, gates=QUICK_GATE, land="commit"), "allow_commit")
-    assert "left uncommitted" in project.write({"src/a": "worse\n"}).auto().stdout
-    assert (project.git("rev-list", "--count", "HEAD"), project.read("src/a")) == ("1\n", "good\n")
+    assert "left uncommitted" in project.write({"src/a": "bad\nmine\n" + LINES}).auto().stdout
+    assert (project.git("rev-list", "--count", "HEAD"), project.read("src/a")) == ("1\n", "good\nmine\n" + LINES)
 
 
 def test_a_branch_leaves_the_checkout_alone(project):

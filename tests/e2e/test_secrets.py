@@ -22,9 +22,10 @@ STRONG = "def is_strong(password):\n    return len(password) > 3\n"
 
 
 def stored(project):
-    """All that korun has written, apart from the slots' copies of the project."""
+    """All that korun has written, apart from its copies of the project's own files."""
     folders = [project.path / ".planfile", project.path / ".koru", project.state]
-    files = [each for folder in folders for each in folder.rglob("*") if each.is_file() and "slots" not in each.parts]
+    copies = {"slots", "backups"}
+    files = [each for folder in folders for each in folder.rglob("*") if each.is_file() and not copies & {*each.parts}]
     return b"".join(each.read_bytes() for each in files).decode(errors="replace")
 
 

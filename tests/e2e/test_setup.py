@@ -30,14 +30,15 @@ def without_program(project, name):
 
 
 @pytest.mark.parametrize("ignored", [None, ".planfile/.koru/\r\n.koru/"])
-def test_init_shows_git_the_policy_and_the_tickets_but_no_logs(project, ignored):
-    project.commit(PYTHON | ({".gitignore": ignored.encode()} if ignored else {})).korun("--init")
+@pytest.mark.parametrize("shares", [False, True])
+def test_init_shows_git_the_policy_and_shared_tickets_but_no_logs(project, ignored, shares):
+    project.commit(PYTHON | ({".gitignore": ignored.encode()} if ignored else {}))
+    project.korun("--init", *["--share"] * shares)
     project.auto()
     assert sorted(project.git("ls-files", "--others", "--modified", "--exclude-standard").split()) == [
         ".gitignore",
         ".planfile/.koru/policy.yaml",
-        ".planfile/config.yaml",
-        ".planfile/sprints/current.yaml",
+        *[".planfile/config.yaml", ".planfile/sprints/current.yaml"] * shares,
         "koru.yaml",
     ]
 
@@ -77,9 +78,11 @@ def test_no_repository(project):
     assert_one_message_and_no_change(project, "git init")
 
 
-def test_no_commit_yet_works(project):
+def test_no_commit_yet_works_and_every_line_is_the_users(project):
     project.write(PYTHON).lane(FIX).auto()
-    assert project.outcomes() == ["done", "proved"]
+    assert project.outcomes() == ["review", "held"]
+    project.korun("accept", "PLF-001")
+    assert "a + b" in project.read("calc.py")
 
 
 def test_no_tests_works_and_proves_nothing(project):

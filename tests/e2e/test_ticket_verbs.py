@@ -156,18 +156,18 @@ def test_acknowledged_writes_survive_killed_writers(store):
 
 
 @pytest.mark.parametrize("driver", ["text", "union"])
-def test_two_clones_that_made_one_id_lose_neither_ticket(store, driver):
+def test_a_merge_without_koruns_driver_is_reported_and_loses_no_ticket(store, driver):
     store.commit({".gitattributes": f"*.yaml merge={driver}\n", ".gitignore": ".koru/\n"}).git(
         "checkout", "-qb", "theirs"
     )
     verb(store, "create Theirs")
     store.commit().git("checkout", "-q", "main")
     verb(store, "create Ours")
-    store.commit().git("merge", "theirs", code=None)
+    store.write({".git/info/attributes": None}).commit().git("merge", "theirs", code=None)
     merged = store.read(CURRENT)
     assert "Ours" in merged and "Theirs" in merged
     for line in ("list", "next", "create More", "done PLF-001", "delete PLF-003 -f"):
-        assert store.korun("ticket", *line.split(), code=2).stderr.split("current.yaml:")[1][0].isdigit()
+        assert store.korun("ticket", *line.split(), code=2).stderr.split(".yaml:")[1][0].isdigit()
     assert store.read(CURRENT) == merged
 
 

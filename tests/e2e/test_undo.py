@@ -76,7 +76,7 @@ def test_lanes_cannot_read_the_backups(project):
         "git cat-file --batch-all-objects --batch | grep -a '^my '", gates=QUICK_GATE
     )
     project.auto("--lane", "mine", code=1)
-    assert project.show()["candidate"]["output"] == ""
+    assert project.show()["candidate"]["output"] == "(exit code 1)"
 
 
 def test_an_ignored_file_that_has_changed_since_stays_and_its_old_version_is_named(project):

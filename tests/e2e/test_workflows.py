@@ -169,7 +169,7 @@ def test_a_review_offers_to_mend_what_it_finds(project):
 
     with ScriptedModel(answer) as model, Terminal(use_model(project, model), size=(100, 60)) as chat:
         chat.submit("/code-review").wait_for("cart.py:5  major", "What should become").keys("y")
-        chat.wait_for("Changed cart.py")
+        chat.wait_for("removes 1 line of uncommitted work").keys("y").wait_for("Changed cart.py")
     assert "each, 1" in project.read("cart.py")
 
 
@@ -207,7 +207,7 @@ def test_a_loop_mends_its_check_whenever_that_fails_and_outlives_the_chat(projec
         with Terminal(use_model(project, model)) as chat:
             chat.submit("/loop 1s Keep it new --verify 'grep -q new a.txt'").wait_for("its check passes already")
             assert not model.chats
-            project.write({"a.txt": "spoilt\n"})
+            project.commit({"a.txt": "spoilt\n"})
             chat.wait(lambda: project.read("a.txt") == "new\n")
         with Terminal(project) as chat:
             name = re.search(r"loop (\w{4}) ", chat.wait_for("Keep it new").screen())[1]

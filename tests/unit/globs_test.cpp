@@ -92,6 +92,7 @@ TEST(Globs, AgreeWithGitCheckIgnore) {
 TEST(Globs, ThatAreNotUnderstoodAreRefusedWithARemedy) {
   for (const auto& [glob, remedy] : std::map<std::string, std::string>{{"k[1-5.txt", "never closed"},
                                                                        {"k[]", "never closed"},
+                                                                       {"keys/**.pem", "between slashes"},
                                                                        {"k[5-1]", "backwards"},
                                                                        {"k[[:number:]]", "no class"},
                                                                        {"k[é]", "ASCII"},
@@ -110,6 +111,21 @@ TEST(Globs, ThatAreNotUnderstoodAreRefusedWithARemedy) {
   }
   for (const char* glob : {"{{name}}/", "\\!a", "a\\{b,c\\}", "app/(shop)/*", "#a#"})
     EXPECT_TRUE(Globs::check(glob)) << glob;
+}
+
+TEST(Globs, KorusDialectsDifferOnlyInHowFarTheyReach) {
+  using enum Globs::Dialect;
+  for (const auto& [dialect, glob, path, matches] :
+       std::vector<std::tuple<Globs::Dialect, std::string, std::string, bool>>{
+           {git, "old/*.py", "old/deep/a.py", false},
+           {stars_cross_folders, "old/*.py", "old/deep/a.py", true},
+           {stars_cross_folders, "a*.py", "api/b.py", false},
+           {whole_paths, "*.py", "src/a.py", false},
+           {whole_paths, "src/*", "src/deep/a.py", false},
+           {whole_paths, "src/**", "src/deep/a.py", true},
+           {whole_paths, "src", "src/deep/a.py", true},
+           {whole_paths, "k[1-5]", "k1", true}})
+    EXPECT_EQ(Globs({glob}, dialect).match(path), matches) << glob;
 }
 
 TEST(Globs, ALiteralMatchesItself) {
