@@ -114,9 +114,10 @@ Result<std::string> glob_expression(std::string_view glob, Globs::Dialect dialec
   if (glob.starts_with("./")) glob.remove_prefix(1);
   if (glob.starts_with('/')) glob.remove_prefix(1);
   if (glob.empty() || glob == ".") return fail("it names nothing; write ** for every file");
-  for (const char* start = glob.data(); !glob.empty();) {
+  for (const std::string_view whole = glob; !glob.empty();) {
     if (glob[0] == '*') {
-      const std::string stars = take_stars(glob, glob.data() == start || *std::prev(glob.data()) == '/');
+      const std::string_view before = whole.substr(0, whole.size() - glob.size());
+      const std::string stars = take_stars(glob, before.empty() || before.ends_with('/'));
       expression += stars_cross && stars == "[^/]*" ? ".*" : stars;
     } else if (glob[0] == '[') {
       expression += TRY(take_set(glob));

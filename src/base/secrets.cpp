@@ -131,7 +131,8 @@ std::size_t Secrets::settled_length(std::string_view text) const {
     for (const auto& each : *secrets) longest = std::max(longest, each.text.size());
   }
   std::size_t length = text.size();
-  for (std::size_t at = length; at-- > 0 && length - at <= longest;) {
+  for (std::size_t at = length; at-- > 0;) {
+    if (length - at > longest) break;
     const auto crosses_the_cut = [&](const Secret& each) {
       return at + each.text.size() > length && each.text.starts_with(text.substr(at, each.text.size()));
     };

@@ -218,7 +218,8 @@ Result<Path> StoreAccess::open_to_read() {
   for (int tries = 0; tries < 100 && !own_lock_; ++tries) {
     auto lock = FileLock::try_acquire(folder_ / "lock");
     if (!lock) return planfile_.root;
-    if (!(own_lock_ = *std::move(lock))) sleep_for(Duration(5), {});
+    own_lock_ = *std::move(lock);
+    if (!own_lock_) sleep_for(Duration(5), {});
   }
   TRY(load());
   if (!repository_) repository_ = repository_around(project_);

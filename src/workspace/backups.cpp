@@ -23,7 +23,7 @@ Result<> copy_blobs(const Site& site, const Patch& patch, const ObjectStore& to)
 }
 
 Result<Path> rescue_earlier_versions(const Site& site, const Patch& patch) {
-  const Path folder = site.state / "rescued" / random_hex(4);
+  Path folder = site.state / "rescued" / random_hex(4);
   for (const auto& [path, before, after] : patch) {
     if (!before) continue;
     std::string bytes = TRY(stored_bytes(site, before->id));

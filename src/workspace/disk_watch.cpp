@@ -134,7 +134,8 @@ std::string DiskWatch::check(const std::vector<Descendant>& processes) {
   // Others may free as much as it takes, so the files are also looked at now and then.
   const bool is_due = since_measured_.elapsed() > std::max<Duration>(std::chrono::seconds(10), measuring_took_ * 100);
   const bool has_rested = processes.empty() || since_measured_.elapsed() >= measuring_took_ * 4;
-  if (!is_due && !(has_rested && (is_short || gone > limit_ / 2))) return "";
+  const bool is_suspect = has_rested && (is_short || gone > limit_ / 2);
+  if (!is_due && !is_suspect) return "";
   const Stopwatch watch;
   open_files_ = files_open_for_writing(processes);
   std::string reason = measure();

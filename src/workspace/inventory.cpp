@@ -154,7 +154,7 @@ Result<Inventory> take_inventory_of(const Site& site, Strings paths) {
   std::int64_t bytes = 0;
   for (const auto& path : paths) {
     const auto stamp = stamp_of(site.repository.root / path);
-    if (!stamp || !(S_ISREG(stamp->mode) || S_ISLNK(stamp->mode))) continue;
+    if (!stamp || (!S_ISREG(stamp->mode) && !S_ISLNK(stamp->mode))) continue;
     files.push_back({path, *stamp});
     bytes += stamp->size;
   }
