@@ -9,7 +9,7 @@
 #include "app/wup_watcher.hpp"
 #include "base/heap.hpp"
 #include "base/record.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "lanes/ai_tools.hpp"
 #include "loop/aftercare.hpp"
 #include "loop/health.hpp"

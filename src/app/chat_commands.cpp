@@ -3,7 +3,7 @@
 #include "attempt/excerpts.hpp"
 #include "base/words.hpp"
 #include "config/agent_settings.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "llm/catalogue.hpp"
 #include "llm/discovery.hpp"
 #include "tools/edit.hpp"

@@ -2,7 +2,7 @@
 
 #include "base/confined.hpp"
 #include "base/record.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 
 namespace korun {
 namespace {

@@ -3,7 +3,7 @@
 #include "app/session.hpp"
 #include "attempt/baseline.hpp"
 #include "base/process.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "loop/discovery.hpp"
 #include "loop/filing.hpp"
 #include "loop/in_place.hpp"

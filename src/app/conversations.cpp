@@ -5,7 +5,7 @@
 #include "base/time.hpp"
 #include "base/walk.hpp"
 #include "config/agent_settings.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "tools/registry.hpp"
 
 namespace korun {

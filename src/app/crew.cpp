@@ -3,7 +3,7 @@
 #include "app/git_guard.hpp"
 #include "base/dotenv.hpp"
 #include "base/open_files.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "config/topology.hpp"
 #include "lanes/ladder.hpp"
 #include "llm/discovery.hpp"
@@ -70,8 +70,7 @@ Result<std::unique_ptr<Crew>> Crew::gather(Project& project, const RunRequest& r
   const Path state = TRY(make_state_folder(project.folder));
   Premises premises = TRY(premises_of(project, request));
   auto crew = std::make_unique<Crew>(project, request, state, std::move(premises));
-  if (const std::string pause = TRY(project.store.pause()); !pause.empty())
-    project.context.emit("notice", {{"text", "changes to tickets reach .planfile later, as " + pause}});
+  for (const auto& text : project.store.take_notices()) project.context.emit("notice", {{"text", text}});
   if (request.reset_budget) TRY(crew->budget_.reset());
   // A landing that a crash cut short must be finished before its ticket is queued again.
   if (left_work_behind(state)) TRY(crew->desk());
@@ -109,7 +108,8 @@ Crew::Crew(Project& project, const RunRequest& request, const Path& state, Premi
 Result<std::string> Crew::obstacle_of_origin(const Ticket& ticket, const Scope& scope) {
   const std::scoped_lock lock(origin_mutex_);
   if (TRY(origin_.is_trusted(ticket, scope))) return "";
-  return "its command or waiver came through git; read it with `korun ticket show`, then run `korun trust`";
+  return "its command or waiver came through git, or git reopened it; read it with `korun ticket show`, then run "
+         "`korun trust`";
 }
 
 Executor Crew::with_origin_checked(Executor executor) {

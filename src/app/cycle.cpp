@@ -2,8 +2,8 @@
 
 #include "app/brief.hpp"
 #include "app/crew.hpp"
-#include "config/places.hpp"
 #include "config/project_pipeline.hpp"
+#include "config/state_folder.hpp"
 #include "loop/aftercare.hpp"
 #include "loop/discovery.hpp"
 #include "loop/health.hpp"

@@ -2,7 +2,7 @@
 
 #include "app/gate_survey.hpp"
 #include "app/session.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "loop/claim.hpp"
 #include "loop/filing.hpp"
 #include "loop/landing.hpp"

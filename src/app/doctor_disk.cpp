@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "workspace/disk_room.hpp"
 
 namespace korun {

@@ -2,7 +2,7 @@
 
 #include "base/process.hpp"
 #include "base/replace_process.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "workspace/git.hpp"
 
 namespace korun {

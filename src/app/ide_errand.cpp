@@ -3,7 +3,7 @@
 #include "app/brief.hpp"
 #include "app/completion_gate.hpp"
 #include "base/record.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "loop/in_place.hpp"
 #include "loop/transitions.hpp"
 

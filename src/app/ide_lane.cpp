@@ -3,7 +3,7 @@
 #include "app/completion_gate.hpp"
 #include "app/ide_control.hpp"
 #include "base/switch_variable.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "ide/client.hpp"
 #include "ide/ide_table.hpp"
 #include "ide/plugins.hpp"

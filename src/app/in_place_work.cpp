@@ -3,6 +3,7 @@
 #include "attempt/baseline.hpp"
 #include "lanes/agent_bench.hpp"
 #include "loop/in_place.hpp"
+#include "workspace/guarded_folders.hpp"
 #include "workspace/merge.hpp"
 
 namespace korun {
@@ -74,7 +75,14 @@ Result<Exit> InPlaceWork::run(const std::function<SlotCommand(const Surroundings
     command.mounts.insert(command.mounts.begin(), guards.begin(), guards.end());
     step = TRY(held->footprints->begin_step(std::move(inventory)));
   }
+  const GuardedFolders guarded(site.repository.root, command.mounts);
   auto exit = stage().run(command, {}, scope);
+  if (const Strings returned = step == 0 ? Strings() : TRY(guarded.move_back()); !returned.empty()) {
+    const std::string text = "the agent may not move these, so they are back in their place: " +
+                             shorten(printable(join(returned, ", ")), 300);
+    project_.context.emit("notice", {{"text", text}});
+    if (exit) exit->out += fmt::format("\nkorun: {}\n", text);
+  }
   if (step != 0) {
     TRY(rescue_and_say(site, TRY(held->footprints->end_step(step, {})),
                        "undo leaves alone what changed while a job ran on after its turn", project_.context));

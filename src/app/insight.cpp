@@ -1,7 +1,7 @@
 #include "app/insight.hpp"
 
 #include "base/lock.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "loop/pruning.hpp"
 #include "workspace/merge.hpp"
 

@@ -6,7 +6,7 @@
 #include "app/remarks.hpp"
 #include "base/hash.hpp"
 #include "base/time.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "loop/claim.hpp"
 
 // An attempt's file has a line of JSON for its start, and one for each later event.

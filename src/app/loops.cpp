@@ -5,7 +5,7 @@
 #include "base/hash.hpp"
 #include "base/record.hpp"
 #include "base/schedule.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "tickets/transaction.hpp"
 
 namespace korun {

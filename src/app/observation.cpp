@@ -6,7 +6,7 @@
 #include "base/lock.hpp"
 #include "base/pattern.hpp"
 #include "base/record.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "mesh/private_files.hpp"
 #include "net/web_server.hpp"
 

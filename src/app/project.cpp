@@ -76,6 +76,8 @@ Json Project::sensitive() const {
 
 Result<> Project::require_trust(bool to_run_commands) {
   if (trusted_) return {};
+  // A full disk must not stop the command that would make room.
+  std::ignore = keep_policy_copy(folder);
   const Trust trust = TRY(check_trust(folder, sensitive()));
   trusted_ = trust.granted && trust.changes.empty();
   // Without the sandbox, the project's gates are commands like any other.

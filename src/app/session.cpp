@@ -2,6 +2,7 @@
 
 #include "config/fleet_settings.hpp"
 #include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "loop/claim.hpp"
 #include "loop/pruning.hpp"
 #include "loop/salvage.hpp"
@@ -72,6 +73,7 @@ Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose
                                 std::move(sandbox), std::move(in_use));
   const Site& site = session->workshop_.site;
   TRY(site.objects.prepare());
+  TRY(follow_project_prefix(state, repository.prefix));
   if (!judges) return session;
   if (purpose == Purpose::to_judge) {
     session->desk_.branch = TRY(repository.branch(project.context));
@@ -89,7 +91,7 @@ Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose
   }
   session->workshop_.checks = TRY(detect_checks(files, project.settings, project.policy, asked));
   TRY(obey_topology(project.folder, session->workshop_.checks));
-  for (const auto& notices : {project.settings.notices, session->workshop_.checks.notices}) {
+  for (const auto& notices : {project.settings.notices, project.policy.notices, session->workshop_.checks.notices}) {
     for (const auto& text : notices) project.context.emit("notice", {{"text", text}});
   }
   return session;

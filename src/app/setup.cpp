@@ -83,8 +83,10 @@ Result<Initialised> initialise_project(const Caller& caller, const InitRequest& 
     result.notices.emplace_back("its tickets are back from korun's copy; `korun ticket delete` removes any of them");
   project->start_journal();
   TRY(extend_gitignore(*project, result));
+  std::string policy(default_policy_text());
+  if (comes_back) policy = read_file(policy_copy(project->folder)).value_or(policy);
   for (const auto& [name, text] :
-       {std::pair{std::string_view("koru.yaml"), starter_settings}, std::pair{policy_file, default_policy_text()}}) {
+       {std::pair{std::string_view("koru.yaml"), starter_settings}, std::pair{policy_file, std::string_view(policy)}}) {
     if (!path_exists(project->folder / name)) TRY(write_in_project(*project, name, text, result));
   }
   if (!project->store.initialised() || !request.pipeline.empty())

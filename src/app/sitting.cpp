@@ -3,7 +3,7 @@
 #include "app/drafting.hpp"
 #include "app/knowing.hpp"
 #include "attempt/prompt.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "lanes/drafts.hpp"
 #include "llm/discovery.hpp"
 

@@ -34,7 +34,7 @@ Result<std::vector<CsvRow>> rows_from_header(std::string_view text) {
 
 // The ticket's key for each column; empty where it has none, or a better column has that key.
 Strings column_keys(const Strings& header) {
-  static const Pattern identity(R"((?i)^\s*(id|key|issue[ _]key|number|#)\s*$)");
+  static const Pattern identity(R"((?i)^\s*(id|key|issue[ _]key|task[ _]id|number|#)\s*$)");
   // In a table, "name" beside "title" is a person's.
   const auto rank_of = [](const TicketKey& each) { return each.key == "name" && each.rank == 0 ? 7 : each.rank * 2; };
   Strings keys;

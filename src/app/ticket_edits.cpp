@@ -2,7 +2,7 @@
 
 #include "app/completion_gate.hpp"
 #include "app/verify_check.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "loop/claim.hpp"
 #include "tickets/archive.hpp"
 #include "tickets/dependencies.hpp"

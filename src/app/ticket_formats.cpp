@@ -40,9 +40,13 @@ Strings names_listed_in(const Json& value) {
 
 std::string planfiles_word(const Json& value) {
   static const std::map<std::string, std::string> words = {
-      {"opened", "open"},       {"reopened", "open"},    {"new", "open"},        {"to_do", "open"},
-      {"not_started", "open"},  {"in_review", "review"}, {"merged", "done"},     {"complete", "done"},
-      {"won't_do", "canceled"}, {"highest", "critical"}, {"urgent", "critical"}, {"lowest", "low"}};
+      {"opened", "open"},       {"reopened", "open"},      {"new", "open"},
+      {"to_do", "open"},        {"not_started", "open"},   {"in_review", "review"},
+      {"merged", "done"},       {"complete", "done"},      {"won't_do", "canceled"},
+      {"highest", "critical"},  {"urgent", "critical"},    {"lowest", "low"},
+      {"backlog", "open"},      {"triage", "open"},        {"selected_for_development", "open"},
+      {"active", "open"},       {"duplicate", "canceled"}, {"removed", "canceled"},
+      {"won't_fix", "canceled"}};
   const auto found = words.find(as_key(name_in(value)));
   return found == words.end() ? name_in(value) : found->second;
 }
@@ -62,8 +66,19 @@ void rename_keys(Json& record) {
   }
 }
 
+// For trackers that have a tick or a date in place of a status.
+bool says_finished(const std::string& name, const Json& value) {
+  static const Pattern mark("^(done|closed|completed?|resolved)(_?(at|on|date))?$");
+  static const Pattern set(R"((?i)^(true|yes|y|x|1|✓)$|\d[-/.]\d)");
+  return mark.found_in(as_key(name)) && set.found_in(scalar_as_text(value));
+}
+
 void read_status(Json& record) {
-  if (!record.contains("status") && field(record, "closed") == true) record["status"] = "done";
+  for (const Json& marks : {Json(record), Json(field(field(field(record, "source"), "context"), "columns"))}) {
+    for (const auto& [name, value] : marks.items()) {
+      if (!record.contains("status") && says_finished(name, value)) record["status"] = "done";
+    }
+  }
   if (!record.contains("status")) return;
   record["status"] = planfiles_word(record["status"]);
   const std::string why = lower(text_at(record, "stateReason") + text_at(record, "state_reason"));
@@ -95,7 +110,7 @@ Result<Json> parse_json_or_lines(std::string_view text, const std::string& name)
 
 Json records_under(Json root) {
   if (field(field(root, "sprint"), "tickets").is_object()) root = Json(root["sprint"]);
-  for (const char* key : {"tickets", "issues"}) {
+  for (const char* key : {"tickets", "issues", "items"}) {
     if (field(root, key).is_array()) return std::move(root[key]);
     if (!field(root, key).is_object()) continue;
     if (!std::ranges::all_of(root[key], &Json::is_object)) return Json::array({root[key]});
@@ -122,6 +137,11 @@ TicketKey ticket_key_for(std::string_view name) {
 }
 
 Json in_planfiles_terms(Json record) {
+  // Jira's.
+  if (field(field(record, "fields"), "summary").is_string()) {
+    record.update(Json(record["fields"]));
+    record.erase("fields");
+  }
   rename_keys(record);
   read_status(record);
   read_comments(record);

@@ -58,6 +58,7 @@ Result<std::string> mistake_in_verify(const Project& project, const std::string&
   if (!parsed.succeeded()) return std::string(first_line(parsed.out));
   const std::string name = TRY(missing_program(project, command));
   if (name.empty()) return misspelling_in(command);
+  if (name == "[[" || name == "source") return fmt::format("it runs with sh, which has no {}; use bash -c '...'", name);
   const auto meant =
       closest(name, {"pytest", "python3", "npm", "npx", "node", "cargo", "make", "grep", "ruff", "mypy"});
   if (meant && *meant != name) return fmt::format("there is no program '{}' (did you mean {}?)", name, *meant);

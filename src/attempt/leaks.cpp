@@ -1,5 +1,6 @@
 #include "attempt/leaks.hpp"
 
+#include "base/secret_words.hpp"
 #include "gates/judge_files.hpp"
 
 namespace korun {
@@ -18,7 +19,9 @@ Result<std::optional<Verdict>> refuse_by_secrets(const Site& site, const Secrets
     loses_secret = loses_secret || secrets.count_in(after) < secrets.count_in(before);
   }
   for (const auto& [secret, path] : written) {
-    if (has(were_there, secret)) continue;
+    // A lane is never shown a secret, and may well choose the same words by itself.
+    const bool is_plain_words = is_made_of_words(secret) && secret.find_first_of("0123456789") == std::string::npos;
+    if (has(were_there, secret) || is_plain_words) continue;
     return Verdict{.code = "forbidden",
                    .reason = fmt::format("it writes a secret into {}; read it from where it is kept instead", path)};
   }

@@ -30,6 +30,10 @@ std::string fault_in_output(const std::string& command, const std::string& outpu
       Pattern(R"(\A\S*python[\d.]*: (No module named (?:pytest|mypy|ruff|flake8|pylint))\n\(exit code 1\)\z)"),
       Pattern(R"(\AERROR: usage: .*\[file_or_dir\].*\n.*error: (.*)\n(?s:.*)\(exit code 4\)\z)"),
       Pattern(R"(\A(go \S+: unknown command)\n)"),
+      Pattern(R"(\A(git: '.*' is not a git command)\.)"),
+      Pattern(R"(\A((?:grep|diff|cmp|ls|cat|sed|head|tail|wc): (?:unrecognized|invalid) option .*)\n)"),
+      Pattern(R"(\A  File "<string>", line \d+\n(?s:.*)\n(SyntaxError: .*)\n\(exit code 1\)\z)"),
+      Pattern(R"((?m)^ERROR: (Wrong expression passed to .*)\n\s*\(exit code 4\)\z)"),
       Pattern(R"(\Aerror: (no such (?:sub)?command: .*)\n)"),
       Pattern(R"(\A(Unknown command: ".*")\n(?s:.*)npm help)")};
   if (const auto found = absent.find(output)) {
@@ -53,7 +57,14 @@ std::string misspelling_in(const std::string& command) {
       {module, "unittest", true},
       {Pattern(R"(^(?:uv|poetry|pipenv) run (\S+))"), "pytest", false},
       {Pattern(R"(^(?:go|cargo) (\S+))"), "test", false},
+      {Pattern(R"(^ruff (\S+))"), "check", false},
       {Pattern(R"(^(?:npm|pnpm|yarn|make|task)(?: run)? (\S+))"), "test", true}};
+  static const Pattern quoted_as_code("^`[^`]+`$");
+  static const Pattern typeset(R"((?:^|\s)((?:–|—|“|‘)\w\S*))");
+  if (quoted_as_code.found_in(trim(command))) return "leave out the backticks around it";
+  // Inside quotes, such a character may be the very text to look for.
+  if (const auto found = typeset.find(command); found && command.find_first_of("'\"") == std::string::npos)
+    return fmt::format("'{}' has a word processor's dash or quote; type - or \"", (*found)[1]);
   for (const auto& each : read_shell(command).commands) {
     const std::string line = join(each.words, " ");
     for (const auto& [after, meant, is_projects] : usual) {

@@ -135,10 +135,12 @@ Result<std::string> glob_expression(std::string_view glob, Globs::Dialect dialec
 Result<> refuse_other_dialects(std::string_view glob) {
   static const Pattern escape(R"((?s)\\[^[:alnum:]])");
   static const Pattern choice(R"(\{[^{}]*(,|\w\.\.\w)[^{}]*\}|\([^()]*\|[^()]*\)|(^|/)!\()");
+  static const Pattern odd_step(R"(//|/\./|(^|/)\.\.(/|$))");
   static const Pattern stars_in_name(R"([^/*]\*\*|\*\*[^/*])");
   const std::string bare = escape.replace_all(glob, "_");
   if (bare.contains('/') && stars_in_name.found_in(bare))
     return fail("** crosses folders only between slashes; write a/**/*.py for a/**.py");
+  if (odd_step.found_in(bare)) return fail("no path has //, /./ or .. in it; write the path from the project's folder");
   if (bare.starts_with('!')) return fail("a ! cannot take a path back out; write \\! for the character itself");
   if (bare.contains('\\')) return fail("a backslash does not separate folders; write /");
   if (choice.found_in(bare)) return fail("it has a choice in braces or parentheses; write one glob for each");
@@ -170,7 +172,7 @@ Globs::Globs(const Strings& globs, Dialect dialect) {
 }
 
 Result<> Globs::check(std::string_view glob) {
-  const bool is_plain = glob.find_first_of("!\\{(") == std::string_view::npos && !glob.contains("**");
+  const bool is_plain = glob.find_first_of("!\\{(/") == std::string_view::npos;
   const auto expression = glob_expression(glob, Dialect::git);
   Result<> checked = expression ? Result<>() : std::unexpected(expression.error());
   if (checked && !is_plain) checked = refuse_other_dialects(glob);

@@ -1,5 +1,6 @@
 #include "base/secret_finder.hpp"
 
+#include "base/csv.hpp"
 #include "base/dotenv.hpp"
 #include "base/jsonc.hpp"
 #include "base/pattern.hpp"
@@ -12,7 +13,9 @@ namespace {
 
 // Most lines of most files are passed over for lack of one of these.
 const Pattern& telling_word() {
-  static const Pattern word("(?i)pass|pw|psk|secret|credential|key|token|auth|bearer|salt|pepper|cookie|dsn|webhook");
+  static const Pattern word(
+      "(?i)pass|pw|psk|secret|credential|key|token|auth|bearer|salt|pepper|cookie|dsn|webhook|"
+      "login|mysql|curl|jdbc");
   return word;
 }
 
@@ -38,7 +41,7 @@ void add_quoted_values(std::string_view line, SecretList& list) {
   static const std::string value = R"re([bru]?(?:"""|''')?(?:"((?:[^"\\]|\\.)+)"|'((?:[^'\\]|\\.)+)'))re";
   static const std::array forms = {
       Pattern(R"re(([\w.-]+)["']?\]?(?:: *\w+)?\s*(?:=>|:=|\?=|[:=])\s*(?:""|'')?)re" + value),
-      Pattern(R"re(\(\s*["']([\w.-]+)["']\s*,\s*)re" + value),
+      Pattern(R"re((?:\(\s*["']|["']--)([\w.-]+)["']\s*,\s*)re" + value),
       Pattern(R"re((?i)\b(?:name|key)=["']([\w.:-]+)["']\s+value=)re" + value),
       Pattern(R"re((?i)\b(password)\s+)re" + value),
       Pattern(R"re(<([\w.:-]+)(?:\s[^<>]*)?>(?:<!\[CDATA\[(.+?)\]\]>|([^<>]+))</)re")};
@@ -60,9 +63,24 @@ void add_inner_values(std::string_view line, SecretList& list) {
   }
 }
 
+// After a flag or a shell's word for setting a variable, or beside a user's name.
+void add_arguments(std::string_view line, SecretList& list) {
+  static const Pattern named(R"re((?:--|\bset(?:env)? +(?:-\w+ +)*)([\w-]+) +["']?([^\s"'$-][^\s"']*))re");
+  static const Pattern placed(
+      R"re(\bmysql\w*\b.*\s-p["']?([^\s"']+)|\s(?:-u|--user) +["']?[\w.@-]+:([^\s"']+)|)re"
+      R"re(jdbc:\w+:\w+:\w+/([^\s@]+)@|(?i:login|auth)\s*=?\s*\(\s*["'][^"']+["']\s*,\s*["']([^"']+))re");
+  for (const auto& found : named.find_all(line)) {
+    if (meaning_of_name(found[1]) == NameSays::secret && !has_only_letters(found[2]))
+      list.add_named(found[1], found[2]);
+  }
+  for (const auto& found : placed.find_all(line))
+    list.add_password(fmt::format("{}{}{}{}", found[1], found[2], found[3], found[4]));
+}
+
 // A name and then the rest of the line, as in INI, properties, YAML, .netrc and a note to oneself.
-void add_bare_value(std::string_view line, SecretList& list) {
-  static const Pattern assigned(R"re(([\w.-]+)\**[ \t]*[:=]\**[ \t]+([^\s"'].*)$|([\w.-]+) *=([^\s"'].*)$|)re"
+void add_bare_value(std::string_view line, bool is_log, SecretList& list) {
+  static const Pattern plain_words("^[a-z_ ]+$");
+  static const Pattern assigned(R"re(([\w.-]+)\**[ \t]*(?:[?:]?=|:)\**[ \t]+([^\s"'].*)$|([\w.-]+) *=([^\s"'].*)$|)re"
                                 R"re(^\s*([\w.-]+):([^\s"'/].*)$)re");
   static const Pattern spaced(R"re(^\s*([\w.-]+)[ \t]+([^\s"'=:]\S*?);?\s*$|\s(password)\s+(?:is\s+)?(\S+))re");
   static const Pattern comment(R"(\s+[#;].*$)");
@@ -72,6 +90,8 @@ void add_bare_value(std::string_view line, SecretList& list) {
     const std::string name = fmt::format("{}{}{}", (*found)[1], (*found)[3], (*found)[5]);
     const std::string rest = fmt::format("{}{}{}", (*found)[2], (*found)[4], (*found)[6]);
     const std::string value = comment.replace_all(rest, "");
+    // As in "Reset password: requested".
+    if (is_log && plain_words.found_in(value)) return;
     // Not every format has such comments.
     if (value != rest) list.add_named(name, rest);
     list.add_named(name, value.starts_with('`') ? replace_all(value, "`", "") : value);
@@ -85,11 +105,13 @@ void add_bare_value(std::string_view line, SecretList& list) {
 void add_by_lines(std::string_view path, std::string_view text, bool is_private, SecretList& list) {
   // In code, a value without quotes is an expression.
   const bool is_code = is_named_as_code(path) || path.ends_with(".json") || path.ends_with(".xml");
+  const bool is_log = path.contains(".log") || path.ends_with(".out") || path.contains("logs/");
   for (const auto line : split_lines(text)) {
     if (!is_private && !telling_word().found_in(line)) continue;
     add_quoted_values(line, list);
+    add_arguments(line, list);
     if (!is_code || line.contains(";Password=") || line.contains(" password=")) add_inner_values(line, list);
-    if (!is_code) add_bare_value(line, list);
+    if (!is_code) add_bare_value(line, is_log, list);
   }
 }
 
@@ -105,26 +127,41 @@ void add_by_parser(std::string_view path, std::string_view text, SecretList& lis
 void add_by_place(std::string_view path, std::string_view text, SecretList& list) {
   static const Pattern private_key(R"((?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)-----END)");
   static const Pattern in_sql(R"((?i)identified\s+(?:with\s+\w+\s+)?by\s+'([^']+)')");
+  static const Pattern in_plist(R"(<key>([^<]+)</key>\s*<string>([^<]+)</string>)");
+  static const Pattern in_powershell(R"re(\$env:(\w+)\s*=\s*["']([^"']+))re");
   static const Pattern last_field(R"((?m)^(?:[^:\n]*:){4}(.+)$|^[^:\n]+:(.+)$)");
   for (const auto& found : private_key.find_all(text)) list.add_password(replace_all(found[1], "\\n", "\n"));
   for (const auto& found : in_sql.find_all(text)) list.add_password(found[1]);
+  for (const auto* form : {&in_plist, &in_powershell}) {
+    for (const auto& found : form->find_all(text)) list.add_named(found[1], found[2]);
+  }
   if (!path.contains("pgpass") && !path.contains("htpasswd")) return;
   for (const auto& found : last_field.find_all(text)) list.add_password(fmt::format("{}{}", found[1], found[2]));
 }
 
-// The first line names the columns.
-void add_by_column(std::string_view path, std::string_view text, SecretList& list) {
-  if (!path.ends_with(".csv") && !path.ends_with(".tsv")) return;
-  static const Pattern cell(R"re((?:"((?:[^"]|"")*)"|([^,;\t]*))[,;\t]?)re");
-  const auto lines = split_lines(text);
-  const auto names = cell.find_all(lines.front());
-  for (std::size_t column = 0; column < names.size(); ++column) {
-    if (meaning_of_name(fmt::format("{}{}", names[column][1], names[column][2])) != NameSays::secret) continue;
-    for (std::size_t row = 1; row < lines.size(); ++row) {
-      const auto cells = cell.find_all(lines[row]);
-      if (column < cells.size()) list.add_password(fmt::format("{}{}", cells[column][1], cells[column][2]));
+// The first row names the columns.
+void add_table(const std::vector<Strings>& rows, SecretList& list) {
+  for (std::size_t column = 0; !rows.empty() && column < rows[0].size(); ++column) {
+    if (meaning_of_name(trim(rows[0][column])) != NameSays::secret) continue;
+    for (const auto& row : std::span(rows).subspan(1)) {
+      if (column < row.size()) list.add_password(replace_all(row[column], "`", ""));
     }
   }
+}
+
+void add_by_column(std::string_view path, std::string_view text, SecretList& list) {
+  for (const char separator : path.ends_with(".csv") || path.ends_with(".tsv") ? std::string_view(",;\t") : "") {
+    std::vector<Strings> rows;
+    for (auto& row : parse_csv(text, separator).value_or(std::vector<CsvRow>())) rows.push_back(std::move(row.cells));
+    if (!rows.empty() && rows[0].size() > 1) add_table(rows, list);
+  }
+  std::vector<Strings> table;
+  for (const auto line : split_lines(path.ends_with(".md") ? text : "")) {
+    const auto cells = split(line, '|');
+    if (!line.starts_with('|')) add_table(std::exchange(table, {}), list);
+    if (line.starts_with('|') && !line.contains("--")) table.emplace_back(cells.begin(), cells.end());
+  }
+  add_table(table, list);
 }
 
 // A file that is kept for credentials may hold one with no name at all.
@@ -172,7 +209,8 @@ std::vector<Secret> secrets_in_file(std::string_view path, std::string_view byte
   const std::string text = as_text(bytes);
   if (trim(text).empty()) return {};
   is_private = is_private || is_named_for_secrets(path);
-  SecretList list(is_private);
+  using enum SecretList::Purpose;
+  SecretList list(is_environment_file(path) ? environment : is_private ? secrets : any);
   list.add_from_urls(text);
   add_by_place(path, text, list);
   if (!is_private && !telling_word().found_in(text)) return list.take();

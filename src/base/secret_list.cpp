@@ -4,6 +4,7 @@
 #include "base/hash.hpp"
 #include "base/pattern.hpp"
 #include "base/secret_words.hpp"
+#include "base/url.hpp"
 
 namespace korun {
 namespace {
@@ -30,18 +31,38 @@ std::string without_percent_codes(std::string_view text) {
   return plain;
 }
 
+// As a URL, JSON and Python's repr write it.
+Strings other_spellings(std::string_view value) {
+  static const Pattern plain(R"(^[\w.~-]*$)");
+  if (plain.found_in(value)) return {};
+  const std::string in_url = percent_encoded(value);
+  const std::string doubled = replace_all(value, "\\", "\\\\");
+  Strings forms = {in_url,  replace_all(in_url, "%2F", "/"),  replace_all(in_url, "%20", "+"),
+                   doubled, replace_all(doubled, "'", "\\'"), ""};
+  for (const unsigned char byte : doubled)
+    forms.back() += byte > 127 ? fmt::format("\\x{:02x}", byte) : std::string(1, static_cast<char>(byte));
+  for (const bool as_ascii : {false, true}) {
+    const std::string quoted = Json(value).dump(-1, ' ', as_ascii, Json::error_handler_t::replace);
+    forms.push_back(quoted.substr(1, quoted.size() - 2));
+  }
+  std::erase(forms, value);
+  return forms;
+}
+
+// As opposed to a number, a date, a format, a version or a plain name.
+bool is_spelled_like_password(std::string_view value) {
+  static const Pattern setting(
+      R"(^[^A-Za-z]*$|^[\d:.T+-]+Z?$|^[\w./-]+:v?\d[\w.-]*$|%[A-Za-z(]|\s|^[^@]+@[\w-]+\.[a-z.]+$)");
+  return !setting.found_in(value) &&
+         (value.find_first_of("0123456789") != std::string_view::npos || !is_made_of_words(value));
+}
+
 }  // namespace
 
 void SecretList::keep(std::string_view value, bool may_be_ordinary) {
   if (value.size() > longest_secret || is_stock_value(value) || is_reference(value)) return;
   found_.push_back({std::string(value), may_be_ordinary});
-  const auto is_escaped = [](unsigned char each) { return each == '\\' || each == '"' || each == '\'' || each > 127; };
-  if (std::ranges::none_of(value, is_escaped)) return;
-  // As JSON writes it, and as Python's repr does.
-  const std::string quoted = dump_json(value);
-  const std::string doubled = replace_all(value, "\\", "\\\\");
-  for (const auto& form : {quoted.substr(1, quoted.size() - 2), doubled, replace_all(doubled, "'", "\\'")})
-    found_.push_back({form, may_be_ordinary});
+  for (auto& form : other_spellings(value)) found_.push_back({std::move(form), may_be_ordinary});
 }
 
 void SecretList::add_password(std::string_view value) {
@@ -63,14 +84,17 @@ void SecretList::add_named(std::string_view name, std::string_view value) {
     const auto credentials = after_scheme.find(value);
     return add_password(credentials ? (*credentials)[1] : value);
   }
-  if (!is_private_ && says != NameSays::maybe) return;
+  if (purpose_ == Purpose::any && says != NameSays::maybe) return;
   for (const auto line : split_lines(value)) {
     const std::string_view text = trim(line);
     if (text.size() < shortest_embedded_secret || is_path(text) || plain_address.found_in(text)) continue;
     if (says == NameSays::harmless && !long_run.found_in(text)) continue;
+    if (says != NameSays::maybe && purpose_ == Purpose::environment && !is_spelled_like_password(text)) continue;
     const bool is_words = is_made_of_words(text);
     const bool is_one_word = is_words && has_only_letters(text) && text.size() < 16;
-    if (is_words && (!is_private_ || says == NameSays::harmless || (is_one_word && says != NameSays::maybe))) continue;
+    if (is_words &&
+        (purpose_ == Purpose::any || says == NameSays::harmless || (is_one_word && says != NameSays::maybe)))
+      continue;
     keep(text, !looks_random(text) || says != NameSays::maybe);
   }
 }
@@ -93,8 +117,9 @@ void SecretList::add_json(const Json& value, std::string_view name) {
   if (!value.is_structured()) return;
   const bool is_under_secret = !name.empty() && meaning_of_name(name) == NameSays::secret;
   for (const auto& [key, each] : value.items()) {
-    // Kubernetes lists variables as {name, value}.
-    const std::string own = key == "value" && !text_at(value, "name").empty() ? text_at(value, "name") : key;
+    // Kubernetes lists variables as {name, value}, and Postman as {key, value}.
+    const std::string listed = key == "value" ? text_at(value, "name") + text_at(value, "key") : "";
+    const std::string own = listed.empty() ? key : listed;
     const bool inherits = value.is_array() || (is_under_secret && meaning_of_name(own) != NameSays::harmless);
     add_json(each, inherits ? name : own);
   }

@@ -7,8 +7,14 @@ namespace korun {
 // Takes the names and values of one file, and keeps the values that are secrets.
 class SecretList {
  public:
-  // With `is_private`, a value counts unless its name or spelling speaks against that.
-  explicit SecretList(bool is_private = false) : is_private_(is_private) {}
+  // What the file is for, which decides about a value whose name says nothing.
+  enum class Purpose {
+    any,          // it is no secret
+    environment,  // it is one if it is spelled like a password
+    secrets,      // it is one unless its spelling speaks against that
+  };
+
+  explicit SecretList(Purpose purpose = Purpose::any) : purpose_(purpose) {}
 
   void add_named(std::string_view name, std::string_view value);
   // For a value whose place shows it to be a password.
@@ -23,7 +29,7 @@ class SecretList {
  private:
   void keep(std::string_view value, bool may_be_ordinary);
 
-  bool is_private_;
+  Purpose purpose_;
   std::vector<Secret> found_;
 };
 

@@ -171,4 +171,10 @@ std::optional<std::string> closest(std::string_view word, const Strings& known) 
   return best;
 }
 
+void add_missing(Strings& list, const Strings& more) {
+  for (const auto& each : more) {
+    if (!each.empty() && !has(list, each)) list.push_back(each);
+  }
+}
+
 }  // namespace korun

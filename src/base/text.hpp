@@ -52,4 +52,7 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
+// Adds those of `more` that `list` lacks, apart from empty ones.
+void add_missing(Strings& list, const Strings& more);
+
 }  // namespace korun

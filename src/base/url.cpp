@@ -69,4 +69,13 @@ bool is_secret_name(std::string_view name) {
   return secret.found_in(name);
 }
 
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const unsigned char byte : text) {
+    const bool plain = std::isalnum(byte) != 0 || std::string_view("-._~").contains(static_cast<char>(byte));
+    encoded += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+  }
+  return encoded;
+}
+
 }  // namespace korun

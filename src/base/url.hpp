@@ -28,4 +28,7 @@ struct Url {
 // Whether a header or query parameter of this name is likely to hold a secret.
 bool is_secret_name(std::string_view name);
 
+// For a segment of a path, or a name or value of a query.
+std::string percent_encoded(std::string_view text);
+
 }  // namespace korun

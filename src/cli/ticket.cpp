@@ -99,7 +99,11 @@ CommandSpec ticket_next_verb() {
 CommandSpec ticket_verb(std::string name, std::string help, std::vector<Option> options, VerbBody run,
                         const std::string* format) {
   auto guarded = [body = std::move(run), format](const Invocation& invocation) -> Result<int> {
-    auto code = body(Console(invocation, stderr).caller());
+    Console console(invocation, stderr);
+    const Caller caller = console.caller();
+    auto code = body(caller);
+    for (const auto& text : store_near(caller).take_notices()) caller.sink({"notice", "", {{"text", text}}});
+    console.finish();
     if (code || code.error().fault == Fault::bad_input || code.error().fault == Fault::cancelled) return code;
     std::FILE* stream = format != nullptr && *format == "json" ? stderr : stdout;
     write_out(fmt::format("{} {}\n", paint(Tone::bad, "✗", stream), printable(code.error().message)), stream);

@@ -1,5 +1,6 @@
 #include "app/remarks.hpp"
 #include "base/environment.hpp"
+#include "base/url.hpp"
 #include "cli/serve_commands.hpp"
 #include "cli/terminal.hpp"
 #include "net/socket_client.hpp"

@@ -4,6 +4,7 @@
 #include "base/shell.hpp"
 #include "base/yaml.hpp"
 #include "config/schema.hpp"
+#include "config/state_folder.hpp"
 
 namespace korun {
 namespace {
@@ -62,19 +63,11 @@ Json loosening(const Json& defaults, const Json& rules) {
   return loosened;
 }
 
-}  // namespace
-
-std::string_view default_policy_text() {
-  return
-#include "config/policy.yaml.inc"
-      ;
-}
-
-Result<Policy> load_policy(const Path& project) {
+Result<Policy> read_policy(const Path& file) {
   const Json defaults = TRY(parse_yaml(default_policy_text(), "the default policy"));
   Strings other_sections;
   Json merged = defaults;
-  merged.merge_patch(TRY(read_checked(project / policy_file, policy_rules, other_sections)));
+  merged.merge_patch(TRY(read_checked(file, policy_rules, other_sections)));
   const Json& rules = merged["llm"];
   Policy policy{.forbidden_paths = strings_at(rules, "forbidden_paths"),
                 .forbidden_commands = strings_at(rules, "forbidden_shell_patterns"),
@@ -84,6 +77,37 @@ Result<Policy> load_policy(const Path& project) {
                 .loosened = loosening(defaults["llm"], rules)};
   for (const auto& [key, member] : policy_switches) policy.*member = rules[key];
   if (is_korus_starter_script(policy.ci_command)) policy.ci_command.clear();
+  return policy;
+}
+
+}  // namespace
+
+std::string_view default_policy_text() {
+  return
+#include "config/policy.yaml.inc"
+      ;
+}
+
+Path policy_copy(const Path& project) { return state_folder_of(project) / "policy.yaml"; }
+
+Result<> keep_policy_copy(const Path& project) {
+  const auto text = TRY(read_file_if_present(project / policy_file));
+  if (!text || *text == read_file(policy_copy(project)).value_or(std::string(default_policy_text()))) return {};
+  TRY(make_state_folder(project));
+  return write_file(policy_copy(project), *text);
+}
+
+Result<Policy> load_policy(const Path& project) {
+  if (path_exists(project / policy_file) || !path_exists(policy_copy(project)))
+    return read_policy(project / policy_file);
+  const Policy earlier = TRY(read_policy(policy_copy(project)));
+  Policy policy = TRY(read_policy(project / policy_file));
+  add_missing(policy.forbidden_paths, earlier.forbidden_paths);
+  add_missing(policy.forbidden_commands, earlier.forbidden_commands);
+  std::tie(policy.ci_command, policy.ci_timeout, policy.notes) =
+      std::tie(earlier.ci_command, earlier.ci_timeout, earlier.notes);
+  policy.notices = {fmt::format("{} is gone, and what it forbade still holds. Copy {} there, or remove that copy",
+                                policy_file, policy_copy(project).string())};
   return policy;
 }
 

@@ -26,13 +26,19 @@ struct Policy {
 
   Json loosened = Json::object();  // dotted key to value, wherever it is looser than the default
 
+  Strings notices;
+
   // Fault::bad_input, naming the rule, if the text of a shell script to be run in `folder` shows it breaking one.
   Result<> check_command(std::string_view script, const Path& folder) const;
   // The same for the words after `git`, by the five switches for git alone.
   Result<> check_git(const Strings& arguments, const Path& folder) const;
 };
 
+// Until it is committed, `git clean` or a stash may take the file. What it forbade then still holds.
 Result<Policy> load_policy(const Path& project);
+// Keeps the copy that this needs.
+Result<> keep_policy_copy(const Path& project);
+Path policy_copy(const Path& project);
 // The file that --init writes: every default, spelled out.
 std::string_view default_policy_text();
 // Flat, under the names that the file and koru's brief use.

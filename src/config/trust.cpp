@@ -1,7 +1,7 @@
 #include "config/trust.hpp"
 
 #include "base/record.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 
 namespace korun {
 namespace {

@@ -59,6 +59,7 @@ Result<> Journal::append(const Event& event) const {
   const Path path = folder_ / "observability.jsonl";
   const Path mirror_path = folder_ / "observability.dsl.log";
   const Path lock_path = folder_ / ".lock";
+  if (!is_folder(folder_.parent_path().parent_path())) return fail("the project's folder has been moved or removed");
   if (real_path(lock_path) != lock_path) return fail("{} goes through a link; remove the link", lock_path.string());
   const FileLock lock = TRY(FileLock::acquire(lock_path));
   constexpr int flags = O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW;

@@ -1,7 +1,7 @@
 #include "fleet/outpost.hpp"
 
 #include "base/secret_finder.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "fleet/order.hpp"
 #include "fleet/snapshots.hpp"
 #include "gates/layers.hpp"

@@ -5,7 +5,7 @@
 #include "base/lock.hpp"
 #include "base/record.hpp"
 #include "base/walk.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 
 namespace korun {
 namespace {

@@ -81,13 +81,26 @@ Result<std::string> obstacle_in_git(const Site& site, const Shelved& shelved, co
   const std::string branch = TRY(site.repository.branch(scope));
   if (!shelved.branch.empty() && branch != shelved.branch)
     return fmt::format("it was made on {}, and the checkout is on {} now", shelved.branch, branch);
-  for (const auto& file : TRY(stashed_files(site.repository, scope))) {
-    // An older stash is one that the user has left there on purpose.
-    const bool is_new = file.time >= std::chrono::floor<std::chrono::seconds>(program_start);
-    if (is_new && find_by_path(shelved.candidate.patch, file.path) != nullptr)
-      return fmt::format("your work on {} is in a git stash, which could not be popped over it", printable(file.path));
-  }
-  return "";
+  // An older stash is one that the user has left there on purpose.
+  const std::string stashed = TRY(first_stashed_file(site.repository, shelved.candidate.patch, program_start, scope));
+  if (stashed.empty()) return "";
+  return fmt::format("your work on {} is in a git stash, which could not be popped over it", printable(stashed));
+}
+
+Result<> require_in_checkout(const Site& site, const Shelved& shelved, const Patch& back, const Scope& scope) {
+  const Patch& patch = shelved.candidate.patch;
+  const std::string stashed = TRY(first_stashed_file(site.repository, patch, shelved_at(shelved), scope));
+  if (!stashed.empty())
+    return fail(Fault::conflict, "{} is in a git stash; pop or drop that first", printable(stashed));
+  const auto written = std::ranges::find_if(patch, [](const Change& each) { return each.after.has_value(); });
+  if (!back.empty() || written == patch.end()) return {};
+  const GitCall log{.arguments = {"log", "-1", "--source", "--format=%S", "--find-object=" + hex_of(written->after->id),
+                                  "--branches", "--not", "HEAD"},
+                    .highest_good_code = 128};
+  const std::string branch = TRY(ask_git(site.repository.root, log, scope));
+  if (branch.empty()) return {};
+  return fail(Fault::conflict, "it is not in the checkout, but on the branch {}; switch to that first",
+              printable(branch));
 }
 
 Result<Landing> land(const Desk& desk, const Ticket& ticket, Job job, Shelved& shelved, AttemptRecord::Outcome as,
@@ -162,8 +175,13 @@ Result<Shelved> undo_landing(const Desk& desk, const std::string& id, const Cont
   if (shelved.commit && !shelved.commit->branch.empty()) {
     TRY(delete_branch(site.repository, *shelved.commit, context));
   } else {
-    const auto back = merge_patch(site.objects, reversed(shelved.candidate.patch), snapshot.tree, context);
+    const auto back = [&]() -> Result<Patch> {
+      Patch patch = TRY(merge_patch(site.objects, reversed(shelved.candidate.patch), snapshot.tree, context));
+      TRY(require_in_checkout(site, shelved, patch, context));
+      return patch;
+    }();
     if (!back) return fail(back.error().fault, "cannot undo {}: {}. Nothing was changed.", id, back.error().message);
+    if (back->empty()) context.emit("notice", {{"text", "its change was no longer in the checkout"}});
     intent.patch = *back;
   }
   if (const auto obstacle = TRY(desk.checkout.apply(intent, context))) {

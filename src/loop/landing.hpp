@@ -22,6 +22,10 @@ struct Landing {
 // branch by now, or a file may be in a stash, which could not be popped over the change.
 Result<std::string> obstacle_in_git(const Site& site, const Shelved& shelved, const Scope& scope);
 
+// Fault::conflict if git has put the change aside, in a stash or on another branch, where undo cannot reach it. `back`
+// is what undo would do to the checkout.
+Result<> require_in_checkout(const Site& site, const Shelved& shelved, const Patch& back, const Scope& scope);
+
 // Lands one candidate at a time, across threads and processes. If the checkout is not what `shelved` was judged
 // against, it is merged and judged again, and `shelved` is updated. One that a worker made or the user accepted is
 // always judged again, and for the second only a refusal stops it. The ticket changes only if it lands.

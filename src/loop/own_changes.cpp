@@ -1,6 +1,7 @@
 #include "loop/own_changes.hpp"
 
 #include "base/record.hpp"
+#include "loop/landing.hpp"
 #include "workspace/backups.hpp"
 #include "workspace/merge.hpp"
 
@@ -77,12 +78,15 @@ Result<Patch> turn_one_change(const Desk& desk, const OwnChange& change, bool un
   const auto directed = [&](const Patch& patch) { return undoes ? reversed(patch) : patch; };
   const Patch wanted = directed(shelved.candidate.patch);
   const auto patch = merged_with_checkout(site, wanted, context);
+  if (const auto here = undoes && patch ? require_in_checkout(site, shelved, *patch, context) : Result<>(); !here)
+    return fail(here.error().fault, "cannot undo \"{}\": {}. Nothing was changed.", change.title, here.error().message);
   const auto obstacle =
       patch ? TRY(desk.checkout.apply({"", AttemptRecord::Outcome::undone, *patch, shelved}, context)) : patch.error();
   if (obstacle) {
     Patch whole = wanted;
     append(whole, directed(shelved.ignored));
-    TRY(rescue_and_say(site, reversed(whole), undoes ? "these stay as they are" : "these are not redone", context));
+    TRY(rescue_and_say(site, reversed(whole), undoes ? "undo would have given back" : "redo would have changed",
+                       context));
     return fail(obstacle->fault, "cannot {} \"{}\": {}. Nothing was changed.", undoes ? "undo" : "redo", change.title,
                 obstacle->message);
   }
@@ -195,7 +199,7 @@ Result<std::pair<OwnChange, Patch>> turn_own_change(const Desk& desk, Direction 
   }
   if (turned) return *turned;
   if (undoes) return fail("the agent has made no change here to undo. For a ticket's change, give its id.");
-  return fail("nothing has been undone since the agent's last change");
+  return fail("there is no undone change of the agent's to redo");
 }
 
 Result<> prune_backups(const Path& state, bool is_short_of_room) {

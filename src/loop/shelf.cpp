@@ -46,6 +46,10 @@ Result<Shelved> shelve(const Path& state, Shelved shelved) {
   return shelved;
 }
 
+Time shelved_at(const Shelved& shelved) {
+  return Time(Duration(std::strtoll(shelved.id.substr(0, 12).c_str(), nullptr, 16)));
+}
+
 Result<> save_shelved(const Path& state, const Shelved& shelved) {
   return write_record(shelf_file(state, shelved.id), shelf_version, shelved_to_json(shelved));
 }
@@ -57,6 +61,28 @@ Result<Shelved> load_shelved(const Path& state, const std::string& id) {
                 state.string());
   }
   return shelved_from_json(record);
+}
+
+Result<> follow_project_prefix(const Path& state, const std::string& prefix) {
+  const auto old = TRY(read_file_if_present(state / "prefix"));
+  if (old == prefix) return {};
+  const auto moved = [&](const std::string& path) {
+    return path.starts_with(*old) ? prefix + path.substr(old->size()) : path;
+  };
+  const auto move_keys = [&](auto& by_path) {
+    for (const auto& [path, value] : std::exchange(by_path, {})) by_path[moved(path)] = value;
+  };
+  for (const auto& id : old ? shelved_ids(state) : Strings()) {
+    Shelved shelved = TRY(load_shelved(state, id));
+    for (Patch* patch : {&shelved.candidate.patch, &shelved.ignored}) {
+      for (auto& change : *patch) change.path = moved(change.path);
+      std::ranges::sort(*patch, {}, &Change::path);
+    }
+    move_keys(shelved.attributes);
+    move_keys(shelved.permissions);
+    TRY(save_shelved(state, shelved));
+  }
+  return write_file(state / "prefix", prefix);
 }
 
 Strings shelved_ids(const Path& state) {

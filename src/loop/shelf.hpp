@@ -1,6 +1,7 @@
 #pragma once
 
 #include "attempt/job.hpp"
+#include "base/time.hpp"
 #include "workspace/attributes.hpp"
 #include "workspace/commit.hpp"
 
@@ -19,9 +20,12 @@ struct Shelved {
 
 // Gives it an id.
 Result<Shelved> shelve(const Path& state, Shelved shelved);
+Time shelved_at(const Shelved& shelved);
 Result<> save_shelved(const Path& state, const Shelved& shelved);
 // Fault::missing once it has been pruned.
 Result<Shelved> load_shelved(const Path& state, const std::string& id);
+// Changes name files from the repository's root. If the project was at another `prefix` before, they follow it.
+Result<> follow_project_prefix(const Path& state, const std::string& prefix);
 Strings shelved_ids(const Path& state);  // the oldest first
 Result<> remove_shelved(const Path& state, const std::string& id);
 

@@ -11,8 +11,6 @@ constexpr int landed_lines_version = 1;
 
 using LineSet = std::multiset<std::string>;
 
-ObjectId id_of(const Blob& blob) { return blob.id; }
-
 // False if it was not there.
 bool take_line(LineSet& lines, const std::string& line) {
   const auto found = lines.find(line);
@@ -32,6 +30,18 @@ Result<std::optional<Blob>> committed_blob(const Site& site, const std::string& 
   return Blob{.id = id};
 }
 
+// The name in the last commit of each file that was moved with `git mv`, by its new one.
+Result<std::map<std::string, std::string>> staged_renames(const Site& site, const Scope& scope) {
+  const GitCall diff{
+      .arguments = {"diff-index", "--cached", "-M", "--diff-filter=R", "--name-status", "-z", "HEAD", "--"},
+      .highest_good_code = 128};
+  const std::string listed = TRY(run_git(site.repository.root, diff, scope)).out;
+  const auto parts = split(listed, '\0');
+  std::map<std::string, std::string> names;
+  for (std::size_t at = 0; at + 2 < parts.size(); at += 3) names.emplace(parts[at + 2], parts[at + 1]);
+  return names;
+}
+
 // For each of the patch's files. One look at the commit settles most of them.
 Result<std::vector<std::optional<Blob>>> committed_blobs(const Site& site, const Patch& patch, const Scope& scope) {
   constexpr std::size_t most_named = 100;
@@ -41,12 +51,20 @@ Result<std::vector<std::optional<Blob>>> committed_blobs(const Site& site, const
   std::map<std::string_view, std::string_view> entries;
   for (const auto entry : split(listed, '\0'))
     entries[entry.substr(entry.find('\t') + 1)] = entry.substr(0, entry.find('\t'));
+  const auto is_new = [&](const Change& change) { return change.before && !entries.contains(change.path); };
+  auto renames =
+      std::ranges::any_of(patch, is_new) ? TRY(staged_renames(site, scope)) : std::map<std::string, std::string>();
   std::vector<std::optional<Blob>> blobs;
   for (const auto& [path, before, after] : patch) {
     const auto entry = entries.find(path);
-    const bool is_as_committed =
-        before ? entry != entries.end() && entry->second.ends_with(hex_of(before->id)) : entry == entries.end();
-    blobs.push_back(is_as_committed ? before : TRY(committed_blob(site, path, scope)));
+    const bool is_listed = entry != entries.end();
+    const bool is_as_committed = before ? is_listed && entry->second.ends_with(hex_of(before->id)) : !is_listed;
+    auto blob =
+        is_as_committed ? before : TRY(committed_blob(site, renames.contains(path) ? renames[path] : path, scope));
+    if (blob && before) blob->mode = before->mode;
+    if (blob && is_listed && blob->mode != FileMode::link)
+      blob->mode = entry->second.starts_with("100755") ? FileMode::executable : FileMode::plain;
+    blobs.push_back(blob);
   }
   return blobs;
 }
@@ -57,12 +75,14 @@ struct LandedLines {
   std::string committed;
   LineSet added;
   LineSet removed;
+  bool is_noted = false;  // korun has landed something in it
 
   static Result<LandedLines> load(const Site& site, const std::string& path, const std::optional<Blob>& committed) {
     LandedLines landed{site.state / "landed" / (sha256_hex(path).substr(0, 32) + ".json"),
                        committed ? hex_of(committed->id) : ""};
     const Json record = read_record(landed.file, landed_lines_version).value_or(Json());
     if (record.is_null() || text_at(record, "committed") != landed.committed) return landed;
+    landed.is_noted = true;
     for (auto& line : strings_at(record, "added")) landed.added.insert(std::move(line));
     for (auto& line : strings_at(record, "removed")) landed.removed.insert(std::move(line));
     return landed;
@@ -87,7 +107,11 @@ Result<std::string> loss_in_file(const Site& site, const Change& change, const s
   const auto versions = TRY(line_changes(site.objects, since_commit, scope));
   const LineChanges& edited = versions[0];
   LandedLines landed = TRY(LandedLines::load(site, change.path, committed));
-  std::size_t lost = 0;
+  if (committed && change.before && change.after && !landed.is_noted && change.before->mode != committed->mode &&
+      change.after->mode == committed->mode)
+    return fmt::format("it takes back your change to the mode of {}", path);
+  // Its lines may all have moved elsewhere, but a file with none says something by being there.
+  std::size_t lost = !committed && !change.after && edited.added.empty() && !landed.is_noted ? 1 : 0;
   for (const auto& [number, line] : edited.added) {
     const bool is_users = !trim(line).empty() && !take_line(landed.added, line_key(line));
     if (is_users && made.removed.contains(number) && !take_line(elsewhere, std::string(trim(line)))) ++lost;
@@ -121,7 +145,7 @@ Result<std::string> discarded_work(const Workshop& workshop, const Patch& patch,
   const auto committed = TRY(committed_blobs(site, patch, scope));
   std::vector<LineChanges> made;
   for (std::size_t at = 0; at < patch.size(); ++at) {
-    if (committed[at].transform(id_of) == patch[at].before.transform(id_of)) continue;
+    if (committed[at] == patch[at].before) continue;
     if (made.empty()) made = TRY(line_changes(site.objects, patch, scope));
     LineSet elsewhere;
     for (std::size_t other = 0; other < patch.size() && !made[at].removed.empty(); ++other) {

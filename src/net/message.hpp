@@ -27,8 +27,6 @@ struct WebResponse {
 
 // Fills in the segments and the query from a target such as /a/b%20c?d=e.
 void read_target(std::string_view target, WebRequest& request);
-// For a segment of a path, or a name or value of a query.
-std::string percent_encoded(std::string_view text);
 
 // One end of an open WebSocket. It may be used from any thread, also after the other end has gone.
 class SocketLink {

@@ -1,6 +1,6 @@
 #include "server/acp_server.hpp"
 
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "config/version.hpp"
 #include "server/acp_content.hpp"
 #include "server/acp_session.hpp"

@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "base/hash.hpp"
+#include "base/url.hpp"
 #include "server/hidden_keys.hpp"
 #include "server/metrics.hpp"
 #include "server/openapi.hpp"

@@ -2,6 +2,7 @@
 
 #include "base/pattern.hpp"
 #include "base/sent_json.hpp"
+#include "base/url.hpp"
 
 namespace korun {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/hash.hpp"
 #include "base/pattern.hpp"
 #include "base/record.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "tickets/record.hpp"
 #include "tickets/run_marks.hpp"
 #include "tickets/sprint_merge.hpp"
@@ -39,6 +39,10 @@ std::string command_fingerprint(const Ticket& ticket, const Json& inputs) {
 }
 
 Path trusted_commands_file(const Path& project) { return state_folder_of(project) / "trusted-commands.json"; }
+
+Path reopened_marker(const Path& project, const std::string& id) {
+  return state_folder_of(project) / "reopened" / sha256_hex(id).substr(0, 16);
+}
 
 Result<Strings> trusted_commands(const Path& project) {
   return strings_at(TRY(read_record(trusted_commands_file(project), trusted_commands_version)), "fingerprints");
@@ -168,12 +172,18 @@ bool needs_trust(const Ticket& ticket) {
   return runs_outside_sandbox(ticket) || std::ranges::any_of(ticket.outputs.notes, is_waiver);
 }
 
+Result<> note_reopened_by_git(const Path& project, const Strings& ids) {
+  for (const auto& id : ids) TRY(write_file(reopened_marker(project, id), id));
+  return {};
+}
+
 Result<std::string> CommandOrigin::fingerprint_of(const Ticket& ticket) const {
   return command_fingerprint(ticket, runs_outside_sandbox(ticket) ? TRY(store_.inputs_of(ticket.id)) : Json());
 }
 
 Result<bool> CommandOrigin::is_trusted(const Ticket& ticket, const Scope& scope) {
   if (!needs_trust(ticket) || !has_git_folder(project_)) return true;
+  if (runs_outside_sandbox(ticket) && path_exists(reopened_marker(project_, ticket.id))) return false;
   if (!repository_) {
     auto found = find_repository(project_);
     if (!found && found.error().fault == Fault::bad_input) return true;
@@ -200,6 +210,7 @@ Result<> CommandOrigin::trust(const std::vector<Ticket>& tickets) const {
   Strings kept = TRY(trusted_commands(project_));
   for (const auto& ticket : tickets) {
     std::string fingerprint = TRY(fingerprint_of(ticket));
+    TRY(remove_tree(reopened_marker(project_, ticket.id)));
     std::erase(kept, fingerprint);
     kept.push_back(std::move(fingerprint));
   }

@@ -152,10 +152,4 @@ Result<> mark_status(Ticket& ticket, Status status) {
   return {};
 }
 
-void add_missing(Strings& list, const Strings& more) {
-  for (const auto& each : more) {
-    if (!each.empty() && !has(list, each)) list.push_back(each);
-  }
-}
-
 }  // namespace korun

@@ -37,7 +37,4 @@ void mark_reopened(Ticket& ticket);
 // Sets the status, and the execution state that goes with it. Heeds no lease, but does not reopen a finished ticket.
 Result<> mark_status(Ticket& ticket, Status status);
 
-// Adds those of `more` that `list` lacks.
-void add_missing(Strings& list, const Strings& more);
-
 }  // namespace korun

@@ -10,6 +10,7 @@
 #include "tickets/shared_record.hpp"
 #include "tickets/sprint_merge.hpp"
 #include "tickets/value_merge.hpp"
+#include "workspace/project_secrets.hpp"
 
 namespace korun {
 namespace {
@@ -79,20 +80,24 @@ Result<> LocalStore::read_settings(const StoreFolder& from, const Path& name) co
   return write_file(seen_ / name, text);
 }
 
-Result<> LocalStore::set_aside_missing(const Sprint& shared) const {
+Result<LocalStore::FileChange> LocalStore::set_aside_missing(const Sprint& shared) const {
   const SprintRecords now = TRY(SprintRecords::of(shared));
   const SprintRecords local = TRY(SprintRecords::of(TRY(local_.load(shared.name))));
-  const SprintRecords seen = TRY(SprintRecords::of(TRY(seen_sprint(shared.name))));
+  const Sprint last = TRY(seen_sprint(shared.name));
+  const SprintRecords seen = TRY(SprintRecords::of(last));
+  FileChange change{last.text, shared.text};
   for (const auto& each : seen.all()) {
     const auto* whole = local.find(each);
-    if (whole == nullptr || now.find(each) != nullptr || same_yaml_value(whole->value, each.value)) continue;
+    if (whole == nullptr || now.find(each) != nullptr) continue;
+    change.removed.emplace_back(whole->value)["id"] = whole->id;
+    if (same_yaml_value(whole->value, each.value)) continue;
     TRY(write_record(set_aside_file(set_aside_, each), set_aside_version,
                      {{"id", each.id}, {"shared", each.value}, {"whole", whole->value}}, Durability::cached));
   }
-  return {};
+  return change;
 }
 
-Result<> LocalStore::read_sprint(Sprint shared) const {
+Result<Strings> LocalStore::read_sprint(Sprint shared) const {
   const std::string text = shared.text;
   const SprintRecords now = TRY(SprintRecords::of(shared));
   const SprintRecords before = TRY(SprintRecords::of(TRY(local_.load(shared.name))));
@@ -113,10 +118,19 @@ Result<> LocalStore::read_sprint(Sprint shared) const {
                                       std::pair(seen_file(shared.name), std::string_view(text))}) {
     TRY(content.empty() ? remove_tree(file) : write_file(file, content));
   }
-  return {};
+  const auto is_open = [](const SprintRecords::Record& each) {
+    return ticket_from(each.value, "", "").status == Status::open;
+  };
+  Strings reopened;
+  for (const auto& each : now.all()) {
+    const auto *old = base.find(each), *our = ours.find(each);
+    if (old != nullptr && our != nullptr && is_open(each) && !is_open(*old) && !is_open(*our))
+      reopened.push_back(each.id);
+  }
+  return reopened;
 }
 
-Result<> LocalStore::read_changes(const StoreFolder& from) const {
+Result<std::vector<LocalStore::FileChange>> LocalStore::read_changes(const StoreFolder& from) const {
   TRY(from.check_layout());
   std::set<std::string> names;
   for (const auto& folder : {from, StoreFolder{seen_, quiet_}})
@@ -128,12 +142,21 @@ Result<> LocalStore::read_changes(const StoreFolder& from) const {
   }
   for (const auto* name : store_settings_files) TRY(read_settings(from, name));
   // This comes first for all, as a ticket may have moved from one sprint to another.
-  for (const auto& sprint : changed) TRY(set_aside_missing(sprint));
-  for (auto& sprint : changed) TRY(read_sprint(std::move(sprint)));
-  if (changed.empty() || names.size() < 2) return {};
-  for (const auto& sprint : TRY(renumber_repeated_ids(TRY(local_.load_each("all")), TRY(next_number()))))
+  std::vector<FileChange> changes;
+  changes.reserve(changed.size());
+  for (const auto& sprint : changed) changes.push_back(TRY(set_aside_missing(sprint)));
+  for (std::size_t at = 0; at < changed.size(); ++at) changes[at].reopened = TRY(read_sprint(std::move(changed[at])));
+  if (changed.empty() || names.size() < 2) return changes;
+  const std::vector<Sprint> all = TRY(local_.load_each("all"));
+  for (const auto& sprint : TRY(renumber_repeated_ids(all, TRY(next_number()))))
     TRY(write_file(sprint.path, sprint.text));
-  return {};
+  std::set<std::string_view> ids;
+  for (const auto& sprint : all) {
+    for (const auto& entry : sprint.entries) ids.insert(entry.id);
+  }
+  const auto has_only_moved = [&](const Json& each) { return ids.contains(text_at(each, "id")); };
+  for (auto& change : changes) std::erase_if(change.removed.get_ref<Json::array_t&>(), has_only_moved);
+  return changes;
 }
 
 Result<bool> LocalStore::write_sprint(const std::string& name) const {
@@ -157,20 +180,24 @@ Result<bool> LocalStore::write_sprint(const std::string& name) const {
   }
   const auto positions = positions_changed(local, shared.entries.empty() ? "" : TRY(yaml_text(written_file)));
   const std::vector<Json> records = TRY(read_records(local, positions));
+  const Secrets secrets(ProjectSecrets::of(shared_.root.parent_path()));
   for (std::size_t at = 0; at < positions.size(); ++at) {
     const std::string& id = local.entries[positions[at]].id;
     const auto [place, is_new] = places.emplace(id, shared.entries.size());
     const Json old = is_new ? Json() : TRY(read_records(shared, {place->second}))[0];
-    const Json record = shared_record(records[at], old);
+    Json record = shared_record(records[at], old);
+    // What the user has written into the file by hand is theirs to take out.
+    if (!same_yaml_value(record, old) && secrets.count_in(dump_json(old)) == 0) secrets.mask_strings_in(record);
     if (same_yaml_value(record, old)) continue;
     if (is_new) shared.entries.emplace_back();
     SprintEntry& entry = shared.entries[place->second];
     entry = make_entry(ticket_from(record, id, name), entry.begin, entry.end);
     const std::string_view own_lines = lines_of(local, local.entries[positions[at]]);
     // One that comes from another sprint keeps its comments.
-    changes[place->second] = {record, !is_new                     ? ""
-                                      : own_lines.contains(" # ") ? std::string(own_lines)
-                                                                  : shared_lines(id, record)};
+    changes[place->second] = {record, !is_new ? ""
+                                      : own_lines.contains(" # ") && secrets.count_in(own_lines) == 0
+                                          ? std::string(own_lines)
+                                          : shared_lines(id, record)};
   }
   const bool adds = shared.entries.size() > count;
   if (!changes.empty()) TRY(korun::write_changes(shared, count, changes));
@@ -189,7 +216,7 @@ Result<> LocalStore::write_settings(const Path& name) const {
   return write_file(seen_ / name, text);
 }
 
-Result<bool> LocalStore::write_changes() const {
+Result<> LocalStore::write_changes() const {
   bool adds = false;
   // Archives come first, so that a crash may double a ticket that goes there, and loses none.
   for (const auto& name : local_.sprint_names() | std::views::reverse) adds = TRY(write_sprint(name)) || adds;
@@ -197,7 +224,7 @@ Result<bool> LocalStore::write_changes() const {
   for (const auto* name : store_settings_files) {
     if (adds || !path_exists(shared_.root / name)) TRY(write_settings(name));
   }
-  return adds;
+  return {};
 }
 
 Result<> LocalStore::close() const {

@@ -16,10 +16,18 @@ class LocalStore {
   // The files of .planfile as they were when they were last read or written.
   const Path& seen() const { return seen_; }
 
+  // What a change to one of its sprint files has done.
+  struct FileChange {
+    std::string before;
+    std::string after;
+    Json removed = Json::array();  // whole records
+    Strings reopened;              // ids
+  };
+
   // Takes in what has changed under `from` since. A ticket that is gone leaves its attempts here, in case it returns.
-  Result<> read_changes(const StoreFolder& from) const;
-  // Brings .planfile in step. True if that added a ticket.
-  Result<bool> write_changes() const;
+  Result<std::vector<FileChange>> read_changes(const StoreFolder& from) const;
+  // Brings .planfile in step.
+  Result<> write_changes() const;
   // As if all tickets had gone.
   Result<> close() const;
 
@@ -28,9 +36,9 @@ class LocalStore {
   Result<Sprint> seen_sprint(const std::string& name) const;
   Result<std::int64_t> next_number() const;
   Result<> read_settings(const StoreFolder& from, const Path& name) const;
-  Result<> set_aside_missing(const Sprint& shared) const;
-  Result<> read_sprint(Sprint shared) const;
-  Result<bool> write_sprint(const std::string& name) const;
+  Result<FileChange> set_aside_missing(const Sprint& shared) const;
+  Result<Strings> read_sprint(Sprint shared) const;          // gives the tickets that it opens again
+  Result<bool> write_sprint(const std::string& name) const;  // true if that added a ticket
   Result<> write_settings(const Path& name) const;
 
   const StoreFolder& shared_;

@@ -34,6 +34,19 @@ Result<std::optional<std::string>> merge_store_file(const Path& path, Sprint bas
   return TRY(patch_yaml(published.text, path.native(), merged));
 }
 
+// Only `git merge` names its heads in the environment. In a rebase or a stash, also one that the merge applies after
+// it, "ours" is what the others have already.
+Result<bool> is_from_merged_head(const Path& path, const std::string& theirs) {
+  constexpr std::string_view mark = "GITHEAD_";
+  for (const auto& [name, value] : own_environment()) {
+    if (!name.starts_with(mark)) continue;
+    const GitCall show{.arguments = {"cat-file", "blob", name.substr(mark.size()) + ':' + path.native()},
+                       .highest_good_code = 128};
+    if (TRY(run_git(real_path("."), show, {})).out == theirs) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Result<> install_merge_driver(const Repository& repository, const Scope& scope) {
@@ -59,9 +72,7 @@ Result<> run_merge_driver(const Strings& arguments) {
     sides.at(at) = {.name = path.stem(), .path = path};
     sides.at(at).text = TRY(read_file(arguments[at], max_yaml_bytes));
   }
-  // Only `git merge` names its heads so. In a rebase or a stash, "ours" is what the others have already.
-  const bool is_merge =
-      std::ranges::any_of(own_environment(), [](const auto& each) { return each.first.starts_with("GITHEAD_"); });
+  const bool is_merge = TRY(is_from_merged_head(path, sides[2].text));
   const auto merged = TRY(merge_store_file(path, sides[0], sides.at(is_merge ? 1 : 2), sides.at(is_merge ? 2 : 1)));
   if (!merged) return fail(Fault::conflict, "both sides changed the same value in {}", path.string());
   return write_file(arguments[1], *merged, Durability::cached);

@@ -60,11 +60,10 @@ Result<StoreFolder> Store::folder() const {
   return StoreFolder{std::move(root), scope_, dry_};
 }
 
-Result<std::string> Store::pause() const {
+Strings Store::take_notices() const {
   const StoreFolder own = planfile();
   StoreAccess access(own);
-  TRY(access.open_to_read());
-  return access.pause();
+  return access.open_to_read() ? access.take_notices() : Strings();
 }
 
 Store Store::dry() const {

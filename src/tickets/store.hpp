@@ -45,8 +45,8 @@ class Store {
   bool initialised() const;
   // Writes config.yaml and an empty sprint where they are missing. Git ignores a new store, unless it `is_shared`.
   Result<> initialise(const std::string& sprint = "current", bool is_shared = false) const;
-  // Why changes are kept in the state folder for now, and not written to .planfile; empty if they are written.
-  Result<std::string> pause() const;
+  // Says once which tickets git has taken away, and each time why .planfile is not being written, if that is so.
+  Strings take_notices() const;
 
   Result<std::vector<Ticket>> list(const TicketFilter& filter) const;
   // Fault::missing if there is none.

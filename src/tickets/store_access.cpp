@@ -2,9 +2,12 @@
 
 #include "base/file_identity.hpp"
 #include "base/hash.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
+#include "tickets/command_origin.hpp"
 #include "tickets/merge_driver.hpp"
+#include "tickets/sprint_merge.hpp"
 #include "tickets/store_in_git.hpp"
+#include "tickets/store_news.hpp"
 
 namespace korun {
 namespace {
@@ -47,6 +50,16 @@ Result<> copy_store(const Path& from, const Path& to) {
   return {};
 }
 
+Result<Json> records_in_store(const Path& root) {
+  Json records = Json::array();
+  const Scope quiet;
+  for (const auto& sprint : TRY((StoreFolder{root, quiet, true}.load_each("all")))) {
+    const SprintRecords each = TRY(SprintRecords::of(sprint));
+    for (const auto& record : each.all()) records.emplace_back(record.value)["id"] = record.id;
+  }
+  return records;
+}
+
 std::optional<Repository> repository_around(const Path& project) {
   auto repository = find_repository(project);
   return repository ? std::optional(*std::move(repository)) : std::nullopt;
@@ -64,6 +77,12 @@ bool StoreAccess::knows(const Path& project) {
   const Path folder = tickets_folder(project);
   return read_file(folder / "owner").value_or("none") == file_birth(project) &&
          (path_exists(folder / "backup") || path_exists(folder / "seen"));
+}
+
+Strings StoreAccess::take_notices() const {
+  Strings notices = take_store_news(folder_);
+  if (!pause_.empty()) notices.push_back("changes to tickets reach .planfile later, as " + pause_);
+  return notices;
 }
 
 bool StoreAccess::has_backup() const { return knows(project_) && path_exists(backup()); }
@@ -124,6 +143,9 @@ Result<> StoreAccess::choose_place() {
     return {};
   // The user shares these very tickets from now on. Otherwise a branch's have come in their place, for a while.
   if (tracking == Tracking::untracked || store_version(planfile_.root) == planfile_version_) TRY(remove_tree(backup()));
+  if (has_backup())
+    TRY(rescue_tickets(folder_, TRY(records_in_store(backup())),
+                       "of your own made way for a store that git tracks, and will return on a branch without it"));
   is_local_ = true;
   planfile_version_.clear();
   return make_folders(local_.seen());
@@ -171,7 +193,13 @@ Result<> StoreAccess::catch_up(bool writes) {
 
 Result<> StoreAccess::read_changes() {
   const std::string version = store_version(planfile_.root);
-  if (version != planfile_version_) TRY(local_.read_changes(planfile_));
+  if (version == planfile_version_) return {};
+  for (const auto& [before, after, removed, reopened] : TRY(local_.read_changes(planfile_))) {
+    if (!removed.empty() && !TRY(is_stored_by_git(*repository_, before, planfile_.scope)))
+      TRY(rescue_tickets(folder_, removed, "left .planfile before git had stored them"));
+    if (!reopened.empty() && TRY(is_stored_by_git(*repository_, after, planfile_.scope)))
+      TRY(note_reopened_by_git(project_, reopened));
+  }
   planfile_version_ = version;
   return {};
 }
@@ -186,8 +214,8 @@ Result<> StoreAccess::share_changes() {
   TRY(check_pause());
   if (!pause_.empty()) return {};
   TRY(read_changes());
-  if (TRY(local_.write_changes()) && !has_merge_driver_)
-    has_merge_driver_ = install_merge_driver(*repository_, planfile_.scope).has_value();
+  TRY(local_.write_changes());
+  if (!has_merge_driver_) has_merge_driver_ = install_merge_driver(*repository_, planfile_.scope).has_value();
   TRY(read_changes());
   local_version_ = store_version(local_.root());
   return {};

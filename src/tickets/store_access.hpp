@@ -23,8 +23,8 @@ class StoreAccess {
   Result<Path> open_to_write(NewStore new_store = NewStore::ignored_by_git);
   Result<> finish();
 
-  // Why .planfile is not being written; empty if it is.
-  const std::string& pause() const { return pause_; }
+  // As for Store.
+  Strings take_notices() const;
   // Whether the project has tickets in the state folder, although .planfile may be gone.
   static bool knows(const Path& project);
 

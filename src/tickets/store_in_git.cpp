@@ -21,6 +21,13 @@ Result<bool> was_store_committed(const Repository& repository, const Scope& scop
   return !TRY(ask_git(repository.project, log, scope)).empty();
 }
 
+Result<bool> is_stored_by_git(const Repository& repository, const std::string& text, const Scope& scope) {
+  const GitCall hash{.arguments = {"hash-object", "--stdin", "--path=.planfile/sprints/current.yaml"}, .input = text};
+  const std::string id = TRY(ask_git(repository.project, hash, scope));
+  return TRY(run_git(repository.root, {.arguments = {"cat-file", "-e", id}, .highest_good_code = 1}, scope))
+      .succeeded();
+}
+
 Result<std::string> why_store_is_paused(const Repository& repository, const Scope& scope) {
   if (const auto operation = TRY(repository.operation()); !operation.empty())
     return fmt::format("a git {} is in progress", operation);

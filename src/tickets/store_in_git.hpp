@@ -15,6 +15,9 @@ Result<Tracking> tracking_of_store(const Repository& repository, const Scope& sc
 // On any branch.
 Result<bool> was_store_committed(const Repository& repository, const Scope& scope);
 
+// In a commit, a stash or the index.
+Result<bool> is_stored_by_git(const Repository& repository, const std::string& text, const Scope& scope);
+
 // Why writing its files now would get in git's way; empty if it would not.
 Result<std::string> why_store_is_paused(const Repository& repository, const Scope& scope);
 

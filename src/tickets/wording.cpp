@@ -133,9 +133,14 @@ void copy_description_to_prompt(Ticket& ticket) {
 
 void set_title(Ticket& ticket, const std::string& title) {
   const std::string_view description = trim(ticket.description);
-  const bool opens_with_title = !description.empty() && first_line(description) == ticket.name;
-  const std::string rest(opens_with_title ? description.substr(ticket.name.size()) : "");
-  set_description(ticket, opens_with_title ? title + rest : ticket.description);
+  const std::string_view line = first_line(description);
+  const bool opens_with_title = !description.empty() && (line == ticket.name || title_from(line) == ticket.name);
+  // A title that was shortened, and is only corrected, still stands for the whole line.
+  const std::size_t cut = line != ticket.name && title.ends_with("...") ? 3 : 0;
+  const std::size_t replaced = cut > 0 ? ticket.name.size() - cut : line.size();
+  set_description(ticket, opens_with_title
+                              ? title.substr(0, title.size() - cut) + std::string(description.substr(replaced))
+                              : ticket.description);
   ticket.name = title;
 }
 

@@ -7,7 +7,7 @@
 #include <condition_variable>
 
 #include "base/deadline.hpp"
-#include "config/places.hpp"
+#include "config/state_folder.hpp"
 #include "tui/chat_view.hpp"
 #include "tui/screen.hpp"
 

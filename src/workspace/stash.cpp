@@ -23,4 +23,16 @@ Result<std::vector<StashedFile>> stashed_files(const Repository& repository, con
   return files;
 }
 
+Result<std::string> first_stashed_file(const Repository& repository, const Patch& patch, Time since,
+                                       const Scope& scope) {
+  for (const auto& file : TRY(stashed_files(repository, scope))) {
+    if (file.time < std::chrono::floor<std::chrono::seconds>(since) || find_by_path(patch, file.path) == nullptr)
+      continue;
+    // One that has changed again was applied and kept, or is past popping already.
+    const GitCall status{{"--literal-pathspecs", "status", "--porcelain", "--", file.path}};
+    if (TRY(ask_git(repository.root, status, scope)).empty()) return file.path;
+  }
+  return "";
+}
+
 }  // namespace korun

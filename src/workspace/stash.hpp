@@ -1,6 +1,7 @@
 #pragma once
 
 #include "workspace/git.hpp"
+#include "workspace/tree.hpp"
 
 namespace korun {
 
@@ -15,5 +16,9 @@ struct StashedFile {
 
 // Those of the latest ten stashes, untracked ones too.
 Result<std::vector<StashedFile>> stashed_files(const Repository& repository, const Scope& scope);
+
+// The first of the patch's files that a stash has taken out of the checkout since that time; empty if there is none.
+Result<std::string> first_stashed_file(const Repository& repository, const Patch& patch, Time since,
+                                       const Scope& scope);
 
 }  // namespace korun

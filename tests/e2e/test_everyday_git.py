@@ -193,6 +193,63 @@ def test_so_do_two_that_file_them_in_different_sprints(project):
     assert not (other.path / "ran").exists()
 
 
+def test_a_clone_that_has_only_closed_a_ticket_merges_too(project):
+    set_up(project, "shared").korun("ticket", "create", "First")
+    other = clone_of(project.commit(), "other")
+    other.korun("ticket", "done", "PLF-001")
+    project.korun("ticket", "create", "Second")
+    other.commit().git("pull", "-q", "--no-rebase", "--no-edit", project.commit().path, "main")
+    assert [each["status"] for each in other.tickets()] == ["done", "open"]
+
+
+def test_a_pull_with_autostash_renumbers_the_ticket_that_was_not_pushed(project):
+    other = clone_of(set_up(project, "shared"), "other")
+    project.korun("ticket", "create", "Pushed")
+    other.korun("ticket", "create", "Mine")
+    other.git("pull", "-q", "--rebase", "--autostash", project.commit().path, "main")
+    assert names(other) == {"PLF-001": "Pushed", "PLF-002": "Mine"}
+
+
+@pytest.mark.parametrize("store", ["shared", "ignored"])
+def test_tickets_that_git_takes_away_are_named_once_with_the_way_back(project, store):
+    if store == "ignored":
+        strangers_branch(set_up(project, store))
+    else:
+        set_up(project, store)
+    project.korun("ticket", "create", "Mine")
+    project.git(*(["merge", "-q", "theirs"] if store == "ignored" else ["reset", "-q", "--hard"]))
+    command = re.search(r"1 ticket .* korun (ticket import .*)", project.korun("ticket", "list").stderr)[1]
+    assert names(project) == {} and project.korun("ticket", "list").stderr == ""
+    project.korun(*command.split())
+    assert list(names(project).values()) == ["Mine"]
+
+
+def test_a_command_says_that_its_change_waits_for_a_stash(project):
+    set_up(project, "shared").korun("ticket", "create", "First")
+    project.git("stash")
+    assert "they are in a git stash" in project.korun("ticket", "create", "Second").stderr
+
+
+@pytest.mark.parametrize("how", [["clean", "-fdxq"], ["stash", "-uq"]], ids=str)
+def test_a_policy_that_git_takes_away_still_forbids(project, how):
+    project.commit(quick("a")).lane(QUICK_FIX + "mkdir keys; touch keys/k", gates=QUICK_GATE)
+    project.git("add", "koru.yaml", ".gitignore")
+    project.git("commit", "-qm", "settings")
+    project.write({".planfile/.koru/policy.yaml": "llm: {forbidden_paths: [keys/]}"}).korun("trust")
+    project.auto(code=1)
+    project.git(*how)
+    project.korun("retry", "PLF-001")
+    done = project.auto(code=1)
+    assert "still holds" in done.stdout + done.stderr and project.outcomes() == ["blocked", "forbidden", "forbidden"]
+
+
+def test_a_password_that_is_typed_into_a_ticket_stays_out_of_a_shared_store(project):
+    set_up(project, "shared").commit({".gitignore": ".koru/\n.env\n"}).write({".env": "DB_PASSWORD=Xk9vL5qZ2mP\n"})
+    project.korun("task", "Log in with Xk9vL5qZ2mP")
+    project.korun("ticket", "fail", "PLF-001", "-e", "Xk9vL5qZ2mP was refused")
+    assert "Xk9v" not in project.read(SPRINT) and "Log in with <redacted>" in project.read(SPRINT)
+
+
 def test_two_changes_to_one_value_are_a_conflict_that_names_its_line(project):
     set_up(project, "shared").korun("ticket", "create", "First")
     other = clone_of(project.commit(), "other")
@@ -335,6 +392,19 @@ def test_so_does_a_changed_command_and_a_waiver(project):
     assert project.auto(code=None).stdout.count("came through git") >= 2
     assert [project.outcomes(each) for each in ("T-1", "T-2")] == [["open"], ["open"]]
     assert "a waiver of all gates" in project.korun("trust").stdout
+
+
+@pytest.mark.parametrize("how", ["git", "an editor"])
+def test_one_that_has_run_does_not_run_again_because_git_reopens_it(project, how):
+    plan(set_up(project, "shared"), shell("echo ran >> ../log")).commit().korun("--queue")
+    if how == "git":
+        project.git("restore", SPRINT)
+        assert "git reopened it" in project.korun("--queue", code=None).stdout and project.read("../log") == "ran\n"
+        project.korun("trust")
+    else:
+        project.write({SPRINT: re.sub(r"(?m)(status|state): done$", "", project.read(SPRINT)).encode()})
+    project.korun("--queue")
+    assert project.read("../log") == "ran\nran\n"
 
 
 def test_and_the_commands_of_wup(project):

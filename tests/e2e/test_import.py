@@ -144,6 +144,27 @@ def test_a_table_arrives_whole(project, name, content):
     assert "Created 0" in run_import(project, content, name)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Task ID,Name,Completed At\n1,Open,\n2,Shut,2026-03-01\n",
+        "Title,Done\nOpen,FALSE\nShut,TRUE\n",
+        "Summary,Status\nOpen,Selected for Development\nShut,Done\n",
+        json.dumps({"items": [{"title": "Open", "closed_at": None}, {"title": "Shut", "state": "closed"}]}),
+        json.dumps(
+            {
+                "issues": [
+                    {"fields": {"summary": a, "status": {"name": b}}} for a, b in (("Open", "To Do"), ("Shut", "Done"))
+                ]
+            }
+        ),
+    ],
+)
+def test_each_trackers_way_to_say_done_is_read(project, content):
+    run_import(project, content)
+    assert fields(project, "name", "status") == [("Open", "open"), ("Shut", "done")]
+
+
 def test_a_new_row_may_wait_for_one_that_was_imported_before(project):
     run_import(project, TABLE)
     run_import(project, TABLE + "3,Tell people,,,,,2,\n")

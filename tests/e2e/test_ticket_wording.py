@@ -175,6 +175,15 @@ def test_a_lane_gets_the_description_of_a_scans_signal(shop):
     assert ticket["description"].strip() in prompt(shop, ticket["id"])
 
 
+@pytest.mark.parametrize("is_rewritten", [True, False])
+def test_a_new_title_replaces_a_long_first_line_that_it_was_made_from(shop, is_rewritten):
+    shop.korun("task", "Rename old " + "word " * 30 + "end\nMore")
+    title = "Rename new" if is_rewritten else shop.ticket()["name"].replace("old", "new")
+    shop.korun("ticket", "update", "PLF-001", "--name", title)
+    assert shop.ticket()["description"] == "Rename new" + ("" if is_rewritten else " word" * 30 + " end") + "\nMore"
+    assert "old" not in prompt(shop)
+
+
 def test_a_long_title_is_kept_whole(shop):
     title = "Żółw " * 29 + "to the end"
     with Served(shop) as server, serve(shop) as tools:

@@ -51,6 +51,20 @@ def test_a_fix_beside_uncommitted_edits_lands(project, mine):
     assert project.read("src/a") == "good\n" + mine + "\nmore\n"
 
 
+@pytest.mark.parametrize(("mine", "theirs"), [("chmod +x want/a", "chmod -x want/a"), ("touch STOP", "rm STOP")])
+def test_a_mode_and_an_empty_file_are_work_too(project, mine, theirs):
+    project.commit(quick("a")).lane(QUICK_FIX + theirs, gates=QUICK_GATE).run("sh", "-c", mine)
+    before = project.contents()
+    project.auto()
+    assert (project.contents(), project.outcomes()) == (before, ["review", "held"])
+
+
+def test_the_lines_of_a_file_that_git_moved_are_still_committed(project):
+    project.write(quick("a")).commit({"src/a": None, "src/old": "bad\n" + LINES}).git("mv", "src/old", "src/a")
+    project.lane(QUICK_FIX, gates=QUICK_GATE).auto()
+    assert project.outcomes() == ["done", "proved"]
+
+
 def test_uncommitted_lines_may_move_to_another_file(project):
     project.commit(quick("a")).lane(QUICK_FIX + "sed -i /mine/d src/a;" + add("src/moved", "mine"), gates=QUICK_GATE)
     project.write({"src/a": "bad\n" + LINES + "mine\n"}).auto()

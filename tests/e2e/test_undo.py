@@ -262,6 +262,53 @@ def test_changes_follow_a_project_that_is_moved(project, how):
         assert "Landed" in project.auto("--lane", "mine").stdout
 
 
+@pytest.mark.parametrize("other", ["git init -q {old}", "git clone -q {new} {old}", "cp -a {new} {old}.copy"])
+def test_and_no_other_project_takes_them_meanwhile(project, other):
+    task(project.commit(NOTES), "Shout", EDIT)
+    old, project.path = project.path, project.path.rename(project.scratch / "new")
+    project.run("sh", "-c", other.format(old=f"'{old}'", new=f"'{project.path}'"))
+    (elsewhere,) = project.scratch.glob("my project*")
+    assert "no change here" in project.korun("undo", cwd=elsewhere, code=1).stderr
+    project.korun("undo")
+    assert project.read("a.txt") == NOTES["a.txt"]
+
+
+def test_they_follow_a_project_that_moves_inside_its_repository(project):
+    root = project.commit({"app/a.txt": NOTES["a.txt"]}).path
+    project.path = root / "app"
+    task(project, "Shout", EDIT)
+    project.path = project.path.rename(root / "service")
+    project.korun("undo")
+    assert project.read("a.txt") == NOTES["a.txt"]
+
+
+@pytest.mark.parametrize(
+    ("away", "back", "words"),
+    [
+        ("git stash -q", "git stash pop -q", "in a git stash"),
+        ("git switch -qc other && git commit -qam it && git switch -q main", "git switch -q other", "branch other"),
+    ],
+)
+@pytest.mark.parametrize("ticket", [[], ["PLF-001"]], ids=str)
+def test_a_change_that_git_has_put_aside_is_undone_once_it_is_back(project, ticket, away, back, words):
+    before = project.write(quick("a") | NOTES).lane(QUICK_FIX, gates=QUICK_GATE).commit().contents()
+    project.auto() if ticket else task(project, "Shout", EDIT)
+    project.run("sh", "-c", away)
+    assert words in project.korun("undo", *ticket, code=1).stderr
+    project.run("sh", "-c", back)
+    project.korun("undo", *ticket)
+    assert project.contents() == before
+
+
+def test_guarded_files_do_not_move_with_their_folder(project):
+    project.commit({".gitignore": "/src/data/\n.env\n", "src/a": "a\n"})
+    before = project.write({"src/data/rows": "1\n", "src/deep/.env": "A=1\n"}).contents()
+    _, answers = task(project, "Rename", shell("mv src lib"))
+    assert "src/data" in answers[0] and [each.name for each in (project.path / "lib").iterdir()] == ["a"]
+    project.korun("undo")
+    assert project.contents() == before
+
+
 def test_a_copy_is_another_project(project):
     task(project.commit(NOTES), "Shout", EDIT)
     copy = shutil.copytree(project.path, project.scratch / "copy")

@@ -15,6 +15,10 @@ MISTAKES = {
     "python3 -m pytset -q": "misspelling of pytest",
     "go tets ./...": "misspelling of test",
     "pytest -k 'add": "yntax error",
+    "ruff chekc .": "misspelling of check",
+    "pytest \u2013q": "dash or quote",
+    "`pytest -q`": "backticks",
+    "[[ -f made ]]": "it runs with sh",
 }
 
 

@@ -44,6 +44,17 @@ TEST(Secrets, AreFoundInEveryFormat) {
       {"request.http", "Authorization: Bearer @\n"},
       {"urls.txt", "postgres://me:@" + std::string("\1db/shop\n")},
       {"accounts.csv", "user,password,note\nme,@,x\n"},
+      {"Makefile.local", "DB_PASSWORD ?= @\n"},
+      {"local.ps1", "$env:DB_PASSWORD = \"@\"\n"},
+      {"local.fish", "set -gx DB_PASSWORD @\n"},
+      {"postman.json", R"({"values": [{"key": "password", "value": "@"}]})"},
+      {"Keys.plist", "<key>API_KEY</key>\n<string>@</string>\n"},
+      {"launch.json", R"({"args": ["--password", "@"]})"},
+      {"notes.md", "Logins\n\n| user | password |\n|---|---|\n| me | `@` |\n"},
+      {"run.sh", "mysql -u me -p@ shop\n"},
+      {"run.sh", "curl -u admin:@ localhost\n"},
+      {"run.sh", "redis-server --requirepass @\n"},
+      {"try.py", "server.login(\"me\", \"@\")\n"},
       {".pgpass", "db:5432:*:me:@\n"},
       {".netrc", "machine db login me password @\n"},
       {"db_password", "@\n"},
@@ -71,6 +82,8 @@ TEST(Secrets, AreMaskedAsProgramsPrintThem) {
       secrets_of("a.ini", "password = a\\b\"c#1 x9\nurl = amqp://me:p%40ss-w0rd@mq\ntoken = 0123456789abcdef\n");
   EXPECT_EQ(secrets.mask(R"(a\b"c#1 x9, 'a\\b"c#1 x9', "a\\b\"c#1 x9")"), R"(<redacted>, '<redacted>', "<redacted>")");
   EXPECT_EQ(secrets.mask("p@ss-w0rd p%40ss-w0rd"), "<redacted> <redacted>");
+  EXPECT_EQ(secrets_of("a.ini", "password = Fü@/7 x\n").mask(R"(F%C3%BC%40%2F7+x b'F\xc3\xbc@/7 x' "F\u00fc@/7 x")"),
+            R"(<redacted> b'<redacted>' "<redacted>")");
   EXPECT_EQ(secrets.mask("'0123456...9abcdef'"), "'<redacted>...<redacted>'");
 }
 
@@ -79,8 +92,10 @@ TEST(Secrets, OrdinarySettingsAreNone) {
       "DB_PASSWORD=password\nENV=production\nHOST=localhost\nDB_NAME=shop_development\nAPP_URL=http://localhost:3000\n"
       "PASSWORD_MIN_LENGTH=12\nTOKEN_FILE=/run/secrets/token\nQUEUE=critical\nAPI_KEY=${OTHER_KEY}\nSECRET=changeme\n"
       "DATABASE_URL=postgres://postgres:postgres@localhost:5432/shop\nMAX_TOKENS=100000\nUSE_AUTH=false\n"
-      "MODEL=gpt-4o-mini\nPWD=/home/me/shop\nAPP_CREDENTIALS=./certs/app.json\n";
-  const std::string log = "PASS src/a.test.js\n--- PASS: TestAdd (0.00s)\nthe password expired\n";
+      "MODEL=gpt-4o-mini\nPWD=/home/me/shop\nAPP_CREDENTIALS=./certs/app.json\nMAX_UPLOAD=10485760\nJOBS=orders_high\n"
+      "START=2026-01-01\nDATE_FORMAT=%Y-%m-%d\nIMAGE=postgres:16-alpine\nSENDER=shop@example.com\n";
+  const std::string log =
+      "PASS src/a.test.js\n--- PASS: TestAdd (0.00s)\nthe password expired\nReset password: requested\n";
   EXPECT_THAT(secrets_of("test.log", log).found_in(log), testing::IsEmpty());
   EXPECT_THAT(secrets_of(".env", settings).found_in(settings), testing::IsEmpty());
   const std::string code = "password = read_password()\ntoken = lexer.current\nconnect(password=settings.password)\n";
