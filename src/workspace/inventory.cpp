@@ -91,19 +91,45 @@ void note_folders(const Path& root, Inventory& inventory) {
 }
 
 // A file that was there all along, and has only come into view, is not new: as when an ignore rule is dropped.
-Result<Strings> new_files(const Site& site, const Inventory& inventory, const Scope& scope) {
+Strings new_files(const Inventory& inventory, const WalkedFiles& listed) {
   const Stamps& before = inventory.stamps;
   Strings paths = inventory.named;
-  if (paths.empty()) {
-    std::unordered_set<std::uint64_t> inodes;
-    for (const auto& file : before.files) inodes.insert(file.stamp.inode);
-    for (const auto& file : TRY(list_checkout(site, scope)).files) {
-      const bool is_fresh = !before.is_settled(file.stamp) || inodes.contains(file.stamp.inode);
-      if (is_fresh && !is_too_large(file)) paths.push_back(file.path);
+  std::erase_if(paths, [&](const auto& path) { return find_by_path(before.files, path) != nullptr; });
+  std::unordered_set<std::uint64_t> inodes;
+  auto known = before.files.begin();
+  for (const auto& file : listed) {
+    while (known != before.files.end() && known->path < file.path) ++known;
+    if ((known != before.files.end() && known->path == file.path) || is_too_large(file)) continue;
+    const bool is_old = before.is_settled(file.stamp);
+    if (is_old && inodes.empty()) {
+      for (const auto& each : before.files) inodes.insert(each.stamp.inode);
+    }
+    if (!is_old || inodes.contains(file.stamp.inode)) paths.push_back(file.path);
+  }
+  return paths;
+}
+
+// Whether each file of the inventory may have been written since. Those that are `listed` need no second look.
+Result<std::vector<char>> touched_files(const Path& root, const Stamps& before, const WalkedFiles& listed) {
+  std::vector<char> is_touched(before.files.size());
+  const auto compare = [&](std::size_t at, const Stamp& now) {
+    is_touched[at] = now == before.files[at].stamp && before.is_settled(now) ? 0 : 1;
+  };
+  std::vector<std::size_t> unlisted;
+  auto file = listed.begin();
+  for (std::size_t at = 0; at < before.files.size(); ++at) {
+    while (file != listed.end() && file->path < before.files[at].path) ++file;
+    if (file != listed.end() && file->path == before.files[at].path) {
+      compare(at, file->stamp);
+    } else {
+      unlisted.push_back(at);
     }
   }
-  std::erase_if(paths, [&](const auto& path) { return find_by_path(before.files, path) != nullptr; });
-  return paths;
+  TRY(in_parallel(unlisted.size(), [&](std::size_t each) -> Result<> {
+    compare(unlisted[each], stamp_of(root / before.files[unlisted[each]].path).value_or(Stamp()));
+    return {};
+  }));
+  return is_touched;
 }
 
 // `patch` holds the files whose content has changed.
@@ -130,16 +156,16 @@ Result<Inventory> take_inventory(const Site& site, const Strings& skipped, const
                                  const Scope& scope) {
   const Path& root = site.repository.root;
   const Stamps begun = Stamps::begin();
-  const Listing listing = TRY(list_checkout(site, scope));
+  Listing listing = TRY(list_checkout(site, scope));
   Inventory inventory;
   const WalkedFiles ignored = ignored_files_to_copy(root, listing, skipped, earlier, inventory.uncopied);
   const Stamps backed_up = TRY(copy_files(site, ignored, backup_store(site.state),
                                           Stamps::load(backup_stamps(site.state)), begun, inventory.uncopied));
-  TRY(backed_up.save(backup_stamps(site.state)));
-  inventory.stamps =
-      TRY(copy_files(site, listing.files, site.objects,
-                     earlier.stamps.files.empty() ? Stamps::load(checkout_stamps(site.state)) : earlier.stamps, begun,
-                     inventory.uncopied));
+  if (!backed_up.files.empty()) TRY(backed_up.save(backup_stamps(site.state)));
+  const bool is_first = earlier.stamps.files.empty();
+  const Stamps of_snapshot = is_first ? Stamps::load(checkout_stamps(site.state)) : Stamps();
+  inventory.stamps = TRY(copy_files(site, std::move(listing.files), site.objects,
+                                    is_first ? of_snapshot : earlier.stamps, begun, inventory.uncopied));
   auto& files = inventory.stamps.files;
   const auto middle = files.insert(files.end(), backed_up.files.begin(), backed_up.files.end());
   std::ranges::inplace_merge(files, middle, {}, &Stamps::Known::path);
@@ -170,14 +196,10 @@ Result<Inventory> take_inventory_of(const Site& site, Strings paths) {
 Result<InventoryChanges> changes_since(const Site& site, const Inventory& inventory, const Scope& scope) {
   const Path& root = site.repository.root;
   const auto& known = inventory.stamps.files;
-  std::vector<char> is_touched(known.size());
-  TRY(in_parallel(known.size(), [&](std::size_t at) -> Result<> {
-    const bool is_same = stamp_of(root / known[at].path) == known[at].stamp;
-    is_touched[at] = is_same && inventory.stamps.is_settled(known[at].stamp) ? 0 : 1;
-    return {};
-  }));
+  const WalkedFiles listed = inventory.named.empty() ? TRY(list_checkout(site, scope)).files : WalkedFiles();
+  const std::vector<char> is_touched = TRY(touched_files(root, inventory.stamps, listed));
   InventoryChanges changes;
-  for (const auto& path : TRY(new_files(site, inventory, scope))) changes.patch.push_back({path});
+  for (const auto& path : new_files(inventory, listed)) changes.patch.push_back({path});
   for (std::size_t at = 0; at < known.size(); ++at) {
     if (is_touched[at] != 0) changes.patch.push_back({known[at].path, known[at].blob});
   }

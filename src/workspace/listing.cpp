@@ -1,5 +1,7 @@
 #include "workspace/listing.hpp"
 
+#include <mutex>
+
 #include "base/pattern.hpp"
 
 namespace korun {
@@ -13,8 +15,8 @@ class Lister {
 
   // Git would take longer to find the untracked files than the walk takes, so it is asked only about what that finds.
   Result<> run() {
-    const std::string tracked_text = TRY(ask({"--cached"}));
-    const Names tracked = split(tracked_text, '\0');
+    const auto tracked_text = TRY(ask_tracked());
+    const Names tracked = split(*tracked_text, '\0');
     const Walked rest = TRY(take_named("", tracked));
     const std::string untracked_text = TRY(ask_untracked(rest));
     Names untracked = split(untracked_text, '\0');
@@ -37,6 +39,23 @@ class Lister {
     GitCall call{{"--literal-pathspecs", "ls-files", "-z"}};
     append(call.arguments, flags);
     return TRY(run_git(site_.repository.root / prefix_, call, scope_)).out;
+  }
+
+  // The checkout is listed around each of an agent's commands, and git's index seldom changes in between.
+  Result<std::shared_ptr<const std::string>> ask_tracked() const {
+    static std::mutex mutex;
+    static std::string last_index;
+    static std::shared_ptr<const std::string> last_answer;
+    const std::string version = prefix_.empty() ? site_.repository.index_version() : "";
+    const std::string index = site_.repository.root.native() + '\n' + version;
+    const std::scoped_lock lock(mutex);
+    if (version.empty() || index != last_index) {
+      std::string answer = TRY(ask({"--cached"}));
+      if (version.empty()) return std::make_shared<const std::string>(std::move(answer));
+      last_answer = std::make_shared<const std::string>(std::move(answer));
+      last_index = index;
+    }
+    return last_answer;
   }
 
   Result<std::string> ask_untracked(const Walked& rest) const {
