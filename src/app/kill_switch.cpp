@@ -1,5 +1,6 @@
 #include "app/kill_switch.hpp"
 
+#include "base/path_events.hpp"
 #include "base/switch_variable.hpp"
 #include "base/time.hpp"
 
@@ -40,8 +41,12 @@ Result<> clear_kill_switch() { return remove_tree(kill_switch_file()); }
 
 KillSwitchWatch::KillSwitchWatch(const std::stop_token& stop)
     : forward_(stop, [this] { source_.request_stop(); }), watcher_([this](const std::stop_token& ended) {
-        while (!ended.stop_requested() && require_switched_on()) sleep_for(std::chrono::seconds(1), ended);
-        if (!ended.stop_requested()) source_.request_stop();
+        for (PathEvents events; !ended.stop_requested(); events.wait(std::chrono::minutes(1), ended)) {
+          // The switch's folder may still have to be made.
+          const Path folder = kill_switch_file().parent_path();
+          for (const Path& each : {folder.parent_path().parent_path(), folder.parent_path(), folder}) events.add(each);
+          if (!require_switched_on()) source_.request_stop();
+        }
       }) {}
 
 }  // namespace korun

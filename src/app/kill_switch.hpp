@@ -17,7 +17,7 @@ Result<> require_switched_on();
 Result<> set_kill_switch(const std::string& reason);
 Result<> clear_kill_switch();
 
-// Gives a token that is stopped with `stop`, or within a second of the switch being set.
+// Gives a token that is stopped with `stop`, or when the switch is set.
 class KillSwitchWatch {
  public:
   explicit KillSwitchWatch(const std::stop_token& stop);
