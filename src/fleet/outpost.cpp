@@ -61,7 +61,6 @@ Result<Site> Outpost::open_site(const std::string& prefix, const Context& contex
   const Path root = setup_.folder / project_;
   const Path project = (root / prefix / "").lexically_normal().parent_path();
   if (!is_inside(project, root)) return fail(Fault::bad_input, "the job's project lies outside its repository");
-  TRY(remove_tree(root));
   TRY(make_folders(project));
   TRY(run_git(root, {{"init", "--quiet", "--template="}}, context));
   const Repository repository = TRY(find_repository(project));

@@ -138,6 +138,9 @@ def test_a_socket_that_never_reads_is_dropped(project):
         handshake = "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: "
         deaf = raw(server, f"GET /ws HTTP/1.1\r\nHost: localhost\r\n{handshake}{'a' * 22}==\r\n\r\n".encode())
         assert b"101" in deaf.recv(12)
+        # A socket joins the feed just after its handshake, and before its first answer.
+        reader.send("help")
+        reader.recv(timeout=30)
         for number in range(50):
             server.post("/events/ingest", {"action": f"step {number}", "message": "x" * 1_000_000})
             while f"step {number}" not in reader.recv(timeout=30):
