@@ -115,6 +115,9 @@ Result<std::unique_ptr<Broker>> Broker::connect(const FleetSettings& settings, c
   natsConnection* connection = nullptr;
   natsStatus status = set_security(options, settings);
   if (status == NATS_OK) status = natsConnection_Connect(&connection, options);
+  // Debian's nats.c sends no signature if that starts with a zero byte, as one in 256 does.
+  if (status == NATS_CONNECTION_AUTH_FAILED && !settings.credentials.empty())
+    status = natsConnection_Connect(&connection, options);
   link->connection.reset(connection);
   jsOptions defaults;
   jsOptions_Init(&defaults);
