@@ -20,9 +20,9 @@ std::string as_key(std::string_view name) {
 // Trackers give a label, a status or a user as a map.
 std::string name_in(const Json& value) {
   for (const char* key : {"name", "title", "login"}) {
-    if (field(value, key).is_string()) return text_at(value, key);
+    if (field(value, key).is_string()) return std::string(trim(text_at(value, key)));
   }
-  return scalar_as_text(value);
+  return value.is_object() ? "" : scalar_as_text(value);
 }
 
 Strings names_listed_in(const Json& value) {

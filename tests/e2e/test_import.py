@@ -94,6 +94,11 @@ def test_a_second_import_adds_only_what_is_new(project):
     assert "Created 2" in run_import(project, json.dumps([*ISSUES, *others]))
 
 
+def test_a_label_with_no_name_is_none(project):
+    run_import(project, json.dumps([{"title": "A", "labels": [{"name": " bug "}, {"name": None}, {}]}]))
+    assert fields(project, "labels") == [(["bug"],)]
+
+
 def test_records_that_read_alike_stay_apart(project):
     twins = [{"title": "Crash"}, {"title": "Crash"}, {"number": 1, "title": "Slow"}]
     assert "Created 3" in run_import(project, json.dumps(twins))
