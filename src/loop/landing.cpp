@@ -89,7 +89,12 @@ Result<std::string> obstacle_in_git(const Site& site, const Shelved& shelved, co
 
 Result<> require_in_checkout(const Site& site, const Shelved& shelved, const Patch& back, const Scope& scope) {
   const Patch& patch = shelved.candidate.patch;
-  const std::string stashed = TRY(first_stashed_file(site.repository, patch, shelved_at(shelved), scope));
+  Patch not_as_left = patch;
+  std::erase_if(not_as_left, [&](const Change& change) {
+    const auto content = read_content(site.repository.root / change.path).value_or(std::nullopt);
+    return (content ? std::optional(content->blob()) : std::nullopt) == change.after;
+  });
+  const std::string stashed = TRY(first_stashed_file(site.repository, not_as_left, shelved_at(shelved), scope));
   if (!stashed.empty())
     return fail(Fault::conflict, "{} is in a git stash; pop or drop that first", printable(stashed));
   const auto written = std::ranges::find_if(patch, [](const Change& each) { return each.after.has_value(); });

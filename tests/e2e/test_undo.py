@@ -300,6 +300,13 @@ def test_a_change_that_git_has_put_aside_is_undone_once_it_is_back(project, tick
     assert project.contents() == before
 
 
+def test_but_a_stash_does_not_hold_up_the_undo_of_a_change_that_is_here(project):
+    task(project.commit(NOTES).write({"loose": "mine\n"}), "Clean", shell("rm loose"))
+    project.write({"loose": "other\n"}).git("stash", "-u")
+    project.korun("undo")
+    assert project.read("loose") == "mine\n"
+
+
 def test_guarded_files_do_not_move_with_their_folder(project):
     project.commit({".gitignore": "/src/data/\n.env\n", "src/a": "a\n"})
     before = project.write({"src/data/rows": "1\n", "src/deep/.env": "A=1\n"}).contents()
