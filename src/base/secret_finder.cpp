@@ -152,14 +152,19 @@ void add_table(const std::vector<Strings>& rows, SecretList& list) {
 void add_by_column(std::string_view path, std::string_view text, SecretList& list) {
   for (const char separator : path.ends_with(".csv") || path.ends_with(".tsv") ? std::string_view(",;\t") : "") {
     std::vector<Strings> rows;
-    for (auto& row : parse_csv(text, separator).value_or(std::vector<CsvRow>())) rows.push_back(std::move(row.cells));
-    if (!rows.empty() && rows[0].size() > 1) add_table(rows, list);
+    // One stray quote must not hide the passwords on the other lines.
+    for (const auto part : parse_csv(text, separator) ? std::vector{text} : split_lines(text)) {
+      for (auto& row : parse_csv(part, separator).value_or(std::vector<CsvRow>())) rows.push_back(std::move(row.cells));
+    }
+    if (!rows.empty() && (rows[0].size() > 1 || rows[0][0].find_first_of(",;\t") == std::string::npos))
+      add_table(rows, list);
   }
   std::vector<Strings> table;
   for (const auto line : split_lines(path.ends_with(".md") ? text : "")) {
     const auto cells = split(line, '|');
     if (!line.starts_with('|')) add_table(std::exchange(table, {}), list);
-    if (line.starts_with('|') && !line.contains("--")) table.emplace_back(cells.begin(), cells.end());
+    if (line.starts_with('|') && line.find_first_not_of("|-: ") != std::string_view::npos)
+      table.emplace_back(cells.begin(), cells.end());
   }
   add_table(table, list);
 }
