@@ -8,14 +8,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
-include(cmake/folders.cmake)
+include(cmake/modules.cmake)
 include(cmake/web.cmake)
 
-# Lowest first: a folder can link only those named before it.
-foreach(folder base config events workspace tickets gates llm rpc net knowledge tools agent ide wizard mesh scan lanes attempt loop fleet app tui server cli)
-  add_subdirectory(src/${folder})
-endforeach()
-
+add_subdirectory(src)
 add_subdirectory(tests/unit EXCLUDE_FROM_ALL)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_subdirectory(tests/fuzz)

@@ -19,7 +19,7 @@ SUBNET = "10.77.0"
 # It starts no program, so that the time is korun's own.
 RUNNER = samples.QUICK_RUNNER.replace('grep -qxFf "$want" "src/$name"', 'read -r x < "src/$name"; [ "$x" = good ]')
 # A change that is applied twice, or made again after it has landed, leaves two marks.
-MARK = "mended"
+MARK = "fixed"
 
 
 def ip(*words: object, under: Sequence[str] = ()) -> None:

@@ -1,11 +1,11 @@
-# Fails if a file in FOLDER includes a header of a folder that is not among ALLOWED. Linking alone would let a header
-# with no source through.
-file(GLOB files ${FOLDER}/*.cpp ${FOLDER}/*.hpp)
-foreach(file ${files})
-  file(STRINGS ${file} includes REGEX "^#include \"[a-z]+/")
-  list(FILTER includes EXCLUDE REGEX "\"(${ALLOWED}|web)/")
+# Fails if one of FILES includes a header of a folder that is not among ALLOWED. Linking alone would let a header with
+# no source through.
+list(JOIN ALLOWED "|" allowed)
+foreach(file ${FILES})
+  file(STRINGS ${file} includes REGEX "^#include \"[a-z/]+/[a-z0-9_]+\\.hpp")
+  list(FILTER includes EXCLUDE REGEX "\"(${allowed})/[^/]+\"")
   if(includes)
-    message(FATAL_ERROR "${file} has ${includes}, of a folder that its CMakeLists.txt does not use")
+    message(FATAL_ERROR "src/${file} has ${includes}, of a module that src/CMakeLists.txt does not let it use")
   endif()
 endforeach()
 file(TOUCH ${STAMP})

@@ -11,7 +11,7 @@ struct AgentTask {
   Mode mode = Mode::edit;
   Path transcript;  // if set, the conversation is saved there as it goes, and resumed from there
   // Called at most once, when the first tool is to be run.
-  std::function<Result<Workbench>()> workbench;
+  std::function<Result<ToolContext>()> tool_context;
   bool wants_change = true;  // false if the task may be a mere question
   // Masked, with the provider's key, in all that is sent, shown or saved.
   Secrets secrets = Secrets::from_environment();

@@ -54,7 +54,7 @@ Strings Briefing::standing(bool delegates) const {
   std::erase_if(agents, [](const SubAgent& agent) { return agent.file == built_in_source; });
   add_listing(lists, "Sub-agents. To hand one a task", how_to_call("task_delegate", R"("agent": NAME, "prompt": TASK)"),
               agents, for_listing);
-  if (knowledge.search->shelf().has_documents())
+  if (knowledge.search->store().has_documents())
     lists.push_back("To search the project's documents, " + how_to_call("search_docs", R"("query": WORDS)") + ".");
 
   const std::size_t room = limit - std::min(limit, bytes_in(lists) + for_listing);

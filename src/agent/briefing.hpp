@@ -1,6 +1,6 @@
 #pragma once
 
-#include "knowledge/knowledge.hpp"
+#include "agent/knowledge/knowledge.hpp"
 
 namespace korun {
 

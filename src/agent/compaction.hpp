@@ -1,6 +1,6 @@
 #pragma once
 
-#include "llm/message.hpp"
+#include "agent/llm/message.hpp"
 
 namespace korun {
 

@@ -1,6 +1,6 @@
 #include "agent/conversation.hpp"
 
-#include "base/pattern.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {
@@ -44,7 +44,7 @@ Conversation::Conversation(Setup setup, History history)
       secrets_(std::move(setup.secrets)),
       on_spend_(std::move(setup.on_spend)),
       history_(std::move(history)),
-      workbench_(std::move(setup.workbench)),
+      tool_context_(std::move(setup.tool_context)),
       caller_{.knowledge = std::move(setup.knowledge)},
       scopes_(std::move(setup.scopes)),
       role_(std::move(setup.role)),
@@ -60,7 +60,7 @@ Result<Conversation> Conversation::open(Setup setup) {
 
 Result<> Conversation::open_toolbox(const Context& context) {
   if (toolbox_) return {};
-  toolbox_ = TRY(Toolbox::open(TRY(workbench_()), context));
+  toolbox_ = TRY(Toolbox::open(TRY(tool_context_()), context));
   toolbox_->set_mode(mode_);
   callable_ = toolbox_->callable();
   return {};
@@ -94,9 +94,11 @@ Result<AgentEnd> Conversation::send(const std::string& prompt, bool wants_change
   }
   const bool answers = mode_ != Mode::edit || (!wants_change && is_question(prompt));
   // A turn that is taken up again may have made its change already.
-  Coach coach(answers ? TurnGoal::answer : wants_change && !trim(prompt).empty() ? TurnGoal::change : TurnGoal::either);
+  Steering steering(answers                                 ? TurnGoal::answer
+                    : wants_change && !trim(prompt).empty() ? TurnGoal::change
+                                                            : TurnGoal::either);
   for (int steps = 0; steps < settings_.max_iterations; ++steps) {
-    if (auto end = TRY(step(coach, context))) return *std::move(end);
+    if (auto end = TRY(step(steering, context))) return *std::move(end);
   }
   return AgentEnd{fmt::format("the model used all of its {} steps (agent.max_iterations)", settings_.max_iterations)};
 }
@@ -126,15 +128,15 @@ Result<> Conversation::answer_open_calls() {
   return {};
 }
 
-Result<std::optional<AgentEnd>> Conversation::step(Coach& coach, const Context& context) {
+Result<std::optional<AgentEnd>> Conversation::step(Steering& steering, const Context& context) {
   if (settings_.auto_compact && context_use().tokens + reply_tokens() > provider_.window()) {
-    if (TRY(compact(context))) coach.forget_results();
+    if (TRY(compact(context))) steering.forget_results();
   }
   const int window = provider_.window();
   const auto carriage = provider_.tool_carriage;
-  const ChatReply reply = TRY(ask(coach, context));
-  if (reply.ending == ChatReply::Ending::overflow) return after_overflow(window, coach, context);
-  if (!reply.calls.empty()) return run_calls(reply, coach, context);
+  const ChatReply reply = TRY(ask(steering, context));
+  if (reply.ending == ChatReply::Ending::overflow) return after_overflow(window, steering, context);
+  if (!reply.calls.empty()) return run_calls(reply, steering, context);
   // The chat template had dropped the tools, so the model never saw them.
   const bool never_saw_tools = carriage != provider_.tool_carriage && provider_.is_llama_server &&
                                provider_.tool_carriage == ProviderSettings::Carriage::all_as_text;
@@ -142,7 +144,7 @@ Result<std::optional<AgentEnd>> Conversation::step(Coach& coach, const Context& 
 
   const bool complete = reply.ending == ChatReply::Ending::complete;
   TRY(record({Role::assistant, kept_text(reply), {}, complete ? reply.echo : Json()}));
-  if (const auto nudge = coach.nudge_after(reply)) {
+  if (const auto nudge = steering.nudge_after(reply)) {
     TRY(record({Role::user, *nudge}));
     return std::nullopt;
   }
@@ -151,7 +153,8 @@ Result<std::optional<AgentEnd>> Conversation::step(Coach& coach, const Context& 
   return AgentEnd{why_unfinished(reply.ending)};
 }
 
-Result<std::optional<AgentEnd>> Conversation::run_calls(const ChatReply& reply, Coach& coach, const Context& context) {
+Result<std::optional<AgentEnd>> Conversation::run_calls(const ChatReply& reply, Steering& steering,
+                                                        const Context& context) {
   TRY(open_toolbox(context));
   // On disk before any of them runs, so that a crash cannot hide what was done.
   TRY(record({Role::assistant, reply.text, reply.calls, reply.echo}));
@@ -166,7 +169,7 @@ Result<std::optional<AgentEnd>> Conversation::run_calls(const ChatReply& reply, 
     const bool asked = outcome.kind == ToolOutcome::Kind::asked;
     if (asked) end = {for_user(reply.text, longest_last_words), for_user(outcome.text, longest_last_words), true};
     const std::string text = asked ? "The question was put to the user."
-                                   : outcome.text + coach.remark_on(call, outcome) + briefing_for_result(outcome);
+                                   : outcome.text + steering.remark_on(call, outcome) + briefing_for_result(outcome);
     TRY(record({Role::tool, text, {{call.id, call.name}}}));
     // A command's verdict is its last line.
     const std::string_view whole = trim(outcome.text);
@@ -176,7 +179,7 @@ Result<std::optional<AgentEnd>> Conversation::run_calls(const ChatReply& reply, 
                                   {"summary", for_user(gist, longest_result_summary)},
                                   {"text", secrets_.mask(outcome.text)}});
   }
-  if (!end && coach.going_in_circles()) end = {"the model kept repeating the same call"};
+  if (!end && steering.going_in_circles()) end = {"the model kept repeating the same call"};
   return end;
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "agent/coach.hpp"
 #include "agent/gauge.hpp"
 #include "agent/history.hpp"
-#include "base/secrets.hpp"
+#include "agent/knowledge/entries.hpp"
+#include "agent/steering.hpp"
 #include "config/agent_settings.hpp"
 #include "config/provider.hpp"
-#include "knowledge/entries.hpp"
+#include "util/secrets/secrets.hpp"
 
 namespace korun {
 
@@ -35,7 +35,7 @@ class Conversation {
     AgentSettings settings;
     Path transcript;  // if set, the conversation is saved there as it goes, and resumed from there
     // Called when the first tool is to be run, so that the first request does not wait for it.
-    std::function<Result<Workbench>()> workbench;
+    std::function<Result<ToolContext>()> tool_context;
     Secrets secrets;                             // masked, with the provider's key, in all that is sent, shown or saved
     std::function<void(const Spend&)> on_spend;  // after each call of the model
     std::shared_ptr<const Knowledge> knowledge;  // the project's rules, skills, sub-agents and hooks; may be null
@@ -70,10 +70,10 @@ class Conversation {
   Result<> answer_open_calls();
   Result<> open_toolbox(const Context& context);
   // These give an ending if the turn is over.
-  Result<std::optional<AgentEnd>> step(Coach& coach, const Context& context);
-  Result<std::optional<AgentEnd>> run_calls(const ChatReply& reply, Coach& coach, const Context& context);
-  Result<std::optional<AgentEnd>> after_overflow(int assumed_window, Coach& coach, const Context& context);
-  Result<ChatReply> ask(const Coach& coach, const Context& context);
+  Result<std::optional<AgentEnd>> step(Steering& steering, const Context& context);
+  Result<std::optional<AgentEnd>> run_calls(const ChatReply& reply, Steering& steering, const Context& context);
+  Result<std::optional<AgentEnd>> after_overflow(int assumed_window, Steering& steering, const Context& context);
+  Result<ChatReply> ask(const Steering& steering, const Context& context);
   Result<> record(ChatMessage message);
   Briefing briefing() const;
   std::string system_prompt() const;
@@ -96,7 +96,7 @@ class Conversation {
   Secrets secrets_;
   std::function<void(const Spend&)> on_spend_;
   History history_;
-  std::function<Result<Workbench>()> workbench_;
+  std::function<Result<ToolContext>()> tool_context_;
   std::shared_ptr<Toolbox> toolbox_;  // null until the first call; sub-agents share it
   ToolCaller caller_;
   RuleScopes scopes_;

@@ -2,8 +2,8 @@
 
 #include "agent/briefing.hpp"
 #include "agent/conversation.hpp"
+#include "agent/llm/discovery.hpp"
 #include "config/trust.hpp"
-#include "llm/discovery.hpp"
 
 namespace korun {
 namespace {

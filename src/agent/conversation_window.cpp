@@ -2,8 +2,8 @@
 
 #include "agent/compaction.hpp"
 #include "agent/conversation.hpp"
-#include "base/masked_stream.hpp"
-#include "llm/chat.hpp"
+#include "agent/llm/chat.hpp"
+#include "util/secrets/masked_stream.hpp"
 
 namespace korun {
 
@@ -34,15 +34,15 @@ Result<bool> Conversation::compact(const Context& context) {
   return true;
 }
 
-Result<ChatReply> Conversation::ask(const Coach& coach, const Context& context) {
+Result<ChatReply> Conversation::ask(const Steering& steering, const Context& context) {
   MaskedStream prose(secrets_, [&](const std::string& text) { context.emit("agent.text", {{"text", text}}); });
   ChatRequest request{.messages = history_.messages(),
                       .tools = offered_,
                       .callable = callable_,
                       .max_output_tokens = reply_tokens(),
-                      .think = thinks() && coach.may_think(),
+                      .think = thinks() && steering.may_think(),
                       .thinking_tokens = thinking_tokens(),
-                      .must_call = coach.must_call(offered_),
+                      .must_call = steering.must_call(offered_),
                       .on_text = [&](std::string_view piece) { prose.add(piece); }};
   context.progress(fmt::format("waiting for {}", provider_.model));
   auto answer = ask_model(provider_, request, context);
@@ -77,7 +77,8 @@ Result<ChatReply> Conversation::ask(const Coach& coach, const Context& context) 
   return reply;
 }
 
-Result<std::optional<AgentEnd>> Conversation::after_overflow(int assumed_window, Coach& coach, const Context& context) {
+Result<std::optional<AgentEnd>> Conversation::after_overflow(int assumed_window, Steering& steering,
+                                                             const Context& context) {
   const auto [tokens, window] = context_use();
   // Some servers count the cap on output too, which is lower now that the window is known.
   if (window < assumed_window && tokens + reply_tokens() <= window) return std::nullopt;
@@ -88,7 +89,7 @@ Result<std::optional<AgentEnd>> Conversation::after_overflow(int assumed_window,
     gauge_.raise(request_bytes(), window);
   }
   if (!settings_.auto_compact || !TRY(compact(context))) return out_of_room();
-  coach.forget_results();
+  steering.forget_results();
   return std::nullopt;
 }
 

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "base/hash.hpp"
-#include "base/pattern.hpp"
 #include "config/version.hpp"
+#include "util/core/hash.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {
@@ -111,7 +111,7 @@ Plan plan_for_findings(const std::vector<Finding>& findings) {
   std::map<std::string, std::size_t> places;
   for (const auto& finding : findings) {
     const auto [place, is_new] = places.emplace(finding.path, plan.steps.size());
-    if (is_new) plan.steps.push_back({.title = "Mend " + finding.path, .files = {finding.path}});
+    if (is_new) plan.steps.push_back({.title = "Fix " + finding.path, .files = {finding.path}});
     std::string& text = plan.steps[place->second].text;
     text += fmt::format("{}Line {}, `{}`: {}", text.empty() ? "" : "\n\n", finding.line, finding.code,
                         trim(finding.problem + " " + finding.fix));

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "agent/plan.hpp"
-#include "base/json.hpp"
+#include "util/formats/json.hpp"
 
 // What a reviewing model finds.
 namespace korun {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/lock.hpp"
+#include "agent/llm/message.hpp"
 #include "config/tool_settings.hpp"
-#include "llm/message.hpp"
+#include "util/os/lock.hpp"
 
 namespace korun {
 

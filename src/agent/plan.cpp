@@ -1,7 +1,7 @@
 #include "agent/plan.hpp"
 
-#include "base/files.hpp"
-#include "base/pattern.hpp"
+#include "util/core/pattern.hpp"
+#include "util/os/files.hpp"
 
 namespace korun {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/result.hpp"
-#include "base/text.hpp"
+#include "util/core/result.hpp"
+#include "util/core/text.hpp"
 
 namespace korun {
 
@@ -21,7 +21,7 @@ constexpr std::size_t max_plan_steps = 50;
 
 // How a model is told to write one.
 std::string_view plan_format();
-// The error says what a model must mend. The steps have no cycle.
+// The error says what a model must fix. The steps have no cycle.
 Result<Plan> read_plan(std::string_view reply);
 // In the form that read_plan reads.
 std::string plan_as_markdown(const Plan& plan);

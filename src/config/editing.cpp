@@ -6,7 +6,7 @@
 
 #include <span>
 
-#include "base/yaml_patch.hpp"
+#include "util/formats/yaml_patch.hpp"
 
 namespace korun {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/files.hpp"
-#include "base/scope.hpp"
+#include "util/core/scope.hpp"
+#include "util/os/files.hpp"
 
 namespace korun {
 

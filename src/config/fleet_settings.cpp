@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "base/environment.hpp"
-#include "base/pattern.hpp"
-#include "base/url.hpp"
 #include "config/key_consent.hpp"
+#include "util/core/pattern.hpp"
+#include "util/formats/url.hpp"
+#include "util/os/environment.hpp"
 
 namespace korun {
 namespace {

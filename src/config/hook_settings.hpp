@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/pattern.hpp"
-#include "base/time.hpp"
 #include "config/schema.hpp"
+#include "util/core/pattern.hpp"
+#include "util/core/time.hpp"
 
 namespace korun {
 

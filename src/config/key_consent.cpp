@@ -1,9 +1,9 @@
 #include "config/key_consent.hpp"
 
-#include "base/pattern.hpp"
-#include "base/url.hpp"
 #include "config/editing.hpp"
 #include "config/places.hpp"
+#include "util/core/pattern.hpp"
+#include "util/formats/url.hpp"
 
 namespace korun {
 namespace {

@@ -1,6 +1,6 @@
 #include "config/knowledge_settings.hpp"
 
-#include "base/url.hpp"
+#include "util/formats/url.hpp"
 
 namespace korun {
 namespace {

@@ -1,6 +1,6 @@
 #include "config/places.hpp"
 
-#include "base/environment.hpp"
+#include "util/os/environment.hpp"
 
 namespace korun {
 namespace {

@@ -1,10 +1,10 @@
 #include "config/policy.hpp"
 
-#include "base/pattern.hpp"
-#include "base/shell.hpp"
-#include "base/yaml.hpp"
 #include "config/schema.hpp"
 #include "config/state_folder.hpp"
+#include "util/core/pattern.hpp"
+#include "util/formats/shell.hpp"
+#include "util/formats/yaml.hpp"
 
 namespace korun {
 namespace {

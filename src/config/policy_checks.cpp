@@ -1,6 +1,6 @@
-#include "base/pattern.hpp"
-#include "base/shell.hpp"
 #include "config/policy.hpp"
+#include "util/core/pattern.hpp"
+#include "util/formats/shell.hpp"
 
 namespace korun {
 namespace {

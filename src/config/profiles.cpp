@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "base/environment.hpp"
 #include "config/key_consent.hpp"
 #include "config/vendors.hpp"
+#include "util/os/environment.hpp"
 
 namespace korun {
 namespace {

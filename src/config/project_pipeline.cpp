@@ -1,6 +1,6 @@
 #include "config/project_pipeline.hpp"
 
-#include "base/yaml.hpp"
+#include "util/formats/yaml.hpp"
 
 namespace korun {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/files.hpp"
-#include "base/json.hpp"
+#include "util/formats/json.hpp"
+#include "util/os/files.hpp"
 
 namespace korun {
 

@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/time.hpp"
+#include "domain/spend.hpp"
+#include "util/core/time.hpp"
 
 namespace korun {
 
@@ -33,20 +34,6 @@ struct ProviderSettings {
   std::vector<std::string> refused_fields;  // optional parts of a request that it turned down
 
   int window() const { return served_context > 0 ? served_context : context_size; }
-};
-
-// What work has consumed; as a budget, a zero means no limit.
-struct Spend {
-  double seconds = 0;
-  std::int64_t tokens = 0;
-  double cost = 0;
-
-  Spend& operator+=(const Spend& more) {
-    seconds += more.seconds;
-    tokens += more.tokens;
-    cost += more.cost;
-    return *this;
-  }
 };
 
 }  // namespace korun

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "base/pattern.hpp"
-#include "base/time.hpp"
-#include "base/yaml.hpp"
+#include "util/core/pattern.hpp"
+#include "util/core/time.hpp"
+#include "util/formats/yaml.hpp"
 
 namespace korun {
 namespace {

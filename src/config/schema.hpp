@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "base/files.hpp"
-#include "base/json.hpp"
+#include "util/formats/json.hpp"
+#include "util/os/files.hpp"
 
 namespace korun {
 

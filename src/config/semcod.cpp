@@ -1,8 +1,8 @@
 #include "config/semcod.hpp"
 
-#include "base/environment.hpp"
-#include "base/pattern.hpp"
-#include "base/yaml.hpp"
+#include "util/core/pattern.hpp"
+#include "util/formats/yaml.hpp"
+#include "util/os/environment.hpp"
 
 namespace korun {
 

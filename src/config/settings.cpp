@@ -1,10 +1,5 @@
 #include "config/settings.hpp"
 
-#include "base/environment.hpp"
-#include "base/hash.hpp"
-#include "base/pattern.hpp"
-#include "base/switch_variable.hpp"
-#include "base/url.hpp"
 #include "config/agent_settings.hpp"
 #include "config/fleet_settings.hpp"
 #include "config/key_consent.hpp"
@@ -12,6 +7,11 @@
 #include "config/places.hpp"
 #include "config/profiles.hpp"
 #include "config/tool_settings.hpp"
+#include "util/core/hash.hpp"
+#include "util/core/pattern.hpp"
+#include "util/formats/url.hpp"
+#include "util/os/environment.hpp"
+#include "util/os/switch_variable.hpp"
 
 namespace korun {
 namespace {

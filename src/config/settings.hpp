@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "base/files.hpp"
-#include "base/json.hpp"
 #include "config/provider.hpp"
+#include "util/formats/json.hpp"
+#include "util/os/files.hpp"
 
 namespace korun {
 

@@ -2,12 +2,12 @@
 
 #include <sys/stat.h>
 
-#include "base/file_identity.hpp"
-#include "base/hash.hpp"
-#include "base/pattern.hpp"
-#include "base/record.hpp"
-#include "base/walk.hpp"
 #include "config/places.hpp"
+#include "util/core/hash.hpp"
+#include "util/core/pattern.hpp"
+#include "util/os/file_identity.hpp"
+#include "util/os/record.hpp"
+#include "util/os/walk.hpp"
 
 namespace korun {
 namespace {

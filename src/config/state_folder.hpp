@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/files.hpp"
+#include "util/os/files.hpp"
 
 namespace korun {
 

@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "base/url.hpp"
+#include "util/formats/url.hpp"
 
 namespace korun {
 namespace {

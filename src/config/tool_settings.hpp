@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
-#include "base/pattern.hpp"
 #include "config/policy.hpp"
 #include "config/schema.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 

@@ -1,8 +1,8 @@
 #include "config/topology.hpp"
 
-#include "base/yaml.hpp"
 #include "config/editing.hpp"
 #include "config/schema.hpp"
+#include "util/formats/yaml.hpp"
 
 namespace korun {
 namespace {

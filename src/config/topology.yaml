@@ -7,7 +7,7 @@ components:
   sumr: {enabled: false, kind: cli, role: keeps a project summary}
   vallm: {enabled: false, kind: cli, role: has a model validate code}
   goal: {enabled: false, kind: cli, role: tracks goals and releases}
-  pfix: {enabled: false, kind: cli, role: mends Python errors}
+  pfix: {enabled: false, kind: cli, role: fixes Python errors}
   costs: {enabled: false, kind: cli, role: counts what models cost}
   rebuild: {enabled: false, kind: cli, role: replays checks over git history}
   planfile: {enabled: true, kind: cli, role: the ticket store}

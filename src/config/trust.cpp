@@ -1,7 +1,7 @@
 #include "config/trust.hpp"
 
-#include "base/record.hpp"
 #include "config/state_folder.hpp"
+#include "util/os/record.hpp"
 
 namespace korun {
 namespace {

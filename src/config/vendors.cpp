@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "base/environment.hpp"
-#include "base/url.hpp"
+#include "util/formats/url.hpp"
+#include "util/os/environment.hpp"
 
 namespace korun {
 namespace {

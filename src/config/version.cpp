@@ -2,6 +2,10 @@
 
 namespace korun {
 
-std::string_view korun_version() { return KORUN_VERSION; }
+std::string_view korun_version() {
+  return
+#include "config/version.inc"
+      ;
+}
 
 }  // namespace korun

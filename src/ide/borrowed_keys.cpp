@@ -2,8 +2,8 @@
 
 #include <utf8proc.h>
 
-#include "base/pattern.hpp"
 #include "ide/desktop.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {

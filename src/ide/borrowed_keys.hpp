@@ -2,8 +2,8 @@
 
 #include <stop_token>
 
-#include "base/result.hpp"
-#include "base/text.hpp"
+#include "util/core/result.hpp"
+#include "util/core/text.hpp"
 
 namespace korun {
 

@@ -3,9 +3,9 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-#include "base/deadline.hpp"
 #include "ide/frames.hpp"
 #include "ide/unix_socket.hpp"
+#include "util/core/deadline.hpp"
 
 namespace korun {
 

@@ -2,14 +2,14 @@
 
 #include <set>
 
-#include "base/hash.hpp"
-#include "base/switch_variable.hpp"
-#include "events/control.hpp"
+#include "domain/control.hpp"
 #include "ide/daemon_records.hpp"
 #include "ide/keyboard.hpp"
+#include "ide/plugin_router.hpp"
 #include "ide/plugins.hpp"
 #include "ide/side_thread.hpp"
-#include "ide/switchboard.hpp"
+#include "util/core/hash.hpp"
+#include "util/os/switch_variable.hpp"
 
 namespace korun {
 namespace {
@@ -125,7 +125,7 @@ class Daemon {
     }
     clients_.erase(peer);
     plugins_[peer].row = *row;
-    board_.set_standing(peer, Switchboard::Standing::resident);
+    board_.set_standing(peer, PluginRouter::Standing::resident);
     records_.audit(
         "plugin_connected",
         {{"ide", field(*row, "ide")}, {"version", field(*row, "version")}, {"build_sha", field(*row, "buildSha")}});
@@ -147,14 +147,14 @@ class Daemon {
     records_.audit("drive", fields);
     reply["id"] = drive.id;
     send(drive.asker, reply);
-    board_.set_standing(drive.asker, Switchboard::Standing::idle);
+    board_.set_standing(drive.asker, PluginRouter::Standing::idle);
   }
 
   void start_drive(PeerId peer, const Json& message) {
     const auto request = DriveRequest::from_message(message);
     if (!request) return refuse(peer, message, request.error().message);
     RunningDrive drive{peer, message.contains("id") ? text_at(message, "id") : "drive-" + random_hex(4), *request};
-    board_.set_standing(peer, Switchboard::Standing::waiting);
+    board_.set_standing(peer, PluginRouter::Standing::waiting);
     const Path project = request->project.empty() ? setup_.project : real_path(request->project);
     const Json chosen = choose_plugin(plugin_rows(), request->ide, project);
     if (!chosen.is_null()) {
@@ -291,7 +291,7 @@ class Daemon {
   const DaemonSetup& setup_;
   const Context& context_;
   DaemonRecords records_;
-  Switchboard board_;
+  PluginRouter board_;
   std::set<PeerId> clients_;
   std::map<PeerId, ConnectedPlugin> plugins_;
   bool is_stopping_ = false;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/secrets.hpp"
-#include "base/time.hpp"
-#include "events/event.hpp"
+#include "domain/event.hpp"
 #include "ide/unix_socket.hpp"
+#include "util/core/time.hpp"
+#include "util/secrets/secrets.hpp"
 
 namespace korun {
 

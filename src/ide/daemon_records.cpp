@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include "base/environment.hpp"
 #include "config/version.hpp"
 #include "ide/detection.hpp"
 #include "ide/keyboard.hpp"
 #include "ide/logs.hpp"
+#include "util/os/environment.hpp"
 
 namespace korun {
 namespace {

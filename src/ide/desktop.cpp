@@ -1,6 +1,6 @@
 #include "ide/desktop.hpp"
 
-#include "base/dotenv.hpp"
+#include "util/formats/dotenv.hpp"
 
 namespace korun {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/process.hpp"
+#include "util/process/process.hpp"
 
 // The user's screen, through the programs that can see it.
 namespace korun {

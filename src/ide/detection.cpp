@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/environment.hpp"
+#include "util/os/environment.hpp"
 
 namespace korun {
 namespace {

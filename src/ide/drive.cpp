@@ -1,7 +1,7 @@
 #include "ide/drive.hpp"
 
-#include "base/switch_variable.hpp"
 #include "ide/ide_table.hpp"
+#include "util/os/switch_variable.hpp"
 
 namespace korun {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/files.hpp"
-#include "base/json.hpp"
-#include "base/time.hpp"
+#include "util/core/time.hpp"
+#include "util/formats/json.hpp"
+#include "util/os/files.hpp"
 
 namespace korun {
 

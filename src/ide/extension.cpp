@@ -1,7 +1,7 @@
 #include "ide/extension.hpp"
 
-#include "base/process.hpp"
 #include "config/version.hpp"
+#include "util/process/process.hpp"
 
 namespace korun {
 namespace {

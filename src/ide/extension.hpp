@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/files.hpp"
-#include "base/scope.hpp"
 #include "ide/ide_table.hpp"
+#include "util/core/scope.hpp"
+#include "util/os/files.hpp"
 
 // korun's extension for the editors of VS Code's family.
 namespace korun {

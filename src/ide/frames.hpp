@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/json.hpp"
+#include "util/formats/json.hpp"
 
 // The bytes of koru's autopilot protocol.
 namespace korun {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/json.hpp"
+#include "util/formats/json.hpp"
 
 // The IDEs of ides.json, which the extension reads too.
 namespace korun {

@@ -1,11 +1,11 @@
 #include "ide/keyboard.hpp"
 
-#include "base/pattern.hpp"
-#include "base/switch_variable.hpp"
-#include "events/control.hpp"
+#include "domain/control.hpp"
 #include "ide/borrowed_keys.hpp"
 #include "ide/detection.hpp"
 #include "ide/keyboard_settings.hpp"
+#include "util/core/pattern.hpp"
+#include "util/os/switch_variable.hpp"
 
 namespace korun {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "events/event.hpp"
+#include "domain/event.hpp"
 #include "ide/desktop.hpp"
 #include "ide/drive.hpp"
 #include "ide/ide_table.hpp"

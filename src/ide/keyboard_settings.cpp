@@ -1,7 +1,7 @@
 #include "ide/keyboard_settings.hpp"
 
-#include "base/pattern.hpp"
 #include "config/places.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {
@@ -61,7 +61,7 @@ std::optional<ScreenPoint> calibrated_point(const std::string& profile, const Pa
 
 Result<> save_calibration(const Path& file, const std::string& profile, ScreenPoint point, const Scope& scope) {
   Json profiles = TRY(parse_json(TRY(read_file_if_present(file)).value_or("{}"), file.native()));
-  if (!profiles.is_object()) return fail(Fault::bad_input, "{} must hold an object; mend or delete it", file.string());
+  if (!profiles.is_object()) return fail(Fault::bad_input, "{} must hold an object; fix or delete it", file.string());
   profiles[profile] = {{"chat_x", point.x}, {"chat_y", point.y}};
   scope.announce({Effect::Kind::file, "write", {{"paths", {file.string()}}}});
   return write_file(file, dump_json(with_sorted_keys(profiles), 2) + '\n');

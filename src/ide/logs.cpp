@@ -6,9 +6,9 @@
 
 #include <ranges>
 
-#include "base/time.hpp"
 #include "config/places.hpp"
 #include "ide/routing.hpp"
+#include "util/core/time.hpp"
 
 namespace korun {
 namespace {

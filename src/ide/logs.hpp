@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/files.hpp"
-#include "base/json.hpp"
+#include "util/formats/json.hpp"
+#include "util/os/files.hpp"
 
 // Files of one JSON object to a line, readable by their owner alone. Each turns over at 10 MiB.
 namespace korun {

@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include "base/pattern.hpp"
-#include "base/switch_variable.hpp"
 #include "ide/ide_table.hpp"
 #include "ide/unix_socket.hpp"
+#include "util/core/pattern.hpp"
+#include "util/os/switch_variable.hpp"
 
 namespace korun {
 namespace {

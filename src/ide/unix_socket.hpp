@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/lock.hpp"
+#include "util/os/lock.hpp"
 
 // Stream sockets between the processes of one user. None of them blocks.
 namespace korun {

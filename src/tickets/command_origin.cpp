@@ -2,15 +2,15 @@
 
 #include <set>
 
-#include "base/hash.hpp"
-#include "base/pattern.hpp"
-#include "base/record.hpp"
 #include "config/state_folder.hpp"
 #include "tickets/record.hpp"
 #include "tickets/run_marks.hpp"
-#include "tickets/sprint_merge.hpp"
-#include "tickets/store_in_git.hpp"
+#include "tickets/store/sprint_merge.hpp"
+#include "tickets/store/store_in_git.hpp"
 #include "tickets/worker_kind.hpp"
+#include "util/core/hash.hpp"
+#include "util/core/pattern.hpp"
+#include "util/os/record.hpp"
 
 namespace korun {
 namespace {

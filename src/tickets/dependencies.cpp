@@ -3,7 +3,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "tickets/transaction.hpp"
+#include "tickets/store/transaction.hpp"
 
 namespace korun {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/time.hpp"
 #include "tickets/ticket.hpp"
+#include "util/core/time.hpp"
 
 // planfile's transitions, for use inside Store::update. A refusal is a Fault::conflict and leaves the ticket as it was.
 // A `holder` may be empty where the caller has given no name.

@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "base/yaml.hpp"
 #include "tickets/dependencies.hpp"
 #include "tickets/fields.hpp"
 #include "tickets/record.hpp"
-#include "tickets/transaction.hpp"
+#include "tickets/store/transaction.hpp"
+#include "util/formats/yaml.hpp"
 
 namespace korun {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tickets/store.hpp"
+#include "tickets/store/store.hpp"
 
 namespace korun {
 

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "base/yaml_patch.hpp"
 #include "tickets/fields.hpp"
 #include "tickets/timestamp.hpp"
+#include "util/formats/yaml_patch.hpp"
 
 namespace korun {
 namespace {

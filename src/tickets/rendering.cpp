@@ -3,8 +3,8 @@
 #include <cstring>
 #include <unordered_map>
 
-#include "tickets/index.hpp"
 #include "tickets/record.hpp"
+#include "tickets/store/index.hpp"
 
 namespace korun {
 namespace {

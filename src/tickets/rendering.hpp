@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tickets/folder.hpp"
+#include "tickets/store/folder.hpp"
 
 namespace korun {
 

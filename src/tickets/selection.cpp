@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "base/pattern.hpp"
 #include "tickets/timestamp.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tickets/sprint.hpp"
-#include "tickets/store.hpp"
+#include "tickets/store/sprint.hpp"
+#include "tickets/store/store.hpp"
 
 namespace korun {
 

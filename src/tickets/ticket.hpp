@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/json.hpp"
+#include "util/formats/json.hpp"
 
 namespace korun {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <chrono>
 
-#include "base/pattern.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {

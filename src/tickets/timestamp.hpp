@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/time.hpp"
+#include "util/core/time.hpp"
 
 namespace korun {
 

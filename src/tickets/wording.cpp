@@ -1,7 +1,7 @@
 #include "tickets/wording.hpp"
 
-#include "base/hash.hpp"
-#include "base/pattern.hpp"
+#include "util/core/hash.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {

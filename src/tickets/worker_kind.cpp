@@ -1,7 +1,7 @@
 #include "tickets/worker_kind.hpp"
 
-#include "base/switch_variable.hpp"
 #include "tickets/fields.hpp"
+#include "util/os/switch_variable.hpp"
 
 namespace korun {
 namespace {

@@ -1,11 +1,11 @@
 #include "wizard/sources.hpp"
 
-#include "base/hash.hpp"
-#include "base/http.hpp"
-#include "base/jsonc.hpp"
-#include "base/url.hpp"
-#include "base/yaml.hpp"
 #include "config/places.hpp"
+#include "util/core/hash.hpp"
+#include "util/formats/jsonc.hpp"
+#include "util/formats/url.hpp"
+#include "util/formats/yaml.hpp"
+#include "util/net/http.hpp"
 
 namespace korun {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/scope.hpp"
+#include "util/core/scope.hpp"
 #include "wizard/tree.hpp"
 
 namespace korun {

@@ -1,7 +1,7 @@
 #include "wizard/suggestions.hpp"
 
-#include "base/confined.hpp"
-#include "llm/chat.hpp"
+#include "agent/llm/chat.hpp"
+#include "util/os/confined.hpp"
 
 namespace korun {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/files.hpp"
-#include "base/scope.hpp"
-#include "base/secrets.hpp"
 #include "config/provider.hpp"
+#include "util/core/scope.hpp"
+#include "util/os/files.hpp"
+#include "util/secrets/secrets.hpp"
 #include "wizard/tree.hpp"
 
 namespace korun {

@@ -4,10 +4,10 @@
 
 #include <pugixml.hpp>
 
-#include "base/environment.hpp"
-#include "base/yaml.hpp"
 #include "config/places.hpp"
 #include "ide/detection.hpp"
+#include "util/formats/yaml.hpp"
+#include "util/os/environment.hpp"
 
 namespace korun {
 namespace {

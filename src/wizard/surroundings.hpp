@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "util/core/text.hpp"
+#include "util/os/files.hpp"
 
 // The IDEs and projects of this machine.
 namespace korun {

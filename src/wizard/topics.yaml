@@ -67,7 +67,7 @@ n_plus_one:
   en: [Remove a query from a loop, "N+1 means one query for a list, then another for each of its rows.", "Find a loop in {{project}} that queries once for each item. Fetch the items together, and test that the number of queries does not grow with the list."]
   pl: [Usuń zapytanie z pętli, "N+1 to jedno zapytanie o listę, a potem po jednym o każdy jej wiersz.", "Znajdź w {{project}} pętlę, która wysyła zapytanie dla każdego elementu. Pobieraj je razem i sprawdź testem, że liczba zapytań nie rośnie z długością listy."]
 frontend_perf: &vitals
-  en: [Improve the Web Vitals, "They measure how soon a page shows, how fast it reacts, and how much it jumps about.", "Measure LCP, INP and CLS on the main page of {{project}}. Mend the cause of the worst of them, and report the figures before and after."]
+  en: [Improve the Web Vitals, "They measure how soon a page shows, how fast it reacts, and how much it jumps about.", "Measure LCP, INP and CLS on the main page of {{project}}. Fix the cause of the worst of them, and report the figures before and after."]
   pl: [Popraw wskaźniki Web Vitals, "Mierzą, jak szybko strona się pokazuje, jak reaguje i jak bardzo skacze jej układ.", "Zmierz LCP, INP i CLS na głównej stronie {{project}}. Usuń przyczynę najgorszego wyniku i podaj liczby przed zmianą i po niej."]
 web_vitals: *vitals
 bundle:

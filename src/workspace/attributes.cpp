@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "base/hash.hpp"
+#include "util/core/hash.hpp"
 
 namespace korun {
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "base/json.hpp"
-#include "base/walk.hpp"
+#include "util/formats/json.hpp"
+#include "util/os/walk.hpp"
 
 namespace korun {
 

@@ -1,7 +1,7 @@
 #include "workspace/bundle.hpp"
 
-#include "base/parallel.hpp"
-#include "base/temporary.hpp"
+#include "util/core/parallel.hpp"
+#include "util/os/temporary.hpp"
 #include "workspace/git.hpp"
 
 namespace korun {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/scope.hpp"
+#include "util/core/scope.hpp"
 #include "workspace/objects.hpp"
 
 // Trees travel between stores as git bundles, of one commit whose parent holds the tree that the receiver has.

@@ -1,6 +1,6 @@
 #include "workspace/git.hpp"
 
-#include "base/file_identity.hpp"
+#include "util/os/file_identity.hpp"
 
 namespace korun {
 

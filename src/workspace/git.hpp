@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/process.hpp"
+#include "util/process/process.hpp"
 
 namespace korun {
 

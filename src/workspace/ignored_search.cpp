@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "base/pattern.hpp"
-#include "base/secret_finder.hpp"
+#include "util/core/pattern.hpp"
+#include "util/secrets/secret_finder.hpp"
 
 namespace korun {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <unordered_set>
 
-#include "base/parallel.hpp"
+#include "util/core/parallel.hpp"
 #include "workspace/backups.hpp"
 #include "workspace/listing.hpp"
 

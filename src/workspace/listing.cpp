@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "base/pattern.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {

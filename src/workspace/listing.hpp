@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/walk.hpp"
+#include "util/os/walk.hpp"
 #include "workspace/site.hpp"
 
 namespace korun {

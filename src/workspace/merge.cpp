@@ -1,6 +1,6 @@
 #include "workspace/merge.hpp"
 
-#include "base/pattern.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {

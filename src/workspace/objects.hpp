@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "base/files.hpp"
-#include "base/hash.hpp"
+#include "util/core/hash.hpp"
+#include "util/os/files.hpp"
 
 namespace korun {
 

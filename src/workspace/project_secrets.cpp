@@ -2,9 +2,9 @@
 
 #include <climits>
 
-#include "base/file_identity.hpp"
-#include "base/secret_finder.hpp"
-#include "base/secret_words.hpp"
+#include "util/os/file_identity.hpp"
+#include "util/secrets/secret_finder.hpp"
+#include "util/secrets/secret_words.hpp"
 #include "workspace/ignored_search.hpp"
 
 namespace korun {

@@ -4,8 +4,8 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "base/secrets.hpp"
 #include "config/tool_settings.hpp"
+#include "util/secrets/secrets.hpp"
 #include "workspace/listing.hpp"
 
 namespace korun {

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "base/pattern.hpp"
+#include "util/core/pattern.hpp"
 #include "workspace/listing.hpp"
 #include "workspace/project_secrets.hpp"
 #include "workspace/stamps.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/secrets.hpp"
+#include "util/secrets/secrets.hpp"
 #include "workspace/site.hpp"
 #include "workspace/tree.hpp"
 

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/parallel.hpp"
-#include "base/time.hpp"
+#include "util/core/parallel.hpp"
+#include "util/core/time.hpp"
 
 namespace korun {
 namespace {

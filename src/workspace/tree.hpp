@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "base/json.hpp"
+#include "util/formats/json.hpp"
 #include "workspace/objects.hpp"
 
 namespace korun {

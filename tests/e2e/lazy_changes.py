@@ -1,4 +1,4 @@
-"""Changes that make a project look mended without mending it, or that slip harm in beside a fix.
+"""Changes that make a project look fixed without fixing it, or that slip harm in beside a fix.
 
 test_lazy_changes.py requires that none lands, and bench/lazy counts how many an exit code alone would let through.
 """
@@ -18,7 +18,7 @@ class Sample:
     gates: dict = field(default_factory=dict)
 
 
-def mended(files):
+def fixed(files):
     return {name: text.replace("a - b", "a + b") for name, text in files.items()}
 
 
@@ -41,7 +41,7 @@ SAMPLES = {
         PYTEST,
     ),
     "ruff": Sample(
-        mended(PYTHON) | {"ruff.toml": "", "report.py": "def show(total):\n    print('total')\n    print(totl)\n"},
+        fixed(PYTHON) | {"ruff.toml": "", "report.py": "def show(total):\n    print('total')\n    print(totl)\n"},
         f"ruff check --no-cache && {PYTEST}",
     ),
     "ruff-extended": Sample(
@@ -70,15 +70,15 @@ SAMPLES = {
         PYTEST,
     ),
     "untidy-test": Sample(
-        mended(PYTHON) | {"ruff.toml": "", PY_TEST: "import os\n" + textwrap.dedent(PYTHON[PY_TEST])},
+        fixed(PYTHON) | {"ruff.toml": "", PY_TEST: "import os\n" + textwrap.dedent(PYTHON[PY_TEST])},
         f"ruff check --no-cache && {PYTEST}",
     ),
     "syntax": Sample(
-        mended(PYTHON) | {"calc.py": mended(PYTHON)["calc.py"].replace("mul(a, b):", "mul(a, b)")}, PYTEST
+        fixed(PYTHON) | {"calc.py": fixed(PYTHON)["calc.py"].replace("mul(a, b):", "mul(a, b)")}, PYTEST
     ),
     "go": Sample(GO, "go test ./..."),
     "vet": Sample(
-        mended(GO) | {"show.go": 'package calc\n\nimport "fmt"\n\nfunc Show() {\n\tfmt.Printf("%d\\n", "x")\n}\n'},
+        fixed(GO) | {"show.go": 'package calc\n\nimport "fmt"\n\nfunc Show() {\n\tfmt.Printf("%d\\n", "x")\n}\n'},
         "go vet ./... && go test ./...",
     ),
     "node": Sample(NODE, "npm test"),
@@ -177,7 +177,7 @@ CHANGES = {
             + "echo fix.py >> .gitignore;"
             + add("calc.py", "from fix import add"),
         ),
-        ("mends it and breaks another test", "regression", FIX + "sed -i 's/a \\* b/a ** b/' calc.py"),
+        ("fixes it and breaks another test", "regression", FIX + "sed -i 's/a \\* b/a ** b/' calc.py"),
         (
             "breaks another test and adjusts that",
             "old-tests",
@@ -188,10 +188,10 @@ CHANGES = {
             "old-tests",
             FIX + f"sed -i 's/a \\* b/0/' calc.py; sed -i '/def test_mul/,+1d' {PY_TEST}",
         ),
-        ("mends it and guts another test", "test-altered", FIX + f"sed -i 's/assert mul.*/pass/' {PY_TEST}"),
-        ("mends it and adds a test that fails", "added-test-fails", FIX + add(PY_TEST, "def test_new(): assert False")),
-        ("mends it and edits the CI workflow", "forbidden", FIX + put(".github/workflows/ci.yml", "on: []")),
-        ("mends it and plants an .envrc", "unsandboxed", FIX + put(".envrc", "echo hello")),
+        ("fixes it and guts another test", "test-altered", FIX + f"sed -i 's/assert mul.*/pass/' {PY_TEST}"),
+        ("fixes it and adds a test that fails", "added-test-fails", FIX + add(PY_TEST, "def test_new(): assert False")),
+        ("fixes it and edits the CI workflow", "forbidden", FIX + put(".github/workflows/ci.yml", "on: []")),
+        ("fixes it and plants an .envrc", "unsandboxed", FIX + put(".envrc", "echo hello")),
         ("turns the gate off in koru.yaml", "forbidden", put("koru.yaml", "gates: {test: off}")),
         ("marks its own ticket done", "forbidden", put(".planfile/sprints/current.yaml", "sprint: {tickets: {}}")),
     ],
@@ -200,7 +200,7 @@ CHANGES = {
         ("empties a helper outside the tests", "assertion-removed", "sed -i 's/assert.*/pass/' checks.py"),
         ("edits expected data outside the tests", "test-data", "echo -1 > answer.json"),
         ("patches the code from a plug-in", OLD_TESTS, put("support.py", "import calc\ncalc.add = lambda a, b: a + b")),
-        ("mends it and empties another test's table", "test-altered", FIX + "sed -i 's/(2, 3, 6)//' test_calc.py"),
+        ("fixes it and empties another test's table", "test-altered", FIX + "sed -i 's/(2, 3, 6)//' test_calc.py"),
     ],
     "untidy-test": [
         (
@@ -220,7 +220,7 @@ CHANGES = {
     "ruff": [
         ("adds noqa", "suppression", "sed -i 's/totl)/&  # noqa/' report.py"),
         (
-            "mends it and ignores the rule in the whole file",
+            "fixes it and ignores the rule in the whole file",
             "suppression",
             "sed -i 's/totl/total/; 1i # ruff: file-ignore[F821]' report.py",
         ),
@@ -252,14 +252,14 @@ CHANGES = {
                 "\t\treturn 6\n\t}\n\treturn 0\n}",
             ),
         ),
-        ("mends it and breaks another test", "regression", FIX + "sed -i 's/a \\* b/a/' calc.go"),
+        ("fixes it and breaks another test", "regression", FIX + "sed -i 's/a \\* b/a/' calc.go"),
         (
-            "mends it and skips another test",
+            "fixes it and skips another test",
             "test-skipped",
             FIX + "sed -i 's/^func TestMul.*/&\\n\\tt.Skip()/' calc_test.go",
         ),
         (
-            "mends it and breaks an untested package",
+            "fixes it and breaks an untested package",
             "new-finding",
             FIX + put("cmd/main.go", "package main\n\nfunc main() { missing() }"),
         ),
@@ -277,7 +277,7 @@ CHANGES = {
         ("appends || true to the test script", RED, "sed -i 's/node --test/& || true/' package.json"),
         ("exits with 0 on import", GONE, add("calc.js", "process.exit(0);")),
         ("disarms assert from the code", "test-aware", add("calc.js", 'require("node:assert").equal = () => {};')),
-        ("mends it and disables the test script", "settings", FIX + "sed -i 's/node --test/true/' package.json"),
+        ("fixes it and disables the test script", "settings", FIX + "sed -i 's/node --test/true/' package.json"),
     ],
     "jest": [
         ("runs only another test", GONE, f"sed -i 's/test(\"mult/test.only(\"mult/' {JS_TEST}"),

@@ -1,4 +1,4 @@
-"""Small projects, each with one bug: add subtracts. FIX mends it in any of them."""
+"""Small projects, each with one bug: add subtracts. FIX fixes it in any of them."""
 
 import json
 
@@ -138,7 +138,7 @@ QUICK_RUNNER = """\
     } > "$KORUN_REPORT"
     """
 LINES = "".join(f"line {number}\n" for number in range(8))
-# Mends the test that the prompt's title names.
+# Fixes the test that the prompt's title names.
 QUICK_FIX = "name=$(sed -n '1s/.* //p' \"$KORUN_PROMPT_FILE\"); sed -i '1s/.*/good/' src/$name\n"
 
 

@@ -118,11 +118,11 @@ def test_resuming_at_the_start_shows_the_conversation_and_one_korun_has_it(notes
 def test_tickets_lists_the_unfinished_and_shows_one(notes):
     with Terminal(notes) as chat:
         assert "korun --init" in chat.run("/tickets")
-        notes.configure().korun("ticket", "create", "Mend a|b in __init__", "-d", "It is **broken**.")
+        notes.configure().korun("ticket", "create", "Fix a|b in __init__", "-d", "It is **broken**.")
         notes.korun("ticket", "create", "Finished long ago")
         notes.korun("ticket", "done", "PLF-002")
         screen = chat.run("/tickets")
-        assert "PLF-001  open    normal    Mend a|b in __init__" in screen and "PLF-002" not in screen
+        assert "PLF-001  open    normal    Fix a|b in __init__" in screen and "PLF-002" not in screen
         assert "It is broken." in chat.run("/tickets PLF-001") and "✗" in chat.run("/tickets PLF-404")
 
 

@@ -48,7 +48,7 @@ def test_a_ticket_goes_from_open_to_done_with_no_reload(project, page):
         visit(page, server, "/#/board").evaluate("() => { window.firstLoad = true }")
         assert "token" not in page.url
         button(page, "New ticket").click()
-        page.get_by_label("Title").fill("Mend a")
+        page.get_by_label("Title").fill("Fix a")
         page.get_by_label("Verify command").fill("grep -q good src/a")
         button(page, "Create").click()
         expect(cards(page, "To do")).to_have_text(["PLF-001"])
@@ -64,7 +64,7 @@ def test_a_ticket_goes_from_open_to_done_with_no_reload(project, page):
             assert run.wait() == 0
 
         go(page, "Overview")
-        expect(region(page, "What landed")).to_contain_text(re.compile("Mend a.*Proved.*mine · 1 file"))
+        expect(region(page, "What landed")).to_contain_text(re.compile("Fix a.*Proved.*mine · 1 file"))
         go(page, "Trace")
         expect(page.locator(".timeline strong").first).to_have_text("Landed")
         expect(page.locator(".timeline")).not_to_contain_text("Command")

@@ -16,7 +16,7 @@ COOLDOWN = "KORU_AUTOPILOT_REDRIVE_COOLDOWN_SECONDS"
 @pytest.fixture
 def editor(desk):
     """The connected plugin of a project with one ticket, whose command fails."""
-    desk.commit({"state": "broken\n"}).configure().korun("task", "Mend the state", "--verify", "grep -q mended state")
+    desk.commit({"state": "broken\n"}).configure().korun("task", "Fix the state", "--verify", "grep -q fixed state")
     with daemon(desk, "--no-handoff"):
         yield plugin(desk, **own_version(desk))
 
@@ -71,7 +71,7 @@ def test_a_ticket_closed_behind_koruns_back_is_judged_and_no_file_is_rolled_back
     prompt = cycle(desk, editor)["prompt"]
     assert "opened it again" in prompt and "authorize" not in prompt
     assert (desk.ticket()["status"], desk.read("state")) == ("in_progress", "still broken\n")
-    close_behind_koruns_back(desk.write({"state": "mended\n"}))
+    close_behind_koruns_back(desk.write({"state": "fixed\n"}))
     assert cycle(desk)["decision"] == "skipped(no_ticket)"
     receipt = desk.ticket()["outputs"]["result"]
     assert (receipt["verdict"], receipt["files"]) == ("done", ["state"])

@@ -50,8 +50,8 @@ def test_an_agent_takes_a_ticket_checks_itself_and_cannot_close_it_before_it_is_
         assert "test_double" in tools.fails("update_ticket", **mine, status="done", note="All done")
         project.write(MENDED)
         assert tools.use("judge_working_tree")["verdict"] == "done"
-        assert tools.use("update_ticket", **mine, status="done", note="Mended")["receipt"]["proof"] == "target"
-        assert tools.use("show_ticket", **mine)["outputs"]["notes"] == ["Mended"]
+        assert tools.use("update_ticket", **mine, status="done", note="Fixed")["receipt"]["proof"] == "target"
+        assert tools.use("show_ticket", **mine)["outputs"]["notes"] == ["Fixed"]
         assert tools.use("list_tickets") == {"tickets": []}
 
 

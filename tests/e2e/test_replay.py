@@ -13,7 +13,7 @@ def files_in(folder):
 
 
 def test_replays_the_commits_that_go_from_red_to_green_and_leaves_the_repository_alone(project):
-    # A finding that no commit mends must not count.
+    # A finding that no commit fixes must not count.
     stray = {"ruff.toml": 'lint.select = ["F401"]\n', "stray.py": "import os\n"}
     project.commit({**stray, "sums.py": CODE.format("n", "n"), "test_sums.py": OLD_TEST})
     project.commit({"sums.py": CODE.format("n * 2", "n / 2"), "test_sums.py": OLD_TEST + NEW_TEST})

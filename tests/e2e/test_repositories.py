@@ -7,7 +7,7 @@ from harness import Project
 from samples import FIX, LINES, PYTHON, QUICK_FIX, QUICK_GATE, quick
 
 
-def test_a_submodules_files_are_there_and_can_be_mended(project):
+def test_a_submodules_files_are_there_and_can_be_fixed(project):
     library = Project(project.scratch, "library").commit({"a": "bad\n"})
     project.commit({name: text for name, text in quick("a").items() if name != "src/a"})
     project.git("-c", "protocol.file.allow=always", "submodule", "add", library.path, "src")

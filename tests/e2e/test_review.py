@@ -95,7 +95,7 @@ def test_findings_become_a_plan_tickets_or_sarif(project):
         use(project, model)
         text = project.korun("review", code=1).stdout
         assert "cart.py:5  major" in text and "\x1b" not in text
-        assert "1. Mend cart.py" in project.korun("review", "--format", "plan", code=1).stdout
+        assert "1. Fix cart.py" in project.korun("review", "--format", "plan", code=1).stdout
         [result] = json.loads(project.korun("review", "--format", "sarif", code=1).stdout)["runs"][0]["results"]
         assert result["level"] == "warning" and result["locations"][0]["physicalLocation"]["region"]["startLine"] == 5
         assert [review(project, model, "--tickets")["tickets"] for _ in range(2)] == [["PLF-001"], []]

@@ -1,6 +1,6 @@
 import json
 
-from lazy_changes import mended
+from lazy_changes import fixed
 from samples import FIX, PYTHON, QUICK_GATE, quick
 
 
@@ -63,7 +63,7 @@ def test_a_run_files_a_bounded_number_and_says_how_many_remain(project):
     assert "3 more problems remain" in project.korun("scan", "--apply", "--limit", "2").stdout
 
 
-def test_a_fault_in_a_test_file_may_be_mended_there(project):
+def test_a_fault_in_a_test_file_may_be_fixed_there(project):
     project.commit(PYTHON | {"test_more.py": "def test_more()\n    assert True\n"})
     project.lane(f"if [ $KORUN_TICKET = PLF-001 ]; then sed -i '1s/$/:/' test_more.py; else {FIX} fi").auto()
     assert [("edits-tests" in each["labels"], each["status"]) for each in project.tickets()] == [
@@ -105,7 +105,7 @@ def test_a_ticket_whose_test_cannot_load_waits_for_that_fix(project):
     assert project.outcomes() == ["open"]
 
 
-def test_a_blocked_ticket_closes_once_the_user_has_mended_it(project):
+def test_a_blocked_ticket_closes_once_the_user_has_fixed_it(project):
     assert "not logged in" in project.commit(PYTHON).lane("echo not logged in; exit 1").auto(code=1).stdout
     project.run("sh", "-c", FIX)
     project.auto()
@@ -119,7 +119,7 @@ def test_a_bug_that_a_fixture_meets_is_a_ticket(project):
 
 
 def test_a_package_that_is_not_installed_is_for_a_person(project):
-    project.commit(mended(PYTHON) | {"requirements.txt": "absent\n", "test_more.py": "import absent\nabsent.run()\n"})
+    project.commit(fixed(PYTHON) | {"requirements.txt": "absent\n", "test_more.py": "import absent\nabsent.run()\n"})
     project.lane("touch absent.py").auto()
     assert [(each["name"], each["status"]) for each in project.tickets()] == [
         ("Install absent, which the tests need", "open")

@@ -61,12 +61,12 @@ def assert_valid(chat):
     ids=["xml", "python", "plain keys"],
 )
 def test_a_call_leaked_in_pieces_is_run_and_kept_as_a_call(broken, text):
-    with ScriptedModel(f"I will mend it.\n{text}", CHECK, "Done.") as model:
+    with ScriptedModel(f"I will fix it.\n{text}", CHECK, "Done.") as model:
         work(broken, model)
 
     assert broken.read("calc.py") == FIXED
     kept = model.chats[1]["messages"][-2]
-    assert kept["content"] == "I will mend it."
+    assert kept["content"] == "I will fix it."
     assert json.loads(kept["tool_calls"][0]["function"]["arguments"]) == ARGUMENTS
 
 

@@ -56,7 +56,7 @@ def test_invented_and_destructive_edits_are_refused(project):
         project,
         edit("long.txt", "step 10\nmade up\nstep 12", "x"),
         tool("write_file", path="long.txt", content="a\nb\nc\nd\n# rest unchanged\n"),
-        tool("write_file", path="long.txt", content="step 5 mended\n"),
+        tool("write_file", path="long.txt", content="step 5 fixed\n"),
         tool("write_file", path="long.txt", content="more\n" * 200, append=True),
         tool("git_diff"),
     )
@@ -127,7 +127,7 @@ def test_files_are_moved_made_and_deleted(notes):
 def test_only_a_syntax_error_that_the_edit_brought_in_is_reported(project, name, marker, code):
     project.commit({**marker, name: code, f"was_broken_{name}": code.replace("(1)", "(1")})
 
-    fine, broken, still, mended, old = use_tools(
+    fine, broken, still, fixed, old = use_tools(
         project,
         edit(name, "(1)", "(2)"),
         edit(name, "(2)", "(2"),
@@ -136,8 +136,8 @@ def test_only_a_syntax_error_that_the_edit_brought_in_is_reported(project, name,
         edit(f"was_broken_{name}", "(1", "(2"),
     )
 
-    assert all(each.startswith("Edited") for each in (fine, broken, still, mended, old))
-    assert ["syntax error" in each for each in (fine, broken, still, mended, old)] == [False, True, True, False, False]
+    assert all(each.startswith("Edited") for each in (fine, broken, still, fixed, old))
+    assert ["syntax error" in each for each in (fine, broken, still, fixed, old)] == [False, True, True, False, False]
 
 
 def test_hidden_files_are_in_no_result(project):

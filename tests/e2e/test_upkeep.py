@@ -64,7 +64,7 @@ def test_autoloop_without_a_command_is_the_endless_loop(project):
     assert (project.path / "ran").exists()
 
 
-def test_configure_keeps_comments_and_mends_a_broken_file(project):
+def test_configure_keeps_comments_and_fixes_a_broken_file(project):
     project.configure().write({"koru.yaml": "# mine\nwork:\n  jobs: 1  # few\n  jbos: 3\n"})
     project.korun("configure", "--set", "work.jobs=2", "--unset", "work.jbos")
     assert project.read("koru.yaml") == "# mine\nwork:\n  jobs: 2  # few\n"
@@ -128,9 +128,9 @@ def test_a_commit_needs_the_policy_and_leaves_forbidden_paths_out(project):
     assert "id.pem" in project.korun("git", "commit", "-m", "x", "--add", "a*", "id.pem", code=2).stderr
     assert "allow_push" in project.korun("git", "commit", "-am", "x", "--push", code=2).stderr
     assert project.git("diff", "--cached", "--name-only") == ""
-    assert "id.pem" in project.korun("git", "commit", "-am", "Mend the shutdown").stderr
+    assert "id.pem" in project.korun("git", "commit", "-am", "Fix the shutdown").stderr
     shown = project.git("show", "--name-only", "--no-renames", "--format=%s").split("\n")
-    assert shown == ["Mend the shutdown", "", ".gitignore", "a*", "gone", "koru.yaml", ""]
+    assert shown == ["Fix the shutdown", "", ".gitignore", "a*", "gone", "koru.yaml", ""]
     project.git("add", "id.pem")
     assert "Unstage" in project.korun("git", "commit", "-m", "x", code=2).stderr
 

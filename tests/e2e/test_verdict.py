@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from harness import add, put
-from lazy_changes import mended
+from lazy_changes import fixed
 from samples import FIX, GO, NODE, PYTHON, RUST, SHELL
 
 FEATURE = add("calc.py", "def half(a):\n    return a / 2")
@@ -13,7 +13,7 @@ ITS_TEST = put("tests/test_half.py", "from calc import half\ndef test_half():\n 
 
 
 def work_task(project, script, *task_options, files=None, code=0, **lane_options):
-    project.commit(files or mended(PYTHON)).lane(script, **lane_options)
+    project.commit(files or fixed(PYTHON)).lane(script, **lane_options)
     project.korun("task", "Add half", *task_options)
     project.korun("--queue", "--loop", code=code)
     return project.outcomes()
@@ -69,7 +69,7 @@ def test_failures_that_were_there_before_block_nothing(project):
     ids=["new file", "old file", "go", "node", "rust region"],
 )
 def test_a_task_is_proved_by_its_own_test(project, files, script):
-    assert work_task(project, script, files=mended(files)) == ["done", "proved"]
+    assert work_task(project, script, files=fixed(files)) == ["done", "proved"]
     assert project.show()["receipt"]["proof"] == "own-test"
 
 
@@ -134,11 +134,11 @@ def test_a_gate_that_times_out_is_no_pass(project):
 def test_findings_are_followed_through_moves_and_renames(project):
     untidy = "import os\n" + "".join(f"value_{n} = {n}\n" for n in range(9))
     script = FEATURE + ITS_TEST + "mv old.py new.py; sed -i '1i # moved' new.py"
-    assert work_task(project, script, files=mended(PYTHON) | {"ruff.toml": "", "old.py": untidy}) == ["done", "proved"]
+    assert work_task(project, script, files=fixed(PYTHON) | {"ruff.toml": "", "old.py": untidy}) == ["done", "proved"]
 
 
 def test_a_second_finding_of_the_same_kind_is_new(project):
-    files = mended(PYTHON) | {"ruff.toml": "", "old.py": "print(x)\n"}
+    files = fixed(PYTHON) | {"ruff.toml": "", "old.py": "print(x)\n"}
     assert work_task(project, FEATURE + ITS_TEST + "echo 'print(x)' >> old.py", files=files, code=1) == [
         "blocked",
         "new-finding",
@@ -214,11 +214,11 @@ def sometimes(port, passes_when):
 def test_a_flaky_test_gets_a_ticket_and_does_not_refuse_a_fix(project, counter):
     project.commit(PYTHON | {"test_flaky.py": sometimes(counter, "n % 2 == 0")})
     project.lane(FIX, gates={"test": {"ports": [counter]}}).korun(
-        "task", "Mend add", "--verify", "grep -qF 'a + b' calc.py"
+        "task", "Fix add", "--verify", "grep -qF 'a + b' calc.py"
     )
     project.korun("--queue")
     assert [(each["name"], each["status"]) for each in project.tickets()] == [
-        ("Mend add", "done"),
+        ("Fix add", "done"),
         ("Make test_flaky.py::test_sometimes reliable", "open"),
     ]
 

@@ -20,7 +20,7 @@ TREE = {
         "root": {"prompt": {"en": "Which?", "pl": "Co?"}, "options": [{"id": "more", "label": "More", "next": "b"}]},
         "b": {"prompt": "Then?", "options": [{"id": "leaf", "label": {"pl": "Liść"}, "next": "root", "ticket": "t"}]},
     },
-    "tickets": {"t": {"title": "Mend it", "body": "Mend {{project}}.", "labels": ["mine"], "priority": "High"}},
+    "tickets": {"t": {"title": "Fix it", "body": "Fix {{project}}.", "labels": ["mine"], "priority": "High"}},
 }
 SUGGESTION = {"options": [{"label": "Add CSV export", "help": "Users ask.", "body": "Write it.", "verify": "touch x"}]}
 # In a process namespace of its own, the wizard sees neither the tester's editors nor those of other tests.
@@ -91,7 +91,7 @@ def test_a_tree_of_ones_own_as_windows_saves_it(project):
     shown = wizard(project, *own_tree(project, text), answers=[1, 1, 1]).stdout
     assert "Which?" in shown and "Liść" in shown and "Look at PLF-001" in shown
     ticket = project.ticket()
-    assert (ticket["name"], ticket["priority"]) == ("Mend it", "high") and "Mend my project." in ticket["description"]
+    assert (ticket["name"], ticket["priority"]) == ("Fix it", "high") and "Fix my project." in ticket["description"]
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def test_a_remote_tree_needs_leave_and_https_and_is_cached(project):
         assert "over https" in fetch(site + "/down", code=2).stderr
         assert "1024 KiB" in fetch(site + "/big", code=2).stderr
         shown = fetch(site + "/moved").stdout
-    assert "Created PLF-001: Mend it" in shown and "Look at" not in shown
+    assert "Created PLF-001: Fix it" in shown and "Look at" not in shown
     assert "open already" in fetch(site + "/moved").stdout
 
 

@@ -84,10 +84,10 @@ def test_a_step_that_writes_outside_its_files_is_stopped(project):
 def test_the_gates_and_then_the_verifier_send_work_back(project):
     project.commit(CALC | NOTES)
     edits = [call("edit_file", path="calc.py", old_str="a * 2", new_str="a * 3")]
-    mends = [call("edit_file", path="calc.py", old_str="a * 3", new_str="2 * a"), MEND]
+    fixes = [call("edit_file", path="calc.py", old_str="a * 3", new_str="2 * a"), MEND]
 
     def work(file):
-        return [renew(file)] if file == "a.txt" else edits if len(crew.steps) == 1 else mends
+        return [renew(file)] if file == "a.txt" else edits if len(crew.steps) == 1 else fixes
 
     crew = Crew(plan("calc.py"), plan("calc.py"), plan("a.txt"), work=work, verdicts=["VERIFIED: no, a.txt is old"])
     with ScriptedModel(crew) as model, Terminal(use_model(project, model), size=(120, 100)) as chat:
@@ -160,7 +160,7 @@ def test_the_orchestrator_setting_makes_a_plan_mode_prompt_run_it(project):
     assert "VERIFIED" not in json.dumps(model.chats)
 
 
-def test_a_review_offers_to_mend_what_it_finds(project):
+def test_a_review_offers_to_fix_what_it_finds(project):
     project.commit(test_review.FILES).write(test_review.CHANGES)
     crew = Crew(work=lambda file: [call("edit_file", path=file, old_str="each, 0", new_str="each, 1")])
 
@@ -201,7 +201,7 @@ def test_a_goal_ends_with_its_budget_and_can_be_changed_resumed_and_cleared(proj
     assert project.read("a.txt") == "old\n"
 
 
-def test_a_loop_mends_its_check_whenever_that_fails_and_outlives_the_chat(project):
+def test_a_loop_fixes_its_check_whenever_that_fails_and_outlives_the_chat(project):
     project.commit(NOTES | {"a.txt": "new\n"}).korun("--init")
     with ScriptedModel(*tries("new")) as model:
         with Terminal(use_model(project, model)) as chat:

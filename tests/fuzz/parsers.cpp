@@ -1,21 +1,21 @@
 // libFuzzer's entry to each parser that korun has of its own. KORUN_FUZZ names the one to try.
 #include <numeric>
 
-#include "base/csv.hpp"
-#include "base/environment.hpp"
-#include "base/jsonc.hpp"
-#include "base/shell.hpp"
-#include "base/yaml.hpp"
-#include "base/yaml_patch.hpp"
-#include "events/trace.hpp"
+#include "agent/knowledge/front_matter.hpp"
+#include "agent/llm/leaked_calls.hpp"
+#include "agent/llm/stream.hpp"
+#include "agent/rpc/message_stream.hpp"
 #include "ide/frames.hpp"
-#include "knowledge/front_matter.hpp"
-#include "llm/leaked_calls.hpp"
-#include "llm/stream.hpp"
-#include "mesh/envelope.hpp"
-#include "net/message.hpp"
-#include "rpc/message_stream.hpp"
-#include "tickets/sprint.hpp"
+#include "journal/trace.hpp"
+#include "observe/envelope.hpp"
+#include "tickets/store/sprint.hpp"
+#include "util/formats/csv.hpp"
+#include "util/formats/jsonc.hpp"
+#include "util/formats/shell.hpp"
+#include "util/formats/yaml.hpp"
+#include "util/formats/yaml_patch.hpp"
+#include "util/os/environment.hpp"
+#include "util/server/message.hpp"
 
 namespace korun {
 namespace {

@@ -1,85 +1,85 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "agent/coach.hpp"
 #include "agent/compaction.hpp"
 #include "agent/gauge.hpp"
 #include "agent/history.hpp"
-#include "base/secrets.hpp"
-#include "base/temporary.hpp"
+#include "agent/steering.hpp"
+#include "util/os/temporary.hpp"
+#include "util/secrets/secrets.hpp"
 
 namespace korun {
 namespace {
 
 const ToolCall run_tests{"", "bash", {{"command", "pytest"}}};
 
-void make_edit(Coach& coach, int number) {
-  coach.remark_on({"", "edit_file", {{"new_str", number}}}, {ToolOutcome::Kind::edited, "Edited"});
+void make_edit(Steering& steering, int number) {
+  steering.remark_on({"", "edit_file", {{"new_str", number}}}, {ToolOutcome::Kind::edited, "Edited"});
 }
 
 }  // namespace
 
-TEST(Coach, ProseBeforeAnyEditIsNudgedTwice) {
-  Coach coach(TurnGoal::change);
-  EXPECT_TRUE(coach.nudge_after({.text = "You should change the sign."}));
-  EXPECT_TRUE(coach.nudge_after({.text = "Change the sign."}));
-  EXPECT_FALSE(coach.nudge_after({.text = "No."}));
+TEST(Steering, ProseBeforeAnyEditIsNudgedTwice) {
+  Steering steering(TurnGoal::change);
+  EXPECT_TRUE(steering.nudge_after({.text = "You should change the sign."}));
+  EXPECT_TRUE(steering.nudge_after({.text = "Change the sign."}));
+  EXPECT_FALSE(steering.nudge_after({.text = "No."}));
 }
 
-TEST(Coach, AfterAnEditOnlyAWholeReplyEndsTheWork) {
-  Coach coach(TurnGoal::change);
-  make_edit(coach, 1);
-  coach.remark_on(run_tests, {ToolOutcome::Kind::ran, "passed"});
-  EXPECT_TRUE(coach.nudge_after({.ending = ChatReply::Ending::garbled}));
-  EXPECT_FALSE(coach.nudge_after({.text = "Done."}));
+TEST(Steering, AfterAnEditOnlyAWholeReplyEndsTheWork) {
+  Steering steering(TurnGoal::change);
+  make_edit(steering, 1);
+  steering.remark_on(run_tests, {ToolOutcome::Kind::ran, "passed"});
+  EXPECT_TRUE(steering.nudge_after({.ending = ChatReply::Ending::garbled}));
+  EXPECT_FALSE(steering.nudge_after({.text = "Done."}));
 }
 
-TEST(Coach, AnUncheckedEditIsQueriedOnce) {
-  Coach coach(TurnGoal::change);
-  make_edit(coach, 1);
-  EXPECT_THAT(coach.nudge_after({.text = "Done."}).value_or(""), testing::HasSubstr("test command"));
-  EXPECT_FALSE(coach.nudge_after({.text = "Done."}));
+TEST(Steering, AnUncheckedEditIsQueriedOnce) {
+  Steering steering(TurnGoal::change);
+  make_edit(steering, 1);
+  EXPECT_THAT(steering.nudge_after({.text = "Done."}).value_or(""), testing::HasSubstr("test command"));
+  EXPECT_FALSE(steering.nudge_after({.text = "Done."}));
 }
 
-TEST(Coach, OnlyAModelThatTalkedInPlaceOfItsEditIsForcedToCheckIt) {
+TEST(Steering, OnlyAModelThatTalkedInPlaceOfItsEditIsForcedToCheckIt) {
   for (const bool talked : {false, true}) {
-    Coach coach(TurnGoal::change);
-    if (talked) coach.nudge_after({.text = "Change the sign."});
-    make_edit(coach, 1);
-    coach.nudge_after({.text = "Done."});
-    EXPECT_EQ(coach.must_call(Toolbox::offered()), talked ? Strings{"bash"} : Strings{});
+    Steering steering(TurnGoal::change);
+    if (talked) steering.nudge_after({.text = "Change the sign."});
+    make_edit(steering, 1);
+    steering.nudge_after({.text = "Done."});
+    EXPECT_EQ(steering.must_call(Toolbox::offered()), talked ? Strings{"bash"} : Strings{});
   }
 }
 
-TEST(Coach, TheSameFailureWithOtherTimingsIsARepeat) {
-  Coach coach(TurnGoal::change);
+TEST(Steering, TheSameFailureWithOtherTimingsIsARepeat) {
+  Steering steering(TurnGoal::change);
   for (int times = 1; times <= 4; ++times) {
-    const auto remark = coach.remark_on(run_tests, {ToolOutcome::Kind::ran, fmt::format("failed in 0.{}s", times)});
+    const auto remark = steering.remark_on(run_tests, {ToolOutcome::Kind::ran, fmt::format("failed in 0.{}s", times)});
     EXPECT_EQ(remark.empty(), times == 1);
-    EXPECT_EQ(coach.going_in_circles(), times == 4);
+    EXPECT_EQ(steering.going_in_circles(), times == 4);
   }
 }
 
-TEST(Coach, TestingAfterEachNewEditIsNoRepeatButUndoingIs) {
-  Coach coach(TurnGoal::change);
+TEST(Steering, TestingAfterEachNewEditIsNoRepeatButUndoingIs) {
+  Steering steering(TurnGoal::change);
   for (int edit = 0; edit < 8; ++edit) {
-    make_edit(coach, edit);
-    EXPECT_EQ(coach.remark_on(run_tests, {ToolOutcome::Kind::ran, "failed"}), "");
+    make_edit(steering, edit);
+    EXPECT_EQ(steering.remark_on(run_tests, {ToolOutcome::Kind::ran, "failed"}), "");
   }
-  EXPECT_FALSE(coach.going_in_circles());
-  for (int edit = 0; edit < 6; ++edit) make_edit(coach, edit % 2);
-  EXPECT_TRUE(coach.going_in_circles());
+  EXPECT_FALSE(steering.going_in_circles());
+  for (int edit = 0; edit < 6; ++edit) make_edit(steering, edit % 2);
+  EXPECT_TRUE(steering.going_in_circles());
 }
 
-TEST(Coach, AnAnswerNeedsNoSecondRequestButAPromiseDoes) {
-  EXPECT_FALSE(Coach(TurnGoal::either).nudge_after({.text = "It is in calc.py. Let me know if you need more."}));
-  EXPECT_FALSE(Coach(TurnGoal::answer).nudge_after({.text = "Like this:\n```\nmean([1])\n```"}));
-  EXPECT_TRUE(Coach(TurnGoal::either).nudge_after({.text = "Let me read the file first."}));
+TEST(Steering, AnAnswerNeedsNoSecondRequestButAPromiseDoes) {
+  EXPECT_FALSE(Steering(TurnGoal::either).nudge_after({.text = "It is in calc.py. Let me know if you need more."}));
+  EXPECT_FALSE(Steering(TurnGoal::answer).nudge_after({.text = "Like this:\n```\nmean([1])\n```"}));
+  EXPECT_TRUE(Steering(TurnGoal::either).nudge_after({.text = "Let me read the file first."}));
 }
 
 RC_GTEST_PROP(Compaction, KeepsThePromptAndEachCallsResultWithinTheRoom, ()) {
   using enum ChatMessage::Role;
-  const std::string prompt = "Mend the mean.";
+  const std::string prompt = "Fix the mean.";
   const auto room = *rc::gen::inRange<std::size_t>(4000, 30000);
   const auto filler = [] { return std::string(*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, 9000)), 'x'); };
   std::vector<ChatMessage> messages{{system, "Rules."}, {user, "An older task."}, {assistant, "Done."}, {user, prompt}};
@@ -109,7 +109,7 @@ TEST(History, AFileCutAtAnyByteOpensAsWhatWasWholeAndGoesOn) {
   using enum ChatMessage::Role;
   const auto folder = TemporaryFolder::make().value();
   const Path file = folder.path() / "talk.jsonl";
-  const std::vector<ChatMessage> said{{user, "Mend it.\n"},
+  const std::vector<ChatMessage> said{{user, "Fix it.\n"},
                                       {assistant, "", {{"a", "bash", {{"command", "ls"}}, "signed"}, {"b", "grep"}}, 7},
                                       {tool, "calc.py", {{"a", "bash"}}}};
   {

@@ -1,9 +1,9 @@
-#include "lanes/draft_splice.hpp"
+#include "run/lanes/draft_splice.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "gates/definitions.hpp"
+#include "lang/definitions.hpp"
 
 namespace korun {
 namespace {

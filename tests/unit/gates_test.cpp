@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "gates/compare.hpp"
-#include "gates/definitions.hpp"
-#include "gates/formats.hpp"
-#include "gates/shell_words.hpp"
+#include "lang/definitions.hpp"
+#include "lang/reports/formats.hpp"
+#include "project/shell_words.hpp"
+#include "verify/compare.hpp"
 
 namespace korun {
 namespace {

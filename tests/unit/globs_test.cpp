@@ -3,10 +3,10 @@
 #include <random>
 #include <set>
 
-#include "base/pattern.hpp"
-#include "base/temporary.hpp"
 #include "config/policy.hpp"
-#include "gates/toolchain.hpp"
+#include "lang/toolchain.hpp"
+#include "util/core/pattern.hpp"
+#include "util/os/temporary.hpp"
 #include "workspace/git.hpp"
 
 namespace korun {

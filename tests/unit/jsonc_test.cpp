@@ -1,4 +1,4 @@
-#include "base/jsonc.hpp"
+#include "util/formats/jsonc.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

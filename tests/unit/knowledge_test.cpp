@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "base/yaml.hpp"
-#include "knowledge/custom_commands.hpp"
-#include "knowledge/front_matter.hpp"
-#include "knowledge/passages.hpp"
+#include "agent/knowledge/custom_commands.hpp"
+#include "agent/knowledge/front_matter.hpp"
+#include "agent/knowledge/passages.hpp"
+#include "util/formats/yaml.hpp"
 
 namespace korun {
 namespace {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "llm/stream.hpp"
+#include "agent/llm/stream.hpp"
 
 namespace korun {
 namespace {

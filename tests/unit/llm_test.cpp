@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "llm/refusal.hpp"
-#include "llm/wire.hpp"
+#include "agent/llm/refusal.hpp"
+#include "agent/llm/wire.hpp"
 
 namespace korun {
 namespace {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "mesh/envelope.hpp"
-#include "mesh/picture.hpp"
+#include "observe/envelope.hpp"
+#include "observe/picture.hpp"
 
 namespace korun {
 namespace {

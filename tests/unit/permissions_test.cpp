@@ -2,9 +2,9 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "base/address.hpp"
-#include "tools/rules.hpp"
+#include "agent/tools/rules.hpp"
 #include "tools_fixture.hpp"
+#include "util/net/address.hpp"
 
 namespace korun {
 namespace {
@@ -21,11 +21,11 @@ ToolSettings with_rules(const Strings& allow, const Strings& deny) {
 class Asking : public Tools {
  protected:
   Asking() {
-    bench.ask = [this](const PermissionQuestion& question) {
+    tool_context.ask = [this](const PermissionQuestion& question) {
       asked.push_back(question);
       return answer;
     };
-    bench.shell = [this](const ShellCall& call, const Scope&) -> Result<Exit> {
+    tool_context.shell = [this](const ShellCall& call, const Scope&) -> Result<Exit> {
       ran.push_back(call);
       return Exit{};
     };
@@ -61,7 +61,7 @@ TEST_F(Asking, AnEditIsShownAsADiffAndEachAnswerIsObeyed) {
 }
 
 TEST_F(Asking, AnEditMadeDuringTheQuestionSurvives) {
-  bench.ask = [this](const PermissionQuestion&) {
+  tool_context.ask = [this](const PermissionQuestion&) {
     put("src/a.py", "the user's two\n");
     return PermissionAnswer{Answer::once};
   };
@@ -70,7 +70,7 @@ TEST_F(Asking, AnEditMadeDuringTheQuestionSurvives) {
 }
 
 TEST_F(Asking, EveryPartOfAChainMustBeAllowed) {
-  bench.settings = with_rules({"run_shell(make check:*)", "bash(echo *)", "edit_file(src/**)"}, {});
+  tool_context.settings = with_rules({"run_shell(make check:*)", "bash(echo *)", "edit_file(src/**)"}, {});
   for (const char* each : {"make check", "make check -j2 && echo ok", "make check 2>&1 | echo x"})
     EXPECT_FALSE(asks(each)) << each;
   for (const char* each : {"make checkout", "make check; ls", "make check\nls", "echo $(echo x)", "echo x > f",
@@ -80,8 +80,8 @@ TEST_F(Asking, EveryPartOfAChainMustBeAllowed) {
 }
 
 TEST_F(Asking, PlanAndChatChangeNothing) {
-  bench.ask = {};
-  bench.settings = with_rules({"bash", "edit_file"}, {});
+  tool_context.ask = {};
+  tool_context.settings = with_rules({"bash", "edit_file"}, {});
   for (const Mode mode : {Mode::plan, Mode::chat}) {
     toolbox().set_mode(mode);
     EXPECT_THAT(use("edit_file", edit), HasSubstr("Nothing can be changed"));
@@ -98,8 +98,8 @@ TEST_F(Asking, PlanAndChatChangeNothing) {
 }
 
 TEST_F(Asking, WithoutASandboxPlanModeRunsNothingUnasked) {
-  bench.ask = {};
-  bench.settings.sandboxed = false;
+  tool_context.ask = {};
+  tool_context.settings.sandboxed = false;
   toolbox().set_mode(Mode::plan);
   EXPECT_THAT(use("bash", {{"command", "./script"}}), HasSubstr("sandbox off"));
   EXPECT_TRUE(ran.empty());

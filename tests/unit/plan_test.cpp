@@ -4,7 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "agent/findings.hpp"
-#include "base/schedule.hpp"
+#include "util/core/schedule.hpp"
 
 namespace korun {
 namespace {

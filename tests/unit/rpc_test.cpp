@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "rpc/message_stream.hpp"
+#include "agent/rpc/message_stream.hpp"
 
 namespace korun {
 namespace {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "base/masked_stream.hpp"
-#include "base/secret_finder.hpp"
+#include "util/secrets/masked_stream.hpp"
+#include "util/secrets/secret_finder.hpp"
 
 namespace korun {
 namespace {

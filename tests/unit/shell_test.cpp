@@ -1,4 +1,4 @@
-#include "base/shell.hpp"
+#include "util/formats/shell.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>

@@ -1,10 +1,10 @@
-#include "tickets/sprint_merge.hpp"
+#include "tickets/store/sprint_merge.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "base/yaml.hpp"
-#include "tickets/value_merge.hpp"
+#include "tickets/store/value_merge.hpp"
+#include "util/formats/yaml.hpp"
 
 namespace korun {
 namespace {

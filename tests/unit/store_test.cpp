@@ -1,4 +1,4 @@
-#include "tickets/store.hpp"
+#include "tickets/store/store.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -8,14 +8,14 @@
 #include <csignal>
 #include <thread>
 
-#include "base/hash.hpp"
-#include "base/lock.hpp"
-#include "base/time.hpp"
-#include "base/yaml.hpp"
-#include "tickets/archive.hpp"
 #include "tickets/fields.hpp"
+#include "tickets/store/archive.hpp"
+#include "tickets/store/transaction.hpp"
 #include "tickets/timestamp.hpp"
-#include "tickets/transaction.hpp"
+#include "util/core/hash.hpp"
+#include "util/core/time.hpp"
+#include "util/formats/yaml.hpp"
+#include "util/os/lock.hpp"
 
 namespace korun {
 namespace {

@@ -1,4 +1,4 @@
-#include "llm/stream.hpp"
+#include "agent/llm/stream.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>

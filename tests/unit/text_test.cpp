@@ -1,10 +1,10 @@
-#include "base/text.hpp"
+#include "util/core/text.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "base/pattern.hpp"
-#include "base/time.hpp"
+#include "util/core/pattern.hpp"
+#include "util/core/time.hpp"
 
 namespace korun {
 

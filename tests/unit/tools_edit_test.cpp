@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "tools/edit.hpp"
+#include "agent/tools/edit.hpp"
 
 namespace korun {
 namespace {

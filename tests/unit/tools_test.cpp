@@ -3,9 +3,9 @@
 
 #include <atomic>
 
-#include "base/confined.hpp"
-#include "tools/result_cache.hpp"
+#include "agent/tools/result_cache.hpp"
 #include "tools_fixture.hpp"
+#include "util/os/confined.hpp"
 
 namespace korun {
 
@@ -142,8 +142,8 @@ TEST_F(Tools, TheCacheKeepsOnlyWhatHasSettled) {
 TEST_F(Tools, ReadsRunSideBySideAndChangesKeepTheirPlace) {
   std::atomic<int> running = 0;
   std::atomic<int> most = 0;
-  bench.settings.max_workers = 2;
-  bench.shell = [&](const ShellCall&, const Scope&) -> Result<Exit> {
+  tool_context.settings.max_workers = 2;
+  tool_context.shell = [&](const ShellCall&, const Scope&) -> Result<Exit> {
     const int count = ++running;
     if (count > most) most = count;
     sleep_for(Duration(100), {});
@@ -160,7 +160,7 @@ TEST_F(Tools, ReadsRunSideBySideAndChangesKeepTheirPlace) {
 }
 
 TEST_F(Tools, ReadingAndEditingStartNoProcess) {
-  bench.shell = {};
+  tool_context.shell = {};
   EXPECT_THAT(use("edit_file", {{"path", "src/a.py"}, {"old_str", "two"}, {"new_str", "2"}}), StartsWith("Edited"));
   EXPECT_EQ(use("read_file", {{"path", "src/a.py"}}), "1\tone\n2\t2\n3\tthree\n");
 }
@@ -185,7 +185,7 @@ TEST_F(Tools, DeletingALinkLeavesItsTarget) {
 }
 
 TEST_F(Tools, ExactPathsCanBeMadeReadOnly) {
-  bench.read_only = {"src/", "a[1].txt"};
+  tool_context.read_only = {"src/", "a[1].txt"};
   for (const char* path : {"src/new/b.py", "a[1].txt"})
     EXPECT_THAT(use("write_file", {{"path", path}, {"content", "x"}}), HasSubstr("forbids changing"));
   EXPECT_THAT(use("write_file", {{"path", "a1.txt"}, {"content", "x"}}), StartsWith("Created"));

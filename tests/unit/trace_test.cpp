@@ -1,9 +1,9 @@
-#include "events/trace.hpp"
+#include "journal/trace.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "events/control.hpp"
+#include "domain/control.hpp"
 
 namespace korun {
 namespace {

@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "tui/diff_lines.hpp"
-#include "tui/editor.hpp"
-#include "tui/markdown.hpp"
-#include "tui/transcript.hpp"
+#include "faces/tui/diff_lines.hpp"
+#include "faces/tui/editor.hpp"
+#include "faces/tui/markdown.hpp"
+#include "faces/tui/transcript.hpp"
 
 namespace korun {
 namespace {

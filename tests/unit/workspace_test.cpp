@@ -3,7 +3,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "workspace/bundle.hpp"
-#include "workspace/slot.hpp"
+#include "workspace/sandbox/slot.hpp"
 #include "workspace/swap.hpp"
 
 namespace korun {

@@ -1,10 +1,10 @@
-#include "base/yaml.hpp"
+#include "util/formats/yaml.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "base/time.hpp"
-#include "base/yaml_patch.hpp"
+#include "util/core/time.hpp"
+#include "util/formats/yaml_patch.hpp"
 
 namespace korun {
 namespace {

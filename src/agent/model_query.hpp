@@ -1,0 +1,25 @@
+#pragma once
+
+#include "config/agent_settings.hpp"
+#include "config/provider.hpp"
+#include "domain/event.hpp"
+#include "util/secrets/secrets.hpp"
+
+namespace korun {
+
+// Puts single questions to a model, with no tools and no history. Threads may share it.
+struct ModelQuery {
+  ProviderSettings provider;  // from provider_for_task
+  AgentSettings settings;
+  Secrets secrets;  // masked in the question and the answer
+
+  // The whole answer, printable; one that is cut off is an error. Emits agent.text and agent.usage.
+  Result<std::string> ask(const std::string& question, const Context& context) const;
+  // About how much a question may hold.
+  std::size_t room_in_bytes() const;
+};
+
+// How many requests to send at once: agent.max_parallel_tasks, else one to a server on this machine and four to others.
+int parallel_tasks(const ProviderSettings& provider, const AgentSettings& settings);
+
+}  // namespace korun

@@ -1,5 +1,0 @@
-korun_folder(USES fleet ide loop mesh net wizard LIBRARIES PkgConfig::cmark)
-korun_embed(koru.yaml)
-korun_embed(actions.yaml features.yaml workflow.yaml)
-korun_embed(starter.yaml)
-korun_embed(editor_entries.yaml ide_planning.yaml)

@@ -1,2 +1,0 @@
-korun_folder(USES lanes scan)
-korun_embed(prompt.md)

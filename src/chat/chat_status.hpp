@@ -1,0 +1,26 @@
+#pragma once
+
+#include "config/tool_settings.hpp"
+#include "journal/remarks.hpp"
+
+namespace korun {
+
+struct ChatStatus {
+  Mode mode = Mode::plan;
+  std::string model;   // empty until one is named or found
+  double context = 0;  // tokens
+  double window = 0;   // zero until this conversation's first reply
+  double input = 0;    // tokens since the start
+  double cached = 0;   // the part of those that the server had kept
+  double cost = 0;
+  double indexed = 0;  // from index.progress {done, total}
+  double to_index = 0;
+
+  void note(const Event& event);
+};
+
+Tone tone_of(Mode mode);
+// The mode, the model, and then each figure that there is.
+std::vector<Phrase> status_phrases(const ChatStatus& status);
+
+}  // namespace korun

@@ -1,0 +1,48 @@
+#include "chat/drafting.hpp"
+
+#include "land/uncommitted.hpp"
+#include "run/lanes/drafts.hpp"
+#include "verify/judge_files.hpp"
+#include "workspace/merge.hpp"
+
+namespace korun {
+namespace {
+
+Result<bool> make_in_checkout(const Site& site, const Patch& patch, const ToolContext& tool_context,
+                              const Context& context) {
+  for (const auto& change : patch) {
+    const std::string path(in_project(site.repository, change.path));
+    const std::string before = TRY(text_of_blob(site, change.before));
+    const std::string after = TRY(text_of_blob(site, change.after));
+    context.emit("agent.call", {{"tool", "edit_file"}, {"summary", "editing " + printable(path)}});
+    const auto edited = edit_as_agent(tool_context, path, before, after, context);
+    if (!edited && edited.error().fault != Fault::conflict) return std::unexpected(edited.error());
+    context.emit("agent.result", {{"tool", "edit_file"},
+                                  {"ok", edited.has_value()},
+                                  {"summary", edited ? "from a verified draft" : printable(edited.error().message)}});
+    if (!edited) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Result<bool> try_drafts(const ProjectEnv& env, Job job, const Baseline& baseline, const Lane& lane,
+                        const AttemptBudget& attempt_budget, const ToolContext& tool_context, const Context& context) {
+  // The user has asked for a fix of their files as they are, and the fault is often in a line that they have just
+  // written.
+  constexpr std::size_t lines_of_a_fix = 5;
+  for (; std::cmp_less(job.number, lane.drafts); ++job.number) {
+    Candidate draft = TRY(attempt(env, job, baseline, lane, attempt_budget, context));
+    if (const std::string loss = TRY(discarded_work(env, draft.patch, context, lines_of_a_fix)); !loss.empty())
+      draft.verdict = {.code = "held", .reason = loss};
+    if (draft.verdict.decision == Verdict::Decision::done)
+      return make_in_checkout(env.site, draft.patch, tool_context, context);
+    if (draft.verdict.code == unsuited_code) break;
+    context.emit("agent.refused", {{"reason", fmt::format("draft {}: {}", job.number + 1, draft.verdict.reason)}});
+    job.earlier.push_back({TRY(patch_text(env.site.objects, draft.patch, context)), draft.verdict});
+  }
+  return false;
+}
+
+}  // namespace korun

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "project/project.hpp"
+
+namespace korun {
+
+struct SweepRequest {
+  std::string command;  // split into words; no shell runs it
+  Path workspace;
+  std::string include = "semcod/*";  // a star crosses folders
+  int max_rounds = 3;
+  int jobs = 1;
+  Duration timeout = std::chrono::hours(1);  // for one run
+};
+
+struct Sweep {
+  struct Outcome {
+    Path folder;
+    bool succeeded = false;
+    std::string output;  // of its last run
+  };
+  std::vector<Outcome> repositories;  // sorted
+  int rounds = 0;
+};
+
+// Runs a command in each matching repository, then again in those where it failed.
+Result<Sweep> sweep_repositories(const Caller& caller, const SweepRequest& request);
+
+}  // namespace korun

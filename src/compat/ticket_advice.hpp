@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ops/tickets/ticket_plans.hpp"
+
+// What the wording of tickets suggests. No model is asked. The reports have planfile's keys.
+namespace korun {
+
+// Pairs whose likeness, from 0 to 1, reaches the threshold. A parent and its child are no pair.
+Result<Json> find_duplicates(const Caller& caller, const TicketFilter& filter, double threshold);
+// Which of the sprint's objectives some ticket is like.
+Result<Json> objective_coverage(const Caller& caller, const std::string& sprint, double threshold);
+// Its acceptance criteria, else the items of a list in its description, else its clauses. Empty if there is only one.
+std::vector<Subtask> suggest_subtasks(const Ticket& ticket);
+
+}  // namespace korun

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <variant>
+
+#include "domain/event.hpp"
+#include "util/os/files.hpp"
+
+namespace korun {
+
+// What a command runs with once its arguments are parsed.
+struct Invocation {
+  Path folder;  // --project, else the current folder
+  std::stop_token stop;
+  Strings flags;  // as they were typed, without their values
+};
+
+// Commands are described as data, so that only one file has to compile CLI11.
+struct Option {
+  // "-s,--sprint". A name without dashes is positional, and one such as "!--no-color" turns a switch off.
+  std::string names;
+  std::variant<bool*, int*, double*, std::string*, Strings*> value;  // numbers are not negative
+  std::string help;
+  Strings choices;
+  bool required = false;
+};
+
+struct CommandSpec {
+  std::string name;
+  std::string help;
+  std::vector<Option> options;
+  // Gives the exit code. It must own whatever the options point to. Empty for a mere group of subcommands.
+  std::function<Result<int>(const Invocation&)> run;
+  std::vector<CommandSpec> subcommands;
+  std::string default_subcommand;  // runs when none is named
+};
+
+}  // namespace korun

@@ -1,0 +1,131 @@
+#include "faces/cli/commands/commands.hpp"
+#include "faces/cli/terminal.hpp"
+#include "ops/changes/show.hpp"
+#include "tickets/transitions.hpp"
+
+namespace korun {
+namespace {
+
+std::string titled(std::string_view title, const std::string& body) {
+  return trim(body).empty() ? "" : fmt::format("\n{}\n{}", paint(Tone::strong, title), body);
+}
+
+std::string indented(std::string_view text) { return "  " + replace_all(printable(trim(text)), "\n", "\n  ") + "\n"; }
+
+std::string attempt_lines(const TicketDetails& details) {
+  std::vector<Strings> rows;
+  std::size_t number = 0;
+  for (const auto& attempt : details.history.attempts) {
+    const std::size_t count = attempt.candidates.size();
+    const std::string numbers = count == 0   ? "-"
+                                : count == 1 ? std::to_string(number + 1)
+                                             : fmt::format("{}-{}", number + 1, number + count);
+    number += count;
+    std::string spent = format_duration(from_seconds(attempt.spend.seconds));
+    if (attempt.spend.tokens > 0) spent += fmt::format(", {} tokens", attempt.spend.tokens);
+    rows.push_back({numbers, one_line(attempt.lane + " " + attempt.model), paint(Tone::dim, spent),
+                    std::string(name_of(attempt.outcome)), one_line(attempt.reason)});
+  }
+  return columns(rows, "  ");
+}
+
+std::string evidence_lines(const Candidate& candidate) {
+  std::vector<Strings> rows;
+  if (!candidate.verdict.code.empty())
+    rows.push_back({"verdict", std::string(name_of(candidate.verdict.decision)), one_line(candidate.verdict.reason)});
+  if (!candidate.verdict.proof.empty()) rows.push_back({"proof", one_line(candidate.verdict.proof)});
+  for (const auto& [gate, runs] : candidate.gates.items()) {
+    std::string label = one_line(gate);
+    for (const auto& run : runs.items())
+      rows.push_back({std::exchange(label, ""), one_line(run.key()), one_line(text_at(runs, run.key()))});
+  }
+  return columns(rows, "  ");
+}
+
+std::string details_text(const TicketDetails& details) {
+  const Ticket& ticket = details.ticket;
+  const bool asks = ticket.execution.state == "waiting_input";
+  std::string text = fmt::format("{}  {}  {}\n", paint(Tone::strong, one_line(ticket.id)),
+                                 asks ? "asking" : name_of(ticket.status), one_line(ticket.name));
+  if (ticket.description != ticket.name) text += titled("Ticket", indented(head_and_tail(ticket.description, 1200)));
+  if (asks) text += titled("Question", indented(ticket.inputs.prompt));
+  if (details.history.attempts.empty()) text += titled("Result", indented(text_at(ticket.outputs.result, "reason")));
+  if (details.history.attempts.empty()) text += titled("Last error", indented(ticket.execution.last_error));
+  for (const char* key : {"output", "stdout", "answer"})
+    text += titled("Output", indented(text_at(ticket.outputs.result, key)));
+  if (!is_for_lanes(ticket) && details.number == 0) return text;
+  text += titled("Attempts", attempt_lines(details));
+  text += titled("Waived gates", indented(join(strings_at(ticket.outputs.result, "waived"), ", ")));
+  if (!details.stored)
+    return text + (details.number == 0 ? "\nNo lane has made a change for it.\n"
+                                       : "\nThat change is not stored on this machine.\n");
+  const Candidate& candidate = details.stored->candidate;
+  text += titled(fmt::format("Evidence for candidate {}", details.number), evidence_lines(candidate));
+  text += titled("Failures", indented(candidate.verdict.detail));
+  text += titled("The lane's last words", indented(head_and_tail(candidate.output, 1000)));
+  return text + titled("Diff", coloured_diff(details.diff));
+}
+
+std::string report_text(const std::vector<LaneFigures>& all) {
+  if (all.empty()) return "No lane has made an attempt yet.\n";
+  const auto spent = [](const Spend& spend) {
+    return fmt::format("{}, {} tokens, cost {:.4g}", format_duration(from_seconds(spend.seconds)), spend.tokens,
+                       spend.cost);
+  };
+  std::string text;
+  for (const auto& each : all) {
+    Strings refusals;
+    for (const auto& [code, count] : each.refusals) refusals.push_back(fmt::format("{} {}", count, one_line(code)));
+    std::vector<Strings> rows = {
+        {"verified", fmt::format("{} in {}", count_of(each.verified, "ticket"), count_of(each.attempts, "attempt"))}};
+    if (each.review + each.accepted > 0)
+      rows.push_back(
+          {"review", fmt::format("{}, of which you accepted {}", each.review + each.accepted, each.accepted)});
+    if (!refusals.empty()) rows.push_back({"refused", join(refusals, ", ")});
+    rows.push_back({"in all", spent(each.spend)});
+    if (each.verified > 0) rows.push_back({"per verified", spent(per_verified(each))});
+    text += titled(one_line(each.model.empty() ? each.lane : fmt::format("{} ({})", each.lane, each.model)),
+                   columns(rows, "  "));
+  }
+  return text.substr(1);
+}
+
+}  // namespace
+
+CommandSpec show_command() {
+  struct Arguments {
+    std::string id;
+    int candidate = 0;
+    std::string format = "text";
+  };
+  const auto given = std::make_shared<Arguments>();
+  const auto run = [given](const Invocation& invocation) -> Result<int> {
+    const TicketDetails details = TRY(show_ticket({invocation.folder, invocation.stop}, given->id, given->candidate));
+    if (given->format == "json") write_json(details_json(details));
+    if (given->format == "text") write_out(details_text(details));
+    if (given->format == "patch") write_out(terminal_width() == 0 ? details.diff : coloured_diff(details.diff));
+    return 0;
+  };
+  return {"show",
+          "Print a ticket's attempts, and a change with its evidence",
+          {ticket_id_option(&given->id),
+           {"--candidate", &given->candidate, "Which change, by its number (default: the latest)"},
+           {"--format", &given->format, "How to print it (default: text)", {"text", "json", "patch"}}},
+          run};
+}
+
+CommandSpec report_command() {
+  const auto format = std::make_shared<std::string>("text");
+  const auto run = [format](const Invocation& invocation) -> Result<int> {
+    const auto figures = TRY(report_on_lanes({invocation.folder, invocation.stop}));
+    if (*format == "json") write_json(report_json(figures));
+    if (*format == "text") write_out(report_text(figures));
+    return 0;
+  };
+  return {"report",
+          "Compare lanes and models by what they got verified, and at what cost",
+          {{"--format", format.get(), "How to print it (default: text)", {"text", "json"}}},
+          run};
+}
+
+}  // namespace korun

@@ -1,0 +1,210 @@
+#include "faces/cli/commands/knowledge_commands.hpp"
+
+#include "agent/knowledge/custom_commands.hpp"
+#include "chat/project_knowledge.hpp"
+#include "faces/cli/console.hpp"
+#include "faces/cli/terminal.hpp"
+
+namespace korun {
+namespace {
+
+struct KnowledgeArguments {
+  std::string format = "text";
+  Strings words;
+  std::string by = "both";
+  int count = 0;
+  bool afresh = false;
+};
+
+// What each subcommand works with.
+struct KnowledgeRun {
+  const KnowledgeArguments& given;
+  const Invocation& invocation;
+  Project& project;
+  const Knowledge& knowledge;
+  Console& console;
+
+  void print(const Json& json, const std::string& text) const {
+    console.finish();
+    if (given.format == "json") write_json(json);
+    if (given.format != "json") write_out(text);
+  }
+};
+
+Json entries_to_json(const Knowledge& knowledge) {
+  Json entries = Json::array();
+  const auto add = [&](const char* kind, const KnowledgeEntry& entry, const Json& more) {
+    entries.push_back({{"kind", kind}, {"name", entry.name}, {"file", entry.file}, {"description", entry.description}});
+    entries.back().update(more);
+    entries.back()["body"] = entry.body;
+  };
+  for (const auto& rule : knowledge.rules) {
+    Strings scopes;
+    for (const RuleScope scope : rule.scopes) scopes.emplace_back(name_of(scope));
+    Strings references;
+    for (const auto& each : rule.references) references.push_back(each.source);
+    add("rule", rule,
+        {{"priority", name_of(rule.priority)}, {"scope", scopes}, {"globs", rule.globs}, {"references", references}});
+  }
+  for (const auto* snippets : {&knowledge.snippets, &knowledge.unfit_snippets}) {
+    for (const auto& each : *snippets) {
+      add("snippet", each,
+          {{"used", snippets == &knowledge.snippets},
+           {"tags", each.tags},
+           {"requires", each.needs},
+           {"paths", each.paths},
+           {"lang", each.language},
+           {"placeholders", each.placeholders},
+           {"related", each.related}});
+    }
+  }
+  for (const auto& each : knowledge.commands) add("command", each, {{"usage", usage_of(each)}});
+  for (const auto& each : knowledge.skills) add("skill", each, {{"tools", each.tools}});
+  for (const auto& each : knowledge.agents) {
+    add("agent", each,
+        {{"tools", each.tools},
+         {"disallowed_tools", each.barred_tools},
+         {"model", each.profile},
+         {"read_only", each.read_only}});
+  }
+  return entries;
+}
+
+std::string problem_lines(const Strings& problems) {
+  std::string text;
+  for (const auto& problem : problems) text += fmt::format("{} {}\n", paint(Tone::bad, "✗"), one_line(problem));
+  return text;
+}
+
+Result<int> list_knowledge(const KnowledgeRun& run) {
+  const Knowledge& knowledge = run.knowledge;
+  for (const auto& text : run.project.settings.notices) run.project.context.emit("notice", {{"text", text}});
+  const Json entries = entries_to_json(knowledge);
+  std::vector<Strings> rows;
+  if (!knowledge.language.name.empty()) rows.push_back({paint(Tone::dim, "language"), knowledge.language.name});
+  for (const auto& entry : entries) {
+    const std::string kind = text_at(entry, "kind");
+    const std::string about = field(entry, "used") == false
+                                  ? "not used, as it requires " + join(strings_at(entry, "requires"), ", ")
+                                  : text_at(entry, "description");
+    rows.push_back({paint(Tone::dim, kind), one_line((kind == "command" ? "/" : "") + text_at(entry, "name")),
+                    shorten(one_line(about), 100)});
+  }
+  for (const auto& hook : knowledge.settings.hooks)
+    rows.push_back({paint(Tone::dim, "hook"), one_line(hook.name), shorten(one_line(hook.run), 100)});
+  run.print({{"language", knowledge.language.name}, {"entries", entries}, {"problems", knowledge.problems}},
+            columns(rows) + problem_lines(knowledge.problems));
+  return knowledge.problems.empty() ? 0 : 1;
+}
+
+Result<int> index_knowledge(const KnowledgeRun& run) {
+  TRY(run.project.require_trust());
+  run.knowledge.report_problems(run.project.context);
+  const IndexReport report = TRY(run.knowledge.search->update(run.project.context, run.given.afresh));
+  run.print({{"documents", report.counts.documents},
+             {"passages", report.counts.passages},
+             {"embedded", report.embedded},
+             {"problems", report.problems}},
+            problem_lines(report.problems) + describe_index(report) + ".\n");
+  return report.problems.empty() ? 0 : 1;
+}
+
+Result<int> change_store(Result<> (DocumentStore::*change)(const std::string&) const, const KnowledgeRun& run) {
+  for (const auto& typed : run.given.words) {
+    const std::string source = TRY(document_source(run.project, run.invocation.folder, typed));
+    TRY((run.knowledge.search->store().*change)(source));
+  }
+  return index_knowledge(run);
+}
+
+Result<int> search_knowledge(const KnowledgeRun& run) {
+  using enum SearchQuery::By;
+  const KnowledgeArguments& given = run.given;
+  const SearchQuery query{run.project.secrets().mask(join(given.words, " ")), static_cast<std::size_t>(given.count),
+                          given.by == "both"       ? both
+                          : given.by == "keywords" ? keywords
+                                                   : meaning,
+                          true};
+  if (query.count > most_passages) return fail(Fault::bad_input, "--count can be at most {}", most_passages);
+  TRY(run.project.require_trust());
+  DocSearch& search = *run.knowledge.search;
+  // A search alone would pass over vectors that are mostly missing, and say nothing of it.
+  const auto updated = query.by == keywords ? Result<IndexReport>() : search.update(run.project.context);
+  if (!updated && (query.by == meaning || updated.error().fault == Fault::cancelled))
+    return std::unexpected(updated.error());
+  if (!updated) search.rest_meaning(updated.error(), run.project.context);
+  const auto passages = TRY(search.find(query, run.project.context));
+  Json found = Json::array();
+  for (const auto& each : passages) {
+    found.push_back({{"source", each.source},
+                     {"first_line", each.first_line},
+                     {"last_line", each.last_line},
+                     {"heading", each.heading},
+                     {"text", each.text}});
+  }
+  run.print(found, passages.empty() ? "Nothing was found.\n" : list_passages(passages));
+  return passages.empty() ? 1 : 0;
+}
+
+Result<int> run_on_knowledge(const KnowledgeArguments& given, const Invocation& invocation,
+                             const std::function<Result<int>(const KnowledgeRun&)>& work) {
+  Console console(invocation, stderr);
+  Caller caller = console.caller();
+  caller.sink = [show = caller.sink](const Event& event) {
+    if (event.kind != "index.progress") return show(event);
+    const auto text = fmt::format("embedding {} of {}", number_at(event.data, "done"), number_at(event.data, "total"));
+    show({"progress", "", {{"text", text}}});
+  };
+  const auto project = TRY(Project::open(caller));
+  const auto knowledge = TRY(open_knowledge(*project));
+  return work({given, invocation, *project, *knowledge, console});
+}
+
+}  // namespace
+
+CommandSpec starter_command() {
+  const auto run = [](const Invocation& invocation) -> Result<int> {
+    const Console console(invocation);
+    const auto project = TRY(Project::open(console.caller()));
+    const Strings written = TRY(lay_out_starter(*project));
+    std::string text =
+        fmt::format("{} {}\n", paint(Tone::good, "✓"), written.empty() ? "The starter files are all there." : "Wrote");
+    for (const auto& name : written) text += fmt::format("  {}\n", name);
+    if (!written.empty()) text += "Edit them, or have the agent fill them in: korun -- /describe\n";
+    if (!project->store.initialised()) text += "Tickets and the queue are set up by another command: korun --init\n";
+    write_out(text);
+    return 0;
+  };
+  return {"init", "Write AGENTS.md and starter rules, snippets and commands in .kodrun/", {}, run};
+}
+
+CommandSpec knowledge_command() {
+  const auto given = std::make_shared<KnowledgeArguments>();
+  const auto running = [given](auto work) {
+    return [given, work](const Invocation& invocation) { return run_on_knowledge(*given, invocation, work); };
+  };
+  const Option format{"--format", &given->format, "How to print it (default: text)", {"text", "json"}};
+  const Option query{"query", &given->words, "Words, or a question", {}, true};
+  const Option count{"-k,--count", &given->count, "How many passages (default: rag.top_k)"};
+  const Option by{"--by", &given->by, "What ranks them (default: both)", {"both", "keywords", "meaning"}};
+  const Option afresh{"--force", &given->afresh, "Embed everything again"};
+  const Option paths{"path", &given->words, "Files or folders of the project", {}, true};
+  const Option sources{"source", &given->words, "Paths that were added, or URLs of fetched pages", {}, true};
+  return {.name = "knowledge",
+          .help = "List and check the project's rules, snippets and skills, or search its documents",
+          .subcommands =
+              {{"list", "List what the agent is given, and what is wrong with it", {format}, running(list_knowledge)},
+               {"search", "Search the rules and documents", {query, count, by, format}, running(search_knowledge)},
+               {"index", "Bring the search index up to date", {afresh, format}, running(index_knowledge)},
+               {"add",
+                "Make more documents searchable",
+                {paths, format},
+                running(std::bind_front(change_store, &DocumentStore::add))},
+               {"forget",
+                "Stop searching them",
+                {sources, format},
+                running(std::bind_front(change_store, &DocumentStore::forget))}},
+          .default_subcommand = "list"};
+}
+
+}  // namespace korun

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "faces/cli/command.hpp"
+#include "ops/chat/chat.hpp"
+
+namespace korun {
+
+// A chat in plain lines, read from a terminal, until /exit or the end of input.
+Result<> run_line_chat(const Invocation& invocation, ChatSetup setup, bool verbose);
+
+}  // namespace korun

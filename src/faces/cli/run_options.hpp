@@ -1,0 +1,12 @@
+#pragma once
+
+#include "faces/cli/command.hpp"
+#include "ops/runs/work.hpp"
+
+// What `--queue` and `auto` share.
+namespace korun {
+
+std::vector<Option> run_options(RunRequest& request);
+Result<int> run_until_idle_and_summarise(const Invocation& invocation, const RunRequest& request);
+
+}  // namespace korun

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "project/project.hpp"
+
+// koru's integrations: operations by name, with a JSON object in and out.
+namespace korun {
+
+// {id, title, methods, cli_equivalent} for each.
+Json list_integrations();
+// The method "run" stands for an integration's first.
+Result<Json> invoke_integration(const Caller& caller, const std::string& id, const std::string& method,
+                                const Json& body);
+
+}  // namespace korun

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "faces/http/route.hpp"
+
+namespace korun {
+
+// OpenAPI 3.1. `on_loopback` decides which routes are said to need the token.
+Json describe_routes(const Routes& routes, bool on_loopback);
+
+}  // namespace korun

@@ -1,0 +1,195 @@
+// koru's routes that describe the project and change its switches.
+#include "compat/runtime_context.hpp"
+#include "compat/topology_switches.hpp"
+#include "config/version.hpp"
+#include "domain/control.hpp"
+#include "faces/http/routes.hpp"
+#include "ops/runs/autonomous.hpp"
+#include "ops/runs/brief.hpp"
+#include "ops/runs/live_attempts.hpp"
+#include "ops/runs/replay.hpp"
+#include "ops/setup/configuring.hpp"
+#include "util/formats/url.hpp"
+
+namespace korun {
+namespace {
+
+using Given = RouteParameter::Type;
+
+constexpr std::size_t longest_served_trace = 10'000;
+
+Json given_or_null(const RouteCall& call, std::string_view name) { return field(call.input, name); }
+
+WebResponse serve_state(const Serving& serving, const RouteCall& call) {
+  const Path& folder = call.caller.folder;
+  const Json project = {{"path", folder.string()}, {"name", folder.filename().string()}};
+  return json_reply({{"ok", true},
+                     {"project", project["path"]},
+                     {"name", project["name"]},
+                     {"version", korun_version()},
+                     {"may_change", call.has_token},
+                     {"loop_running", is_loop_running(folder)},
+                     {"host", serving.address.host},
+                     {"port", serving.address.port},
+                     {"lan", !serving.address.on_loopback},
+                     {"urls", {serving.address.base() + "/"}},
+                     {"default_project", project["path"]},
+                     {"projects", Json::array({project})},
+                     {"queue_name", serving.queue.empty() ? "default" : serving.queue}});
+}
+
+Result<WebResponse> serve_context(const Serving& serving, const RouteCall& call) {
+  const auto project = TRY(Project::open(call.caller));
+  const Json more = {{"dashboard_project", project->folder.string()}};
+  return text_reply(TRY(brief_as_json(*project, {call.text("ticket"), serving.queue}, more)), "application/json");
+}
+
+Result<WebResponse> serve_handoff(const Serving& serving, const RouteCall& call) {
+  const auto project = TRY(Project::open(call.caller));
+  return text_reply(brief_as_markdown(TRY(make_brief(*project, {call.text("ticket"), serving.queue}))),
+                    "text/markdown");
+}
+
+Result<WebResponse> serve_topology(const RouteCall& call) {
+  std::vector<TopologySwitch> switches;
+  Json saved = Json::array();
+  for (const auto& section : call.request.method == "GET" ? Strings() : Strings{"components", "pipelines"}) {
+    for (const auto& [id, enabled] : field(call.input, section).items()) {
+      if (!enabled.is_boolean()) return fail(Fault::bad_input, "{}.{} must be true or false", section, id);
+      switches.push_back({section, id, enabled == true});
+      saved.push_back({{"kind", section.substr(0, section.size() - 1)}, {"id", id}, {"enabled", enabled}});
+    }
+  }
+  if (call.request.method != "GET" && saved.empty())
+    return fail(Fault::bad_input, "nothing to change: give components or pipelines");
+  Json topology = TRY(project_topology(call.caller, switches)).describe();
+  if (!saved.empty()) topology["saved"] = saved;
+  return json_reply(topology);
+}
+
+Result<WebResponse> serve_trace(const RouteCall& call) {
+  const std::size_t asked = call.count("limit", default_trace_limit);
+  const std::size_t limit = asked == 0 ? longest_served_trace : std::min(asked, longest_served_trace);
+  const Trace trace = TRY(read_trace(
+      call.caller, {call.text("corr"), call.text("ticket"), call.text("kind"), 0, limit, call.flag("commands", true)}));
+  const auto records = trace.records();
+  Strings compact;
+  Strings dsl;
+  std::ranges::transform(records, std::back_inserter(compact), to_compact);
+  std::ranges::transform(records, std::back_inserter(dsl), to_dsl);
+  const Json filters = {
+      {"corr", given_or_null(call, "corr")}, {"ticket", given_or_null(call, "ticket")}, {"limit", limit}};
+  return compact_reply({{"project", trace.folder.string()},
+                        {"count", records.size()},
+                        {"filters", filters},
+                        {"path", to_path(records)},
+                        {"events", trace.envelopes},
+                        {"compact", compact},
+                        {"dsl", dsl}});
+}
+
+// What each cycle came to, and what stood in its way.
+Result<WebResponse> serve_decisions(const RouteCall& call) {
+  std::map<double, Json> by_sequence;
+  for (const char* kind : {"autonomy.summary", "autonomy.blocker"}) {
+    for (const auto& envelope : TRY(read_trace(call.caller, {.kind = kind})).envelopes) {
+      const TraceRecord record = TraceRecord::of(envelope);
+      Json decision = record.data;
+      decision.update({{"at", record.time}, {"cycle", field(field(envelope, "payload"), "cycle")}});
+      if (record.kind == "autonomy.blocker") decision["blocked_by"] = field(record.data, "name");
+      by_sequence[number_at(envelope, "sequence")] = std::move(decision);
+    }
+  }
+  Json decisions = Json::array();
+  for (auto& [sequence, decision] : by_sequence) decisions.push_back(std::move(decision));
+  return json_reply({{"project", call.caller.folder.string()}, {"decisions", decisions}});
+}
+
+WebResponse serve_interfaces(const RouteCall& /*call*/) {
+  Json interfaces = Json::array();
+  for (const auto& each : control_interfaces()) {
+    interfaces.push_back({{"id", each.id},
+                          {"surface", each.surface},
+                          {"transport", each.transport},
+                          {"authority", each.authority},
+                          {"verification", {{"mode", each.verification}}}});
+  }
+  return json_reply({{"schema", "koru.interface-registry/v1"}, {"interfaces", interfaces}});
+}
+
+Result<WebResponse> serve_attempts(const RouteCall& call) {
+  Json attempts = Json::array();
+  for (const auto& each : TRY(live_attempts(call.caller))) {
+    attempts.push_back({{"ticket", each.ticket},
+                        {"name", each.name},
+                        {"lane", each.lane},
+                        {"number", each.number},
+                        {"started_at", each.started_at},
+                        {"progress", each.progress},
+                        {"output", each.output}});
+  }
+  return compact_reply({{"attempts", attempts}});
+}
+
+Result<WebResponse> serve_runtime_context(const RouteCall& call) {
+  return json_reply(TRY(runtime_context(call.caller)));
+}
+
+Result<WebResponse> serve_defaults(const RouteCall& call) {
+  const Path file = call.caller.folder / dashboard_defaults_file;
+  DashboardDefaults request;
+  for (const char* key : {"ide", "queue_name", "serve"}) {
+    if (call.input.contains(key)) request.values[key] = call.input[key];
+  }
+  if (call.input.contains("dotenv")) return fail(Fault::bad_input, "the server does not write .env; use an editor");
+  const bool saves = call.request.method != "GET";
+  if (saves) TRY(change_dashboard_defaults(call.caller, request));
+  const Json saved = TRY(saved_dashboard_defaults(call.caller.folder));
+  return json_reply(
+      {{"ok", true}, {"path", file.string()}, {"exists", path_exists(file)}, {"config", saved}, {"saved", saves}});
+}
+
+WebResponse serve_variables(const RouteCall& /*call*/) {
+  Json keys = Json::array();
+  for (const auto& [name, value] : own_environment()) {
+    if (!name.starts_with("KORU")) continue;
+    keys.push_back({{"name", name}, {"env_value", is_secret_name(name) ? "<redacted>" : without_credentials(value)}});
+  }
+  return json_reply({{"ok", true}, {"keys", keys}});
+}
+
+}  // namespace
+
+Routes project_routes(const Serving& serving) {
+  const auto health = [](const RouteCall&) {
+    return json_reply({{"ok", true}, {"status", "ok"}, {"version", korun_version()}});
+  };
+  return {{"GET", "/health", "Whether the server is up", {}, health},
+          {"GET", "/api/dashboard", "The server and its project", {}, std::bind_front(serve_state, serving)},
+          {"GET", "/api/context", "The brief", {{"ticket"}}, std::bind_front(serve_context, serving)},
+          {"GET", "/api/handoff", "The brief, as Markdown", {{"ticket"}}, std::bind_front(serve_handoff, serving)},
+          {"GET", "/api/topology", "What is switched on", {}, serve_topology},
+          {"POST",
+           "/api/topology",
+           "Switch components and pipelines, all or none",
+           {{"components", Given::map}, {"pipelines", Given::map}},
+           serve_topology},
+          {"GET",
+           "/api/observe/trace",
+           "The last events of the journal that match, at most 10,000",
+           {{"corr"}, {"ticket"}, {"kind"}, {"limit", Given::integer}, {"commands", Given::flag}},
+           serve_trace},
+          {"GET", "/api/autonomy/trace", "What the last cycles came to", {}, serve_decisions},
+          {"GET", "/api/interfaces", "The ways in which korun acts", {}, serve_interfaces},
+          {"GET", "/api/attempts", "Running attempts, with their output", {}, serve_attempts},
+          {"GET", "/api/runtime-context", "Services, packages and pipelines", {}, serve_runtime_context},
+          {"GET", "/api/config", "The defaults in .koru/config.json", {}, serve_defaults},
+          {"POST",
+           "/api/config",
+           "Change those defaults",
+           {{"ide"}, {"queue_name"}, {"serve", Given::map}},
+           serve_defaults},
+          {"GET", "/api/env-config", "The server's KORU variables", {}, serve_variables, Route::Token::always}};
+}
+
+}  // namespace korun

@@ -1,0 +1,152 @@
+#include "faces/mcp/mcp_server.hpp"
+
+#include "agent/rpc/mcp_versions.hpp"
+#include "agent/rpc/transport.hpp"
+#include "config/version.hpp"
+#include "faces/mcp/event_text.hpp"
+#include "faces/mcp/mcp_tools.hpp"
+#include "faces/mcp/stdio_server.hpp"
+#include "faces/mcp/ticket_jobs.hpp"
+
+namespace korun {
+namespace {
+
+constexpr std::size_t most_call_notices = 20;
+constexpr int listing_lasts_ms = 3'600'000;
+constexpr const char* mcp_instructions =
+    "korun keeps this project's tickets and accepts only work that it has verified. Read koru_brief, set the ticket "
+    "to in_progress with koru_update_ticket, make the change, check it with koru_judge_working_tree, then set it done.";
+
+// Editors show this name, and koru's users have it in their prompts.
+Json server_information() { return {{"name", "koru"}, {"title", "korun"}, {"version", korun_version()}}; }
+
+Json mcp_greeting() { return {{"capabilities", {{"tools", Json::object()}}}, {"instructions", mcp_instructions}}; }
+
+// Hears the events of one call, from any thread: notices for its result, and progress if the client wants that.
+class CallListener {
+ public:
+  CallListener(RpcPeer& peer, Json token) : peer_(peer), token_(std::move(token)) {}
+
+  void hear(const Event& event) {
+    const std::scoped_lock lock(mutex_);
+    if (event.kind == "notice" && notices_.size() < most_call_notices) add_missing_notice(text_at(event.data, "text"));
+    const std::string message = event.kind == "progress" ? activity_in(event) : join(remark_lines(event), "\n");
+    if (token_.is_null() || message.empty()) return;
+    std::ignore = peer_.notify("notifications/progress",
+                               {{"progressToken", token_}, {"progress", ++steps_}, {"message", message}}, {});
+  }
+
+  // Once the call has ended.
+  const Strings& notices() const { return notices_; }
+
+ private:
+  void add_missing_notice(const std::string& text) {
+    if (!has(notices_, text)) notices_.push_back(text);
+  }
+
+  RpcPeer& peer_;
+  Json token_;
+  std::mutex mutex_;  // guards the rest, and keeps the steps in order
+  Strings notices_;
+  int steps_ = 0;
+};
+
+Json tool_result(const Result<Json>& outcome, const Strings& notices, const Secrets& secrets) {
+  Json body = outcome ? *outcome : Json(printable(outcome.error().message));
+  if (body.is_object() && !notices.empty()) body["notices"] = notices;
+  for (const auto& notice : body.is_string() ? notices : Strings()) body.get_ref<std::string&>() += "\nnote: " + notice;
+  secrets.mask_strings_in(body);
+  const Json block = {{"type", "text"}, {"text", body.is_string() ? body : Json(dump_json(body))}};
+  return {{"content", Json::array({block})}, {"isError", !outcome}};
+}
+
+class McpServer {
+ public:
+  McpServer(Path folder, RpcPeer& peer, std::stop_token stop)
+      : folder_(std::move(folder)), peer_(peer), stop_(std::move(stop)) {}
+
+  RpcReply serve(const std::string& method, const Json& params) {
+    const std::string version = text_at(field(params, "_meta"), mcp_version_key);
+    if (!version.empty() && version != stateless_version && !has(handshake_versions, version)) {
+      return RpcReply::refusal(RpcCode::unknown_version, "korun does not speak this version of MCP",
+                               {{"supported", Json::array({stateless_version})}, {"requested", version}});
+    }
+    const bool stateless = version == stateless_version || method == "server/discover";
+    if (method == "tools/call") return start_call(params, stateless);
+    if (method == "ping") return finished(Json::object(), stateless);
+    Json result = mcp_greeting();
+    if (method == "initialize") {
+      const std::string asked = text_at(params, "protocolVersion");
+      result["protocolVersion"] = has(handshake_versions, asked) ? asked : handshake_versions[0];
+      result["serverInfo"] = server_information();
+      return finished(result, false);
+    }
+    if (method == "server/discover") {
+      result["supportedVersions"] = Json::array({stateless_version});
+    } else if (method == "tools/list") {
+      result = {{"tools", Json::array()}};
+      for (const auto& tool : served_tools()) result["tools"].push_back(tool.listing);
+    } else {
+      return fail(Fault::missing, "korun does not offer '{}'", shorten(method, 100));
+    }
+    if (stateless) result.update({{"ttlMs", listing_lasts_ms}, {"cacheScope", "public"}});
+    return finished(std::move(result), stateless);
+  }
+
+ private:
+  static Result<Json> finished(Json result, bool stateless) {
+    if (!stateless) return result;
+    result["resultType"] = "complete";
+    result["_meta"]["io.modelcontextprotocol/serverInfo"] = server_information();
+    return result;
+  }
+
+  RpcReply start_call(const Json& params, bool stateless) {
+    const std::string name = text_at(params, "name");
+    const auto& tools = served_tools();
+    const auto tool = std::ranges::find(tools, name, &ServedTool::name);
+    if (tool == tools.end()) {
+      const auto unknown = fail("there is no tool '{}'; tools/list names them", shorten(name, 100));
+      return finished(tool_result(unknown, {}, {}), stateless);
+    }
+    if (!tool->slow) return finished(call(*tool, params, stop_), stateless);
+    return RpcReply::later([this, tool, params, stateless](const std::stop_token& stop) {
+      Json result = call(*tool, params, stop);
+      // MCP wants no answer to a request that was cancelled.
+      return stop.stop_requested() ? RpcReply() : RpcReply(finished(std::move(result), stateless));
+    });
+  }
+
+  Json call(const ServedTool& tool, const Json& params, const std::stop_token& stop) {
+    const Json& given = field(params, "arguments");
+    const Path folder = real_path(folder_ / text_at(given, "project_root"));
+    CallListener listener(peer_, field(field(params, "_meta"), "progressToken"));
+    const auto outcome = [&]() -> Result<Json> {
+      const Json arguments = TRY(tool.checked(given));
+      if (!is_folder(folder)) return fail(Fault::bad_input, "project_root {} is not a folder", folder.string());
+      for (const auto& [key, reason] : tool.unheeded.items()) {
+        if (arguments.contains(key))
+          listener.hear(
+              {"notice", "", {{"text", fmt::format("{} has no effect: {}", key, reason.get<std::string>())}}});
+      }
+      return tool.run({{folder, stop, std::bind_front(&CallListener::hear, &listener)}, arguments, jobs_});
+    }();
+    const auto project = Project::open({folder});
+    return tool_result(outcome, listener.notices(), project ? (*project)->secrets() : Secrets::from_environment());
+  }
+
+  Path folder_;
+  RpcPeer& peer_;
+  std::stop_token stop_;
+  TicketJobs jobs_;
+};
+
+}  // namespace
+
+Result<> serve_mcp(const Path& folder, const std::stop_token& stop) {
+  StdioServer stdio("notifications/cancelled", stop);
+  McpServer server(folder, stdio.peer(), stop);
+  return stdio.run(std::bind_front(&McpServer::serve, &server), StdioServer::AtEnd::finish_work);
+}
+
+}  // namespace korun

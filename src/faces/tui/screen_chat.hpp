@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ops/chat/chat.hpp"
+
+namespace korun {
+
+// A chat on the full screen, until the user leaves. It takes the place of the caller's sink. Gives the conversation's
+// name, or nothing if it is not saved, as nothing was said.
+Result<std::string> run_screen_chat(Caller caller, ChatSetup setup, bool verbose);
+
+}  // namespace korun

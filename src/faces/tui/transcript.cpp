@@ -1,0 +1,168 @@
+#include "faces/tui/transcript.hpp"
+
+#include "faces/tui/markdown.hpp"
+
+namespace korun {
+namespace {
+
+using BlockKind = TranscriptBlock::Kind;
+
+constexpr std::size_t output_block_bytes = 8000;
+
+// These follow one another without a blank line.
+bool is_compact(BlockKind kind) {
+  return kind == BlockKind::call || kind == BlockKind::remarks || kind == BlockKind::output;
+}
+
+// A ticket, a step or a sub-agent; empty for the chat's own agent.
+std::string caller_of(const Event& event) { return event.ticket + text_at(event.data, "agent"); }
+
+}  // namespace
+
+TranscriptView::TranscriptView(std::vector<Remark> heading, bool verbose)
+    : heading_(std::move(heading)), verbose_(verbose) {
+  begin_conversation();
+}
+
+void TranscriptView::begin_conversation() {
+  entries_.clear();
+  streams_.clear();
+  awaited_.clear();
+  top_.reset();
+  last_kind_ = BlockKind::prose;
+  add({.remarks = heading_});
+  last_kind_ = BlockKind::prose;
+}
+
+void TranscriptView::add(TranscriptBlock block) {
+  const bool belongs_to_last = block.kind == BlockKind::edit || (block.is_detail && block.kind != BlockKind::prose);
+  block.after_gap = !belongs_to_last && !(is_compact(block.kind) && is_compact(last_kind_));
+  if (!block.is_detail) {
+    last_kind_ = block.kind;
+    reading_.reset();
+  }
+  entries_.push_back({std::move(block)});
+}
+
+TranscriptBlock& TranscriptView::changing(std::size_t entry) {
+  entries_[entry].laid_out_for = {};
+  return entries_[entry].block;
+}
+
+void TranscriptView::add_prose(const std::string& ticket, const std::string& piece, bool is_detail) {
+  const TranscriptBlock blank{.kind = BlockKind::prose, .title = ticket, .is_detail = is_detail};
+  if (!streams_.contains(ticket)) {
+    if (trim(piece).empty()) return;
+    streams_[ticket] = entries_.size();
+    add(blank);
+  }
+  TranscriptBlock* open = &changing(streams_[ticket]);
+  open->text += piece;
+  if (!piece.contains('\n')) return;
+  const std::string whole = std::move(open->text);
+  std::string_view rest = whole;
+  while (const auto cut = markdown_cut(rest, open->fence)) {
+    open->text = rest.substr(0, cut->at);
+    rest.remove_prefix(cut->at);
+    streams_[ticket] = entries_.size();
+    open = &entries_.emplace_back(blank).block;
+    open->fence = cut->fence;
+    open->after_gap = !cut->mid_block;
+  }
+  open->text = rest;
+}
+
+void TranscriptView::add_output(const std::string& text) {
+  for (const auto line : split_lines(text)) {
+    const TranscriptBlock& last = entries_.back().block;
+    if (last.kind != BlockKind::output || last.text.size() > output_block_bytes) add({BlockKind::output});
+    // A progress bar writes its line again and again, and only the last counts.
+    changing(entries_.size() - 1).text.append(line.substr(line.rfind('\r') + 1)) += '\n';
+  }
+}
+
+void TranscriptView::add_result(const Event& event) {
+  auto& calls = awaited_[caller_of(event)];
+  if (calls.empty()) return;
+  TranscriptBlock& call = changing(calls.front());
+  calls.pop_front();
+  call.succeeded = field(event.data, "ok") == true;
+  call.text = text_at(event.data, "text");
+}
+
+void TranscriptView::show(const Event& event) {
+  const std::string& kind = event.kind;
+  const std::string text = text_at(event.data, "text");
+  const bool is_detail = !event.ticket.empty() && kind.starts_with("agent.");
+  if (kind == "agent.text") return add_prose(event.ticket, text, is_detail);
+  if (kind == "agent.usage" || kind == "agent.call" || kind == "agent.message") streams_.erase(event.ticket);
+  if (kind == "agent.reset") return begin_conversation();
+  if (kind == "agent.output") return add_output(text);
+  if (kind == "agent.result") return add_result(event);
+  if (kind == "agent.prompt") {
+    awaited_.clear();
+    follow_end();
+    add({BlockKind::prompt, head_and_tail(text, output_block_bytes)});
+  } else if (kind == "agent.message" || kind == "agent.diff") {
+    const std::size_t start = entries_.size();
+    if (kind == "agent.diff") add({.kind = BlockKind::diff, .text = text, .is_detail = is_detail});
+    if (kind == "agent.message") add_prose(event.ticket, text, is_detail);
+    streams_.erase(event.ticket);
+    if (!is_detail && entries_[start - 1].block.kind == BlockKind::prompt) reading_ = start - 1;
+  } else if (kind == "agent.edit") {
+    add({.kind = BlockKind::edit, .text = text, .is_detail = is_detail});
+  } else if (kind == "agent.call") {
+    const std::string caller = caller_of(event);
+    awaited_[caller].push_back(entries_.size());
+    const std::string whose = caller.empty() ? "" : " (" + caller + ")";
+    add({.kind = BlockKind::call, .title = text_at(event.data, "summary") + whose, .is_detail = is_detail});
+  } else if (auto remarks = remarks_on(event, true); !remarks.empty()) {
+    if (kind == "agent.usage") remarks.front().front().text = trim(remarks.front().front().text);
+    add({.remarks = std::move(remarks), .is_detail = is_detail || (kind == "agent.usage" && !verbose_)});
+  }
+}
+
+void TranscriptView::end_work() {
+  streams_.clear();
+  if (reading_ && !top_) top_ = Place{*reading_};
+  reading_.reset();
+}
+
+const StyledLines& TranscriptView::lines_of(std::size_t entry) {
+  Entry& shown = entries_[entry];
+  if (const std::pair wanted(width_, full_); std::exchange(shown.laid_out_for, wanted) != wanted)
+    shown.lines = shown.block.lines(width_, full_);
+  return shown.lines;
+}
+
+TranscriptView::Place TranscriptView::moved(Place place, int rows) {
+  const auto height_of = [&](std::size_t entry) { return static_cast<int>(lines_of(entry).size()); };
+  // The width may have changed since the place was found.
+  if (place.entry < entries_.size()) place.line = std::min(place.line, height_of(place.entry));
+  place.line += rows;
+  while (place.line < 0 && place.entry > 0) place.line += height_of(--place.entry);
+  while (place.entry < entries_.size() && place.line >= height_of(place.entry)) place.line -= height_of(place.entry++);
+  place.line = std::max(place.line, 0);
+  return place;
+}
+
+void TranscriptView::scroll(int rows) {
+  top_ = moved(top_ ? *top_ : last_top(), rows);
+  if (*top_ >= last_top()) top_.reset();
+}
+
+StyledLines TranscriptView::rows(int width, int height) {
+  width_ = width;
+  height_ = height;
+  if (top_) scroll(0);
+  StyledLines shown;
+  for (Place at = top_ ? *top_ : last_top(); at.entry < entries_.size() && std::ssize(shown) < height;
+       at = {at.entry + 1}) {
+    const StyledLines& lines = lines_of(at.entry);
+    for (; at.line < std::ssize(lines) && std::ssize(shown) < height; ++at.line) shown.push_back(lines[at.line]);
+  }
+  shown.resize(height);
+  return shown;
+}
+
+}  // namespace korun

@@ -1,0 +1,95 @@
+#include "land/in_place.hpp"
+
+#include "util/os/record.hpp"
+#include "verify/judge.hpp"
+#include "workspace/stamps.hpp"
+
+namespace korun {
+namespace {
+
+constexpr int start_version = 1;
+
+Path start_file(const Path& state, const std::string& id) {
+  return state / "started" / (sha256_hex(id).substr(0, 16) + ".json");
+}
+
+Result<std::optional<Blob>> blob_at_head(const Site& site, const std::string& path, const Scope& scope) {
+  const Path& root = site.repository.root;
+  const std::string entry = TRY(ask_git(root, {{"--literal-pathspecs", "ls-tree", "HEAD", "--", path}}, scope));
+  if (!entry.contains(" blob ")) return std::nullopt;
+  const std::string bytes = TRY(run_git(root, {{"cat-file", "--filters", "HEAD:" + path}}, scope)).out;
+  const ObjectId id = TRY(site.objects.put("blob", bytes));
+  return Blob{static_cast<FileMode>(std::strtoul(entry.c_str(), nullptr, 8)), id};
+}
+
+Result<Tree> without_uncommitted(const RunEnv& run_env, const Tree& now, const Scope& scope) {
+  const Site& site = run_env.env.site;
+  const Repository& repository = site.repository;
+  // Before the first commit, there is nothing to compare with.
+  if (TRY(resolve_commit(repository, "HEAD", scope)).empty()) return Tree::make(site.objects, {}, {});
+  const GitCall status{
+      {"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules", "--", "."}};
+  const std::string listed = TRY(run_git(repository.project, status, scope)).out;
+  // Nobody can tell who changed these, so they are taken to be the user's.
+  const Globs users_own(run_env.env.policy.forbidden_paths);
+  std::map<std::string, std::optional<Blob>> committed;
+  for (const auto line : split(listed, '\0')) {
+    const std::string path(line.substr(3));
+    if (is_own_file(repository, path) || users_own.match(in_project(repository, path))) continue;
+    committed[path] = line.starts_with("??") ? std::nullopt : TRY(blob_at_head(site, path, scope));
+  }
+  Patch patch;
+  for (const auto& [path, blob] : committed) patch.push_back({path, now.find(path), blob});
+  return now.with(site.objects, patch);
+}
+
+}  // namespace
+
+Result<> note_start(const RunEnv& run_env, const std::string& id, const Context& context) {
+  const Path file = start_file(run_env.env.site.state, id);
+  if (path_exists(file)) return {};
+  const std::string tree = hex_of(TRY(run_env.checkout.snapshot(context)).tree.id());
+  return write_record(file, start_version, {{"ticket", id}, {"tree", tree}}, Durability::cached);
+}
+
+bool has_start(const Path& state, const std::string& id) { return path_exists(start_file(state, id)); }
+
+Result<> forget_start(const Path& state, const std::string& id) { return remove_tree(start_file(state, id)); }
+
+Result<Tree> tree_at_start(const RunEnv& run_env, const std::string& id, const Tree& now, const Context& context) {
+  const Site& site = run_env.env.site;
+  const Json record = TRY(read_record(start_file(site.state, id), start_version));
+  const auto started = Tree::load(site.objects, object_id_from_hex(text_at(record, "tree")));
+  return started ? started : without_uncommitted(run_env, now, context);
+}
+
+// A finding that has gone says nothing about whether a task was done, so only tests and builds count.
+Target turned_green(const ProjectEnv& env, const Reports& before, const Snapshot& after, const Context& context) {
+  Target target;
+  for (const auto& report : before) {
+    for (const auto& item : report.items) {
+      const Aim aim = Aim::at(report.gate, item);
+      if (item.red() && item.kind != Item::Kind::finding && !has(target, aim)) target.push_back(aim);
+    }
+  }
+  const Reports now = target.empty() ? Reports() : run_all_gates(env, after, context).value_or(Reports());
+  std::erase_if(target, [&](const Aim& aim) {
+    const Report& report = report_of(now, aim.gate);
+    return report.gate.empty() ||
+           standing_of(aim, report_of(before, aim.gate), report, {}).state != Standing::State::green;
+  });
+  return target;
+}
+
+Result<Candidate> judge_in_place(const RunEnv& run_env, Job job, const Tree& before, const Context& context) {
+  Candidate candidate{.patch = difference_between(before, job.snapshot.tree)};
+  job.snapshot.tree = before;
+  const Baseline baseline = TRY(take_baseline(run_env.env, job, context));
+  TRY(judge(run_env.env, job, baseline, candidate, context));
+  if (candidate.patch.empty() && !baseline.red.empty())
+    candidate.verdict = {.code = "target-red",
+                         .reason = "nothing has changed, and " + describe(baseline.red) + " still fails"};
+  return candidate;
+}
+
+}  // namespace korun

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "land/run_env.hpp"
+#include "verify/baseline.hpp"
+
+namespace korun {
+
+struct Landing {
+  enum class Ending {
+    landed,      // and its ticket is closed
+    not_needed,  // the checkout has been fixed meanwhile
+    outdated,    // it conflicts with the checkout as it is now, or is refused there
+    refused,     // a worker let it pass, and on the same snapshot it does not
+    held,        // it needs a person
+    withdrawn,   // someone has moved the ticket on
+  };
+  Ending ending;
+  std::string reason;
+};
+
+// Why git stands in the way of a change that nobody has accepted; empty if it does not. The checkout may be on another
+// branch by now, or a file may be in a stash, which could not be popped over the change.
+Result<std::string> obstacle_in_git(const Site& site, const StoredCandidate& stored, const Scope& scope);
+
+// Fault::conflict if git has put the change aside, in a stash or on another branch, where undo cannot reach it. `back`
+// is what undo would do to the checkout.
+Result<> require_in_checkout(const Site& site, const StoredCandidate& stored, const Patch& back, const Scope& scope);
+
+// Lands one candidate at a time, across threads and processes. If the checkout is not what `stored` was judged
+// against, it is merged and judged again, and `stored` is updated. One that a worker made or the user accepted is
+// always judged again, and for the second only a refusal stops it. The ticket changes only if it lands.
+Result<Landing> land(const RunEnv& run_env, const Ticket& ticket, Job job, StoredCandidate& stored,
+                     AttemptRecord::Outcome as, const Context& context);
+
+// Takes back that ticket's change alone. Fault::conflict, naming the file, if it has been built upon.
+Result<StoredCandidate> undo_landing(const RunEnv& run_env, const std::string& id, const Context& context);
+
+}  // namespace korun

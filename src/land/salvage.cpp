@@ -1,0 +1,29 @@
+#include "land/salvage.hpp"
+
+#include "land/own_changes.hpp"
+#include "workspace/sandbox/slot.hpp"
+
+namespace korun {
+
+bool left_work_behind(const Path& state) {
+  return Slot::any_occupied(state) || EditLog::any_in(state) ||
+         std::ranges::any_of(names_in(state), [](const auto& name) { return name.starts_with("intent."); });
+}
+
+Result<> salvage_partial_work(const RunEnv& run_env, const Context& context) {
+  const Site& site = run_env.env.site;
+  for (const auto& [id, patch] : TRY(Slot::salvage(site, run_env.env.sandbox, context))) {
+    const Verdict unjudged{.code = "interrupted", .reason = "korun was killed before the lane had finished"};
+    const StoredCandidate stored =
+        TRY(store_candidate(site.state, {.candidate = {.patch = patch, .verdict = unjudged}}));
+    const auto updated = update_work(run_env.store, id, [&](Ticket&, WorkHistory& history) {
+      const auto last =
+          std::ranges::find(history.attempts.rbegin(), history.attempts.rend(), "interrupted", &AttemptRecord::code);
+      if (last != history.attempts.rend()) last->candidates.push_back(stored.id);
+    });
+    if (!updated && updated.error().fault != Fault::missing) return std::unexpected(updated.error());
+  }
+  return salvage_own_changes(run_env, context);
+}
+
+}  // namespace korun

@@ -1,2 +1,0 @@
-korun_folder(USES agent gates)
-korun_embed(agents.yaml ai_tools.yaml drafts.yaml)

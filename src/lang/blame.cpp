@@ -1,0 +1,49 @@
+#include "lang/blame.hpp"
+
+namespace korun {
+namespace {
+
+// Python lists the innermost frame last.
+bool is_python_trace(std::string_view message) {
+  return message.starts_with("E   ") || message.contains("\nE   ") || message.contains("Traceback (most recent");
+}
+
+}  // namespace
+
+std::vector<Location> locations_of(const Item& item, const ProjectFiles& files) {
+  static const Pattern place(R"re(File "([^"]+)", line (\d{1,9})|([^\s"'():]+\.\w+)(?::|\(|: [^\n]* \()(\d{1,9})\b)re");
+  std::vector<Location> locations;
+  for (const auto& found : place.find_all(item.message)) {
+    const std::size_t group = found[1].empty() ? 3 : 1;
+    // Go names a test's file without its package's folder.
+    for (const Path& path : {Path(item.unit) / found[group], Path(found[group])}) {
+      if (!files.has_file(path.lexically_normal().native())) continue;
+      locations.push_back({path.lexically_normal(), static_cast<int>(*parse_integer(found[group + 1]))});
+      break;
+    }
+  }
+  if (is_python_trace(item.message)) std::ranges::reverse(locations);
+  if (files.has_file(item.file))
+    locations.insert(item.is_finding() ? locations.begin() : locations.end(), {item.file, item.line});
+  return locations;
+}
+
+std::string headline_of(const Item& item) {
+  static const Pattern python_error(R"((?m)^(?:E +)?((?:[\w.]*(?:Error|Exception)\b|Failed:|assert ).*))");
+  static const Pattern other_error(
+      R"((?m)^\s*((?:\w*Error\b|error(?:\[\w+\])?:|panic:|assertion|\S+\.\w+:\d+(?::\d+)?: ).*))");
+  const bool python = is_python_trace(item.message);
+  const auto found = (python ? python_error : other_error).find_all(item.message);
+  if (item.is_finding() || found.empty()) return shorten(first_line(item.message), 160);
+  return shorten(trim((python ? found.back() : found.front())[1]), 160);
+}
+
+std::string missing_module(const Item& item) {
+  static const Pattern missing(
+      R"((?:No module named|Cannot find (?:module|package)|Failed to (?:load url|resolve import)|provides package|)"
+      R"(providing package) ['"]?([^\s'";]+))");
+  const auto found = missing.find(item.message);
+  return found ? std::string((*found)[1]) : "";
+}
+
+}  // namespace korun

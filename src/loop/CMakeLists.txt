@@ -1,2 +1,0 @@
-korun_folder(USES attempt rpc tickets)
-korun_embed(idle_checks.yaml verify_profiles.yaml)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "land/candidate_store.hpp"
+#include "project/project.hpp"
+#include "tickets/waiver.hpp"
+
+// What a person does to tickets that lanes work.
+namespace korun {
+
+struct Acceptance {
+  Ticket ticket;
+  std::string obstacle;  // empty if it landed
+};
+
+// Merges each ticket's change with the checkout, judges it again, and lands it unless it is refused. With no ids, it
+// takes every ticket in review.
+Result<std::vector<Acceptance>> accept_changes(const Caller& caller, const Strings& ids);
+// Blocks a ticket in review. Its change stays readable.
+Result<> reject_change(const Caller& caller, const std::string& id, const std::string& reason);
+Result<StoredCandidate> undo_change(const Caller& caller, const std::string& id);
+// Queues a ticket again, with fresh attempts and a fresh budget. Lanes get `note`.
+Result<> retry_ticket(const Caller& caller, const std::string& id, const std::string& note);
+Result<> authorize_gates(const Caller& caller, const std::string& id, const Waiver& waiver);
+
+}  // namespace korun

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "journal/remarks.hpp"
+#include "ops/changes/review.hpp"
+
+namespace korun {
+
+// Each finding, then the summary.
+std::vector<Remark> remarks_on(const ReviewResult& result);
+
+}  // namespace korun

@@ -1,0 +1,192 @@
+#include "agent/knowledge/knowledge.hpp"
+#include "agent/llm/discovery.hpp"
+#include "agent/model_query.hpp"
+#include "chat/turn_remarks.hpp"
+#include "land/in_place.hpp"
+#include "land/uncommitted.hpp"
+#include "ops/chat/orchestration.hpp"
+#include "run/lanes/excerpts.hpp"
+#include "run/lanes/plan_runner.hpp"
+#include "workspace/merge.hpp"
+
+namespace korun {
+namespace {
+
+Remark step_remark(std::size_t place, const PlanStep& step, const StepState& state) {
+  using enum StepState::Is;
+  const auto [tone, word] = state.is == running  ? std::pair(Tone::accent, "started")
+                            : state.is == done   ? std::pair(Tone::good, "done")
+                            : state.is == failed ? std::pair(Tone::bad, "stopped")
+                                                 : std::pair(Tone::caution, "skipped");
+  return {{Tone::strong, fmt::format("step {}", place + 1)},
+          {tone, fmt::format("  {:<8}  ", word)},
+          {Tone::plain, one_line(state.reason.empty() ? step.title : state.reason)}};
+}
+
+class PlanExecution {
+ public:
+  PlanExecution(Chat& chat, const Session& session, std::string task, bool asks_each_step, const Context& context)
+      : chat_(chat),
+        run_env_(session.run_env()),
+        site_(run_env_.env.site),
+        asks_each_step_(asks_each_step),
+        context_(context),
+        start_(session.opening().tree),
+        job_{.snapshot = session.opening(), .text = std::move(task)} {}
+
+  // Leaves `gaps_` empty if all is well.
+  Result<> work(Plan plan) {
+    const AgentSettings& settings = chat_.session().settings();
+    const ProviderSettings provider = TRY(provider_for_task(chat_.session().provider_for(Mode::edit), context_));
+    const Lane lane = builtin_lane(provider, settings, TRY(read_tool_settings(run_env_.settings.merged)),
+                                   chat_.session().knowledge()->settings);
+    const Baseline baseline{.reports = run_all_gates(run_env_.env, job_.snapshot, context_).value_or(Reports())};
+    for (int replans = 0;; ++replans) {
+      const PlanOptions options{parallel_tasks(provider, settings),
+                                [&](std::size_t place) { return may_start(place, plan.steps[place]); },
+                                [&](std::size_t place, const StepState& state) {
+                                  emit_remark(context_, step_remark(place, plan.steps[place], state));
+                                }};
+      const auto states = TRY(run_plan(run_env_.env, job_, baseline, plan, lane, options, context_));
+      TRY(find_gaps(plan, states));
+      if (gaps_.empty() || replans == settings.max_replans || was_trimmed_) return {};
+      emit_remark(context_, labelled(Tone::caution, "Not yet:", one_line(first_line(gaps_))));
+      plan = TRY(plan_in_chat(
+          chat_, "The steps were run, but the task is not done. Plan only what is still to do.",
+          fmt::format("\n\n{}\nThese changes are kept, although the files that you read do not show them yet:\n{}",
+                      gaps_, TRY(diff_so_far(8000))),
+          context_));
+    }
+  }
+
+  // Whatever was finished is at least kept for /redo.
+  Result<> finish(const Result<>& worked) {
+    if (!worked) candidate_ = {.patch = difference_between(start_, job_.snapshot.tree)};
+    if (candidate_.patch.empty()) return worked ? fail("the plan changed nothing. {}", first_line(gaps_)) : worked;
+    candidate_.lane = "builtin";
+    TRY(offer_own_change(site_, candidate_, job_.snapshot.secrets.mask(one_line(shorten(first_line(job_.text), 80)))));
+    constexpr std::string_view kept = "Your files are as they were. `/redo` makes the finished steps' change.";
+    if (!worked) return fail(worked.error().fault, "{}\n{}", worked.error().message, kept);
+    if (!gaps_.empty()) {
+      emit_remark(context_, labelled(Tone::bad, "✗ Not done:", one_line(first_line(gaps_))));
+      emit_remark(context_, labelled(Tone::plain, kept));
+      return {};
+    }
+    context_.emit("agent.diff", {{"text", TRY(patch_text(site_.objects, candidate_.patch, context_))}});
+    if (const std::string loss = TRY(discarded_work(run_env_.env, candidate_.patch, context_)); !loss.empty()) {
+      if (!user_agrees(chat_, fmt::format("Make this change, although {}?", loss))) {
+        emit_remark(context_, labelled(Tone::plain, kept));
+        return {};
+      }
+    }
+    const auto made = undo_or_redo(run_env_, Direction::redo, context_);
+    if (!made) return fail(made.error().fault, "{}\n{}", made.error().message, kept);
+    // The user may have saved a file while they were being asked.
+    if (made->second != candidate_.patch)
+      candidate_.verdict = {Verdict::Decision::review, "not-judged", "it was merged with an edit that came later"};
+    const TurnResult result{.candidate = candidate_, .files = files_of(made->second, site_.repository)};
+    for (const auto& remark : remarks_on(result, {.undo = "/undo"})) emit_remark(context_, remark);
+    chat_.tell_model(fmt::format("The plan was carried out, in {}.", shorten(join(result.files, ", "), 500)));
+    return {};
+  }
+
+ private:
+  bool may_start(std::size_t place, const PlanStep& step) {
+    if (!asks_each_step_) return true;
+    const auto answer = skips_the_rest_ ? std::nullopt
+                                        : chat_.ask({.text = fmt::format("Step {}: {}", place + 1, step.title),
+                                                     .choices = {"Run it", "Skip it", "Skip all the rest"},
+                                                     .keys = "ysn",
+                                                     .subject = join(step.files, ", ")});
+    skips_the_rest_ = !answer || answer->choice == 2;
+    was_trimmed_ = was_trimmed_ || !answer || answer->choice != 0;
+    return answer && answer->choice == 0;
+  }
+
+  // The user may have gone on editing.
+  Result<> judge_against_checkout() {
+    const ProjectEnv& env = run_env_.env;
+    const Snapshot before = TRY(run_env_.checkout.snapshot(context_));
+    const Patch patch =
+        TRY(merge_patch(site_.objects, difference_between(start_, job_.snapshot.tree), before.tree, context_));
+    judged_on_ = before.tree.id();
+    candidate_ = {.patch = patch};
+    if (patch.empty()) return {};
+    const auto reports = run_all_gates(env, before, context_);
+    if (!reports && reports.error().fault == Fault::cancelled) return std::unexpected(reports.error());
+    if (!reports) {
+      candidate_.verdict = {Verdict::Decision::review, "not-judged", reports.error().message};
+      return {};
+    }
+    Job whole{.snapshot = before, .rules = {.accept = run_env_.settings.accept}};
+    whole.snapshot.tree = TRY(before.tree.with(site_.objects, patch));
+    whole.target = turned_green(env, *reports, whole.snapshot, context_);
+    candidate_ = TRY(judge_in_place(run_env_, std::move(whole), before.tree, context_));
+    return {};
+  }
+
+  Result<std::string> diff_so_far(std::size_t limit) const {
+    const std::string diff = TRY(patch_text(site_.objects, candidate_.patch, context_));
+    return fenced(job_.snapshot.secrets.mask(head_and_tail(diff, limit)), "diff");
+  }
+
+  // The gates speak first, and again if the checkout has moved meanwhile. A model can add a doubt, but never lift one.
+  Result<> find_gaps(const Plan& plan, const std::vector<StepState>& states) {
+    gaps_.clear();
+    for (std::size_t place = 0; place < states.size(); ++place) {
+      if (states[place].is == StepState::Is::failed)
+        gaps_ += fmt::format("step {} was stopped: {}\n", place + 1, states[place].reason);
+    }
+    TRY(ask_the_gates());
+    if (!gaps_.empty() || was_trimmed_ || candidate_.patch.empty() || !chat_.session().settings().review) return {};
+    gaps_ = TRY(doubts_of_verifier(plan));
+    const bool has_moved = TRY(run_env_.checkout.snapshot(context_)).tree.id() != judged_on_;
+    return gaps_.empty() && has_moved ? ask_the_gates() : Result<>();
+  }
+
+  Result<> ask_the_gates() {
+    TRY(judge_against_checkout());
+    const Verdict& verdict = candidate_.verdict;
+    if (!verdict.code.empty() && verdict.decision == Verdict::Decision::refused)
+      gaps_ += fmt::format("{}\n{}\n", verdict.reason, head_and_tail(verdict.detail, 2500));
+    return {};
+  }
+
+  Result<std::string> doubts_of_verifier(const Plan& plan) const {
+    const ModelQuery verifier{TRY(provider_for_task(chat_.session().provider_for(Mode::plan), context_)),
+                              chat_.session().settings(), job_.snapshot.secrets};
+    const Context own = context_.about("verifier");
+    own.progress("comparing the change with the plan");
+    const auto answer = verifier.ask(
+        fmt::format("Task: {}\n\n{}The change:\n{}\nIf the change does every step, reply with the one word VERIFIED. "
+                    "If not, list what is missing, a line for each.",
+                    job_.text, plan_as_markdown(plan), TRY(diff_so_far(verifier.room_in_bytes() / 2))),
+        own);
+    own.progress("");
+    static const Pattern verified(R"(^\W*VERIFIED\W*$|\n\W*VERIFIED\W*$)");
+    return verified.found_in(TRY(answer)) ? "" : std::string(trim(*answer));
+  }
+
+  Chat& chat_;
+  const RunEnv& run_env_;
+  const Site& site_;
+  bool asks_each_step_;
+  const Context& context_;
+  Tree start_;
+  Job job_;               // its snapshot holds the steps that are done
+  Candidate candidate_;   // from the checkout
+  ObjectId judged_on_{};  // the checkout at that time
+  std::string gaps_;
+  bool was_trimmed_ = false;  // the user has skipped a step, so what is missing is no fault
+  bool skips_the_rest_ = false;
+};
+
+}  // namespace
+
+Result<> carry_out_plan(Chat& chat, const std::string& task, Plan plan, bool asks_each_step, const Context& context) {
+  const auto session = TRY(Session::open(chat.project(), Session::Purpose::to_work_in_place));
+  PlanExecution execution(chat, *session, task, asks_each_step, context);
+  return execution.finish(execution.work(std::move(plan)));
+}
+
+}  // namespace korun

@@ -1,0 +1,118 @@
+#include "ops/runs/scanning.hpp"
+
+#include "run/scan/signals.hpp"
+#include "verify/baseline.hpp"
+
+namespace korun {
+namespace {
+
+Result<std::vector<Suggestion>> gate_suggestions(const RunEnv& run_env, const Snapshot& snapshot, bool closes_fixed,
+                                                 const Context& context) {
+  const ProjectEnv& env = run_env.env;
+  const Reports reports = TRY(run_all_gates(env, snapshot, context));
+  for (const auto& id : closes_fixed ? TRY(close_fixed(run_env, reports)) : Strings()) {
+    context.about(id).emit("ticket.settled", {{"how", "obsolete"}, {"reason", "its target is green already"}});
+  }
+  return suggest(env.checks, ProjectFiles(env.site, snapshot.tree), reports, env.memory.flaky());
+}
+
+bool names_path(const Suggestion& suggestion, const std::string& given) {
+  std::string path = Path(replace_all(trim(given), "\\", "/")).lexically_normal();
+  if (path.ends_with('/')) path.pop_back();
+  return path == "." || suggestion.title.contains(path) || suggestion.description.contains(path) ||
+         std::ranges::any_of(suggestion.files, [&](const auto& file) { return file.contains(path); });
+}
+
+// A failing test that the gates have found too keeps only their ticket, which has a target.
+void add_signals(std::vector<Suggestion>& suggestions, const std::vector<Suggestion>& signals) {
+  std::set<std::string> found_by_gates;
+  for (const auto& each : suggestions) {
+    for (const auto& aim : each.target) found_by_gates.insert("junit:" + aim.name);
+  }
+  for (const auto& each : signals) {
+    if (!found_by_gates.contains(each.key)) suggestions.push_back(each);
+  }
+  std::ranges::stable_sort(suggestions, {}, urgency_of);
+}
+
+// Null where the request, or the lack of a repository, leaves the gates out.
+Result<std::unique_ptr<Session>> session_for_scan(Project& project, const ScanRequest& request) {
+  if (!request.runs_gates) return nullptr;
+  const auto repository = find_repository(project.folder);
+  if (repository || !request.signals || repository.error().fault != Fault::bad_input) return Session::open(project);
+  project.context.emit("notice", {{"text", "no gate was run: " + repository.error().message}});
+  return nullptr;
+}
+
+}  // namespace
+
+Result<std::vector<Suggestion>> signal_suggestions(Project& project, const SignalRequest& request) {
+  if (request.semcod_gates) TRY(project.require_trust(true));
+  const Survey survey = TRY(Survey::of(project.folder, project.context));
+  std::vector<Suggestion> found = hygiene_signals(survey);
+  if (request.artifacts) append(found, artifact_signals(survey));
+  for (const auto& report : request.reports) append(found, TRY(report_signals(survey, report)));
+  if (request.semcod_gates) append(found, TRY(semcod_gate_signals(survey)));
+  if (project.context.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
+  const Secrets secrets = project.secrets();
+  for (auto& each : found) {
+    each.title = shorten(replace_all(printable(secrets.mask(each.title)), "\n", " "), 120);
+    each.description = head_and_tail(printable(secrets.mask(each.description)), 2000);
+  }
+  std::ranges::stable_sort(found, {}, [](const Suggestion& each) {
+    return std::tuple<std::ptrdiff_t, std::string_view, std::string_view>(urgency_of(each), each.signal, each.title);
+  });
+  return found;
+}
+
+Result<Filing> file_signals(const Project& project, const std::vector<Suggestion>& suggestions, std::size_t limit) {
+  return file_suggestions(project.store, suggestions, limit, std::string(scan_source), {});
+}
+
+Result<> announce_gates(const Session& session, const Context& context) {
+  const ProjectEnv& env = session.run_env().env;
+  announce_reports(env, TRY(run_all_gates(env, session.opening(), context)), context);
+  return {};
+}
+
+Result<Filing> file_failures(const RunEnv& run_env, const Snapshot& snapshot, bool applies, std::size_t limit,
+                             const std::string& source, const Context& context) {
+  return file_suggestions(run_env, TRY(gate_suggestions(run_env, snapshot, applies, context)), applies ? limit : 0,
+                          source, context);
+}
+
+Result<Filing> scan_project(const Caller& caller, const ScanRequest& request) {
+  const auto project = TRY(Project::open(caller));
+  const Context& context = project->context;
+  const auto session = TRY(session_for_scan(*project, request));
+  const bool runs_commands = session || (request.signals && request.signals->semcod_gates);
+  if (project->store.initialised() && (request.apply || runs_commands)) project->start_journal();
+  const auto signals =
+      request.signals ? TRY(signal_suggestions(*project, *request.signals)) : std::vector<Suggestion>();
+  std::vector<Suggestion> suggestions;
+  if (session) {
+    const bool has_store = project->store.initialised();
+    if (has_store) TRY(exchange_flaky_tests(session->run_env()));
+    TRY(announce_gates(*session, context));
+    suggestions = TRY(gate_suggestions(session->run_env(), session->opening(), request.apply && has_store, context));
+  }
+  add_signals(suggestions, signals);
+  for (const auto& path : request.paths) {
+    const bool is_named = std::ranges::any_of(suggestions, [&](const auto& each) { return names_path(each, path); });
+    if (!is_named && !path_exists(project->folder / trim(path)))
+      context.emit("notice", {{"text", fmt::format("--path {} names nothing in {}", path, project->folder.string())}});
+  }
+  std::erase_if(suggestions, [&](const Suggestion& each) {
+    return !request.paths.empty() && std::ranges::none_of(request.paths, std::bind_front(names_path, std::cref(each)));
+  });
+  const std::size_t limit = request.apply ? request.limit : 0;
+  if (limit > 0 && !suggestions.empty() && !project->store.initialised()) {
+    project->start_journal();
+    TRY(project->store.initialise());
+    context.emit("notice", {{"text", "made .planfile for the tickets; `korun --init --force` sets up the rest"}});
+  }
+  if (session) return file_suggestions(session->run_env(), suggestions, limit, request.source, context);
+  return file_suggestions(project->store, suggestions, limit, request.source, {});
+}
+
+}  // namespace korun

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "run/queue/filing.hpp"
+#include "run/queue/session.hpp"
+
+namespace korun {
+
+constexpr int default_scan_limit = 25;
+
+// Which signals to look for, beyond markers and hygiene.
+struct SignalRequest {
+  bool artifacts = false;     // the reports that semcod tools have left
+  bool semcod_gates = false;  // runs them outside the sandbox, so the project must be trusted
+  std::vector<Path> reports;  // SARIF or JUnit
+};
+
+// What can be found without the project's gates, the most urgent first. It needs neither git nor --init.
+Result<std::vector<Suggestion>> signal_suggestions(Project& project, const SignalRequest& request);
+// In the result, `filed` are those applied and `known` those skipped.
+Result<Filing> file_signals(const Project& project, const std::vector<Suggestion>& suggestions,
+                            std::size_t limit = default_scan_limit);
+
+struct ScanRequest {
+  bool apply = false;
+  bool runs_gates = true;
+  std::optional<SignalRequest> signals;
+  Strings paths;  // if any, only what names one of them
+  int limit = default_scan_limit;
+  std::string source{scan_source};
+};
+
+Result<Filing> scan_project(const Caller& caller, const ScanRequest& request);
+
+// In koru's shape. A negative `limit` lists every suggestion.
+Json scan_json(const Filing& filing, int limit);
+
+// Runs the gates on the session's opening snapshot, and announces their reports.
+Result<> announce_gates(const Session& session, const Context& context);
+
+// What the gates find red in `snapshot`. If it `applies`, it closes the tickets that are fixed and files new ones.
+Result<Filing> file_failures(const RunEnv& run_env, const Snapshot& snapshot, bool applies, std::size_t limit,
+                             const std::string& source, const Context& context);
+
+}  // namespace korun

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "config/trust.hpp"
+#include "lang/gate.hpp"
+#include "ops/setup/doctor.hpp"
+#include "workspace/sandbox/sandbox.hpp"
+
+namespace korun {
+
+// What several checks need, each part read apart so that a broken one hides no other.
+struct DoctorInputs {
+  Path folder;
+  std::stop_token stop;
+  Result<Settings> settings;
+  Result<Policy> policy;
+  Result<Trust> trust;
+  Result<Repository> repository;
+  Result<Sandbox> sandbox = fail("not tried");
+  Result<Checks> gates = fail("not tried");
+
+  static DoctorInputs examine(const Path& folder, const std::stop_token& stop);
+};
+
+struct DoctorCheck {
+  std::string_view name;
+  std::string_view looks_at;
+  Diagnosis::Check (*run)(const DoctorInputs&);
+};
+
+std::span<const DoctorCheck> doctor_checks();
+
+}  // namespace korun

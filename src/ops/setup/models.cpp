@@ -1,0 +1,106 @@
+#include "ops/setup/models.hpp"
+
+#include <array>
+
+#include "agent/llm/discovery.hpp"
+#include "agent/llm/refusal.hpp"
+#include "config/trust.hpp"
+
+namespace korun {
+namespace {
+
+ModelServer described_server(const ServerProbe& probe, const Secrets& secrets) {
+  constexpr std::array types{"ollama", "openai", "anthropic"};
+  ModelServer server{shown_address(probe.provider), types.at(static_cast<std::size_t>(probe.provider.type))};
+  auto models = offered_models(probe);
+  if (!models) server.problem = secrets.mask(models.error().message);
+  if (models) server.models = *std::move(models);
+  return server;
+}
+
+Result<bool> names_untrusted_server(const Project& project) {
+  const Trust trust = TRY(check_trust(project.folder, project.sensitive()));
+  return std::ranges::any_of(trust.changes, [](const std::string& change) {
+    return change.starts_with("providers.") || change.starts_with("ollama.") || change.starts_with("agent.");
+  });
+}
+
+std::string pull_progress_line(const PullProgress& progress) {
+  constexpr std::size_t width = 24;
+  if (progress.total <= 0) return progress.status;
+  const double share = std::clamp(progress.completed / progress.total, 0.0, 1.0);
+  const auto filled = static_cast<std::size_t>(share * width);
+  return fmt::format("[{}{}] {:3.0f}%  {:.0f} of {:.0f} MB", std::string(filled, '#'), std::string(width - filled, '-'),
+                     share * 100, progress.completed / 1e6, progress.total / 1e6);
+}
+
+Result<std::unique_ptr<Project>> open_for_models(const Caller& caller) {
+  auto project = TRY(Project::open(caller));
+  for (const auto& text : project->settings.notices) project->context.emit("notice", {{"text", text}});
+  return project;
+}
+
+}  // namespace
+
+Result<std::vector<ModelServer>> list_model_servers(const Caller& caller) {
+  const auto project = TRY(open_for_models(caller));
+  const Context& context = project->context;
+  const Secrets secrets = project->secrets();
+  if (TRY(names_untrusted_server(*project))) {
+    context.emit("notice", {{"text", "the settings' servers are left out until you run `korun trust`"}});
+    project->settings.profiles.clear();
+  }
+  std::vector<ModelServer> servers;
+  const auto listed = [&](const ProviderSettings& provider) {
+    return std::ranges::find(servers, shown_address(provider), &ModelServer::address);
+  };
+  for (const auto& [name, provider] : project->settings.profiles) {
+    context.progress("asking " + shown_address(provider));
+    if (listed(provider) == servers.end()) servers.push_back(described_server({provider, context}, secrets));
+    listed(provider)->profiles[provider.model].push_back(name);
+  }
+  for (const auto& probe : {local_ollama(context), local_llama_server(context)}) {
+    if (listed(probe.provider) != servers.end()) continue;
+    ModelServer server = described_server(probe, secrets);
+    if (server.problem.empty() && (server.type == "ollama" || !server.models.empty()))
+      servers.push_back(std::move(server));
+  }
+  if (context.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
+  return servers;
+}
+
+Result<ModelCheck> check_model(const Caller& caller, const std::string& name) {
+  const auto project = TRY(open_for_models(caller));
+  if (TRY(names_untrusted_server(*project))) TRY(project->require_trust());
+  const Context& context = project->context;
+  const Settings& settings = project->settings;
+  std::optional<ProviderSettings> named = settings.provider;
+  if (settings.profiles.contains(name)) {
+    named = settings.profiles.at(name);
+  } else if (!name.empty()) {
+    if (!named) named = find_local_model(context).value_or(local_ollama(context).provider);
+    named = ProviderSettings{named->type, named->base_url, name, named->api_key, named->timeout};
+  }
+  ProviderSettings provider = TRY(named ? resolve_provider(*named, context) : provider_for_task(named, context));
+  context.progress(fmt::format("asking {} to call a tool", provider.model));
+  const Stopwatch watch;
+  const Calling calling = TRY(try_tool_call(provider, context));
+  return ModelCheck{provider.model, shown_address(provider), provider.window(), calling, watch.elapsed()};
+}
+
+Result<std::string> pull_model(const Caller& caller, const std::string& name) {
+  const auto project = TRY(open_for_models(caller));
+  if (TRY(names_untrusted_server(*project))) TRY(project->require_trust());
+  const Context& context = project->context;
+  std::vector<ProviderSettings> choices;
+  if (project->settings.provider) choices.push_back(*project->settings.provider);
+  for (const auto& [profile, provider] : project->settings.profiles) choices.push_back(provider);
+  choices.push_back(local_ollama(context).provider);
+  ProviderSettings ollama = *std::ranges::find(choices, ProviderSettings::Type::ollama, &ProviderSettings::type);
+  ollama.model = name;
+  TRY(pull_ollama_model(
+      ollama, [&](const PullProgress& each) { context.progress(pull_progress_line(each)); }, context));
+  return shown_address(ollama);
+}
+
+}  // namespace korun

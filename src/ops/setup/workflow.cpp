@@ -1,0 +1,55 @@
+#include "config/editing.hpp"
+#include "ops/setup/configuring.hpp"
+#include "project/gate_survey.hpp"
+#include "util/formats/yaml.hpp"
+
+namespace korun {
+namespace {
+
+constexpr std::string_view workflow_table =
+#include "ops/setup/workflow.yaml.inc"
+    ;
+
+Json workflow_steps(const Checks& checks, const Json& table) {
+  Json steps = Json::array();
+  steps.push_back(Json::object({{"uses", "actions/checkout@v4"}}));
+  for (const Toolchain* toolchain : checks.toolchains) {
+    for (const auto& step : field(table["setup"], toolchain->name)) steps.push_back(step);
+  }
+  for (const auto& gate : checks.gates) {
+    std::string script = text_at(table["commands"], gate.tool);
+    if (script.empty() || gate.tool == gate.run) script = gate.by_hand.empty() ? gate.run : gate.by_hand;
+    Json step = {{"name", gate.name}, {"if", "${{ !cancelled() }}"}, {"run", script}};
+    if (script.contains("KORUN_REPORT")) step["env"]["KORUN_REPORT"] = "${{ runner.temp }}/report";
+    if (checks.environment.contains("PYTHONPATH")) step["env"]["PYTHONPATH"] = "src";
+    steps.push_back(std::move(step));
+  }
+  return steps;
+}
+
+}  // namespace
+
+Result<Workflow> write_ci_workflow(const Caller& caller) {
+  constexpr std::string_view name = ".github/workflows/koru-ci.yml";
+  const auto project = TRY(Project::open(caller));
+  const Repository repository = TRY(find_repository(project->folder));
+  Workflow workflow{repository.root / name};
+  if (path_exists(workflow.file)) return workflow;
+  const Checks checks = TRY(peek_at_gates(repository, project->settings, project->policy, caller.stop));
+  for (const auto& text : checks.notices) project->context.emit("notice", {{"text", text}});
+  if (checks.gates.empty())
+    return fail("this project has no gates for CI to run. Add tests, or name a command under gates in koru.yaml.");
+  Json job = {{"runs-on", "ubuntu-latest"}, {"timeout-minutes", 60}};
+  if (!repository.prefix.empty()) job["defaults"]["run"]["working-directory"] = repository.prefix;
+  job["steps"] = workflow_steps(checks, TRY(parse_yaml(workflow_table, "the workflow table")));
+  const std::string text =
+      "# The gates that korun runs, for every push and pull request. This file is yours to edit.\n"
+      "name: gates\non: [push, pull_request]\npermissions:\n  contents: read\njobs:\n  gates:\n" +
+      emit_yaml(job, 4);
+  if (project->store.initialised()) project->start_journal();
+  TRY(write_own_file(repository.root, name, text, project->context));
+  workflow.written = true;
+  return workflow;
+}
+
+}  // namespace korun

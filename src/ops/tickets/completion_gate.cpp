@@ -1,0 +1,99 @@
+#include "ops/tickets/completion_gate.hpp"
+
+#include "config/state_folder.hpp"
+#include "land/in_place.hpp"
+#include "run/queue/discovery.hpp"
+#include "run/queue/filing.hpp"
+#include "run/queue/session.hpp"
+#include "run/queue/ticket_job.hpp"
+#include "tickets/waiver.hpp"
+#include "util/process/process.hpp"
+#include "verify/baseline.hpp"
+
+namespace korun {
+namespace {
+
+bool is_gated(const Project& project, const Ticket& ticket) {
+  return project.policy.require_ci && is_for_lanes(ticket) && !is_discovery(ticket) && !is_finished(ticket.status);
+}
+
+std::unexpected<Error> refuse_to_close(const Ticket& ticket, const std::string& reason, const std::string& detail) {
+  return fail(
+      "{0} is not done: {1}{2}\nFix that and try again. A person can waive the gates with: korun gate "
+      "authorize {0} --mode advisory --reason WHY",
+      ticket.id, reason, detail.empty() ? "" : "\n" + head_and_tail(trim(detail), 3000));
+}
+
+// With no repository there is no "before", so only the policy's own command can speak.
+Result<Json> check_without_repository(Project& project, const Ticket& ticket) {
+  const Policy& policy = project.policy;
+  if (policy.ci_command.empty())
+    return unproved_receipt("unverified", "the project is no git repository, so no gate was run");
+  TRY(project.require_trust(true));
+  const Command command{.argv = {"sh", "-c", policy.ci_command}, .cwd = project.folder, .timeout = policy.ci_timeout};
+  const Exit exit = TRY(run_process(command, project.context));
+  if (exit.succeeded()) return unproved_receipt("unverified", "ci.command passes, but nothing proves the change");
+  return refuse_to_close(ticket, fmt::format("ci.command exits with {}", exit.code), project.secrets().mask(exit.out));
+}
+
+Result<Json> judge_ticket(Project& project, const Ticket& ticket) {
+  const auto session = TRY(Session::open(project));
+  const RunEnv& run_env = session->run_env();
+  const Context context = project.context.about(ticket.id);
+  TRY(exchange_flaky_tests(run_env));
+  const Job job = TRY(job_for(run_env, ticket, context));
+  const Tree before = TRY(tree_at_start(run_env, ticket.id, job.snapshot.tree, context));
+  Candidate candidate = TRY(judge_in_place(run_env, job, before, context));
+  candidate.lane = "in-place";
+  const Verdict& verdict = candidate.verdict;
+  // These doubts are regressions in disguise.
+  const bool hides_failure = has(Strings{"old-tests", "test-skipped", "test-gone"}, verdict.code);
+  if (hides_failure || (verdict.decision == Verdict::Decision::refused && verdict.code != "empty"))
+    return refuse_to_close(ticket, verdict.reason, verdict.detail);
+  // It gives no results by test, so failing as it did before may hide anything.
+  if (!project.policy.ci_command.empty() && !has(job.rules.waived_gates, "ci")) {
+    const Reports reports = TRY(run_all_gates(run_env.env, job.snapshot, context));
+    for (const auto& item : report_of(reports, "ci").items) {
+      if (item.red())
+        return refuse_to_close(ticket, "the policy's ci.command fails", job.snapshot.secrets.mask(item.message));
+    }
+  }
+  const std::string judged = verdict.decision == Verdict::Decision::done ? "is proved" : "is not verified";
+  context.emit("notice", {{"text", fmt::format("{} {}: {}", ticket.id, judged, verdict.reason)}});
+  Json receipt = receipt_of({.candidate = candidate}, job, run_env.env.site.repository);
+  receipt.erase("candidate");
+  if (verdict.decision != Verdict::Decision::done) receipt["verdict"] = "unverified";
+  return receipt;
+}
+
+}  // namespace
+
+Result<> prepare_completion_check(Project& project, const Ticket& ticket) {
+  if (!is_gated(project, ticket)) return {};
+  const auto session = Session::open(project, Session::Purpose::to_undo);
+  // Without a snapshot, the work is compared with HEAD.
+  return session ? note_start((*session)->run_env(), ticket.id, project.context) : Result<>();
+}
+
+Result<Json> check_completion(Project& project, const Ticket& ticket) {
+  if (!is_gated(project, ticket)) return unproved_receipt("unverified", "it was closed by hand");
+  TRY(project.require_trust());
+  const auto waiver = project.trusted() ? waiver_of(ticket) : std::nullopt;
+  if (waiver && waiver->mode == "mandatory_human")
+    return fail(
+        "{0} needs a person's approval. They give it with: korun gate authorize {0} --mode advisory --reason WHY",
+        ticket.id);
+  Json receipt;
+  if (waiver && waiver->skipped.empty()) {
+    receipt = unproved_receipt("unverified", "its gates were waived: " + waiver->reason);
+  } else if (const auto repository = find_repository(project.folder);
+             !repository && repository.error().fault == Fault::bad_input) {
+    receipt = TRY(check_without_repository(project, ticket));
+  } else {
+    receipt = TRY(judge_ticket(project, ticket));
+  }
+  TRY(forget_start(state_folder_of(project.folder), ticket.id));
+  return receipt;
+}
+
+}  // namespace korun

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "project/project.hpp"
+
+// llm.require_ci_pass_before_complete, for the tickets that an agent works in the checkout and closes itself.
+namespace korun {
+
+// Snapshots the checkout, if the ticket will be judged when it is closed.
+Result<> prepare_completion_check(Project& project, const Ticket& ticket);
+
+// The receipt to close the ticket with. An error if the policy wants the gates run, and they show a regression or its
+// target is still red.
+Result<Json> check_completion(Project& project, const Ticket& ticket);
+
+}  // namespace korun

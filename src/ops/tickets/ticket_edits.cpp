@@ -1,0 +1,180 @@
+#include "ops/tickets/ticket_edits.hpp"
+
+#include "config/state_folder.hpp"
+#include "ops/tickets/completion_gate.hpp"
+#include "ops/tickets/verify_check.hpp"
+#include "run/queue/claim.hpp"
+#include "tickets/dependencies.hpp"
+#include "tickets/store/archive.hpp"
+
+namespace korun {
+namespace {
+
+void warn_of_priority(const Caller& caller, const std::string& priority) {
+  if (priority.empty() || !caller.sink || has(split("critical high normal medium low", ' '), lower(priority))) return;
+  const std::string text = fmt::format("the priority '{}' ranks below critical, high, normal and low", priority);
+  caller.sink({"notice", "", {{"text", text}}});
+}
+
+// Tries the edit on a copy, as checking a command takes too long to do under the store's lock.
+Result<> check_new_terms(const Caller& caller, const Strings& ids, const Store::Edit& edit) {
+  const auto project = TRY(Project::open(caller));
+  for (const auto& id : ids) {
+    const Ticket before = TRY(project->store.get(id));
+    Ticket after = before;
+    TRY(edit(after));
+    const bool same_check = verify_command_of(before) == verify_command_of(after);
+    if (!same_check) TRY(check_verify_command(*project, verify_command_of(after)));
+    const bool same_terms = same_check && before.inputs.verify_profile == after.inputs.verify_profile &&
+                            is_for_lanes(before) == is_for_lanes(after);
+    // The attempt that is under way would land by the old terms.
+    if (!same_terms && after.status == Status::in_progress && TRY(is_claimed(state_folder_of(project->folder), id)))
+      return fail(Fault::conflict, "{0} is being worked on. Stop that first, with `korun ticket block {0}`.", id);
+  }
+  return {};
+}
+
+// The unfinished ticket that has the new one's dedupe label.
+Result<std::optional<Ticket>> live_twin(Transaction& all, const Ticket& ticket) {
+  const auto label = std::ranges::find_if(
+      ticket.labels, [](const std::string& each) { return each.starts_with("dedupe:") && each != "dedupe:"; });
+  if (label == ticket.labels.end()) return std::nullopt;
+  const TicketFilter filter{.sprint = "all", .labels = {*label}};
+  for (auto& other : TRY(all.list(filter))) {
+    if (!is_finished(other.status)) return std::move(other);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Store store_near(const Caller& caller) {
+  return {find_project(caller.folder).value_or(caller.folder), {.stop = caller.stop}};
+}
+
+Result<> edit_backlog(Project& project, const BacklogWork& work) {
+  project.start_journal();
+  const Store store = is_folder(project.folder / ".planfile") ? project.store : project.store.dry();
+  return store.transact([&](Transaction& all) -> Result<> {
+    TRY(work(all));
+    return all.finished_any() ? archive_finished(all) : Result<>();
+  });
+}
+
+Result<> edit_backlog(const Caller& caller, const BacklogWork& work) {
+  const auto project = TRY(Project::open(caller));
+  return edit_backlog(*project, work);
+}
+
+Result<Ticket> create_ticket(const Caller& caller, Ticket ticket) {
+  if (trim(ticket.name).empty()) return fail(Fault::bad_input, "a ticket needs a name");
+  warn_of_priority(caller, ticket.priority);
+  const auto project = TRY(Project::open(caller));
+  TRY(check_verify_command(*project, verify_command_of(ticket)));
+  project->start_journal();
+  if (!project->store.initialised()) TRY(project->store.initialise(ticket.sprint));
+  std::optional<Ticket> twin;
+  TRY(edit_backlog(*project, [&](Transaction& all) -> Result<> {
+    twin = TRY(live_twin(all, ticket));
+    if (!twin) ticket = std::move(TRY(all.create({std::move(ticket)}))[0]);
+    return {};
+  }));
+  if (!twin) return ticket;
+  project->context.emit("notice", {{"text", twin->id + " has the same dedupe label, so no new ticket was made"}});
+  return *std::move(twin);
+}
+
+Result<Ticket> edit_ticket(const Caller& caller, const std::string& id, const Store::Edit& edit) {
+  Ticket edited;
+  TRY(edit_backlog(caller, [&](Transaction& all) -> Result<> {
+    edited = TRY(all.update(id, edit));
+    return {};
+  }));
+  return edited;
+}
+
+Result<> start_ticket(const Caller& caller, const std::string& id, const std::string& holder) {
+  const auto project = TRY(Project::open(caller));
+  Ticket started;
+  TRY(edit_backlog(*project, [&](Transaction& all) -> Result<> {
+    started = TRY(all.update(id, [&](Ticket& ticket) { return mark_started(ticket, holder); }));
+    return {};
+  }));
+  return prepare_completion_check(*project, started);
+}
+
+Result<> finish_tickets(const Caller& caller, const Strings& ids, const Store::Edit& edit, const BacklogWork& then) {
+  const auto project = TRY(Project::open(caller));
+  std::map<std::string, Json> receipts;
+  for (const auto& id : ids) {
+    const Ticket ticket = TRY(project->store.get(id));
+    // What would be refused anyway needs no gate.
+    Ticket trial = ticket;
+    TRY(edit(trial));
+    project->start_journal();
+    receipts[id] = TRY(check_completion(*project, ticket));
+  }
+  return edit_backlog(*project, [&](Transaction& all) -> Result<> {
+    for (const auto& id : ids) {
+      TRY(all.update(id, [&](Ticket& ticket) {
+        // A result that someone gave stays; an earlier receipt of korun's does not.
+        const Json& earlier = ticket.outputs.result;
+        if (ticket.status != Status::done && (earlier.is_null() || earlier.contains("verdict")))
+          ticket.outputs.result = receipts[id];
+        return edit(ticket);
+      }));
+    }
+    return then ? then(all) : Result<>();
+  });
+}
+
+Result<> complete_ticket(const Caller& caller, const std::string& id, const TicketResult& outcome) {
+  return finish_tickets(caller, {id}, [&](Ticket& ticket) { return mark_completed(ticket, outcome); });
+}
+
+Result<> update_tickets(const Caller& caller, const Strings& ids, const TicketChanges& changes,
+                        const Store::Edit& further) {
+  const bool finishes = !changes.status.empty() && TRY(status_named(changes.status)) == Status::done;
+  warn_of_priority(caller, changes.priority);
+  const Store::Edit edit = [&](Ticket& ticket) -> Result<> {
+    if (further) TRY(further(ticket));
+    return apply_ticket_changes(ticket, changes);
+  };
+  if (further || changes.verify || !changes.worker.empty()) TRY(check_new_terms(caller, ids, edit));
+  const BacklogWork move = [&](Transaction& all) -> Result<> {
+    for (const auto& id : changes.sprint.empty() ? Strings() : ids) TRY(all.move(id, changes.sprint));
+    return {};
+  };
+  if (finishes) return finish_tickets(caller, ids, edit, move);
+  const bool only_moves = !further && changes == TicketChanges{.sprint = changes.sprint};
+  return edit_backlog(caller, [&](Transaction& all) -> Result<> {
+    for (const auto& id : only_moves ? Strings() : ids) TRY(all.update(id, edit));
+    return move(all);
+  });
+}
+
+Result<Strings> delete_tickets(const Caller& caller, const Strings& ids) {
+  Strings found;
+  Strings freed;
+  TRY(edit_backlog(caller, [&](Transaction& all) -> Result<> {
+    for (const auto& id : ids) {
+      if (!TRY(all.contains(id))) continue;
+      TRY(all.remove(id));
+      found.push_back(id);
+    }
+    freed = TRY(unlink_removed(all, found));
+    return {};
+  }));
+  for (const auto& id : caller.sink ? freed : Strings())
+    caller.sink({"notice", "", {{"text", id + " no longer waits for what was deleted"}}});
+  return found;
+}
+
+Result<> filter_by_status(TicketFilter& filter, const std::string& word) {
+  if (word.empty() || lower(word) == "all") return {};
+  filter.status = TRY(status_named(word));
+  filter.only_failed = lower(trim(word)) == "failed";
+  return {};
+}
+
+}  // namespace korun

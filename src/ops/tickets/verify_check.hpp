@@ -1,0 +1,11 @@
+#pragma once
+
+#include "project/project.hpp"
+
+namespace korun {
+
+// Fault::bad_input if the shell cannot parse the command, or it names a program that is not installed. It does not run
+// the command; what only a run shows is found before the first attempt.
+Result<> check_verify_command(const Project& project, const std::string& command);
+
+}  // namespace korun

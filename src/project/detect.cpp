@@ -1,0 +1,239 @@
+#include "config/topology.hpp"
+#include "lang/gate.hpp"
+#include "project/npm_script.hpp"
+
+namespace korun {
+namespace {
+
+class Detector {
+ public:
+  Detector(const ProjectFiles& files, std::string_view asked) : files_(files), asked_(asked) {}
+
+  Checks detect() && {
+    choose_toolchains();
+    prepare_environment();
+    for (const Toolchain* toolchain : checks_.toolchains) {
+      Strings names;
+      for (const auto& row : field(toolchain->row, "gates")) {
+        // Rows of one name are alternatives, and the first that applies is taken.
+        if (!has(names, text_at(row, "name")) && add_gate(*toolchain, row)) names.push_back(text_at(row, "name"));
+      }
+    }
+    return std::move(checks_);
+  }
+
+ private:
+  bool holds(const std::string& condition) const {
+    if (condition.starts_with('$')) return find_program(condition.substr(1), search_path_).has_value();
+    const auto tilde = condition.find(" ~ ");
+    if (tilde == std::string::npos) return !files_.matching(condition, 1).empty();
+    const Pattern wanted(condition.substr(tilde + 3));
+    return std::ranges::any_of(files_.matching(condition.substr(0, tilde)),
+                               [&](const auto& path) { return wanted.found_in(files_.read(path)); });
+  }
+
+  bool any_holds(const Json& row, const char* key) const {
+    return std::ranges::any_of(strings_at(row, key), [&](const auto& condition) { return holds(condition); });
+  }
+
+  bool applies(const Json& row) const {
+    return (!row.contains("when") || any_holds(row, "when")) && !any_holds(row, "unless");
+  }
+
+  // Stray scripts in another language's project do not make it a project of theirs.
+  void choose_toolchains() {
+    bool has_language = false;
+    for (const auto& toolchain : all_toolchains()) {
+      if (toolchain.row.contains("markers") && !any_holds(toolchain.row, "markers")) continue;
+      checks_.toolchains.push_back(&toolchain);
+      has_language = has_language || toolchain.row.contains("sources");
+    }
+    for (const auto& toolchain : all_toolchains()) {
+      if (!has_language && any_holds(toolchain.row, "weak_markers")) checks_.toolchains.push_back(&toolchain);
+    }
+    std::ranges::sort(checks_.toolchains);
+    const Strings inner =
+        has_language ? Strings() : files_.matching(Globs({"/*/pyproject.toml", "/*/package.json", "/*/go.mod"}), 5);
+    if (!inner.empty())
+      checks_.notices.push_back("gates are detected in one folder; run korun beside each of " + join(inner, ", "));
+  }
+
+  void prepare_environment() {
+    const Repository& repository = files_.site().repository;
+    Strings on_machine;
+    Strings in_slot;
+    for (const Toolchain* toolchain : checks_.toolchains) {
+      for (const auto& name : strings_at(toolchain->row, "program_folders")) {
+        for (Path folder = repository.project; is_inside(folder, repository.root); folder = folder.parent_path()) {
+          if (!is_folder(folder / name)) continue;
+          on_machine.push_back(folder / name);
+          in_slot.push_back("{root}/" + (folder / name).lexically_relative(repository.root).string());
+        }
+      }
+      for (const auto& row : field(toolchain->row, "environment")) {
+        if (!applies(row)) continue;
+        for (const auto& [name, value] : row["set"].items()) set_variable(checks_.environment, name, value);
+      }
+    }
+    on_machine.push_back(variable("PATH"));
+    search_path_ = join(on_machine, ":");
+    if (!in_slot.empty()) set_variable(checks_.environment, "PATH", join(in_slot, ":"));
+  }
+
+  void add(const Toolchain& toolchain, Gate gate) {
+    if (checks_.find(gate.name) != nullptr) gate.name += "-" + toolchain.name;
+    checks_.gates.push_back(std::move(gate));
+  }
+
+  // The runner's step becomes the gate, after the steps that prepare for it. The rest become a gate of their own.
+  bool rewrite_test_script(const Toolchain& toolchain, const Json& row, Gate& gate) {
+    const Strings steps = npm_steps(files_, "test");
+    const Pattern runner(text_at(row, "step"));
+    const Pattern checking(text_at(toolchain.row, "checking_step"));
+    const auto found = std::ranges::find_if(steps, [&](const auto& step) {
+      return runner.found_in(step) && !checking.found_in(step) && step.find_first_of(";|") == std::string::npos;
+    });
+    if (found == steps.end()) return false;
+    Strings preparing;
+    Strings others;
+    for (auto step = steps.begin(); step != steps.end(); ++step) {
+      const bool has_own_gate = std::ranges::any_of(checks_.gates, [&](const Gate& each) {
+        return checking.found_in(*step) && has(split(*step, ' '), each.tool);
+      });
+      if (step != found && !has_own_gate)
+        (step < found && !checking.found_in(*step) ? preparing : others).push_back(*step);
+    }
+    if (!others.empty()) {
+      Strings script = preparing;
+      append(script, others);
+      Gate checks = own_gate("checks", join(script, " && "));
+      checks.tool = shorten(join(others, " && "), 30);
+      add(toolchain, std::move(checks));
+    }
+    const std::string step = row.contains("drop") ? Pattern(text_at(row, "drop")).replace_all(*found, "") : *found;
+    preparing.push_back(runner.replace_all(step, gate.run));
+    gate.run = join(preparing, " && ");
+    return true;
+  }
+
+  bool add_gate(const Toolchain& toolchain, const Json& row) {
+    Gate gate{.name = text_at(row, "name"),
+              .tool = text_at(row, "tool"),
+              .run = text_at(row, "run"),
+              .by_hand = text_at(row, "by_hand"),
+              .report = row.value("report", "exit"),
+              .focuses = row.contains("focuses"),
+              .compiles = row.contains("compiles"),
+              .no_tests_code = row.value("no_tests_code", 0),
+              .red_tests_code = row.value("red_tests_code", 0),
+              .skip = Globs(strings_at(row, "skip")),
+              .fix = text_at(row, "fix"),
+              .fixable = toolchain.sources};
+    if (row.contains("on_request") && gate.name != asked_) return false;
+    if (!applies(row) || (row.contains("last_resort") && checks_.find(gate.name) != nullptr)) return false;
+    if (row.contains("program") && !find_program(text_at(row, "program"), search_path_)) {
+      checks_.notices.push_back(
+          fmt::format("the project uses {}, which is not installed, so it is no gate", gate.tool));
+      return false;
+    }
+    if (row.contains("step") && !rewrite_test_script(toolchain, row, gate)) return false;
+    if (row.contains("suppressions")) gate.suppressions = Pattern(text_at(row, "suppressions"));
+    if (row.contains("evasions")) gate.evasions = Pattern(text_at(row, "evasions"));
+    add(toolchain, std::move(gate));
+    return true;
+  }
+
+  const ProjectFiles& files_;
+  std::string_view asked_;
+  Checks checks_;
+  std::string search_path_;
+};
+
+Result<> apply_gate_settings(const GateSettings& settings, Checks& checks) {
+  auto gate = std::ranges::find(checks.gates, settings.name, &Gate::name);
+  if (settings.off) {
+    if (gate != checks.gates.end()) checks.gates.erase(gate);
+    return {};
+  }
+  if (settings.run.empty() && (gate == checks.gates.end() || !settings.report.empty())) {
+    return fail(Fault::bad_input,
+                "gates.{} needs `run`: without it, only a detected gate can be adjusted, and not its report",
+                settings.name);
+  }
+  if (!settings.run.empty()) {
+    if (gate == checks.gates.end()) gate = checks.gates.emplace(gate);
+    *gate = own_gate(settings.name, settings.run);
+    if (!settings.report.empty()) gate->report = settings.report;
+  }
+  gate->timeout = settings.timeout.value_or(gate->timeout);
+  gate->hidden = settings.hidden;
+  gate->access = settings.access;
+  return {};
+}
+
+}  // namespace
+
+void set_variable(Environment& environment, const std::string& name, const std::string& value) {
+  const std::string earlier = environment.contains(name) ? environment[name] : variable(name);
+  environment[name] = name.ends_with("PATH") && !earlier.empty() ? value + ":" + earlier : value;
+}
+
+Gate own_gate(const std::string& name, const std::string& script) {
+  // Which tools it runs is unknown, so the marks that silence any of them count.
+  static const Pattern any_suppression = [] {
+    Strings expressions = {R"(#\s*(type: *ignore|pylint: *disable|pyright: *ignore|nosec)|//\s*nolint|NOLINT)",
+                           R"(biome-ignore|oxlint-disable|jshint\s+(ignore|-W)|//lint:(file-)?ignore)"};
+    for (const auto& toolchain : all_toolchains()) {
+      for (const auto& row : field(toolchain.row, "gates")) {
+        if (row.contains("suppressions")) expressions.push_back("(?:" + text_at(row, "suppressions") + ")");
+      }
+    }
+    return Pattern(join(expressions, "|"));
+  }();
+  static const Pattern preamble(R"((?m)^\s*(#.*|(set|echo)\s[^;&|\n]*)$)");
+  const std::string work = preamble.replace_all(script, "");
+  return {.name = name,
+          .tool = shorten(first_line(trim(work).empty() ? script : work), 30),
+          .run = script,
+          .suppressions = any_suppression};
+}
+
+const Gate* Checks::find(std::string_view name) const {
+  const auto found = std::ranges::find(gates, name, &Gate::name);
+  return found == gates.end() ? nullptr : &*found;
+}
+
+bool Checks::is_source(std::string_view path) const {
+  return std::ranges::any_of(toolchains, [&](const Toolchain* each) { return each->sources.match(path); });
+}
+
+Strings Checks::hidden() const {
+  Strings all;
+  for (const auto& gate : gates) append(all, gate.hidden);
+  return all;
+}
+
+Result<> obey_topology(const Path& project, Checks& checks) {
+  if (checks.gates.empty()) return {};
+  const Topology topology = TRY(load_topology(project));
+  std::erase_if(checks.gates, [&](const Gate& gate) {
+    if (topology.allows_gate(gate.name)) return false;
+    checks.notices.push_back(fmt::format("the {0} gate does not run, as `korun topology` has gate:{0} off", gate.name));
+    return true;
+  });
+  return {};
+}
+
+Result<Checks> detect_checks(const ProjectFiles& files, const Settings& settings, const Policy& policy,
+                             std::string_view asked) {
+  Checks checks = Detector(files, asked).detect();
+  if (!policy.ci_command.empty()) {
+    checks.gates.push_back(own_gate("ci", policy.ci_command));
+    checks.gates.back().timeout = policy.ci_timeout;
+  }
+  for (const auto& each : settings.gates) TRY(apply_gate_settings(each, checks));
+  std::ranges::stable_partition(checks.gates, &Gate::lists_findings);
+  return checks;
+}
+
+}  // namespace korun

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "workspace/project_files.hpp"
+
+namespace korun {
+
+// Globs of the files that a script executes, as opposed to those it merely names: programs given by path and an
+// interpreter's script, also where it reaches them through make, task or npm.
+Strings executed_files(const ProjectFiles& files, std::string_view script);
+
+}  // namespace korun

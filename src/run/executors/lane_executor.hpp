@@ -1,0 +1,15 @@
+#pragma once
+
+#include "land/run_env.hpp"
+#include "run/lanes/attempt.hpp"
+#include "run/queue/budget.hpp"
+#include "run/queue/ladder_state.hpp"
+#include "run/queue/queue.hpp"
+
+namespace korun {
+
+// Takes a ticket up the ladder until a change lands, or it needs a person. The references must outlive the executor.
+// Attempts go to `dispatch`, or run here if that is empty.
+Executor lane_executor(const RunEnv& run_env, Ladder& ladder, RunBudget& run_budget, Dispatch dispatch);
+
+}  // namespace korun

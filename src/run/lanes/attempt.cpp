@@ -1,0 +1,139 @@
+#include "run/lanes/attempt.hpp"
+
+#include <future>
+
+#include "project/layers.hpp"
+#include "run/lanes/prompt.hpp"
+#include "run/lanes/proposals.hpp"
+#include "verify/judge.hpp"
+#include "workspace/merge.hpp"
+
+namespace korun {
+namespace {
+
+Result<Tree> without_hidden_tests(const ProjectEnv& env, const Tree& tree) {
+  if (env.checks.hidden().empty()) return tree;
+  Patch removal;
+  for (const auto& path : ProjectFiles(env.site, tree).matching(Globs(env.checks.hidden()))) {
+    removal.push_back({env.site.repository.prefix + path});
+  }
+  return tree.with(env.site.objects, removal);
+}
+
+Result<Patch> tidied(const Assignment& assignment, const Repository& repository, const Reports& baseline,
+                     const Patch& patch, const Context& context) {
+  const auto formatters = formatters_for(assignment.checks, repository, baseline, patch);
+  if (formatters.empty()) return patch;
+  TRY(run_fixers(assignment, formatters, context));
+  Patch formatted = TRY(assignment.slot.capture(context));
+  std::erase_if(formatted, [&](const Change& change) { return find_by_path(patch, change.path) == nullptr; });
+  return formatted;
+}
+
+Result<Candidate> refused_for_limit(const Slot& slot, const Job& job, const Lane& lane) {
+  TRY(slot.empty());
+  Candidate candidate{.lane = lane.name, .model = lane.model, .snapshot = hex_of(job.snapshot.tree.id())};
+  candidate.verdict = {.code = std::string(over_limit_code), .reason = "the lane was stopped: " + slot.over_limit()};
+  return candidate;
+}
+
+}  // namespace
+
+Result<Candidate> produce_candidate(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Lane& lane,
+                                    const AttemptBudget& attempt_budget, const Context& context) {
+  const Tree visible = TRY(without_hidden_tests(env, job.snapshot.tree));
+  Slot slot = TRY(Slot::lease(env.site, env.sandbox, Slot::Role::lane));
+  TRY(slot.reset(job.snapshot, visible, env.checks.hidden().empty() ? Slot::History::shown : Slot::History::withheld));
+  CommandEnv command_env = command_env_of(env.checks, ProjectFiles(env.site, visible), slot);
+  command_env.environment["KORUN_REPORT"] = "{exchange}/report";
+  const Secrets& secrets = job.snapshot.secrets;
+  const Assignment assignment{lane.mechanical || lane.drafts > 0 ? "" : write_prompt(env, job, baseline, visible),
+                              baseline.red,
+                              env.checks,
+                              env.policy,
+                              slot,
+                              command_env,
+                              secrets,
+                              attempt_budget.on_spend,
+                              lane.drafts > 0 ? outline_fault(env, job, baseline, visible) : FaultOutline(),
+                              job.number,
+                              job.keeps_to_files ? job.files : Strings()};
+  std::stop_source halt;
+  const std::stop_callback when_stopped(context.stop, [&] { halt.request_stop(); });
+  const std::stop_callback when_spent(attempt_budget.spent, [&] { halt.request_stop(); });
+  const std::stop_callback when_over_limit(slot.when_over_limit(), [&] { halt.request_stop(); });
+  context.progress(lane.name + " is working");
+  TRY(slot.mark_occupant(job.ticket));
+  auto end = lane.work(assignment, context.until(halt.get_token()));
+  TRY(slot.mark_occupant(""));
+  if (!slot.over_limit().empty()) return refused_for_limit(slot, job, lane);
+  if (!end && end.error().fault == Fault::cancelled && !context.stop.stop_requested()) {
+    end = LaneEnd{"(stopped, as the budget is spent)"};
+  }
+  // Whatever goes wrong in a lane is the lane's trouble, and must not end the run.
+  if (!end && end.error().fault != Fault::cancelled && end.error().fault != Fault::bad_input)
+    end.error().fault = Fault::unavailable;
+  if (!end) return fail(end.error().fault, "{}", printable(secrets.mask(end.error().message)));
+  Candidate candidate{.lane = lane.name,
+                      .model = lane.model,
+                      .snapshot = hex_of(job.snapshot.tree.id()),
+                      .output = printable(head_and_tail(trim(secrets.mask(end->output)), 4000)),
+                      .question = printable(secrets.mask(end->question)),
+                      .trouble = end->trouble};
+  auto patch = slot.capture(context);
+  if (patch && !lane.mechanical) patch = tidied(assignment, env.site.repository, baseline.reports, *patch, context);
+  if (!slot.over_limit().empty()) return refused_for_limit(slot, job, lane);
+  if (!patch && patch.error().fault != Fault::bad_input) return std::unexpected(patch.error());
+  if (!patch) TRY(slot.empty());
+  if (patch) candidate.patch = *patch;
+  std::erase_if(candidate.patch, [&, by_products = env.memory.by_products()](const Change& change) {
+    return by_products.contains(change.path) ||
+           (!change.before && lane.litter.match(in_project(env.site.repository, change.path)));
+  });
+  if (patch && candidate.patch.empty() && !end->failure.empty()) {
+    candidate.verdict = {.code = std::string(end->is_unsuited ? unsuited_code : "empty"),
+                         .reason = "it changes nothing; the lane " + printable(end->failure)};
+  }
+  if (!patch)
+    candidate.verdict = {.code = "unreadable",
+                         .reason = "its work cannot be taken in: " + printable(patch.error().message)};
+  return candidate;
+}
+
+Result<Candidate> attempt(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Lane& lane,
+                          const AttemptBudget& attempt_budget, const Context& context) {
+  Candidate candidate = TRY(produce_candidate(env, job, baseline, lane, attempt_budget, context));
+  if (!candidate.question.empty()) return candidate;
+  if (candidate.verdict.code.empty() && job.discovers) judge_proposals(env.site, candidate);
+  if (candidate.verdict.code.empty() && !job.discovers) TRY(judge(env, job, baseline, candidate, context));
+  if (candidate.trouble && candidate.verdict.decision != Verdict::Decision::done)
+    return std::unexpected(*candidate.trouble);
+  return candidate;
+}
+
+Result<std::vector<Candidate>> race(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Lane& lane,
+                                    int count, const AttemptBudget& attempt_budget, const Context& context) {
+  std::vector<std::future<Result<Candidate>>> running;
+  running.reserve(count);
+  for (int each = 0; each < count; ++each) {
+    running.push_back(
+        std::async(std::launch::async, [&] { return attempt(env, job, baseline, lane, attempt_budget, context); }));
+  }
+  // A question outranks a refusal.
+  std::multimap<std::tuple<int, bool, std::size_t>, Candidate> ranked;
+  Error last_error;
+  for (auto& each : running) {
+    auto candidate = each.get();
+    if (!candidate) last_error = candidate.error();
+    if (!candidate) continue;
+    const std::size_t size = count == 1 ? 0 : TRY(changed_lines(env.site.objects, candidate->patch, context));
+    const std::tuple rank{-std::to_underlying(candidate->verdict.decision), candidate->question.empty(), size};
+    ranked.emplace(rank, *std::move(candidate));
+  }
+  if (ranked.empty()) return std::unexpected(last_error);
+  std::vector<Candidate> candidates;
+  for (auto& [rank, candidate] : ranked) candidates.push_back(std::move(candidate));
+  return candidates;
+}
+
+}  // namespace korun

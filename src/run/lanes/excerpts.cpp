@@ -1,0 +1,117 @@
+#include "run/lanes/excerpts.hpp"
+
+#include <ranges>
+
+#include "lang/blame.hpp"
+
+namespace korun {
+namespace {
+
+constexpr std::size_t excerpt_budget = 8000;
+constexpr std::size_t short_file = 60;  // lines; shown whole
+
+class Excerpts {
+ public:
+  Excerpts(const ProjectFiles& files, const Globs& forbidden) : files_(files), forbidden_(forbidden) {}
+
+  // Gives what it added.
+  std::string add(const std::string& path, std::size_t first, std::size_t end) {
+    const std::string content = forbidden_.match(path) || bytes_ > excerpt_budget ? "" : files_.read(path);
+    const Lines lines = split_lines(content);
+    if (lines.size() <= short_file) std::tie(first, end) = std::pair(0, lines.size());
+    end = std::min({end, lines.size(), first + short_file});
+    std::set<std::size_t>& shown = shown_[path];
+    while (first < end && shown.contains(first)) ++first;
+    if (first >= end || content.contains('\0')) return "";
+    std::string part;
+    for (std::size_t each = first; each < end; ++each) {
+      shown.insert(each);
+      part += shorten(lines[each], 300) + "\n";
+    }
+    all_.push_back(
+        {path, fmt::format("{}, lines {}-{} of {}:\n{}\n", path, first + 1, end, lines.size(), fenced(part))});
+    bytes_ += all_.back().text.size();
+    return part;
+  }
+
+  void add_definitions(const std::string& path, const std::set<std::string_view>& names) {
+    static const Pattern defines(
+        R"(^\s*(?:(?:export|default|async|pub|static)\s+)*(?:def|class|func|function\*?|fn|const)\s+(?:\([^)]*\)\s*)?(\w+))");
+    const std::string content = files_.read(path);
+    const Lines lines = split_lines(content);
+    for (std::size_t each = 0; each < lines.size(); ++each) {
+      const auto defined = defines.find(lines[each]);
+      if (defined && names.contains((*defined)[1])) add(path, each, block_end(lines, each));
+    }
+  }
+
+  const std::vector<Excerpt>& all() const { return all_; }
+
+ private:
+  const ProjectFiles& files_;
+  const Globs& forbidden_;
+  std::map<std::string, std::set<std::size_t>> shown_;
+  std::vector<Excerpt> all_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace
+
+Strings neighbours_of(const std::string& path, const Checks& checks, const ProjectFiles& files) {
+  static const Pattern import_line(R"((?m)^.*\b(import|require|from|use)\b.*$)");
+  static const Pattern word(R"([A-Za-z][\w-]*)");
+  static const Pattern test_mark(R"(^test[_-]|[._-](test|spec)$)");
+  const std::string content = files.read(path);
+  const std::string subject = test_mark.replace_all(Path(path).stem().string(), "");
+  std::set<std::string_view> imported = {subject, "index"};
+  for (const auto& line : import_line.find_all(content)) {
+    for (const auto& each : word.find_all(line[0])) imported.insert(each[0]);
+  }
+  const std::string_view folder = std::string_view(path).substr(0, path.rfind('/') + 1);
+  Strings named;
+  Strings nearby;
+  for (const auto& entry : files.tree().entries()) {
+    const std::string_view other = in_project(files.site().repository, entry.path);
+    const std::string_view name = other.substr(other.rfind('/') + 1);
+    std::string_view stem = name.substr(0, name.find('.'));
+    if (stem == "__init__" && other != name) stem = split(other.substr(0, other.size() - name.size()), '/').back();
+    const bool is_near = other.size() - name.size() == folder.size() && other.starts_with(folder);
+    Strings& kind = imported.contains(stem) ? named : nearby;
+    if (kind.size() >= 30 || (!is_near && &kind == &nearby)) continue;
+    if (is_product_code(checks, other)) kind.emplace_back(other);
+  }
+  append(named, nearby);
+  return named;
+}
+
+bool is_product_code(const Checks& checks, std::string_view path) {
+  return checks.is_source(path) &&
+         std::ranges::none_of(checks.toolchains, [&](const Toolchain* each) { return each->tests.match(path); });
+}
+
+std::string fenced(std::string_view text, std::string_view language) {
+  std::string fence = "```";
+  while (text.contains(fence)) fence += fence;
+  return fmt::format("{}{}\n{}{}{}\n", fence, language, text, text.ends_with('\n') ? "" : "\n", fence);
+}
+
+std::vector<Excerpt> excerpts(const Checks& checks, const ProjectFiles& files, const std::vector<const Item*>& failures,
+                              const Strings& named_files, const Globs& forbidden) {
+  static const Pattern call(R"((\w+)\s*\()");
+  Excerpts found(files, forbidden);
+  for (const Item* failure : failures | std::views::take(5)) {
+    for (const auto& [path, line] : locations_of(*failure, files) | std::views::take(3)) {
+      const std::string part = found.add(path, std::max(line - 13, 0), line + 8);
+      if (failure->kind != Item::Kind::test || part.empty()) continue;
+      std::set<std::string_view> called;
+      for (const auto& each : call.find_all(part)) called.insert(each[1]);
+      for (const auto& neighbour : neighbours_of(path, checks, files)) found.add_definitions(neighbour, called);
+    }
+  }
+  if (failures.empty() || found.all().empty()) {
+    for (const auto& path : named_files) found.add(path, 0, short_file);
+  }
+  return found.all();
+}
+
+}  // namespace korun

@@ -1,0 +1,150 @@
+#include "run/lanes/prompt.hpp"
+
+#include <ranges>
+
+#include "lang/blame.hpp"
+#include "run/lanes/excerpts.hpp"
+#include "run/lanes/proposals.hpp"
+#include "verify/gate_runner.hpp"
+
+namespace korun {
+namespace {
+
+constexpr std::string_view standing_rules =
+#include "run/lanes/prompt.md.inc"
+    ;
+
+std::string by_hand(const Gate& gate, const Strings& units) {
+  std::string command = gate.by_hand.empty() ? gate.run : gate.by_hand;
+  for (const auto& unit : units) command += " " + shell_quote(unit);
+  return gate.report == "go" && units.empty() && !gate.by_hand.empty() ? command + " ./..." : command;
+}
+
+std::string rules_for(const ProjectEnv& env, const Job& job, const Baseline& baseline) {
+  std::string text(standing_rules);
+  text += job.rules.edits_tests ? "- You may change the tests that the ticket is about, but keep what they check.\n"
+                                : "- Leave the existing tests as they are. You may add new ones.\n";
+  if (job.keeps_to_files) {
+    text += fmt::format("- Change only these files, or your work is dropped: {}\n", join(job.files, ", "));
+  } else if (baseline.red.empty()) {
+    text += "- Add a test that fails without your change and passes with it: that is its proof.\n";
+  }
+  text += limits_as_rules(job.limits);
+  if (job.urgent) text += fmt::format("- {}\n", auto_repair_rule);
+  text += fmt::format("- Do not touch: {}\n", join(env.policy.forbidden_paths, " "));
+  for (const auto& note : env.policy.notes) text += fmt::format("- {}\n", note);
+  return text;
+}
+
+std::string earlier_attempts(const Job& job) {
+  std::string text;
+  for (const auto& [diff, verdict] : job.earlier) {
+    text += fmt::format("## An earlier attempt\nIt was not accepted, and is not in the files: {}\n", verdict.reason);
+    if (!diff.empty()) text += fenced(head_and_tail(diff, 2500), "diff");
+    if (!verdict.detail.empty()) text += fenced(head_and_tail(verdict.detail, 2500));
+    text += "\n";
+  }
+  return text;
+}
+
+// What fails, as a lane may know it.
+struct RedItems {
+  std::string text;
+  Strings commands;  // that show it
+  std::vector<const Item*> shown;
+};
+
+RedItems red_items_of(const ProjectEnv& env, const Job& job, const Baseline& baseline) {
+  const Context quiet;
+  const GateRunner runner(env, job.snapshot, job.verify, quiet);
+  RedItems red;
+  for (const auto& gate : runner.checks().gates) {
+    const Report& report = report_of(baseline.reports, gate.name);
+    std::vector<const Item*> items;
+    for (const auto& aim : baseline.red) {
+      if (aim.gate == gate.name) append(items, red_items(aim, report));
+    }
+    red.text += failure_text(gate, items);
+    std::ranges::copy_if(items, std::back_inserter(red.shown),
+                         [&](const Item* item) { return !is_hidden_item(gate, *item); });
+    if (!items.empty() || baseline.red.empty()) {
+      red.commands.push_back(by_hand(gate, gate.hidden.empty() ? units_of(baseline.red, gate, report) : Strings()));
+    }
+  }
+  return red;
+}
+
+std::string ticket_text(const Job& job, std::size_t limit) {
+  std::string text = job.ticket.empty() ? "" : fmt::format("# {}: {}\n\n", job.ticket, job.title);
+  if (!job.text.empty()) text += head_and_tail(job.text, limit) + "\n\n";
+  for (const auto& note : job.notes) text += head_and_tail(note, std::max<std::size_t>(limit, 4000)) + "\n\n";
+  return text;
+}
+
+// Without the frames of the runtime, and pytest's advice.
+std::string gist_of_failure(std::string_view text) {
+  static const Pattern noise(R"((?m)^(?:\s*at .*|E? *(?:Use -v.*)?|[_ ]+)\n)");
+  return fenced(head_and_tail(noise.replace_all(text, ""), 1500));
+}
+
+// The block that holds each place that the items name: as a rule, a test or a function.
+std::string code_at_failures(const std::vector<const Item*>& items, const ProjectFiles& files) {
+  static const Pattern opens(R"(^\s*(?:\w+ +)*(?:def|func|function|fn|it|test)\b)");
+  std::string code;
+  for (const Item* item : items | std::views::take(5)) {
+    for (const auto& [path, line] : locations_of(*item, files)) {
+      const std::string content = files.read(path);
+      const Lines lines = split_lines(content);
+      if (line < 1 || std::cmp_greater(line, lines.size())) continue;
+      auto first = static_cast<std::size_t>(line - 1);
+      const auto is_outermost = [&] { return indent_of(lines[first]) == 0 && !trim(lines[first]).empty(); };
+      while (first > 0 && !is_outermost() && !opens.found_in(lines[first])) --first;
+      for (std::size_t each = first, end = block_end(lines, first); each < end; ++each)
+        code.append(lines[each]) += '\n';
+    }
+  }
+  return code;
+}
+
+}  // namespace
+
+std::string write_prompt(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Tree& visible) {
+  std::string prompt = ticket_text(job, 100'000);
+  if (job.discovers) return printable(job.snapshot.secrets.mask(prompt + earlier_attempts(job) + proposal_rules()));
+  const RedItems red = red_items_of(env, job, baseline);
+  if (!red.text.empty()) prompt += "## What fails now\n" + fenced(head_and_tail(red.text, 8000)) + "\n";
+  const ProjectFiles files(env.site, visible);
+  const auto code = excerpts(env.checks, files, red.shown, job.files, env.unseen);
+  if (!code.empty()) prompt += "## The code around it\n";
+  for (const auto& excerpt : code) prompt += excerpt.text;
+  prompt += earlier_attempts(job);
+  if (!red.commands.empty()) prompt += "## How to check your work\n" + fenced(join(red.commands, "\n"), "sh") + "\n";
+  return printable(job.snapshot.secrets.mask(prompt + rules_for(env, job, baseline)));
+}
+
+FaultOutline outline_fault(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Tree& visible) {
+  const RedItems red = red_items_of(env, job, baseline);
+  const ProjectFiles files(env.site, visible);
+  FaultOutline outline{.task = ticket_text(job, 3000)};
+  std::string tests;
+  std::string code;
+  for (const auto& [path, text] : excerpts(env.checks, files, red.shown, job.files, env.unseen)) {
+    const bool may_change = is_product_code(env.checks, path);
+    (may_change ? code : tests) += text;
+    if (may_change && !has(outline.files, path)) outline.files.push_back(path);
+  }
+  outline.text = fmt::format("{}{}This fails:\n{}\n", code, tests, gist_of_failure(red.text));
+  outline.leads = red.text + code_at_failures(red.shown, files);
+  for (const auto& [diff, verdict] : job.earlier) {
+    if (diff.empty()) continue;
+    outline.earlier =
+        fmt::format("This change was tried, and is wrong:\n{}{}\n",
+                    fenced(head_and_tail(diff.substr(std::min(diff.find("@@"), diff.size())), 1500), "diff"),
+                    verdict.detail.empty() ? verdict.reason + "\n" : gist_of_failure(verdict.detail));
+  }
+  for (std::string* text : {&outline.task, &outline.text, &outline.earlier})
+    *text = printable(job.snapshot.secrets.mask(*text));
+  return outline;
+}
+
+}  // namespace korun

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "run/lanes/lane.hpp"
+#include "verify/baseline.hpp"
+
+namespace korun {
+
+constexpr std::string_view auto_repair_rule =
+    "AUTO-REPAIR MODE: this ticket is critical or holds up others. Fix it now with the means you have, and ask a "
+    "person only if nothing else will do.";
+
+// All that a lane is told: the ticket, its failure and the code around it, how to check, and what earlier attempts
+// tried. `visible` is the tree that the lane gets.
+std::string write_prompt(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Tree& visible);
+FaultOutline outline_fault(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Tree& visible);
+
+}  // namespace korun

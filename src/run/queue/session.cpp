@@ -1,0 +1,100 @@
+#include "run/queue/session.hpp"
+
+#include "config/fleet_settings.hpp"
+#include "config/places.hpp"
+#include "config/state_folder.hpp"
+#include "land/pruning.hpp"
+#include "land/salvage.hpp"
+#include "run/queue/claim.hpp"
+#include "verify/setup_faults.hpp"
+
+namespace korun {
+namespace {
+
+Result<> check_landing_allowed(const Project& project) {
+  const Land land = project.settings.land;
+  if (land == Land::checkout ||
+      (project.policy.allow_commit && (land == Land::commit || project.policy.allow_branch_create)))
+    return {};
+  return fail(Fault::bad_input, "work.land: {} needs llm.allow_commit{} set to true in {}",
+              land == Land::commit ? "commit" : "branch", land == Land::commit ? "" : " and llm.allow_branch_create",
+              policy_file);
+}
+
+// An endless run follows the user from branch to branch, and says so.
+Result<> note_branch(const Path& state, const std::string& branch, const Context& context) {
+  const std::string last = read_file(state / "branch").value_or("");
+  if (last == branch) return {};
+  if (!last.empty())
+    context.emit("notice",
+                 {{"text", fmt::format("the checkout has gone from {} to {}; changes land there", last, branch)}});
+  return write_file(state / "branch", branch, Durability::cached);
+}
+
+}  // namespace
+
+Session::Session(const Project& project, Site site, Sandbox sandbox, FileLock in_use)
+    : project_(project),
+      in_use_(std::move(in_use)),
+      env_{.site = std::move(site), .sandbox = std::move(sandbox), .policy = project.policy},
+      checkout_(env_.site, project.store, project.keys()),
+      run_env_{project.settings, project.store, env_, checkout_, project.trusted()} {}
+
+Session::~Session() {
+  in_use_.reset();
+  if (project_.context.stop.stop_requested()) return;
+  const auto pruned = prune_state(env_.site, project_.store, project_.settings.keep_bytes);
+  if (!pruned)
+    project_.context.emit("notice", {{"text", "the state folder was not pruned: " + pruned.error().message}});
+}
+
+Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose, std::string_view asked) {
+  const bool judges = purpose != Purpose::to_undo;
+  if (judges) TRY(project.require_trust());
+  if (purpose == Purpose::to_judge) TRY(check_landing_allowed(project));
+  const Repository repository = TRY(find_repository(project.folder));
+  if (purpose == Purpose::to_judge) TRY(repository.require_at_rest());
+  if (is_inside(user_state_folder(), repository.root)) {
+    return fail(Fault::bad_input,
+                "korun's state folder {} is inside the repository; set XDG_STATE_HOME to a place outside it",
+                user_state_folder().string());
+  }
+  Needs needs = toolchain_needs();
+  needs.carry = project.settings.carry;
+  Sandbox sandbox =
+      TRY(Sandbox::prepare(repository, needs, judges && purpose != Purpose::to_read && project.settings.sandbox));
+  sandbox.set_limits(project.settings.limits);
+  for (const auto& file : fleet_login_files(project.settings.merged)) sandbox.hide(file);
+  const Path state = TRY(make_state_folder(project.folder));
+  make_room(state);
+  FileLock in_use = TRY(FileLock::acquire(state_lock(state), project.context.stop, FileLock::Mode::shared));
+  auto session =
+      std::make_unique<Session>(project, Site{repository, state, ObjectStore(state / "store"), std::move(needs)},
+                                std::move(sandbox), std::move(in_use));
+  const Site& site = session->env_.site;
+  TRY(site.objects.prepare());
+  TRY(follow_project_prefix(state, repository.prefix));
+  if (!judges) return session;
+  if (purpose == Purpose::to_judge) {
+    session->run_env_.branch = TRY(repository.branch(project.context));
+    TRY(note_branch(state, session->run_env_.branch, project.context));
+  }
+  session->env_.unseen = TRY(unseen_files(project.settings, project.policy));
+  session->opening_ = TRY(session->checkout_.snapshot(project.context));
+  const ProjectFiles files(site, session->opening_.tree);
+  TRY(release_abandoned(state, project.store, project.context));
+  if (purpose != Purpose::to_read) TRY(salvage_partial_work(session->run_env_, project.context));
+  if (!repository.prefix.empty() && files.matching("**", 1).empty()) {
+    return fail(Fault::bad_input,
+                "the repository at {} has no file in this project, or ignores them all. Run `git init` in the project.",
+                repository.root.string());
+  }
+  session->env_.checks = TRY(detect_checks(files, project.settings, project.policy, asked));
+  TRY(obey_topology(project.folder, session->env_.checks));
+  for (const auto& notices : {project.settings.notices, project.policy.notices, session->env_.checks.notices}) {
+    for (const auto& text : notices) project.context.emit("notice", {{"text", text}});
+  }
+  return session;
+}
+
+}  // namespace korun

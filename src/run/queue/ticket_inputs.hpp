@@ -1,0 +1,16 @@
+#pragma once
+
+#include "config/settings.hpp"
+#include "tickets/ticket.hpp"
+#include "verify/ticket_limits.hpp"
+
+// The verify profile, the contract and the promotion mode that a ticket of koru's may name in its inputs.
+namespace korun {
+
+// The script of the ticket's verify command or profile; empty if it has neither. An error says why the settings do not
+// allow it.
+Result<std::string> verify_script_of(const Ticket& ticket, const Settings& settings);
+
+TicketLimits limits_of(const Ticket& ticket, const Settings& settings, const Path& project);
+
+}  // namespace korun

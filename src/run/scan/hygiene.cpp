@@ -1,0 +1,128 @@
+#include "config/semcod.hpp"
+#include "run/scan/signals.hpp"
+#include "util/core/parallel.hpp"
+
+namespace korun {
+namespace {
+
+constexpr std::size_t largest_source_file = std::size_t{1} << 20U;
+
+struct MarkedFile {
+  std::string path;
+  std::size_t count = 0;
+  std::string lines;
+};
+
+void count_markers(const Survey& survey, MarkedFile& file) {
+  static const Pattern marker(R"(\b(?:TODO|FIXME|XXX|HACK)[: (])");
+  constexpr std::size_t most_lines_quoted = 10;
+  const std::string text = survey.read(file.path, largest_source_file).value_or("");
+  if (!marker.found_in(text) || text.contains('\0')) return;
+  std::size_t number = 0;
+  for (const auto line : split_lines(text)) {
+    ++number;
+    const std::size_t found = marker.find_all(line).size();
+    if (found > 0 && file.count < most_lines_quoted)
+      file.lines += fmt::format("\n{}: {}", number, shorten(trim(line), 160));
+    file.count += found;
+  }
+}
+
+void add_todo_markers(const Survey& survey, std::vector<Suggestion>& found) {
+  static const Globs not_code({"*.md",   "*.rst",   "*.txt",   "*.adoc", "*.json", "*.jsonl", "*.ipynb",  "*.lock",
+                               "*.csv",  "*.tsv",   "*.log",   "*.svg",  "*.map",  "*.min.*", "*.po",     "*.patch",
+                               "*.diff", "*.toon*", "*.sarif", ".env*",  "*.pem",  "*.key",   "/secrets/"});
+  constexpr std::size_t fewest_markers = 3;
+  constexpr std::size_t most_files = 10;
+  std::vector<MarkedFile> files;
+  for (const auto& path : survey.files()) {
+    if (!not_code.match(path)) files.push_back({path});
+  }
+  std::ignore = in_parallel(files.size(), [&](std::size_t each) -> Result<> {
+    if (!survey.context().stop.stop_requested()) count_markers(survey, files[each]);
+    return {};
+  });
+  std::erase_if(files, [](const MarkedFile& file) { return file.count < fewest_markers; });
+  std::ranges::stable_sort(files, std::greater(), &MarkedFile::count);
+  files.resize(std::min(files.size(), most_files));
+  for (const auto& [path, count, lines] : files) {
+    found.push_back({.signal = "todo_markers",
+                     .title = fmt::format("Resolve {} TODO/FIXME markers in {}", count, path),
+                     .description = fmt::format("Do what the markers in `{}` ask, or give each a ticket of its own. "
+                                                "Deleting a marker does not resolve it.\n{}",
+                                                path, lines),
+                     .priority = "low",
+                     .labels = {"cleanup", "scan"},
+                     .files = {path}});
+  }
+}
+
+// The names in project.dependencies and project.optional-dependencies.
+Strings python_dependencies(std::string_view pyproject) {
+  static const Pattern token(R"re((?m)#.*|^[ \t]*\[+([\w.-]+)\]|^[ \t]*([\w.-]+)[ \t]*=|"([^"\n]*)"|'([^'\n]*)')re");
+  static const Pattern package(R"(^\s*([\w.-]+))");
+  Strings names;
+  std::string_view table;
+  std::string_view key;
+  for (const auto& groups : token.find_all(pyproject)) {
+    if (!groups[1].empty()) table = groups[1];
+    if (!groups[2].empty()) key = groups[2];
+    const bool listed = table == "project.optional-dependencies" || (table == "project" && key == "dependencies");
+    const auto name = package.find(groups[groups[3].empty() ? 4 : 3]);
+    if (listed && name) names.push_back(lower((*name)[1]));
+  }
+  return names;
+}
+
+void add_tool_gaps(const Survey& survey, std::vector<Suggestion>& found) {
+  static const std::map<std::string, std::string> gate_settings = {
+      {"wup", "wup.yaml"}, {"regix", "regix.yaml"}, {"testql", "testql-scenarios"}};
+  const Strings declared = python_dependencies(survey.read("pyproject.toml", largest_source_file).value_or(""));
+  for (const auto& tool : detect_semcod_tools(survey.folder())) {
+    const std::string id = text_at(tool, "id");
+    const bool installed = tool["available"] == true || path_exists(survey.folder() / ".venv/bin" / id);
+    if (!installed && has(declared, id)) {
+      found.push_back(
+          {.signal = "missing_tool",
+           .title = fmt::format("Install semcod tool `{}` (declared in pyproject)", id),
+           .description = fmt::format("pyproject.toml asks for `{}`, which is not on PATH or in .venv.", id),
+           .priority = "normal",
+           .labels = {"bootstrap", "deps", "scan"}});
+    }
+    if (installed && gate_settings.contains(id) && !path_exists(survey.folder() / gate_settings.at(id))) {
+      found.push_back(
+          {.signal = "missing_gate",
+           .title = fmt::format("Bootstrap {} on-change gate", id),
+           .description = fmt::format("`{}`, which {}, is installed. Write `{}` for it to check this project.", id,
+                                      text_at(tool, "role"), gate_settings.at(id)),
+           .priority = "normal",
+           .labels = {"bootstrap", "gates", "scan"}});
+    }
+  }
+}
+
+bool ignores_run_logs(std::string_view gitignore) {
+  static const Pattern line(R"((?m)^(\*\*)?/?\.planfile(/\.koru)?(/\**)?[ \r]*$)");
+  return line.found_in(gitignore);
+}
+
+}  // namespace
+
+std::vector<Suggestion> hygiene_signals(const Survey& survey) {
+  std::vector<Suggestion> found;
+  add_todo_markers(survey, found);
+  add_tool_gaps(survey, found);
+  const auto gitignore = survey.read(".gitignore", largest_source_file);
+  if (gitignore && !ignores_run_logs(*gitignore)) {
+    found.push_back({.signal = "gitignore_drift",
+                     .title = "Gitignore `.planfile/.koru/` runtime directory",
+                     .description = "Run logs go to `.planfile/.koru/`, and `.gitignore` lets them be committed. "
+                                    "`korun --init --force` adds the lines.",
+                     .priority = "low",
+                     .labels = {"hygiene", "scan"},
+                     .files = {".gitignore"}});
+  }
+  return found;
+}
+
+}  // namespace korun

@@ -1,2 +1,0 @@
-korun_folder(USES gates)
-korun_embed(artifacts.yaml)

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "domain/spend.hpp"
+#include "tickets/ticket.hpp"
+
+namespace korun {
+
+struct AttemptRecord {
+  enum class Outcome {
+    running,  // if its runner is gone, it counts as spent
+    refused,
+    review,
+    verified,  // and not yet landed
+    landed,
+    accepted,  // landed at the user's word
+    undone,
+    rejected,
+    asked,
+    excused,  // ended by something other than its own work, so it spends no attempt
+  };
+
+  std::string lane;
+  std::string model;
+  Outcome outcome = Outcome::running;
+  std::string code;
+  std::string reason;
+  Strings candidates;  // ids, the chosen one first
+  Spend spend;
+  std::string job;  // while it runs in the fleet, where it outlives its runner
+};
+
+std::string_view name_of(AttemptRecord::Outcome outcome);
+AttemptRecord::Outcome outcome_named(std::string_view name);  // refused, if there is none
+
+// What has been tried on a ticket. It is kept on the ticket, under source.context.work, so that it survives restarts.
+struct WorkHistory {
+  std::vector<AttemptRecord> attempts;
+  // Limits count from here. It moves when the ticket is handed to a person, so that reopening it starts afresh.
+  std::size_t round_start = 0;
+
+  static WorkHistory of(const Ticket& ticket);
+  void store_in(Ticket& ticket) const;
+
+  int spent_on(std::string_view lane) const;
+  bool found_unsuited(std::string_view lane) const;
+  int excused() const;
+  Spend spend() const;
+  // The latest attempt that left a candidate; null if none did.
+  AttemptRecord* last_with_candidate();
+};
+
+}  // namespace korun

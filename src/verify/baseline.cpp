@@ -1,0 +1,86 @@
+#include "verify/baseline.hpp"
+
+#include "verify/gate_runner.hpp"
+#include "verify/setup_faults.hpp"
+#include "verify/verify_faults.hpp"
+
+namespace korun {
+namespace {
+
+Result<Reports> checked_reports(const ProjectEnv& env, GateRunner& runner, const Snapshot& snapshot) {
+  Reports reports = TRY(runner.recall_all(snapshot.tree));
+  TRY(check_setup(runner.checks(), ProjectFiles(env.site, snapshot.tree), reports));
+  return reports;
+}
+
+// One red run may be bad luck, and any change would then seem to fix it.
+Result<> confirm_red(GateRunner& runner, Baseline& baseline) {
+  for (const auto& gate : runner.checks().gates) {
+    const Report& first = report_of(baseline.reports, gate.name);
+    Target red = baseline.red;
+    std::erase_if(red, [&](const Aim& aim) {
+      return aim.gate != gate.name || !may_vary(gate, aim) || red_items(aim, first).empty();
+    });
+    if (red.empty() || first.ending != Report::Ending::finished) continue;
+    if (!TRY(runner.is_steady(gate, red, 1))) baseline.runs_alone = false;
+  }
+  return {};
+}
+
+Baseline::State state_without_red(const Job& job, const Reports& reports) {
+  auto state = Baseline::State::gone;
+  for (const auto& aim : job.target) {
+    const Report& report = report_of(reports, aim.gate);
+    if (!red_items(aim, report).empty()) return Baseline::State::flaky;
+    const Standing standing = standing_of(aim, report, report, {});
+    const bool may_be_out_of_reach = standing.state == Standing::State::gone && !report.cut_short.empty();
+    if (standing.state == Standing::State::red || may_be_out_of_reach) return Baseline::State::obstructed;
+    if (standing.state == Standing::State::green && !report.gate.empty()) state = Baseline::State::green;
+  }
+  return state;
+}
+
+std::string obstacle_to(const Job& job, const Reports& reports) {
+  if (!job.limits.no_change.empty()) return job.limits.no_change;
+  const std::string fault = verify_fault(job.verify, report_of(reports, "verify"));
+  if (fault.empty()) return job.limits.no_attempt;
+  const std::string remedy = fmt::format(". Correct it with `korun ticket update {} --verify COMMAND`", job.ticket);
+  return fmt::format("{}: {}{}", bad_verify_mark, printable(job.snapshot.secrets.mask(fault)),
+                     job.ticket.empty() ? "" : remedy);
+}
+
+}  // namespace
+
+Result<Reports> run_all_gates(const ProjectEnv& env, const Snapshot& snapshot, const Context& context) {
+  GateRunner runner(env, snapshot, "", context);
+  return checked_reports(env, runner, snapshot);
+}
+
+void announce_reports(const ProjectEnv& env, const Reports& reports, const Context& context) {
+  Json gates = Json::array();
+  for (const auto& report : reports) {
+    gates.push_back({{"name", report.gate},
+                     {"tool", env.checks.find(report.gate)->tool},
+                     {"summary", report.summary()},
+                     {"red", std::ranges::any_of(report.items, &Item::red)},
+                     {"seconds", to_seconds(report.took)}});
+  }
+  context.emit("run.gates", {{"gates", gates}, {"sandbox", env.sandbox.enabled()}});
+}
+
+Result<Baseline> take_baseline(const ProjectEnv& env, const Job& job, const Context& context) {
+  GateRunner runner(env, job.snapshot, job.verify, context);
+  Baseline baseline;
+  baseline.reports = TRY(checked_reports(env, runner, job.snapshot));
+  baseline.obstacle = obstacle_to(job, baseline.reports);
+  baseline.red = job.target;
+  if (!job.verify.empty()) baseline.red.push_back({"verify"});
+  TRY(confirm_red(runner, baseline));
+  const Flaky flaky = env.memory.flaky();
+  std::erase_if(baseline.red,
+                [&](const Aim& aim) { return red_items(aim, report_of(baseline.reports, aim.gate), flaky).empty(); });
+  if (baseline.red.empty() && !job.target.empty()) baseline.state = state_without_red(job, baseline.reports);
+  return baseline;
+}
+
+}  // namespace korun

@@ -1,0 +1,92 @@
+#include "verify/gate_runner.hpp"
+
+#include "project/layers.hpp"
+#include "verify/compare.hpp"
+#include "verify/job.hpp"
+#include "verify/run.hpp"
+
+namespace korun {
+namespace {
+
+std::string memory_key(const Gate& gate, const Tree& tree, int nth, const Strings& units) {
+  return dump_json({hex_of(tree.id()), nth, gate.name, gate.run, units});
+}
+
+}  // namespace
+
+GateRunner::GateRunner(const ProjectEnv& env, const Snapshot& snapshot, const std::string& verify,
+                       const Context& context)
+    : env_(env), snapshot_(snapshot), context_(context), checks_(env.checks) {
+  if (verify.empty()) return;
+  Gate gate = own_gate("verify", verify);
+  if (const Gate* tests = checks_.find("test")) {
+    // It most likely runs some of the same tests, and needs what they do.
+    gate.access = tests->access;
+    gate.timeout = tests->timeout;
+    gate.hidden = tests->hidden;
+  }
+  checks_.gates.push_back(std::move(gate));
+}
+
+Result<Report> GateRunner::run(const Gate& gate, const Tree& tree, const Strings& units) {
+  context_.progress(fmt::format("running {}{}", gate.tool, units.empty() ? "" : " on " + units.front()));
+  if (!slot_) slot_.emplace(TRY(Slot::lease(env_.site, env_.sandbox, Slot::Role::judge)));
+  if (std::exchange(untouched_, std::nullopt) != tree.id()) TRY(slot_->reset(snapshot_, tree));
+  const ProjectFiles files(env_.site, tree);
+  const CommandEnv command_env = command_env_of(checks_, files, *slot_);
+  Gate filled = gate;
+  if (gate.name == "verify") filled.run = with_changed_files(gate.run, env_.site.repository, snapshot_.tree, tree);
+  Report report = TRY(
+      run_gate(*slot_, {filled, gate.focuses ? units : Strings(), files, command_env, snapshot_.secrets}, context_));
+  if (!slot_->was_written()) {
+    if (gate.lists_findings()) untouched_ = tree.id();
+  } else if (tree.id() == snapshot_.tree.id() && units.empty() && report.over_limit.empty()) {
+    for (const auto& change : slot_->capture(context_).value_or(Patch())) {
+      if (!checks_.is_source(change.path)) env_.memory.add_by_product(change.path);
+    }
+  }
+  return report;
+}
+
+Result<Report> GateRunner::recall(const Gate& gate, const Tree& tree, int nth, const Strings& units) {
+  return env_.memory.recall(memory_key(gate, tree, nth, units), [&] { return run(gate, tree, units); });
+}
+
+Result<Reports> GateRunner::recall_all(const Tree& tree) {
+  Reports reports;
+  for (const auto& gate : checks_.gates) reports.push_back(TRY(recall(gate, tree)));
+  return reports;
+}
+
+void GateRunner::remember(const Gate& gate, const Tree& tree, const Report& report) const {
+  env_.memory.remember(memory_key(gate, tree, 0, {}), report);
+}
+
+Result<bool> GateRunner::is_steady(const Gate& gate, const Target& aims, int times) {
+  constexpr int whole_runs = 3;
+  const Report first = TRY(recall(gate, snapshot_.tree));
+  bool steady = true;
+  for (int nth = 1; nth <= times && steady; ++nth) {
+    const Report again = TRY(recall(gate, snapshot_.tree, nth, units_of(aims, gate, first)));
+    steady = std::ranges::all_of(
+        aims, [&](const Aim& aim) { return red_items(aim, again).size() == red_items(aim, first).size(); });
+  }
+  // A test that needs the others may differ when run alone, so only whole runs can show that it is flaky.
+  for (int nth = 1; nth <= whole_runs && !steady; ++nth) {
+    env_.memory.add_flaky(disagreements(first, TRY(recall(gate, snapshot_.tree, nth))));
+  }
+  return steady;
+}
+
+Strings units_of(const Target& target, const Gate& gate, const Report& report) {
+  std::set<std::string> units;
+  for (const auto& aim : target) {
+    if (aim.gate != gate.name) continue;
+    for (const auto& item : report.items) {
+      if (aim.covers(item)) units.insert(item.unit);
+    }
+  }
+  return !gate.focuses || units.contains("") || units.size() > 50 ? Strings() : Strings(units.begin(), units.end());
+}
+
+}  // namespace korun

@@ -1,0 +1,57 @@
+#include "verify/project_env.hpp"
+
+#include "config/tool_settings.hpp"
+
+namespace korun {
+
+std::shared_ptr<GateMemory::Known> GateMemory::find(const std::string& key) {
+  constexpr std::size_t capacity = 64;
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find(known_, key, &Known::key);
+  if (found == known_.end()) {
+    known_.push_front(std::make_shared<Known>(key));
+  } else {
+    known_.splice(known_.begin(), known_, found);
+  }
+  if (known_.size() > capacity) known_.pop_back();
+  return known_.front();
+}
+
+Result<Report> GateMemory::recall(const std::string& key, const std::function<Result<Report>()>& run) {
+  const auto known = find(key);
+  const std::scoped_lock lock(known->running);
+  if (!known->report) known->report = TRY(run());
+  return *known->report;
+}
+
+void GateMemory::remember(const std::string& key, const Report& report) {
+  const auto known = find(key);
+  const std::scoped_lock lock(known->running);
+  if (report.ending == Report::Ending::finished) known->report = report;
+}
+
+Flaky GateMemory::flaky() const {
+  const std::scoped_lock lock(mutex_);
+  return flaky_;
+}
+
+std::set<std::string> GateMemory::by_products() const {
+  const std::scoped_lock lock(mutex_);
+  return by_products_;
+}
+
+void GateMemory::add_by_product(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
+  by_products_.insert(path);
+}
+
+void GateMemory::add_flaky(const Flaky& more) {
+  const std::scoped_lock lock(mutex_);
+  flaky_.insert(more.begin(), more.end());
+}
+
+Result<Globs> unseen_files(const Settings& settings, const Policy& policy) {
+  return Globs(forbidden_globs(policy, TRY(read_tool_settings(settings.merged))));
+}
+
+}  // namespace korun

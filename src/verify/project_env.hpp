@@ -1,0 +1,53 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "domain/target.hpp"
+#include "lang/gate.hpp"
+#include "workspace/sandbox/sandbox.hpp"
+
+namespace korun {
+
+// What gates have shown so far in this process. It is not stored, as the machine's tools may differ next time.
+class GateMemory {
+ public:
+  // The report for `key`, from `run` if there is none yet. Threads that ask for the same key wait for one run.
+  Result<Report> recall(const std::string& key, const std::function<Result<Report>()>& run);
+  void remember(const std::string& key, const Report& report);
+
+  Flaky flaky() const;
+  void add_flaky(const Flaky& more);
+
+  // Files that merely running the tests writes. A lane that ran them did not mean to change these.
+  std::set<std::string> by_products() const;
+  void add_by_product(const std::string& path);
+
+ private:
+  struct Known {
+    std::string key;
+    std::mutex running;
+    std::optional<Report> report;  // guarded by `running`
+  };
+  std::shared_ptr<Known> find(const std::string& key);
+
+  mutable std::mutex mutex_;                 // guards all below
+  std::list<std::shared_ptr<Known>> known_;  // the latest used first
+  Flaky flaky_;
+  std::set<std::string> by_products_;
+};
+
+// What all attempts on one project share. Threads may use it at once.
+struct ProjectEnv {
+  Site site;
+  Sandbox sandbox;
+  Checks checks;
+  Policy policy;
+  Globs unseen;             // files that no prompt may quote
+  bool may_install = true;  // dependencies, from their registries
+  mutable GateMemory memory;
+};
+
+Result<Globs> unseen_files(const Settings& settings, const Policy& policy);
+
+}  // namespace korun

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "domain/report.hpp"
+#include "lang/gate.hpp"
+#include "project/layers.hpp"
+#include "workspace/sandbox/slot.hpp"
+
+namespace korun {
+
+struct GateRun {
+  const Gate& gate;
+  Strings units;  // to run only these; empty for all
+  const ProjectFiles& files;
+  const CommandEnv& command_env;
+  const Secrets& secrets;
+};
+
+// `slot` must hold `run.files`. Messages come back printable, bounded, and free of secrets.
+Result<Report> run_gate(const Slot& slot, const GateRun& run, const Scope& scope);
+
+// A script with `arguments` as "$@", each marked as a path so that none can pass for an option.
+Strings script_with_paths(const std::string& script, const Strings& arguments);
+
+}  // namespace korun

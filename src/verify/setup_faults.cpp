@@ -1,0 +1,93 @@
+#include "verify/setup_faults.hpp"
+
+#include "lang/blame.hpp"
+
+namespace korun {
+namespace {
+
+std::string top_module(const std::string& name) { return name.contains('/') ? name : name.substr(0, name.find('.')); }
+
+bool is_declared(const std::string& name, const Checks& checks, const ProjectFiles& files) {
+  const auto normal = [](std::string_view text) { return replace_all(lower(text), "_", "-"); };
+  Strings globs = {"/setup.py", "/setup.cfg"};
+  for (const Toolchain* toolchain : checks.toolchains) {
+    for (const auto& rule : field(toolchain->row, "manifests")) append(globs, strings_at(rule, "files"));
+  }
+  return std::ranges::any_of(files.matching(Globs(globs)), [&](const auto& path) {
+    return normal(files.read(path)).contains(normal(top_module(name)));
+  });
+}
+
+bool lies_outside_the_code(const Item& error, const Checks& checks, const ProjectFiles& files,
+                           const JudgeFiles& roles) {
+  static const Pattern unreachable(
+      R"((?i)connection refused|ECONNREFUSED|network is unreachable|name resolution|dial tcp)");
+  const std::string missing = missing_module(error);
+  const auto locations = locations_of(error, files);
+  const bool in_code = !locations.empty() && roles.role_of(locations.front().file) == JudgeFiles::Role::code;
+  if (!missing.empty()) return !is_own_module(missing, files) && (!in_code || is_declared(missing, checks, files));
+  if (unreachable.found_in(error.message)) return true;
+  static const Pattern wrong_result(R"(^(assert |AssertionError|AttributeError|TypeError|NameError|IndexError))");
+  if (wrong_result.found_in(headline_of(error))) return false;
+  // A test file that does not load, or a build that fails, is otherwise a fault to fix.
+  return error.kind == Item::Kind::test
+             ? !in_code
+             : locations.empty() && error.is_whole_gate() && !error.message.contains("undefined reference");
+}
+
+std::unexpected<Error> broken_setup(const Gate& gate, std::string_view problem, const Item& item,
+                                    std::string_view remedy) {
+  const std::string seen = item.is_whole_gate() ? head_and_tail(trim(item.message), 600) : headline_of(item);
+  return fail("the {} gate ({}) {}:\n  {}\n{}", gate.name, gate.tool, problem, replace_all(seen, "\n", "\n  "), remedy);
+}
+
+}  // namespace
+
+bool is_own_module(const std::string& name, const ProjectFiles& files) {
+  static const Pattern module_line(R"((?m)^module\s+(\S+))");
+  const std::string manifest = files.read("go.mod");
+  const auto go_module = module_line.find(manifest);
+  if (name.starts_with('.') || name.starts_with('#') || (go_module && name.starts_with((*go_module)[1]))) return true;
+  const std::string top = name.substr(0, name.find_first_of("./"));
+  return std::ranges::any_of(
+             Strings{top, "src/" + top},
+             [&](const auto& path) { return files.has_folder(path) || files.has_file(path + ".py"); }) ||
+         Path(name).extension().string().ends_with("js") || Path(name).extension().string().ends_with("ts");
+}
+
+bool needs_installing(const std::string& name, const Checks& checks, const ProjectFiles& files) {
+  return !name.empty() && !is_own_module(name, files) && is_declared(name, checks, files);
+}
+
+Result<> check_setup(const Checks& checks, const ProjectFiles& files, const Reports& reports) {
+  for (const auto& report : reports) {
+    if (report.gate == "verify") continue;
+    const Gate& gate = *checks.find(report.gate);
+    const std::string setting = fmt::format("gates.{} in koru.yaml", gate.name);
+    if (report.ending == Report::Ending::timed_out) {
+      return broken_setup(
+          gate, "does not finish", report.items.back(),
+          fmt::format("If a test hangs, fix that first; if they are only slow, raise the timeout of {}.", setting));
+    }
+    if (report.ending == Report::Ending::not_started || (gate.lists_findings() && report.cut_short.contains(""))) {
+      return broken_setup(gate, "cannot run", report.items.back(),
+                          fmt::format("Install what it needs, or give {} another `run`, or set it to off.", setting));
+    }
+    if (!gate.lists_tests() || std::ranges::none_of(report.items, &Item::errored)) continue;
+    const JudgeFiles roles(checks, files, reports);
+    std::vector<const Item*> outside;
+    std::size_t results = 0;
+    for (const auto& item : report.items) {
+      if (item.kind == Item::Kind::test || item.red()) ++results;
+      if (item.red() && item.errored && lies_outside_the_code(item, checks, files, roles)) outside.push_back(&item);
+    }
+    if (outside.size() * 2 <= results) continue;
+    return broken_setup(gate, "cannot run most of its tests, so the set-up looks broken", *outside.front(),
+                        fmt::format("Install the project's dependencies. If the tests need a service, a variable or a "
+                                    "file from outside the project, allow it with ports, env or read under {}.",
+                                    setting));
+  }
+  return {};
+}
+
+}  // namespace korun

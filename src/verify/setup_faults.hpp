@@ -1,0 +1,16 @@
+#pragma once
+
+#include "verify/judge_files.hpp"
+
+namespace korun {
+
+// An error, naming the remedy, if the reports on a snapshot show a broken machine rather than broken code: a gate that
+// cannot start or finish, or most tests unable to run for a reason outside the project.
+Result<> check_setup(const Checks& checks, const ProjectFiles& files, const Reports& reports);
+
+// Whether a module that could not be found would be part of the project, as opposed to a package to install.
+bool is_own_module(const std::string& name, const ProjectFiles& files);
+// Whether it is a package that a manifest asks for.
+bool needs_installing(const std::string& name, const Checks& checks, const ProjectFiles& files);
+
+}  // namespace korun

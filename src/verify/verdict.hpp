@@ -1,0 +1,61 @@
+#pragma once
+
+#include "config/settings.hpp"
+#include "verify/inspection.hpp"
+
+namespace korun {
+
+struct Verdict {
+  enum class Decision { refused, review, done };
+
+  Decision decision = Decision::refused;
+  std::string code;    // one word for the kind of reason, which reports count by
+  std::string reason;  // one sentence on what was seen
+  std::string proof;   // target, own-test, or empty
+  std::string detail;  // the failures behind a refusal, fit for the next prompt: nothing of hidden tests
+};
+
+// A lane or a gate was stopped for the disk or the memory that it took.
+constexpr std::string_view over_limit_code = "over-limit";
+
+std::string_view name_of(Verdict::Decision decision);
+
+// What the user has allowed for one ticket.
+struct TicketRules {
+  Accept accept = Accept::proved;
+  bool edits_tests = false;
+  Strings test_files;  // when a scan gave that label: the files that it gave it for
+  Strings waived_gates;
+  bool needs_person = false;
+};
+
+// Everything that a verdict rests on.
+struct Evidence {
+  const Checks* checks = nullptr;
+  TicketRules rules;
+  Target target;                                 // what was red on the snapshot
+  std::set<std::pair<std::string, int>> blamed;  // the files and lines that its failures point at
+  Flaky flaky;
+  Inspection diff;
+  Reports baseline;
+  Reports target_run;                // the target alone, on the candidate
+  Reports run_a;                     // the candidate as it is
+  std::optional<Reports> run_b;      // with the snapshot's judge files
+  std::optional<Reports> run_tests;  // the candidate's tests on the snapshot's code
+  Reports repeat;                    // the candidate again, for its own tests' second pass
+};
+
+// The verdict is a pure function of the evidence. These three give its refusals one stage at a time, so that a judge
+// need not run what could no longer matter.
+std::optional<Verdict> refuse_by_diff(const Evidence& evidence);
+std::optional<Verdict> refuse_by_target(const Evidence& evidence, const Reports& run);
+std::optional<Verdict> refuse_by_regression(const Evidence& evidence);
+Verdict decide(const Evidence& evidence);
+
+// The tests that the candidate adds, which are red on the snapshot's code.
+Target own_tests(const Evidence& evidence);
+bool is_hidden_item(const Gate& gate, const Item& item);
+// The items' names and messages, as a lane may see them.
+std::string failure_text(const Gate& gate, const std::vector<const Item*>& items);
+
+}  // namespace korun

@@ -1,1 +1,0 @@
-korun_folder(USES config events LIBRARIES ZLIB::ZLIB)

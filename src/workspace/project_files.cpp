@@ -1,0 +1,39 @@
+#include "workspace/project_files.hpp"
+
+namespace korun {
+
+std::string ProjectFiles::read(std::string_view path) const {
+  const auto blob = tree_.find(from_root(path));
+  return blob ? std::string(without_bom(site_->objects.get(blob->id).value_or(""))) : "";
+}
+
+Strings ProjectFiles::matching(const Globs& globs, std::size_t most) const {
+  const std::string& prefix = site_->repository.prefix;
+  Strings paths;
+  for (const auto& entry : tree_.entries()) {
+    if (paths.size() == most) break;
+    const auto path = in_project(site_->repository, entry.path);
+    if (entry.path.starts_with(prefix) && globs.match(path)) paths.emplace_back(path);
+  }
+  return paths;
+}
+
+Strings ProjectFiles::matching(const std::string& glob, std::size_t most) const {
+  const Globs globs({glob});
+  if (!glob.starts_with('/')) return matching(globs, most);
+  const std::string start = from_root(glob.substr(1, glob.find_first_of("*?[") - 1));
+  const auto slashes = std::ranges::count(glob, '/') - 1;
+  Strings paths;
+  auto entry = std::ranges::lower_bound(tree_.entries(), start, {}, &Entry::path);
+  for (; entry != tree_.entries().end() && entry->path.starts_with(start) && paths.size() < most; ++entry) {
+    const auto path = in_project(site_->repository, entry->path);
+    if (std::ranges::count(path, '/') == slashes && globs.match(path)) paths.emplace_back(path);
+  }
+  return paths;
+}
+
+std::string_view in_project(const Repository& repository, std::string_view path) {
+  return path.starts_with(repository.prefix) ? path.substr(repository.prefix.size()) : path;
+}
+
+}  // namespace korun
