@@ -1,19 +1,13 @@
 #include "faces/cli/reference.hpp"
 
-#include "config/schema.hpp"
 #include "config/version.hpp"
+#include "faces/cli/reference_entry.hpp"
+#include "faces/cli/settings_reference.hpp"
 #include "faces/cli/terminal.hpp"
 #include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {
-
-// A command or a section of the settings, with its terms.
-struct ReferenceEntry {
-  std::string title;
-  std::string text;
-  std::vector<std::pair<std::string, std::string>> terms;
-};
 
 std::string usage_of(const Option& option) {
   const std::string names = replace_all(replace_all(option.names, "!", ""), ",", ", ");
@@ -38,31 +32,6 @@ void add_command_entries(const CommandSpec& command, const std::string& above, s
   const std::string title = entry.title;
   if (command.run) entries.push_back(std::move(entry));
   for (const auto& each : command.subcommands) add_command_entries(each, title, entries);
-}
-
-std::vector<ReferenceEntry> setting_entries() {
-  using enum KeyRule::Type;
-  static const std::map<KeyRule::Type, const char*> forms = {
-      {unused, "Accepted from KodRun's files, and reported as unused"},
-      {text, "Text"},
-      {choice, "One of: "},
-      {flag, "true or false"},
-      {count, "A whole number from 1"},
-      {amount, "A number such as 2.5 or 200k"},
-      {duration, "A duration such as 90s or 10m"},
-      {size, "A size such as 500MB"},
-      {list, "A list"},
-      {globs, "A list of globs, as in .gitignore"},
-      {command, "A list of words, or a shell script"},
-      {ports, "A list of ports"}};
-  std::map<std::string_view, std::map<std::string, std::string>> sections;
-  for (const auto& [path, type, choices] : all_setting_rules())
-    sections[split(path, '.')[0]].emplace(replace_all(path, "*", "NAME"),
-                                          forms.at(type) + replace_all(choices, " ", ", "));
-  std::vector<ReferenceEntry> entries;
-  entries.reserve(sections.size());
-  for (const auto& [name, keys] : sections) entries.push_back({std::string(name), "", {keys.begin(), keys.end()}});
-  return entries;
 }
 
 std::string as_markdown(const std::string& heading, const std::string& lead,
@@ -108,10 +77,7 @@ CommandSpec reference_command(std::vector<CommandSpec> (*all_commands)()) {
                       "Each also takes `--help` and `--project FOLDER`. The exit code is 0, 1 for a failure, 2 for bad "
                       "input, or 130 after Ctrl-C.",
                       commands));
-    write_out(section(for_man ? "SETTINGS" : "Settings",
-                      "The keys of `koru.yaml` and `~/.config/korun/config.yaml`. The manual's settings.md gives their "
-                      "meanings and defaults, or names the page that does.",
-                      setting_entries()));
+    write_out(section(for_man ? "SETTINGS" : "Settings", settings_introduction(), setting_entries()));
     return 0;
   };
   return {"reference",

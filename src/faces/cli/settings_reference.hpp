@@ -1,0 +1,11 @@
+#pragma once
+
+#include "faces/cli/reference_entry.hpp"
+
+namespace korun {
+
+// The reference's part on settings: its opening paragraph, and an entry for each section.
+std::string settings_introduction();
+std::vector<ReferenceEntry> setting_entries();
+
+}  // namespace korun
