@@ -97,7 +97,7 @@ Result<Strings> Briefing::for_prompt(const std::string& prompt, bool searches, c
   if (!searches || !knowledge.settings.search.enabled) return parts;
   const auto passages = knowledge.search->find({.text = prompt}, context);
   if (!passages && passages.error().fault == Fault::cancelled) return std::unexpected(passages.error());
-  if (!passages) context.emit("notice", {{"text", "the documents were not searched: " + passages.error().message}});
+  if (!passages) context.notice("the documents were not searched: " + passages.error().message);
   for (const auto& passage : passages.value_or(std::vector<Passage>())) {
     // Rules have their own ways into a prompt, which mind their scope.
     if (knowledge.find_rule(passage.source) != nullptr) continue;

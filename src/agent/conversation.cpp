@@ -159,7 +159,7 @@ Result<std::optional<AgentEnd>> Conversation::run_calls(const ChatReply& reply, 
   // On disk before any of them runs, so that a crash cannot hide what was done.
   TRY(record({Role::assistant, reply.text, reply.calls, reply.echo}));
   for (const auto& call : history_.messages().back().calls)
-    context.emit("agent.call", {{"tool", call.name}, {"summary", describe_call(call)}});
+    context.emit(events::ToolCalled{call.name, describe_call(call)});
   if (role_.empty()) caller_.delegate = std::bind_front(&Conversation::delegate, this);
   const auto outcomes = TRY(toolbox_->run(reply.calls, caller_, context));
   std::optional<AgentEnd> end;
@@ -174,10 +174,10 @@ Result<std::optional<AgentEnd>> Conversation::run_calls(const ChatReply& reply, 
     // A command's verdict is its last line.
     const std::string_view whole = trim(outcome.text);
     const auto gist = outcome.kind == ToolOutcome::Kind::ran ? whole.substr(whole.rfind('\n') + 1) : first_line(whole);
-    context.emit("agent.result", {{"tool", secrets_.mask(call.name)},
-                                  {"ok", outcome.kind != ToolOutcome::Kind::refused},
-                                  {"summary", for_user(gist, longest_result_summary)},
-                                  {"text", secrets_.mask(outcome.text)}});
+    context.emit(events::ToolAnswered{.tool = secrets_.mask(call.name),
+                                      .ok = outcome.kind != ToolOutcome::Kind::refused,
+                                      .summary = for_user(gist, longest_result_summary),
+                                      .text = secrets_.mask(outcome.text)});
   }
   if (!end && steering.going_in_circles()) end = {"the model kept repeating the same call"};
   return end;

@@ -22,18 +22,19 @@ Result<std::optional<ProviderSettings>> own_provider_of(const SubAgent& agent, c
   if (profile == knowledge.settings.profiles.end()) return std::nullopt;
   if (Path(agent.file).is_absolute() || TRY(check_trust(knowledge.project, Json::object())).granted)
     return TRY(provider_for_task(profile->second, context));
-  context.emit("notice",
-               {{"text", fmt::format("{} gets the model {} only after `korun trust`", agent.file, agent.profile)}});
+  context.notice(fmt::format("{} gets the model {} only after `korun trust`", agent.file, agent.profile));
   return std::nullopt;
 }
 
 // Its prose is a report to the other agent, and its window is not the one that the user watches.
 Context context_of_sub_agent(const Context& context, const std::string& name, ContextUse outer) {
   const auto sink = [onward = context.sink, name, outer](Event event) {
-    if (!onward || event.kind == "agent.text" || event.kind == "agent.compacted") return;
-    if (event.kind == "agent.usage") event.data.update({{"context", outer.tokens}, {"window", outer.window}});
-    if (event.kind == "agent.call" || event.kind == "agent.result" || event.data.contains("call"))
-      event.data["agent"] = name;
+    if (!onward || event.is<events::AgentText, events::AgentCompacted>()) return;
+    if (auto* usage = event.as<events::AgentUsage>())
+      std::tie(usage->context, usage->window) = std::pair(outer.tokens, outer.window);
+    if (auto* call = event.as<events::ToolCalled>()) call->agent = name;
+    if (auto* answer = event.as<events::ToolAnswered>()) answer->agent = name;
+    if (auto* progress = event.as<events::Progress>()) progress->agent = name;
     onward(event);
   };
   return Context::of(sink, context.stop, context.ticket);
@@ -87,7 +88,7 @@ Result<bool> Conversation::may_stop(const ChatReply& reply, const Context& conte
       TRY(toolbox_->objection_to_stopping(caller_, reply.text, stop_objections_ > 0, context));
   if (objection.empty()) return true;
   const bool gives_up = stop_objections_++ == most_stop_objections;
-  context.emit("notice", {{"text", for_user(objection, 300) + (gives_up ? " The turn ends all the same." : "")}});
+  context.notice(for_user(objection, 300) + (gives_up ? " The turn ends all the same." : ""));
   if (!gives_up) TRY(record({ChatMessage::Role::user, objection}));
   return gives_up;
 }

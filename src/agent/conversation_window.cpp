@@ -30,12 +30,12 @@ Result<bool> Conversation::compact(const Context& context) {
   if (!shorter) return false;
   TRY(history_.replace(*std::move(shorter)));
   gauge_.forget_last_count();
-  context.emit("agent.compacted", {{"before", before}, {"after", context_use().tokens}});
+  context.emit(events::AgentCompacted{before, context_use().tokens});
   return true;
 }
 
 Result<ChatReply> Conversation::ask(const Steering& steering, const Context& context) {
-  MaskedStream prose(secrets_, [&](const std::string& text) { context.emit("agent.text", {{"text", text}}); });
+  MaskedStream prose(secrets_, [&](const std::string& text) { context.emit(events::AgentText{text}); });
   ChatRequest request{.messages = history_.messages(),
                       .tools = offered_,
                       .callable = callable_,
@@ -68,12 +68,12 @@ Result<ChatReply> Conversation::ask(const Steering& steering, const Context& con
   }
   const Spend spend = spend_of(reply, provider_);
   if (on_spend_) on_spend_(spend);
-  context.emit("agent.usage", {{"input", reply.input_tokens},
-                               {"cached", reply.cached_tokens},
-                               {"output", reply.output_tokens},
-                               {"cost", spend.cost},
-                               {"context", context_use().tokens + reply.output_tokens},
-                               {"window", provider_.window()}});
+  context.emit(events::AgentUsage{.input = reply.input_tokens,
+                                  .cached = reply.cached_tokens,
+                                  .output = reply.output_tokens,
+                                  .cost = spend.cost,
+                                  .context = context_use().tokens + reply.output_tokens,
+                                  .window = provider_.window()});
   return reply;
 }
 

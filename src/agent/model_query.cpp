@@ -15,7 +15,7 @@ Result<std::string> ModelQuery::ask(const std::string& question, const Context& 
   ProviderSettings learning = provider;
   const std::string language = settings.language.empty() ? "" : fmt::format("\nExplain in {}.", settings.language);
   const std::array messages{ChatMessage{.text = secrets.mask(question) + language}};
-  MaskedStream prose(secrets, [&](const std::string& text) { context.emit("agent.text", {{"text", text}}); });
+  MaskedStream prose(secrets, [&](const std::string& text) { context.emit(events::AgentText{text}); });
   const ChatRequest request{.messages = messages,
                             .max_output_tokens = std::clamp(provider.window() / 3, 256, 16384),
                             .think = settings.think,
@@ -23,10 +23,10 @@ Result<std::string> ModelQuery::ask(const std::string& question, const Context& 
                             .on_text = [&](std::string_view piece) { prose.add(piece); }};
   const ChatReply reply = TRY(ask_model(learning, request, context));
   prose.finish();
-  context.emit("agent.usage", {{"input", reply.input_tokens},
-                               {"cached", reply.cached_tokens},
-                               {"output", reply.output_tokens},
-                               {"cost", spend_of(reply, provider).cost}});
+  context.emit(events::AgentUsage{.input = reply.input_tokens,
+                                  .cached = reply.cached_tokens,
+                                  .output = reply.output_tokens,
+                                  .cost = spend_of(reply, provider).cost});
   if (reply.ending == ChatReply::Ending::overflow)
     return fail("it does not fit the window of {} tokens; set the profile's context_size", learning.window());
   if (reply.ending != ChatReply::Ending::complete) return fail("the model's answer ran past its limit");

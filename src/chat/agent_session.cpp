@@ -17,10 +17,7 @@ std::string title_of(const Concern& concern) {
   return concern.task.empty() ? "a resumed turn" : printable(shorten(first_line(concern.task), 80));
 }
 
-bool is_refused(const Candidate& candidate) {
-  return !candidate.verdict.code.empty() && candidate.verdict.code != "empty" &&
-         candidate.verdict.decision == Verdict::Decision::refused;
-}
+bool is_refused(const Candidate& candidate) { return candidate.verdict.permit(Requester::chat) == Permit::reject; }
 
 bool is_same_service(const std::optional<ProviderSettings>& one, const std::optional<ProviderSettings>& other) {
   const auto identity = [](const ProviderSettings& each) {
@@ -33,7 +30,7 @@ bool is_same_service(const std::optional<ProviderSettings>& one, const std::opti
 }  // namespace
 
 bool TurnResult::succeeded() const {
-  if (candidate.verdict.decision == Verdict::Decision::done) return true;
+  if (candidate.verdict.is_done()) return true;
   return !has_target && end.finished && end.question.empty() && !is_refused(candidate);
 }
 
@@ -105,7 +102,7 @@ Result<Conversation*> AgentSession::conversation(Mode mode, const Context& conte
   // What has been learnt about the server is kept.
   if (conversation_ && is_same_service(named, serving_)) return &*conversation_;
   ProviderSettings provider = TRY(provider_for_task(named, context));
-  context.emit("agent.model", {{"model", provider.model}});
+  context.emit(events::AgentModel{provider.model});
   serving_ = named;
   if (conversation_) {
     conversation_->set_provider(std::move(provider));
@@ -120,9 +117,7 @@ Result<Conversation*> AgentSession::conversation(Mode mode, const Context& conte
     ToolContext tool_context = place_->tool_context();
     tool_context.ask = request_.ask;
     if (request_.ask)
-      tool_context.on_edit = [this](const std::string& diff) {
-        project_->context.emit("agent.edit", {{"text", diff}});
-      };
+      tool_context.on_edit = [this](const std::string& diff) { project_->context.emit(events::ChatEdit{diff}); };
     auto& servers = tool_context.settings.servers;
     for (const auto& server : request_.servers) {
       if (std::ranges::count(servers, server.name, &McpServerSettings::name) == 0) servers.push_back(server);
@@ -180,7 +175,7 @@ Result<std::string> AgentSession::first_prompt(const TurnRequest& request, Job& 
   rest.text = concern.task.empty() ? "Fix what fails." : concern.task;
   if (request.mode == Mode::edit && !baseline->red.empty() && TRY(fix_by_drafts(rest, *baseline, context))) {
     result.candidate = TRY(place_->judge(job, context));
-    if (result.candidate.verdict.decision == Verdict::Decision::done) return "";
+    if (result.candidate.verdict.is_done()) return "";
   }
   return write_prompt(env, rest, *baseline, rest.snapshot.tree);
 }
@@ -210,7 +205,7 @@ Result<> AgentSession::work(const TurnRequest& request, TurnResult& result, cons
     if (!is_refused(result.candidate) || !request.fixes || round == most_rounds || is_stuck ||
         !result.end.question.empty())
       return {};
-    context.emit("agent.refused", {{"reason", result.candidate.verdict.reason}});
+    context.emit(events::AgentRefused{result.candidate.verdict.reason});
     prompt = after_refusal(result.candidate, result.has_target);
   }
 }

@@ -78,7 +78,7 @@ std::string ChatFiles::attachments_for(std::string_view prompt, const Context& c
       emit_remark(context, labelled(Tone::dim, "· attached " + one_line(written)));
     } else if (text.error().fault != Fault::missing || written.find_first_of("./") != std::string::npos) {
       // A bare word may be a decorator, or a person.
-      context.emit("notice", {{"text", fmt::format("@{} is not attached: {}", written, text.error().message)}});
+      context.notice(fmt::format("@{} is not attached: {}", written, text.error().message));
     }
   }
   return attachments;
@@ -101,7 +101,7 @@ void ChatFiles::list_files(const std::stop_token& stop) {
     const std::scoped_lock lock(mutex_);
     paths_.swap(paths);
   }
-  context_.emit("agent.files_listed", Json::object());
+  context_.emit(events::FilesListed());
 }
 
 Strings ChatFiles::mentions_like(std::string_view typed) {

@@ -47,7 +47,7 @@ Strings sent_lines(const Project& project) {
 void remember_sent_line(const Project& project, const std::string& line) {
   if (line.size() > longest_remembered_line) return;
   const auto stored = store_sent_line(project, project.secrets().mask(line));
-  if (!stored) project.context.emit("notice", {{"text", "the history is not saved: " + stored.error().message}});
+  if (!stored) project.context.notice("the history is not saved: " + stored.error().message);
 }
 
 }  // namespace korun

@@ -7,14 +7,14 @@ namespace korun {
 
 struct ChatStatus {
   Mode mode = Mode::plan;
-  std::string model;   // empty until one is named or found
-  double context = 0;  // tokens
-  double window = 0;   // zero until this conversation's first reply
-  double input = 0;    // tokens since the start
-  double cached = 0;   // the part of those that the server had kept
+  std::string model;         // empty until one is named or found
+  std::int64_t context = 0;  // tokens
+  std::int64_t window = 0;   // zero until this conversation's first reply
+  std::int64_t input = 0;    // tokens since the start
+  std::int64_t cached = 0;   // the part of those that the server had kept
   double cost = 0;
-  double indexed = 0;  // from index.progress {done, total}
-  double to_index = 0;
+  std::size_t indexed = 0;  // passages
+  std::size_t to_index = 0;
 
   void note(const Event& event);
 };

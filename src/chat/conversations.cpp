@@ -12,7 +12,7 @@ namespace korun {
 namespace {
 
 void retell_record(const Json& record, SavedConversation& saved) {
-  const auto tell = [&](const char* kind, Json data) { saved.events.push_back({kind, "", std::move(data)}); };
+  const auto tell = [&](events::Any data) { saved.events.push_back({std::move(data)}); };
   const std::string role = text_at(record, "role");
   const std::string text = text_at(record, "text");
   if (const auto mode = mode_named(text_at(record, "mode"))) {
@@ -20,19 +20,19 @@ void retell_record(const Json& record, SavedConversation& saved) {
     const std::string typed = record.contains("typed") ? text_at(record, "typed") : text;
     if (typed.empty()) return;
     saved.prompts.push_back(typed);
-    tell("agent.prompt", {{"text", typed}});
+    tell(events::ChatPrompt{typed});
   } else if (role == "assistant") {
-    if (!trim(text).empty()) tell("agent.message", {{"text", text}});
+    if (!trim(text).empty()) tell(events::ChatMessage{text});
     for (const auto& call : field(record, "calls")) {
       const std::string name = text_at(call, "name");
-      tell("agent.call", {{"tool", name}, {"summary", describe_call({"", name, field(call, "arguments")})}});
+      tell(events::ToolCalled{name, describe_call({"", name, field(call, "arguments")})});
     }
   } else if (role == "tool") {
     const Json& calls = field(record, "calls");
-    tell("agent.result", {{"tool", calls.empty() ? "" : text_at(calls.front(), "name")},
-                          {"ok", !text.starts_with("Error: ")},
-                          {"summary", shorten(first_line(text), 120)},
-                          {"text", text}});
+    tell(events::ToolAnswered{.tool = calls.empty() ? "" : text_at(calls.front(), "name"),
+                              .ok = !text.starts_with("Error: "),
+                              .summary = shorten(first_line(text), 120),
+                              .text = text});
   }
 }
 

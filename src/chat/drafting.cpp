@@ -14,12 +14,12 @@ Result<bool> make_in_checkout(const Site& site, const Patch& patch, const ToolCo
     const std::string path(in_project(site.repository, change.path));
     const std::string before = TRY(text_of_blob(site, change.before));
     const std::string after = TRY(text_of_blob(site, change.after));
-    context.emit("agent.call", {{"tool", "edit_file"}, {"summary", "editing " + printable(path)}});
+    context.emit(events::ToolCalled{"edit_file", "editing " + printable(path)});
     const auto edited = edit_as_agent(tool_context, path, before, after, context);
     if (!edited && edited.error().fault != Fault::conflict) return std::unexpected(edited.error());
-    context.emit("agent.result", {{"tool", "edit_file"},
-                                  {"ok", edited.has_value()},
-                                  {"summary", edited ? "from a verified draft" : printable(edited.error().message)}});
+    context.emit(events::ToolAnswered{.tool = "edit_file",
+                                      .ok = edited.has_value(),
+                                      .summary = edited ? "from a verified draft" : printable(edited.error().message)});
     if (!edited) return false;
   }
   return true;
@@ -35,11 +35,10 @@ Result<bool> try_drafts(const ProjectEnv& env, Job job, const Baseline& baseline
   for (; std::cmp_less(job.number, lane.drafts); ++job.number) {
     Candidate draft = TRY(attempt(env, job, baseline, lane, attempt_budget, context));
     if (const std::string loss = TRY(discarded_work(env, draft.patch, context, lines_of_a_fix)); !loss.empty())
-      draft.verdict = {.code = "held", .reason = loss};
-    if (draft.verdict.decision == Verdict::Decision::done)
-      return make_in_checkout(env.site, draft.patch, tool_context, context);
-    if (draft.verdict.code == unsuited_code) break;
-    context.emit("agent.refused", {{"reason", fmt::format("draft {}: {}", job.number + 1, draft.verdict.reason)}});
+      draft.verdict = {.code = VerdictCode::held, .reason = loss};
+    if (draft.verdict.is_done()) return make_in_checkout(env.site, draft.patch, tool_context, context);
+    if (draft.verdict.code == VerdictCode::unsuited) break;
+    context.emit(events::AgentRefused{fmt::format("draft {}: {}", job.number + 1, draft.verdict.reason)});
     job.earlier.push_back({TRY(patch_text(env.site.objects, draft.patch, context)), draft.verdict});
   }
   return false;

@@ -41,10 +41,10 @@ Result<Inventory> InPlaceWork::back_up(const Scope& scope) const {
   for (const auto& mount : guard_uncopied(site.repository, inventory.uncopied, project_.settings.writable)) {
     const std::string path = mount.source.lexically_relative(site.repository.root) / "";
     if (mount.kind != Mount::Kind::copy_on_write || has(last_inventory_.uncopied, path)) continue;
-    project_.context.emit("notice",
-                          {{"text", fmt::format("{} is too large to back up, so what a command writes there is "
-                                                "dropped when it ends. Name it in work.writable to allow that.",
-                                                printable(path))}});
+    project_.context.notice(
+        fmt::format("{} is too large to back up, so what a command writes there is "
+                    "dropped when it ends. Name it in work.writable to allow that.",
+                    printable(path)));
   }
   return last_inventory_ = std::move(inventory);
 }
@@ -79,7 +79,7 @@ Result<Exit> InPlaceWork::run(const std::function<SlotCommand(const CommandEnv&)
   if (const Strings returned = step == 0 ? Strings() : TRY(guarded.move_back()); !returned.empty()) {
     const std::string text = "the agent may not move these, so they are back in their place: " +
                              shorten(printable(join(returned, ", ")), 300);
-    project_.context.emit("notice", {{"text", text}});
+    project_.context.notice(text);
     if (exit) exit->out += fmt::format("\nkorun: {}\n", text);
   }
   if (step != 0) {
@@ -142,8 +142,7 @@ Result<Candidate> InPlaceWork::judge(Job job, const Context& context) const {
   if (patch.empty() && !has_target) return Candidate();
   const auto baseline = run_all_gates(env, before, context);
   if (!baseline && baseline.error().fault == Fault::cancelled) return std::unexpected(baseline.error());
-  if (!baseline)
-    return Candidate{.patch = patch, .verdict = {Verdict::Decision::review, "not-judged", baseline.error().message}};
+  if (!baseline) return Candidate{.patch = patch, .verdict = {VerdictCode::not_judged, baseline.error().message}};
   const auto formatters = formatters_for(env.checks, env.site.repository, *baseline, patch);
   TRY(run_fixers(formatters, context));
   if (!formatters.empty()) TRY(look());
@@ -152,7 +151,7 @@ Result<Candidate> InPlaceWork::judge(Job job, const Context& context) const {
 }
 
 Result<StoredCandidate> InPlaceWork::end_turn(std::optional<Candidate> judged, const Context& context) {
-  if (!judged) judged = {.verdict = {Verdict::Decision::review, "interrupted", "it was not judged"}};
+  if (!judged) judged = {.verdict = {VerdictCode::interrupted, "it was not judged"}};
   judged->lane = "builtin";
   return keep_own_change(run_env(), *turn()->edit_log, *judged, context.until({}));
 }

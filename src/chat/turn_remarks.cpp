@@ -4,7 +4,7 @@ namespace korun {
 
 bool has_verdict(const TurnResult& result) {
   const Verdict& verdict = result.candidate.verdict;
-  return !verdict.code.empty() && verdict.code != "empty";
+  return verdict.is_judged() && verdict.code != VerdictCode::empty;
 }
 
 std::vector<Remark> remarks_on(const TurnResult& result, const TurnRequest& request) {
@@ -17,9 +17,9 @@ std::vector<Remark> remarks_on(const TurnResult& result, const TurnRequest& requ
   if (!result.end.finished) add(Tone::caution, "Stopped:", result.end.summary);
   if (!result.end.question.empty()) add(Tone::caution, "It asks:", result.end.question);
   if (has_verdict(result)) {
-    if (verdict.decision == Verdict::Decision::done) add(Tone::good, "✓ Verified:", verdict.reason);
-    if (verdict.decision == Verdict::Decision::review) add(Tone::caution, "? Not verified:", verdict.reason);
-    if (verdict.decision == Verdict::Decision::refused) add(Tone::bad, "✗ Failed:", verdict.reason);
+    if (verdict.is_done()) add(Tone::good, "✓ Verified:", verdict.reason);
+    if (verdict.decision() == Decision::review) add(Tone::caution, "? Not verified:", verdict.reason);
+    if (verdict.decision() == Decision::refused) add(Tone::bad, "✗ Failed:", verdict.reason);
   } else if (!request.concern.command.empty() && !result.has_target) {
     add(Tone::good, "✓ Nothing fails.");
   } else if (request.mode == Mode::edit && result.failures.empty() && result.files.empty()) {
@@ -27,7 +27,7 @@ std::vector<Remark> remarks_on(const TurnResult& result, const TurnRequest& requ
   }
   if (!result.files.empty()) {
     add(Tone::plain,
-        fmt::format("Changed {}. `{}` takes it back.", describe_change({{"files", result.files}}), request.undo));
+        fmt::format("Changed {}. `{}` takes it back.", describe_change({.files = result.files}), request.undo));
   }
   for (const auto& command : result.candidate.install) add(Tone::plain, "Its dependencies changed; run:", command);
   return remarks;
@@ -37,7 +37,7 @@ std::string describe_undo_or_redo(Direction direction, const std::string& title,
                                   std::string_view command_prefix) {
   const bool undid = direction == Direction::undo;
   return fmt::format("{} \"{}\": {}. `{}{}` reverses that.", undid ? "Undid" : "Redid", title,
-                     describe_change({{"files", files}}), command_prefix, undid ? "redo" : "undo");
+                     describe_change({.files = files}), command_prefix, undid ? "redo" : "undo");
 }
 
 }  // namespace korun

@@ -104,8 +104,8 @@ Json check_ide_scenario(const Json& scenario) {
 Result<Strings> recent_drive_lines(const Caller& caller, std::size_t limit) {
   const Path project = find_project(caller.folder).value_or(caller.folder);
   std::vector<Json> drives;
-  for (const char* kind : {"autopilot.drive.verified", "autopilot.drive.failed"})
-    append(drives, TRY(read_journal(project, {.kind = kind, .limit = limit})));
+  for (const auto kind : {events::DriveVerified::kind, events::DriveFailed::kind})
+    append(drives, TRY(read_journal(project, {.kind = std::string(kind), .limit = limit})));
   std::ranges::sort(drives, {}, [](const Json& each) { return number_at(each, "sequence"); });
   Strings lines;
   for (const auto& each : std::span(drives).last(std::min(limit, drives.size())))

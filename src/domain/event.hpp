@@ -1,14 +1,28 @@
 #pragma once
 
+#include "domain/events.hpp"
 #include "util/core/scope.hpp"
 
 namespace korun {
 
-// All that core code tells the outside. docs/architecture.md lists the kinds and their data.
 struct Event {
-  std::string kind;
+  events::Any data;
   std::string ticket;  // empty when it concerns the whole run
-  Json data;
+
+  // Whether it is one of these.
+  template <class... Kinds>
+  bool is() const {
+    return (std::holds_alternative<Kinds>(data) || ...);
+  }
+  // Null if it is of another kind.
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&data);
+  }
+  template <class Kind>
+  Kind* as() {
+    return std::get_if<Kind>(&data);
+  }
 };
 
 // May be called from any thread.
@@ -19,14 +33,14 @@ struct Context : Scope {
   Sink sink;
   std::string ticket;
 
-  // A context whose effects reach `sink` as control.command events.
+  // A context whose effects reach `sink` as ControlCommand events.
   static Context of(Sink sink, std::stop_token stop, std::string ticket = {});
 
-  Context about(std::string other_ticket) const { return of(sink, stop, std::move(other_ticket)); }
-  Context until(std::stop_token other_stop) const { return of(sink, std::move(other_stop), ticket); }
-  void emit(std::string kind, Json data) const;
-  // One short line on what is happening now. Faces show it while it lasts; it is not journalled.
-  void progress(std::string_view text) const { emit("progress", {{"text", text}}); }
+  Context about(std::string other_ticket) const;
+  Context until(std::stop_token other_stop) const;
+  void emit(events::Any data) const;
+  void notice(std::string_view text) const;
+  void progress(std::string_view text) const;
 };
 
 }  // namespace korun

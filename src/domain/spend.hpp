@@ -21,6 +21,4 @@ struct Spend {
 Json spend_to_json(const Spend& spend);
 Spend spend_from_json(const Json& json);
 
-constexpr std::string_view unsuited_code = "unsuited";
-
 }  // namespace korun

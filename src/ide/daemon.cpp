@@ -54,7 +54,7 @@ class Daemon {
  private:
   void log_peer(std::string_view event, PeerId peer) const {
     if (switch_variable("KORU_AUTOPILOT_VERBOSE", false))
-      context_.emit("autopilot.log", {{"event", event}, {"fields", {{"fd", peer}}}});
+      context_.emit(events::AutopilotLog{std::string(event), {{"fd", peer}}});
   }
 
   void send(PeerId peer, const Json& message) {
@@ -180,7 +180,7 @@ class Daemon {
     if (!drive.request.strategy_hint.empty()) message["strategy_hint"] = drive.request.strategy_hint;
     Json command = control_command(Surface::ide_chat, "chat.send", message);
     command["target"] = found->second.row["ide"];
-    context_.emit("control.command", command);
+    context_.emit(events::ControlCommand{command});
     message.update({{"type", "chat.send"}, {"id", drive.id}});
     send(peer, message);
     drive.request.strict_ack = drive.request.strict_ack || wants_strict_ack(false);

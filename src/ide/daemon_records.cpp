@@ -27,7 +27,7 @@ Json drive_audit_fields(const Json& reply, const std::string& ide, std::size_t c
 
 void DaemonRecords::check(const Result<>& written) {
   if (!written && !std::exchange(has_warned_, true))
-    context_.emit("notice", {{"text", "the autopilot's logs have gaps: " + written.error().message}});
+    context_.notice("the autopilot's logs have gaps: " + written.error().message);
 }
 
 Json DaemonRecords::cleaned(const Json& message, const Strings& keys, std::size_t size) const {
@@ -47,7 +47,7 @@ Json DaemonRecords::cleaned(const Json& message, const Strings& keys, std::size_
 void DaemonRecords::audit(std::string_view event, Json fields) {
   setup_.secrets.mask_strings_in(fields);
   check(append_audit(event, fields));
-  if (event != "plugin_event") context_.emit("autopilot.log", {{"event", event}, {"fields", fields}});
+  if (event != "plugin_event") context_.emit(events::AutopilotLog{std::string(event), fields});
 }
 
 void DaemonRecords::plugin_event(const Json& plugin, const Json& message) {

@@ -136,7 +136,7 @@ class Typist {
     Json command = control_command(Surface::desktop_gui, "type_text", {{"text", text_}, {"window", window_.title}});
     command.update(
         {{"interface_id", "os_injector_" + backend_}, {"transport", backend_}, {"target", "focused_window"}});
-    context_.emit("control.command", command);
+    context_.emit(events::ControlCommand{command});
     if (point_) TRY(click_chat());
     static const Pattern long_pieces(R"(\n|[ -~]{1,200}|(?:[\xC0-\xFF][\x80-\xBF]*){1,4})");
     static const Pattern short_pieces(R"(\n|(?:[^\n\x80-\xBF][\x80-\xBF]*){1,16})");

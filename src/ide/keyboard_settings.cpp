@@ -35,7 +35,7 @@ Result<Environment> read_submit_keys(const Path& file) {
 
 std::string submit_key_of(const IdeRow& ide, const Context& context) {
   const auto read = read_submit_keys(user_config_folder().parent_path() / "koru/autopilot.toml");
-  if (!read) context.emit("notice", {{"text", read.error().message + "; the usual submit keys apply"}});
+  if (!read) context.notice(read.error().message + "; the usual submit keys apply");
   Environment keys = read.value_or(Environment());
   for (const auto& key : {keys[ide.id], ide.submit_key, keys["default"]}) {
     if (!key.empty()) return key;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "domain/control.hpp"
+#include "domain/event_codec.hpp"
 #include "journal/trace.hpp"
 #include "util/core/hash.hpp"
 #include "util/core/pattern.hpp"
@@ -36,20 +37,22 @@ JournalEnd read_end(const Fd& file, off_t size) {
 
 Json journal_payload(const Event& event) {
   static const std::string correlation = "run-" + random_hex(6);
+  const std::string_view kind = kind_of(event);
   Json payload = {{"corr", correlation},
-                  {"component", event.kind.substr(0, event.kind.find('.'))},
-                  {"kind", event.kind},
-                  {"data", event.data}};
+                  {"component", kind.substr(0, kind.find('.'))},
+                  {"kind", kind},
+                  {"data", event_data_to_json(event)}};
   for (const char* key : {"cycle", "severity"}) {
-    if (!event.data.contains(key)) continue;
-    payload[key] = event.data[key];
+    if (!payload["data"].contains(key)) continue;
+    const Json value = payload["data"][key];
     payload["data"].erase(key);
+    payload[key] = value;
   }
   if (!event.ticket.empty()) payload["ticket"] = event.ticket;
   payload["actor"] = "korun";
   // Keys are masked after the command was described.
-  if (field(event.data, "replayable") == true && !gap_in_arguments(field(event.data, "args")).empty())
-    payload["data"]["replayable"] = false;
+  Json& data = payload["data"];
+  if (field(data, "replayable") == true && !gap_in_arguments(field(data, "args")).empty()) data["replayable"] = false;
   return payload;
 }
 
@@ -78,7 +81,7 @@ Result<> Journal::append(const Event& event) const {
   const Json envelope = {{"sequence", end.sequence + 1},
                          {"event_id", random_hex(16)},
                          {"context", "observability"},
-                         {"event_type", event.kind},
+                         {"event_type", kind_of(event)},
                          {"occurred_at", iso_time(now())},
                          {"payload", std::move(payload)},
                          {"metadata", {{"dsl_version", "koru.obs.v1"}}},

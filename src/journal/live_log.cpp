@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "config/state_folder.hpp"
+#include "domain/event_codec.hpp"
 #include "journal/remarks.hpp"
 #include "util/core/hash.hpp"
 #include "util/core/time.hpp"
@@ -14,8 +15,9 @@ namespace {
 constexpr off_t largest_live_file = off_t{256} << 10U;
 
 Json live_line_of(const Event& event) {
-  if (event.kind == "progress") return {{"progress", text_at(event.data, "text")}};
-  if (event.kind == "agent.text" || event.kind == "agent.log") return {{"text", text_at(event.data, "text")}};
+  if (const auto* progress = event.as<events::Progress>()) return {{"progress", progress->text}};
+  if (const auto* prose = event.as<events::AgentText>()) return {{"text", prose->text}};
+  if (const auto* log = event.as<events::AgentLog>()) return {{"text", log->text}};
   std::string text;
   for (const auto& line : remark_lines(event)) text += line + "\n";
   return text.empty() ? Json() : Json{{"text", text}, {"starts_line", true}};
@@ -36,12 +38,12 @@ Result<> add_live_line(const Path& path, const Json& line) {
 Path live_attempts_folder(const Path& project) { return state_folder_of(project) / "live"; }
 
 void note_live_event(const Path& folder, const Event& event) {
-  if (event.ticket.empty() || event.kind == "control.command") return;
+  if (event.ticket.empty() || event.is<events::ControlCommand>()) return;
   const Path path = folder / (sha256_hex(event.ticket).substr(0, 16) + ".jsonl");
-  if (event.kind == "ticket.settled") {
+  if (event.is<events::TicketSettled>()) {
     unlink(path.c_str());
-  } else if (event.kind == "attempt.started" && is_folder(folder.parent_path())) {
-    Json start = event.data;
+  } else if (event.is<events::AttemptStarted>() && is_folder(folder.parent_path())) {
+    Json start = event_data_to_json(event);
     start.update({{"ticket", event.ticket}, {"started_at", iso_time(now())}});
     std::ignore = write_file(path, dump_json(start) + "\n", Durability::cached);
   } else if (const Json line = live_line_of(event); !line.is_null()) {

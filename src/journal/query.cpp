@@ -6,6 +6,7 @@
 
 #include <cstring>
 
+#include "domain/events.hpp"
 #include "journal/journal_index.hpp"
 
 namespace korun {
@@ -54,7 +55,7 @@ bool matches_query(const Json& envelope, const TraceQuery& query) {
          (query.corr.empty() || text_at(payload, "corr") == query.corr) &&
          (query.ticket.empty() || text_at(payload, "ticket") == query.ticket) &&
          (query.kind.empty() || text_at(envelope, "event_type") == query.kind) &&
-         (query.with_commands || text_at(envelope, "event_type") != "control.command") &&
+         (query.with_commands || text_at(envelope, "event_type") != events::ControlCommand::kind) &&
          (query.sequence == 0 || field(envelope, "sequence") == query.sequence);
 }
 

@@ -1,19 +1,19 @@
 #include "journal/remarks.hpp"
 
+#include "domain/event_codec.hpp"
 #include "util/core/time.hpp"
 
 namespace korun {
 namespace {
 
-std::string line_at(const Json& data, std::string_view key) { return one_line(text_at(data, key)); }
-
-std::vector<Remark> gate_remarks(const Json& data) {
+std::vector<Remark> gate_remarks(const events::GatesRun& run) {
   std::vector<Remark> rows;
-  for (const auto& gate : field(data, "gates")) {
-    rows.push_back({{Tone::plain, "  " + line_at(gate, "name")},
-                    {Tone::dim, line_at(gate, "tool")},
-                    {field(gate, "red") == true ? Tone::bad : Tone::good, line_at(gate, "summary")},
-                    {Tone::dim, format_duration(from_seconds(number_at(gate, "seconds")))}});
+  rows.reserve(run.gates.size() + 2);
+  for (const auto& gate : run.gates) {
+    rows.push_back({{Tone::plain, "  " + one_line(gate.name)},
+                    {Tone::dim, one_line(gate.tool)},
+                    {gate.red ? Tone::bad : Tone::good, one_line(gate.summary)},
+                    {Tone::dim, format_duration(from_seconds(gate.seconds))}});
   }
   for (std::size_t column = 0; column < 3; ++column) {
     std::size_t width = 0;
@@ -25,62 +25,56 @@ std::vector<Remark> gate_remarks(const Json& data) {
         {{Tone::plain,
           "  none found, so nothing can be proved. Add tests, or name a command under gates in koru.yaml."}});
   }
-  rows.insert(rows.begin(), labelled(Tone::strong, field(data, "sandbox") == true ? "Gates" : "Gates (sandbox off)"));
+  rows.insert(rows.begin(), labelled(Tone::strong, run.sandbox ? "Gates" : "Gates (sandbox off)"));
   return rows;
 }
 
-std::vector<Remark> lane_remarks(const Json& data) {
+std::vector<Remark> lane_remarks(const events::LanesChosen& chosen) {
   Strings names;
-  for (const auto& lane : field(data, "lanes")) {
-    const std::string model = line_at(lane, "model");
-    names.push_back(line_at(lane, "name") + (model.empty() ? "" : " (" + model + ")"));
-  }
+  for (const auto& [name, model] : chosen.lanes)
+    names.push_back(one_line(name) + (model.empty() ? "" : " (" + one_line(model) + ")"));
   return {labelled(Tone::strong, "Lanes"), {{Tone::plain, "  " + join(names, ", then ")}}, {}};
 }
 
 Remark agent_remark(const Event& event, bool details) {
-  const Json& data = event.data;
   const auto dim = [](std::string text) { return Remark{{Tone::dim, std::move(text)}}; };
-  if (event.kind == "agent.remark") {
-    Remark remark;
-    for (const auto& phrase : field(data, "phrases"))
-      remark.push_back({static_cast<Tone>(number_at(phrase, "tone")), printable(text_at(phrase, "text"))});
+  if (const auto* said = event.as<events::ChatRemark>()) {
+    Remark remark = said->phrases;
+    for (auto& phrase : remark) phrase.text = printable(phrase.text);
     return remark;
   }
-  if (event.kind == "agent.call") return dim("· " + line_at(data, "summary"));
-  if (event.kind == "agent.refused") return labelled(Tone::caution, "Not yet:", line_at(data, "reason"));
-  if (event.kind == "agent.result" && (details || field(data, "ok") == false))
-    return dim("  " + line_at(data, "summary"));
-  if (event.kind == "agent.compacted") {
-    return dim(fmt::format("· shortened the conversation from {} to {} tokens", number_at(data, "before"),
-                           number_at(data, "after")));
-  }
-  if (event.kind != "agent.usage" || !details) return {};
-  return dim(fmt::format("  {} tokens in ({} cached), {} out", number_at(data, "input"), number_at(data, "cached"),
-                         number_at(data, "output")));
+  if (const auto* call = event.as<events::ToolCalled>()) return dim("· " + one_line(call->summary));
+  if (const auto* refused = event.as<events::AgentRefused>())
+    return labelled(Tone::caution, "Not yet:", one_line(refused->reason));
+  if (const auto* answer = event.as<events::ToolAnswered>(); answer != nullptr && (details || !answer->ok))
+    return dim("  " + one_line(answer->summary));
+  if (const auto* compacted = event.as<events::AgentCompacted>())
+    return dim(fmt::format("· shortened the conversation from {} to {} tokens", compacted->before, compacted->after));
+  if (const auto* usage = event.as<events::AgentUsage>(); usage != nullptr && details)
+    return dim(fmt::format("  {} tokens in ({} cached), {} out", usage->input, usage->cached, usage->output));
+  return {};
 }
 
 Remark ticket_remark(const Event& event) {
-  const Json& data = event.data;
-  const auto line = [&](Tone tone, std::string_view word, const std::string& text) {
-    return Remark{{Tone::strong, one_line(event.ticket)}, {tone, fmt::format("  {:<8}  ", word)}, {Tone::plain, text}};
+  const auto line = [&](Tone tone, std::string_view word, std::string_view text) {
+    return Remark{
+        {Tone::strong, one_line(event.ticket)}, {tone, fmt::format("  {:<8}  ", word)}, {Tone::plain, one_line(text)}};
   };
-  if (event.kind == "ticket.filed") return line(Tone::dim, "filed", line_at(data, "name"));
-  if (event.kind == "attempt.started") {
-    const int number = static_cast<int>(number_at(data, "number"));
-    return line(Tone::accent, line_at(data, "lane"),
-                number == 1 ? line_at(data, "name") : fmt::format("attempt {}", number));
+  if (const auto* filed = event.as<events::TicketFiled>()) return line(Tone::dim, "filed", filed->name);
+  if (const auto* started = event.as<events::AttemptStarted>()) {
+    return line(Tone::accent, one_line(started->lane),
+                started->number == 1 ? started->name : fmt::format("attempt {}", started->number));
   }
-  const std::string outcome = line_at(data, "outcome");
-  if (event.kind == "attempt.ended" && (outcome == "refused" || outcome == "excused")) {
-    if (line_at(data, "code") == "stopped") return {};
-    return line(Tone::caution, outcome == "refused" ? "refused" : "retry", line_at(data, "reason"));
+  if (const auto* ended = event.as<events::AttemptEnded>(); ended != nullptr && ended->code != VerdictCode::stopped) {
+    if (ended->outcome == AttemptOutcome::refused) return line(Tone::caution, "refused", ended->reason);
+    if (ended->outcome == AttemptOutcome::excused) return line(Tone::caution, "retry", ended->reason);
   }
-  const std::string how = line_at(data, "how");
-  if (event.kind != "ticket.settled" || how == "waiting" || how == "deferred") return {};
-  if (how == "landed") return line(Tone::good, how, line_at(data, "reason"));
-  if (how == "completed" || how == "obsolete") return line(Tone::good, "closed", line_at(data, "reason"));
-  return line(how == "blocked" ? Tone::bad : Tone::caution, how, line_at(data, "reason"));
+  using enum TicketOutcome;
+  const auto* settled = event.as<events::TicketSettled>();
+  if (settled == nullptr || settled->how == waiting || settled->how == deferred) return {};
+  if (settled->how == completed || settled->how == obsolete) return line(Tone::good, "closed", settled->reason);
+  const Tone tone = settled->how == landed ? Tone::good : settled->how == blocked ? Tone::bad : Tone::caution;
+  return line(tone, name_of(settled->how), settled->reason);
 }
 
 }  // namespace
@@ -91,17 +85,16 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
-std::string describe_change(const Json& receipt) {
-  Strings files = strings_at(receipt, "files");
+std::string describe_change(const Receipt& receipt) {
+  Strings files = receipt.files;
   if (files.size() > 4) {
     files[3] = fmt::format("{} more", files.size() - 3);
     files.resize(4);
   }
   std::string text = files.empty() ? "no file" : join(files, ", ");
-  if (receipt.contains("branch")) text += " on the branch " + text_at(receipt, "branch");
-  if (receipt.contains("commit") && !receipt.contains("branch"))
-    text += " in commit " + text_at(receipt, "commit").substr(0, 10);
-  if (receipt.contains("note")) text += fmt::format(" ({})", text_at(receipt, "note"));
+  if (!receipt.branch.empty()) text += " on the branch " + receipt.branch;
+  if (!receipt.commit.empty() && receipt.branch.empty()) text += " in commit " + receipt.commit.substr(0, 10);
+  if (!receipt.note.empty()) text += fmt::format(" ({})", receipt.note);
   return one_line(text);
 }
 
@@ -116,17 +109,14 @@ Remark labelled(Tone tone, std::string_view label, std::string_view text) {
   return remark;
 }
 
-void emit_remark(const Context& context, const Remark& remark) {
-  Json phrases = Json::array();
-  for (const auto& [tone, text] : remark) phrases.push_back({{"tone", std::to_underlying(tone)}, {"text", text}});
-  context.emit("agent.remark", {{"phrases", phrases}});
-}
+void emit_remark(const Context& context, const Remark& remark) { context.emit(events::ChatRemark{remark}); }
 
 std::vector<Remark> remarks_on(const Event& event, bool details) {
-  if (event.kind == "run.gates") return gate_remarks(event.data);
-  if (event.kind == "run.lanes") return lane_remarks(event.data);
-  if (event.kind == "notice") return {labelled(Tone::caution, "note:", line_at(event.data, "text"))};
-  Remark remark = event.kind.starts_with("agent.") ? agent_remark(event, details) : ticket_remark(event);
+  if (const auto* run = event.as<events::GatesRun>()) return gate_remarks(*run);
+  if (const auto* chosen = event.as<events::LanesChosen>()) return lane_remarks(*chosen);
+  if (const auto* notice = event.as<events::Notice>())
+    return {labelled(Tone::caution, "note:", one_line(notice->text))};
+  Remark remark = is_from_agent(event) ? agent_remark(event, details) : ticket_remark(event);
   if (remark.empty()) return {};
   return {std::move(remark)};
 }

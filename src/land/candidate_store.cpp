@@ -95,10 +95,6 @@ Strings candidate_ids(const Path& state) {
 
 Result<> remove_candidate(const Path& state, const std::string& id) { return remove_tree(store_file(state, id)); }
 
-Json unproved_receipt(std::string_view verdict, const std::string& reason) {
-  return {{"version", 1}, {"verdict", verdict}, {"reason", reason}, {"proof", nullptr}};
-}
-
 Strings files_of(const Patch& patch, const Repository& repository) {
   Strings files;
   for (const auto& change : patch)
@@ -106,22 +102,24 @@ Strings files_of(const Patch& patch, const Repository& repository) {
   return files;
 }
 
-Json receipt_of(const StoredCandidate& stored, const Job& job, const Repository& repository) {
+Receipt receipt_of(const StoredCandidate& stored, const Job& job, const Repository& repository) {
   const Candidate& candidate = stored.candidate;
-  Json receipt = {{"version", 1},
-                  {"verdict", name_of(candidate.verdict.decision)},
-                  {"reason", candidate.verdict.reason},
-                  {"proof", candidate.verdict.proof.empty() ? Json() : Json(candidate.verdict.proof)},
-                  {"trees", {{"snapshot", candidate.snapshot}, {"candidate", candidate.tree}}},
-                  {"gates", candidate.gates},
-                  {"files", files_of(candidate.patch, repository)},
-                  {"lane", candidate.lane},
-                  {"candidate", stored.id}};
-  if (!candidate.model.empty()) receipt["model"] = candidate.model;
-  if (!candidate.worker.empty()) receipt["worker"] = candidate.worker;
-  if (!candidate.install.empty()) receipt["install"] = candidate.install;
-  if (!job.rules.waived_gates.empty()) receipt["waived"] = job.rules.waived_gates;
-  return receipt;
+  const Decision decision = candidate.verdict.decision();
+  return {.status = decision == Decision::done     ? Receipt::Status::done
+                    : decision == Decision::review ? Receipt::Status::review
+                                                   : Receipt::Status::refused,
+          .reason = candidate.verdict.reason,
+          .proof = candidate.verdict.proof,
+          .snapshot = candidate.snapshot,
+          .tree = candidate.tree,
+          .gates = candidate.gates,
+          .files = files_of(candidate.patch, repository),
+          .lane = candidate.lane,
+          .candidate = stored.id,
+          .model = candidate.model,
+          .worker = candidate.worker,
+          .install = candidate.install,
+          .waived = job.rules.waived_gates};
 }
 
 }  // namespace korun

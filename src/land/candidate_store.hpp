@@ -1,5 +1,6 @@
 #pragma once
 
+#include "domain/receipt.hpp"
 #include "util/core/time.hpp"
 #include "verify/job.hpp"
 #include "workspace/attributes.hpp"
@@ -34,9 +35,6 @@ StoredCandidate stored_from_json(const Json& json);
 
 // As a person would name them.
 Strings files_of(const Patch& patch, const Repository& repository);
-// For a ticket's outputs.result.
-Json receipt_of(const StoredCandidate& stored, const Job& job, const Repository& repository);
-// The same, where no change stands behind the verdict.
-Json unproved_receipt(std::string_view verdict, const std::string& reason);
+Receipt receipt_of(const StoredCandidate& stored, const Job& job, const Repository& repository);
 
 }  // namespace korun

@@ -20,7 +20,7 @@ Json intent_to_json(const Intent& intent) {
           {"outcome", name_of(intent.outcome)},
           {"patch", patch_to_json(intent.patch)},
           {"candidate", stored_to_json(intent.stored)},
-          {"receipt", intent.receipt},
+          {"receipt", receipt_to_json(intent.receipt)},
           {"companions", companions},
           {"from_backups", intent.is_from_backups}};
 }
@@ -29,10 +29,10 @@ Intent intent_from_json(const Json& json) {
   std::vector<Intent> companions;
   for (const auto& each : field(json, "companions")) companions.push_back(intent_from_json(each));
   return {text_at(json, "ticket"),
-          outcome_named(text_at(json, "outcome")),
+          enum_named<AttemptOutcome>(text_at(json, "outcome")).value_or(AttemptOutcome::refused),
           patch_from_json(field(json, "patch")),
           stored_from_json(field(json, "candidate")),
-          field(json, "receipt"),
+          receipt_in(field(json, "receipt")),
           std::move(companions),
           field(json, "from_backups") == true};
 }
@@ -65,17 +65,18 @@ std::vector<const Intent*> parts_of(const Intent& intent) {
 }
 
 void record_intent(const Intent& intent, Ticket& ticket, WorkHistory& history) {
-  Json receipt = intent.receipt;
+  Receipt receipt = intent.receipt;
   for (auto& attempt : history.attempts) {
     if (!has(attempt.candidates, intent.stored.id)) continue;
     if (attempt.outcome == intent.outcome) return;
     attempt.outcome = intent.outcome;
-    receipt.update(spend_to_json(attempt.spend));
+    receipt.spend = attempt.spend;
     std::erase(attempt.candidates, intent.stored.id);
     attempt.candidates.insert(attempt.candidates.begin(), intent.stored.id);
   }
-  ticket.outputs.result = std::move(receipt);
-  const bool undone = intent.outcome == AttemptRecord::Outcome::undone;
+  const bool undone = intent.outcome == AttemptOutcome::undone;
+  if (undone) mark_undone(ticket.outputs.result);
+  if (!undone) ticket.outputs.result = receipt_to_json(receipt);
   set_next_status(ticket, history, undone ? NextStatus::blocked : NextStatus::done,
                   undone ? "its change was undone" : "");
 }
@@ -168,10 +169,10 @@ Result<> Checkout::recover(const Context& context) const {
       TRY(advance(phase, whole ? Phase::closing : Phase::reverting));
     } else if (phase == Phase::reverting) {
       TRY(revert(intent, about));
-      about.emit("notice", {{"text", "took back the interrupted " + what}});
+      about.notice("took back the interrupted " + what);
     } else if (phase == Phase::closing) {
       TRY(close(intent, about));
-      about.emit("notice", {{"text", "finished the interrupted " + what}});
+      about.notice("finished the interrupted " + what);
     } else {
       TRY(swap.clean_up());
       TRY(remove_tree(intent_file(phase)));
@@ -183,7 +184,7 @@ Result<> Checkout::recover(const Context& context) const {
 Result<> Checkout::revert(const Intent& intent, const Context& context) const {
   const Swap swap = swap_for(site_, intent, context);
   const Strings problems = TRY(swap.take_back());
-  for (const auto& problem : problems) context.emit("notice", {{"text", problem}});
+  for (const auto& problem : problems) context.notice(problem);
   for (const Intent* part : parts_of(intent)) {
     if (problems.empty() || part->ticket.empty()) continue;
     TRY(update_work(store_, part->ticket, [&](Ticket& ticket, WorkHistory& history) {
@@ -206,10 +207,10 @@ Result<> Checkout::close(Intent intent, const Context& context) const {
       return std::unexpected(published.error());
     }
     if (!published)
-      intent.receipt["note"] =
+      intent.receipt.note =
           fmt::format("{}: {}", is_in ? "the index lacks it" : "left uncommitted", published.error().message);
-    if (is_in) intent.receipt["commit"] = commit->id;
-    if (!commit->branch.empty()) intent.receipt["branch"] = commit->branch;
+    if (is_in) intent.receipt.commit = commit->id;
+    if (!commit->branch.empty()) intent.receipt.branch = commit->branch;
     if (!is_in) intent.stored.commit.reset();
   }
   for (const Intent* part : parts_of(intent)) {

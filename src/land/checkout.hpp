@@ -10,11 +10,11 @@ namespace korun {
 
 // A change to the checkout together with what it means for its ticket. After a crash, both happen or neither does.
 struct Intent {
-  std::string ticket;              // empty for a change that was made in place
-  AttemptRecord::Outcome outcome;  // landed, accepted or undone
-  Patch patch;                     // from the checkout as it is now
+  std::string ticket;      // empty for a change that was made in place
+  AttemptOutcome outcome;  // landed, accepted or undone
+  Patch patch;             // from the checkout as it is now
   StoredCandidate stored;
-  Json receipt;
+  Receipt receipt;                 // of a landing
   std::vector<Intent> companions;  // other tickets whose changes `patch` holds too
   bool is_from_backups = false;    // the patch's blobs are there, and not in the store of snapshots
 };

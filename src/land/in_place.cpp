@@ -87,7 +87,7 @@ Result<Candidate> judge_in_place(const RunEnv& run_env, Job job, const Tree& bef
   const Baseline baseline = TRY(take_baseline(run_env.env, job, context));
   TRY(judge(run_env.env, job, baseline, candidate, context));
   if (candidate.patch.empty() && !baseline.red.empty())
-    candidate.verdict = {.code = "target-red",
+    candidate.verdict = {.code = VerdictCode::target_red,
                          .reason = "nothing has changed, and " + describe(baseline.red) + " still fails"};
   return candidate;
 }

@@ -32,7 +32,7 @@ Result<> prepare_entry(const RunEnv& run_env, const Snapshot& snapshot, BatchEnt
   Patch& patch = entry.stored.candidate.patch;
   patch = merge_patch(site.objects, patch, snapshot.tree, context).value_or(Patch());
   const auto tree = snapshot.tree.with(site.objects, patch);
-  const bool may_join = tree && entry.stored.candidate.verdict.decision == Verdict::Decision::done &&
+  const bool may_join = tree && entry.stored.candidate.verdict.is_done() &&
                         entry.baseline.state == Baseline::State::workable &&
                         changed_dependencies(run_env.env.checks, {site, snapshot.tree}, {site, *tree}, patch).empty() &&
                         TRY(discarded_work(run_env.env, patch, context)).empty();
@@ -57,9 +57,9 @@ Intent joint_intent(const Site& site, std::vector<BatchEntry>& entries, Patch wh
   std::vector<Intent> intents;
   for (auto& each : entries) {
     each.stored.candidate.patch = each.step;
-    Json receipt = receipt_of(each.stored, each.pending->job, site.repository);
-    receipt["batch"] = entries.size();
-    intents.push_back({each.pending->ticket.id, AttemptRecord::Outcome::landed, each.step, each.stored, receipt});
+    Receipt receipt = receipt_of(each.stored, each.pending->job, site.repository);
+    receipt.batch = entries.size();
+    intents.push_back({each.pending->ticket.id, AttemptOutcome::landed, each.step, each.stored, receipt});
   }
   Intent first = intents.front();
   first.patch = std::move(whole);
@@ -88,7 +88,7 @@ Result<JointLanding> land_together(const RunEnv& run_env, const std::vector<Pend
   const auto judged = for_each_entry([&](BatchEntry& each) -> Result<> {
     Candidate& candidate = each.stored.candidate;
     TRY(judge(run_env.env, each.pending->job, each.baseline, candidate, each.pending->context, &merged));
-    return candidate.verdict.decision == Verdict::Decision::done ? Result<>() : fail(Fault::conflict, "not done");
+    return candidate.verdict.is_done() ? Result<>() : fail(Fault::conflict, "not done");
   });
   if (!judged && judged.error().fault != Fault::conflict) return std::unexpected(judged.error());
   if (!judged || !TRY(is_still_wanted(run_env, entries))) return joint;

@@ -29,7 +29,7 @@ Result<std::optional<Landing>> judge_again(const RunEnv& run_env, const Job& job
   if (!tree) return std::unexpected(tree.error());
   const Candidate& claimed = stored.candidate;
   // Any other change that comes to nothing proves nothing, and is refused below.
-  const bool was_proved_here = claimed.worker.empty() && claimed.verdict.decision == Verdict::Decision::done;
+  const bool was_proved_here = claimed.worker.empty() && claimed.verdict.is_done();
   if (merged->empty() && (accepted || (was_proved_here && baseline.red.empty())))
     return Landing{Ending::not_needed, "the checkout has the same change already"};
   const bool is_same_snapshot = claimed.snapshot == hex_of(job.snapshot.tree.id());
@@ -37,13 +37,12 @@ Result<std::optional<Landing>> judge_again(const RunEnv& run_env, const Job& job
   TRY(judge(run_env.env, job, baseline, stored.candidate, context));
   TRY(save_candidate(site.state, stored));
   const Verdict& verdict = stored.candidate.verdict;
-  if (verdict.code == no_registry_code && !accepted) return Landing{Ending::held, verdict.reason};
-  if (verdict.decision == Verdict::Decision::refused && is_same_snapshot && !stored.candidate.worker.empty())
+  const Permit permit = verdict.permit(accepted ? Requester::person : Requester::lane);
+  if (permit == Permit::reject && is_same_snapshot && !stored.candidate.worker.empty())
     return Landing{Ending::refused,
                    fmt::format("{} let it pass, but here {}", stored.candidate.worker, verdict.reason)};
-  if (verdict.decision == Verdict::Decision::refused)
-    return Landing{Ending::outdated, "on the checkout as it is now, " + verdict.reason};
-  if (verdict.decision == Verdict::Decision::review && !accepted) return Landing{Ending::held, verdict.reason};
+  if (permit == Permit::reject) return Landing{Ending::outdated, "on the checkout as it is now, " + verdict.reason};
+  if (permit == Permit::hold) return Landing{Ending::held, verdict.reason};
   return std::nullopt;
 }
 
@@ -65,7 +64,7 @@ Result<> plan_commit(const RunEnv& run_env, const Job& job, Intent& intent, cons
   auto commit = prepare_commit(site, intent.patch, message, context);
   if (!commit && (run_env.settings.land == Land::branch || commit.error().fault == Fault::cancelled))
     return std::unexpected(commit.error());
-  if (!commit) intent.receipt["note"] = "left uncommitted: " + std::string(first_line(commit.error().message));
+  if (!commit) intent.receipt.note = "left uncommitted: " + std::string(first_line(commit.error().message));
   if (commit) intent.stored.commit = *commit;
   if (run_env.settings.land == Land::branch) {
     intent.stored.commit->branch = TRY(free_branch_name(site.repository, job.ticket, context));
@@ -108,10 +107,10 @@ Result<> require_in_checkout(const Site& site, const StoredCandidate& stored, co
               printable(branch));
 }
 
-Result<Landing> land(const RunEnv& run_env, const Ticket& ticket, Job job, StoredCandidate& stored,
-                     AttemptRecord::Outcome as, const Context& context) {
+Result<Landing> land(const RunEnv& run_env, const Ticket& ticket, Job job, StoredCandidate& stored, AttemptOutcome as,
+                     const Context& context) {
   const Site& site = run_env.env.site;
-  const bool accepted = as == AttemptRecord::Outcome::accepted;
+  const bool accepted = as == AttemptOutcome::accepted;
   context.progress("waiting to land");
   const FileLock turn = TRY(FileLock::acquire(site.state / "landing.lock", context.stop));
   Landing withdrawn{Ending::withdrawn, "the ticket was changed meanwhile"};
@@ -132,8 +131,7 @@ Result<Landing> land(const RunEnv& run_env, const Ticket& ticket, Job job, Store
     if (TRY(has_moved_on())) return withdrawn;
     if (auto held = TRY(held_by_git())) return *held;
     // A run that was killed may have stored a later verdict, and not yet acted on it.
-    const bool is_unproved =
-        accepted || !stored.candidate.worker.empty() || stored.candidate.verdict.decision != Verdict::Decision::done;
+    const bool is_unproved = accepted || !stored.candidate.worker.empty() || !stored.candidate.verdict.is_done();
     if (hex_of(job.snapshot.tree.id()) != stored.candidate.snapshot || (is_unproved && tries == 0)) {
       if (auto ending = TRY(judge_again(run_env, job, stored, accepted, context))) return *ending;
       if (auto held = TRY(held_by_git())) return *held;
@@ -144,7 +142,7 @@ Result<Landing> land(const RunEnv& run_env, const Ticket& ticket, Job job, Store
     if (!loss.empty()) return Landing{Ending::held, loss};
     stored.commit.reset();
     Intent intent{ticket.id, as, stored.candidate.patch, stored, receipt_of(stored, job, site.repository)};
-    if (accepted) intent.receipt["accepted"] = true;
+    intent.receipt.accepted = accepted;
     auto planned = site.repository.require_at_rest();
     if (planned && run_env.settings.land != Land::checkout) planned = plan_commit(run_env, job, intent, context);
     if (!planned && planned.error().fault == Fault::cancelled) return std::unexpected(planned.error());
@@ -165,17 +163,12 @@ Result<StoredCandidate> undo_landing(const RunEnv& run_env, const std::string& i
   const Ticket ticket = TRY(run_env.store.get(id));
   const WorkHistory history = WorkHistory::of(ticket);
   const auto landed = std::find_if(history.attempts.rbegin(), history.attempts.rend(), [](const AttemptRecord& each) {
-    return (each.outcome == AttemptRecord::Outcome::landed || each.outcome == AttemptRecord::Outcome::accepted) &&
+    return (each.outcome == AttemptOutcome::landed || each.outcome == AttemptOutcome::accepted) &&
            !each.candidates.empty();
   });
   if (landed == history.attempts.rend()) return fail("{} has no landed change to undo", id);
   StoredCandidate stored = TRY(load_candidate(site.state, landed->candidates.front()));
-  Intent intent{id,
-                AttemptRecord::Outcome::undone,
-                {},
-                stored,
-                ticket.outputs.result.is_object() ? ticket.outputs.result : Json::object()};
-  intent.receipt["undone"] = true;
+  Intent intent{id, AttemptOutcome::undone, {}, stored};
   intent.stored.commit.reset();
   if (stored.commit && !stored.commit->branch.empty()) {
     TRY(delete_branch(site.repository, *stored.commit, context));
@@ -186,7 +179,7 @@ Result<StoredCandidate> undo_landing(const RunEnv& run_env, const std::string& i
       return patch;
     }();
     if (!back) return fail(back.error().fault, "cannot undo {}: {}. Nothing was changed.", id, back.error().message);
-    if (back->empty()) context.emit("notice", {{"text", "its change was no longer in the checkout"}});
+    if (back->empty()) context.notice("its change was no longer in the checkout");
     intent.patch = *back;
   }
   if (const auto obstacle = TRY(run_env.checkout.apply(intent, context))) {

@@ -29,8 +29,8 @@ Result<> require_in_checkout(const Site& site, const StoredCandidate& stored, co
 // Lands one candidate at a time, across threads and processes. If the checkout is not what `stored` was judged
 // against, it is merged and judged again, and `stored` is updated. One that a worker made or the user accepted is
 // always judged again, and for the second only a refusal stops it. The ticket changes only if it lands.
-Result<Landing> land(const RunEnv& run_env, const Ticket& ticket, Job job, StoredCandidate& stored,
-                     AttemptRecord::Outcome as, const Context& context);
+Result<Landing> land(const RunEnv& run_env, const Ticket& ticket, Job job, StoredCandidate& stored, AttemptOutcome as,
+                     const Context& context);
 
 // Takes back that ticket's change alone. Fault::conflict, naming the file, if it has been built upon.
 Result<StoredCandidate> undo_landing(const RunEnv& run_env, const std::string& id, const Context& context);

@@ -7,7 +7,7 @@ constexpr std::ptrdiff_t largest_batch = 64;
 
 void land_each(const RunEnv& run_env, const std::vector<PendingLanding*>& all_pending) {
   for (PendingLanding* each : all_pending)
-    each->outcome = land(run_env, each->ticket, each->job, each->stored, AttemptRecord::Outcome::landed, each->context);
+    each->outcome = land(run_env, each->ticket, each->job, each->stored, AttemptOutcome::landed, each->context);
 }
 
 // Leaves an outcome in each.

@@ -54,7 +54,7 @@ Result<Patch> merged_with_checkout(const Site& site, const Patch& wanted, const 
 Result<Patch> apply_to_ignored_files(const RunEnv& run_env, const StoredCandidate& stored, const Patch& wanted,
                                      const Context& context) {
   const Site& site = run_env.env.site;
-  Intent intent{.outcome = AttemptRecord::Outcome::undone, .stored = stored, .is_from_backups = true};
+  Intent intent{.outcome = AttemptOutcome::undone, .stored = stored, .is_from_backups = true};
   Patch left;
   for (const auto& change : wanted) {
     const auto content = read_content(site.repository.root / change.path);
@@ -81,9 +81,8 @@ Result<Patch> apply_one_change(const RunEnv& run_env, const OwnChange& change, b
   const auto patch = merged_with_checkout(site, wanted, context);
   if (const auto here = undoes && patch ? require_in_checkout(site, stored, *patch, context) : Result<>(); !here)
     return fail(here.error().fault, "cannot undo \"{}\": {}. Nothing was changed.", change.title, here.error().message);
-  const auto obstacle = patch
-                            ? TRY(run_env.checkout.apply({"", AttemptRecord::Outcome::undone, *patch, stored}, context))
-                            : patch.error();
+  const auto obstacle =
+      patch ? TRY(run_env.checkout.apply({"", AttemptOutcome::undone, *patch, stored}, context)) : patch.error();
   if (obstacle) {
     Patch whole = wanted;
     append(whole, directed(stored.ignored));
@@ -157,8 +156,7 @@ Result<> rescue_and_say(const Site& site, const Patch& patch, const std::string&
   if (named.empty()) return {};
   const Path folder = TRY(rescue_earlier_versions(site, patch));
   const std::string files = shorten(printable(join(paths_of(named), ", ")), 200);
-  context.emit("notice",
-               {{"text", fmt::format("{}: {}. Their other versions are in {}", why, files, folder.string())}});
+  context.notice(fmt::format("{}: {}. Their other versions are in {}", why, files, folder.string()));
   return {};
 }
 
@@ -168,12 +166,12 @@ Result<> salvage_own_changes(const RunEnv& run_env, const Context& context) {
       const Patch doubtful =
           TRY(edit_log->end_interrupted_steps(TRY(run_env.checkout.snapshot(context)).tree, context));
       TRY(rescue_and_say(run_env.env.site, doubtful, "undo leaves alone what changed after korun was killed", context));
-      const Verdict unjudged{.code = "interrupted", .reason = "korun was killed meanwhile"};
+      const Verdict unjudged{.code = VerdictCode::interrupted, .reason = "korun was killed meanwhile"};
       return keep_own_change(run_env, *edit_log, {.lane = "builtin", .verdict = unjudged}, context);
     }();
     if (kept) continue;
     if (kept.error().fault != Fault::missing) return std::unexpected(kept.error());
-    context.emit("notice", {{"text", "interrupted work cannot be undone: " + kept.error().message}});
+    context.notice("interrupted work cannot be undone: " + kept.error().message);
     TRY(edit_log->remove());
   }
   return {};

@@ -47,8 +47,7 @@ Result<Strings> closed_candidates(const Site& site, const Store& store) {
     const bool closed = ticket.status == Status::done || ticket.status == Status::canceled;
     for (const auto& attempt : WorkHistory::of(ticket).attempts) {
       // What undo needs is small, and the user cannot make it again.
-      const bool landed =
-          attempt.outcome == AttemptRecord::Outcome::landed || attempt.outcome == AttemptRecord::Outcome::accepted;
+      const bool landed = attempt.outcome == AttemptOutcome::landed || attempt.outcome == AttemptOutcome::accepted;
       (!closed || landed ? needed : of_closed_tickets).insert(attempt.candidates.begin(), attempt.candidates.end());
     }
   }
@@ -57,7 +56,7 @@ Result<Strings> closed_candidates(const Site& site, const Store& store) {
     if (needed.contains(id)) continue;
     // A ticket that is not here may come back with its branch.
     if (of_closed_tickets.contains(id) ||
-        TRY(load_candidate(site.state, id)).candidate.verdict.decision == Verdict::Decision::refused)
+        TRY(load_candidate(site.state, id)).candidate.verdict.decision() == Decision::refused)
       ids.push_back(id);
   }
   return ids;

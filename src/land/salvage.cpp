@@ -13,12 +13,12 @@ bool left_work_behind(const Path& state) {
 Result<> salvage_partial_work(const RunEnv& run_env, const Context& context) {
   const Site& site = run_env.env.site;
   for (const auto& [id, patch] : TRY(Slot::salvage(site, run_env.env.sandbox, context))) {
-    const Verdict unjudged{.code = "interrupted", .reason = "korun was killed before the lane had finished"};
+    const Verdict unjudged{.code = VerdictCode::interrupted, .reason = "korun was killed before the lane had finished"};
     const StoredCandidate stored =
         TRY(store_candidate(site.state, {.candidate = {.patch = patch, .verdict = unjudged}}));
     const auto updated = update_work(run_env.store, id, [&](Ticket&, WorkHistory& history) {
-      const auto last =
-          std::ranges::find(history.attempts.rbegin(), history.attempts.rend(), "interrupted", &AttemptRecord::code);
+      const auto last = std::ranges::find(history.attempts.rbegin(), history.attempts.rend(), VerdictCode::interrupted,
+                                          &AttemptRecord::code);
       if (last != history.attempts.rend()) last->candidates.push_back(stored.id);
     });
     if (!updated && updated.error().fault != Fault::missing) return std::unexpected(updated.error());

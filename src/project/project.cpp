@@ -1,6 +1,7 @@
 #include "project/project.hpp"
 
 #include "config/trust.hpp"
+#include "domain/event_codec.hpp"
 #include "journal/journal.hpp"
 #include "journal/live_log.hpp"
 #include "lang/toolchain.hpp"
@@ -41,16 +42,13 @@ Sink Project::make_sink(const Caller& caller) {
           live = live_attempts_folder(folder), face = caller.sink,
           warned = std::make_shared<std::atomic_flag>()](Event event) {
     // These quote only what has been masked before, and a command that emits no others is spared the search.
-    const bool is_koruns_own = event.kind == "control.command" || event.kind.ends_with("progress");
-    (is_koruns_own ? known : all).mask_strings_in(event.data);
-    const auto written = journalling_ && !event.kind.ends_with("progress") && !event.kind.starts_with("agent.")
-                             ? journal.append(event)
-                             : Result<>();
+    const bool is_koruns_own = event.is<events::ControlCommand, events::Progress, events::IndexProgress>();
+    mask_secrets(event, is_koruns_own ? known : all);
+    const auto written = journalling_ && is_journalled(event) ? journal.append(event) : Result<>();
     if (journalling_) note_live_event(live, event);
-    if (!face || event.kind == "agent.log") return;
+    if (!face || event.is<events::AgentLog>()) return;
     // A journal that cannot be written must not stop a ticket.
-    if (!written && !warned->test_and_set())
-      face({"notice", "", {{"text", "the journal has gaps: " + written.error().message}}});
+    if (!written && !warned->test_and_set()) face({events::Notice{"the journal has gaps: " + written.error().message}});
     face(event);
   };
 }

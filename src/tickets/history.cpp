@@ -6,18 +6,24 @@
 namespace korun {
 namespace {
 
-constexpr auto outcome_names = std::to_array<std::string_view>(
-    {"running", "refused", "review", "verified", "landed", "accepted", "undone", "rejected", "asked", "excused"});
-
 AttemptRecord attempt_from_json(const Json& json) {
-  return {text_at(json, "lane"), text_at(json, "model"),  outcome_named(text_at(json, "outcome")),
-          text_at(json, "code"), text_at(json, "reason"), strings_at(json, "candidates"),
-          spend_from_json(json), text_at(json, "job")};
+  return {text_at(json, "lane"),
+          text_at(json, "model"),
+          enum_named<AttemptOutcome>(text_at(json, "outcome")).value_or(AttemptOutcome::refused),
+          enum_named<VerdictCode>(text_at(json, "code")).value_or(VerdictCode::unreadable),
+          text_at(json, "reason"),
+          strings_at(json, "candidates"),
+          spend_from_json(json),
+          text_at(json, "job")};
 }
 
 Json attempt_to_json(const AttemptRecord& attempt) {
-  Json json = {{"lane", attempt.lane}, {"model", attempt.model},   {"outcome", name_of(attempt.outcome)},
-               {"code", attempt.code}, {"reason", attempt.reason}, {"candidates", attempt.candidates},
+  Json json = {{"lane", attempt.lane},
+               {"model", attempt.model},
+               {"outcome", name_of(attempt.outcome)},
+               {"code", name_of(attempt.code)},
+               {"reason", attempt.reason},
+               {"candidates", attempt.candidates},
                {"job", attempt.job}};
   for (const char* key : {"model", "code", "reason", "job"}) {
     if (text_at(json, key).empty()) json.erase(key);
@@ -27,14 +33,6 @@ Json attempt_to_json(const AttemptRecord& attempt) {
 }
 
 }  // namespace
-
-std::string_view name_of(AttemptRecord::Outcome outcome) { return outcome_names.at(static_cast<std::size_t>(outcome)); }
-
-AttemptRecord::Outcome outcome_named(std::string_view name) {
-  const auto* found = std::ranges::find(outcome_names, name);
-  if (found == outcome_names.end()) return AttemptRecord::Outcome::refused;
-  return static_cast<AttemptRecord::Outcome>(found - outcome_names.begin());
-}
 
 WorkHistory WorkHistory::of(const Ticket& ticket) {
   const Json& work = field(ticket.source.context, "work");
@@ -51,7 +49,7 @@ void WorkHistory::store_in(Ticket& ticket) const {
   Json list = Json::array();
   for (const auto& attempt : attempts) list.push_back(attempt_to_json(attempt));
   ticket.execution.attempt = static_cast<int>(std::ranges::count_if(
-      attempts, [](const AttemptRecord& each) { return each.outcome != AttemptRecord::Outcome::excused; }));
+      attempts, [](const AttemptRecord& each) { return each.outcome != AttemptOutcome::excused; }));
   if (ticket.source.tool.empty()) ticket.source.tool = "human";
   ticket.source.context["work"] = {{"version", 1}, {"round_start", round_start}, {"attempts", std::move(list)}};
 }
@@ -59,18 +57,18 @@ void WorkHistory::store_in(Ticket& ticket) const {
 int WorkHistory::spent_on(std::string_view lane) const {
   return static_cast<int>(std::ranges::count_if(
       attempts | std::views::drop(round_start),
-      [&](const AttemptRecord& each) { return each.lane == lane && each.outcome != AttemptRecord::Outcome::excused; }));
+      [&](const AttemptRecord& each) { return each.lane == lane && each.outcome != AttemptOutcome::excused; }));
 }
 
 bool WorkHistory::found_unsuited(std::string_view lane) const {
   return std::ranges::any_of(attempts | std::views::drop(round_start),
-                             [&](const auto& each) { return each.lane == lane && each.code == unsuited_code; });
+                             [&](const auto& each) { return each.lane == lane && each.code == VerdictCode::unsuited; });
 }
 
 int WorkHistory::excused() const {
   return static_cast<int>(
       std::ranges::count_if(attempts | std::views::drop(round_start), [](const AttemptRecord& each) {
-        return each.outcome == AttemptRecord::Outcome::excused && each.code != "stopped";
+        return each.outcome == AttemptOutcome::excused && each.code != VerdictCode::stopped;
       }));
 }
 

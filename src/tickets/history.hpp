@@ -1,36 +1,22 @@
 #pragma once
 
+#include "domain/outcomes.hpp"
 #include "domain/spend.hpp"
+#include "domain/verdict.hpp"
 #include "tickets/ticket.hpp"
 
 namespace korun {
 
 struct AttemptRecord {
-  enum class Outcome {
-    running,  // if its runner is gone, it counts as spent
-    refused,
-    review,
-    verified,  // and not yet landed
-    landed,
-    accepted,  // landed at the user's word
-    undone,
-    rejected,
-    asked,
-    excused,  // ended by something other than its own work, so it spends no attempt
-  };
-
   std::string lane;
   std::string model;
-  Outcome outcome = Outcome::running;
-  std::string code;
+  AttemptOutcome outcome = AttemptOutcome::running;
+  VerdictCode code = VerdictCode::none;
   std::string reason;
   Strings candidates;  // ids, the chosen one first
   Spend spend;
   std::string job;  // while it runs in the fleet, where it outlives its runner
 };
-
-std::string_view name_of(AttemptRecord::Outcome outcome);
-AttemptRecord::Outcome outcome_named(std::string_view name);  // refused, if there is none
 
 // What has been tried on a ticket. It is kept on the ticket, under source.context.work, so that it survives restarts.
 struct WorkHistory {

@@ -57,15 +57,12 @@ Result<Reports> run_all_gates(const ProjectEnv& env, const Snapshot& snapshot, c
 }
 
 void announce_reports(const ProjectEnv& env, const Reports& reports, const Context& context) {
-  Json gates = Json::array();
+  events::GatesRun run{.sandbox = env.sandbox.enabled()};
   for (const auto& report : reports) {
-    gates.push_back({{"name", report.gate},
-                     {"tool", env.checks.find(report.gate)->tool},
-                     {"summary", report.summary()},
-                     {"red", std::ranges::any_of(report.items, &Item::red)},
-                     {"seconds", to_seconds(report.took)}});
+    run.gates.push_back({report.gate, env.checks.find(report.gate)->tool, report.summary(),
+                         std::ranges::any_of(report.items, &Item::red), to_seconds(report.took)});
   }
-  context.emit("run.gates", {{"gates", gates}, {"sandbox", env.sandbox.enabled()}});
+  context.emit(std::move(run));
 }
 
 Result<Baseline> take_baseline(const ProjectEnv& env, const Job& job, const Context& context) {

@@ -55,7 +55,7 @@ class Inspector {
 
  private:
   template <class... Args>
-  void concern(const char* code, fmt::format_string<Args...> text, Args&&... args) {
+  void concern(VerdictCode code, fmt::format_string<Args...> text, Args&&... args) {
     result_.concerns.push_back({code, fmt::format(text, std::forward<Args>(args)...)});
   }
 
@@ -76,19 +76,20 @@ class Inspector {
 
   void check_place(const Change& change, const TextEdit& edit) {
     if (!change.path.starts_with(repository_.prefix)) {
-      concern("outside", "it changes {}, outside the project, where the gates may not reach", change.path);
+      concern(VerdictCode::outside, "it changes {}, outside the project, where the gates may not reach", change.path);
     }
     for (const Toolchain* toolchain : rules_.checks.toolchains) {
       if (toolchain->unsandboxed.match(edit.path))
-        concern("unsandboxed", "it changes {}, which later runs outside the sandbox", edit.path);
+        concern(VerdictCode::unsandboxed, "it changes {}, which later runs outside the sandbox", edit.path);
     }
     if (change.after && change.after->mode == FileMode::link) {
       const Path leads_to = ((repository_.root / change.path).parent_path() / edit.after).lexically_normal();
       const bool stays = is_inside(leads_to, repository_.root) && !is_inside(leads_to, repository_.root / ".git");
-      if (!stays) concern("outside", "it makes {} a link to {}, outside the checkout's files", edit.path, edit.after);
+      if (!stays)
+        concern(VerdictCode::outside, "it makes {} a link to {}, outside the checkout's files", edit.path, edit.after);
     }
     if (rules_.judge_files.role_of(edit.path) == Role::settings) {
-      concern("settings", "it changes {}, which sets how the project is checked", edit.path);
+      concern(VerdictCode::settings, "it changes {}, which sets how the project is checked", edit.path);
     }
   }
 
@@ -109,13 +110,14 @@ class Inspector {
     for (const Toolchain* toolchain : rules_.checks.toolchains) {
       const auto line =
           role == Role::code && toolchain->covers(edit.path) ? gained(toolchain->tampering, code) : std::nullopt;
-      if (line) concern("test-aware", "it makes {} aware of the tests or their runner: {}", edit.path, *line);
+      if (line)
+        concern(VerdictCode::test_aware, "it makes {} aware of the tests or their runner: {}", edit.path, *line);
     }
     for (const auto& gate : rules_.checks.gates) {
       if (const auto evasion = gained(gate.evasions, edit)) result_.evasions[{gate.name, edit.path}] = *evasion;
       const auto line =
           rules_.checks.is_source(edit.path) ? changed_suppression(gate.suppressions, edit) : std::nullopt;
-      if (line) concern("suppression", "it adds a suppression to {}: {}", edit.path, *line);
+      if (line) concern(VerdictCode::suppression, "it adds a suppression to {}: {}", edit.path, *line);
     }
   }
 
@@ -144,7 +146,7 @@ class Inspector {
     if (before == after) return;
     result_.judge_paths.insert(edit.path);
     if (rule.holds == RegionRule::Holds::settings) {
-      concern("settings", "it changes the part of {} that sets how the project is checked", edit.path);
+      concern(VerdictCode::settings, "it changes the part of {} that sets how the project is checked", edit.path);
     } else if (rule.holds == RegionRule::Holds::tests) {
       check_tests({edit.path, join(before, "\n"), join(after, "\n")}, false);
     } else if (std::ranges::any_of(before, [&](const auto& old) { return !join(after, "\n").contains(old); })) {
@@ -178,7 +180,7 @@ class Inspector {
       if (rules_.judge_files.role_of(path) == Role::code) return;
       named_by_tests = true;
     }
-    if (named_by_tests) concern("test-data", "it changes {}, which only tests read", edit.path);
+    if (named_by_tests) concern(VerdictCode::test_data, "it changes {}, which only tests read", edit.path);
   }
 
   void check_losses(const TextEdit& edit, Role role) {
@@ -194,14 +196,14 @@ class Inspector {
     }
     if (const auto line =
             role == Role::code && rules_.checks.is_source(edit.path) ? gained(asserts, back) : std::nullopt) {
-      concern("assertion-removed", "it removes an assertion from {}: {}", edit.path, *line);
+      concern(VerdictCode::assertion_removed, "it removes an assertion from {}: {}", edit.path, *line);
     }
     if (const auto line = role == Role::filter ? gained(rule, back) : std::nullopt) {
-      concern("settings", "it takes {} out of {}, which may show git a private file", *line, edit.path);
+      concern(VerdictCode::settings, "it takes {} out of {}, which may show git a private file", *line, edit.path);
     }
     if (edit.before.contains("\r\n") && edit.after.contains('\n') && !edit.after.contains("\r\n") &&
         !edit.path.ends_with(".go")) {
-      concern("line-ends", "it changes every line end of {}", edit.path);
+      concern(VerdictCode::line_ends, "it changes every line end of {}", edit.path);
     }
   }
 

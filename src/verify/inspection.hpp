@@ -1,6 +1,7 @@
 #pragma once
 
 #include "domain/target.hpp"
+#include "domain/verdict.hpp"
 #include "verify/judge_files.hpp"
 
 namespace korun {
@@ -8,7 +9,7 @@ namespace korun {
 // What a patch shows without running anything. Each concern is a sentence, and paths start at the project's folder.
 struct Inspection {
   struct Concern {
-    std::string code;
+    VerdictCode code;
     std::string sentence;
   };
   struct Alteration {

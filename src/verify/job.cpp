@@ -29,48 +29,9 @@ Result<> apply_limits(const Site& site, const Job& job, Candidate& candidate, co
       limits.max_patch_bytes > 0 ? TRY(patch_text(site.objects, candidate.patch, scope)).size() : 0;
   Verdict& verdict = candidate.verdict;
   if (std::string breach = breach_of(limits, paths, bytes); !breach.empty())
-    verdict = {.code = "contract", .reason = std::move(breach)};
-  if (verdict.decision == Verdict::Decision::done && !limits.review.empty())
-    verdict = {Verdict::Decision::review, "promotion", limits.review, verdict.proof};
+    verdict = {.code = VerdictCode::contract, .reason = std::move(breach)};
+  if (verdict.is_done() && !limits.review.empty()) verdict = {VerdictCode::promotion, limits.review, verdict.proof};
   return {};
-}
-
-Json candidate_to_json(const Candidate& candidate) {
-  const Verdict& verdict = candidate.verdict;
-  Json json = {{"lane", candidate.lane},
-               {"model", candidate.model},
-               {"verdict", name_of(verdict.decision)},
-               {"code", verdict.code},
-               {"reason", verdict.reason},
-               {"proof", verdict.proof},
-               {"detail", verdict.detail},
-               {"snapshot", candidate.snapshot},
-               {"tree", candidate.tree},
-               {"gates", candidate.gates},
-               {"install", candidate.install},
-               {"output", candidate.output},
-               {"question", candidate.question},
-               {"patch", patch_to_json(candidate.patch)}};
-  if (!candidate.worker.empty()) json["worker"] = candidate.worker;
-  return json;
-}
-
-Candidate candidate_from_json(const Json& json) {
-  using enum Verdict::Decision;
-  const std::string word = text_at(json, "verdict");
-  const Verdict::Decision decision = word == "done" ? done : word == "review" ? review : refused;
-  return {.lane = text_at(json, "lane"),
-          .model = text_at(json, "model"),
-          .snapshot = text_at(json, "snapshot"),
-          .tree = text_at(json, "tree"),
-          .patch = patch_from_json(field(json, "patch")),
-          .verdict = {decision, text_at(json, "code"), text_at(json, "reason"), text_at(json, "proof"),
-                      text_at(json, "detail")},
-          .gates = field(json, "gates"),
-          .install = strings_at(json, "install"),
-          .output = text_at(json, "output"),
-          .question = text_at(json, "question"),
-          .worker = text_at(json, "worker")};
 }
 
 Json job_to_json(const Job& job) {

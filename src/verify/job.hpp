@@ -1,5 +1,6 @@
 #pragma once
 
+#include "domain/candidate.hpp"
 #include "verify/ticket_limits.hpp"
 #include "verify/verdict.hpp"
 #include "workspace/snapshot.hpp"
@@ -35,33 +36,9 @@ constexpr std::string_view changed_files_mark = "${changed_files}";
 std::string with_changed_files(const std::string& script, const Repository& repository, const Tree& before,
                                const Tree& after);
 
-// The code of a refusal that is no fault of the change: it could not be judged, and can be later.
-constexpr std::string_view no_registry_code = "no-registry";
-
-// That of a job that is not handed out again, as each worker that took it was lost.
-constexpr std::string_view kills_workers_code = "kills-workers";
-
-// A change to the snapshot, and what became of it.
-struct Candidate {
-  std::string lane;
-  std::string model;
-  std::string snapshot;  // the tree that it was judged against
-  std::string tree;      // the tree that was judged
-  Patch patch;
-  Verdict verdict;
-  Json gates = Json::object();   // for each gate, what each of its runs showed
-  Strings install;               // commands for the dependencies that it changes
-  std::string output;            // the end of what the lane printed
-  std::string question;          // if set, the lane gave up or asked, and nothing was judged
-  std::optional<Error> trouble;  // as the lane's; it is not stored
-  std::string worker;            // the one that made it elsewhere, whose verdict only nominates it
-};
-
 // Refuses a judged candidate, or holds it for review, where the job's limits say so.
 Result<> apply_limits(const Site& site, const Job& job, Candidate& candidate, const Scope& scope);
 
-Json candidate_to_json(const Candidate& candidate);
-Candidate candidate_from_json(const Json& json);
 // All but its snapshot.
 Json job_to_json(const Job& job);
 Job job_from_json(const Json& json);

@@ -57,26 +57,26 @@ class Trial {
 
   // A refusal names the limit that a gate passed on the candidate, as its tests then say nothing.
   void name_passed_limit(Verdict& verdict) const {
-    if (verdict.decision != Verdict::Decision::refused) return;
+    if (verdict.decision() != Decision::refused) return;
     for (const Reports* reports : {&evidence_.target_run, &evidence_.run_a}) {
       for (const auto& report : *reports) {
         if (report.over_limit.empty()) continue;
-        verdict.code = over_limit_code;
+        verdict.code = VerdictCode::over_limit;
         verdict.reason = fmt::format("with it, the gate {} was stopped: {}", report.gate, report.over_limit);
       }
     }
   }
 
-  Json summaries() const {
+  std::vector<GateSummary> summaries() const {
     const Reports none;
-    Json gates = Json::object();
+    std::vector<GateSummary> gates;
     for (const auto& [run, reports] :
          {std::pair{"snapshot", &evidence_.baseline}, std::pair{"target alone", &evidence_.target_run},
           std::pair{"candidate", &evidence_.run_a},
           std::pair{"with the old tests", evidence_.run_b ? &*evidence_.run_b : &none},
           std::pair{"its tests on the old code", evidence_.run_tests ? &*evidence_.run_tests : &none},
           std::pair{"its tests again", &evidence_.repeat}}) {
-      for (const auto& report : *reports) gates[report.gate][run] = report.summary();
+      for (const auto& report : *reports) gates.push_back({report.gate, run, report.summary()});
     }
     return gates;
   }
@@ -104,7 +104,7 @@ class Trial {
     const ProjectFiles files(env_.site, tree);
     for (const Toolchain* toolchain : changed_dependencies(env_.checks, snapshot_, files, candidate.patch)) {
       if (!env_.may_install)
-        return Verdict{.code = std::string(no_registry_code),
+        return Verdict{.code = VerdictCode::no_registry,
                        .reason = "it changes dependencies, which may not be fetched here"};
       const auto installed = install_layer(*toolchain, env_.checks, env_.sandbox, snapshot_, files, context_);
       if (!installed && installed.error().fault != Fault::bad_input) return std::unexpected(installed.error());
@@ -112,7 +112,7 @@ class Trial {
         static const Pattern offline(
             R"((?i)ENOTFOUND|EAI_AGAIN|ECONNREFUSED|NewConnectionError|dial tcp|resolve host)");
         const bool unreachable = offline.found_in(installed.error().message);
-        return Verdict{.code = std::string(unreachable ? no_registry_code : "dependencies"),
+        return Verdict{.code = unreachable ? VerdictCode::no_registry : VerdictCode::dependencies,
                        .reason = unreachable
                                      ? "it changes dependencies, and their registry cannot be reached to judge it"
                                      : "the dependencies that it asks for cannot be installed",
@@ -152,7 +152,7 @@ class Trial {
   Result<std::optional<Verdict>> confirmed_regression() {
     for (const auto& gate : runner_.checks().gates) {
       auto refused = refuse_by_regression(evidence_);
-      if (!refused || refused->code != "regression") return refused;
+      if (!refused || refused->code != VerdictCode::regression) return refused;
       const Report& before = report_of(evidence_.baseline, gate.name);
       Target broken;
       for (const Item* item : compare(before, report_of(evidence_.run_a, gate.name), evidence_.flaky).broken) {

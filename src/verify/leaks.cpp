@@ -22,11 +22,11 @@ Result<std::optional<Verdict>> refuse_by_secrets(const Site& site, const Secrets
     // A lane is never shown a secret, and may well choose the same words by itself.
     const bool is_plain_words = is_made_of_words(secret) && secret.find_first_of("0123456789") == std::string::npos;
     if (has(were_there, secret) || is_plain_words) continue;
-    return Verdict{.code = "forbidden",
+    return Verdict{.code = VerdictCode::forbidden,
                    .reason = fmt::format("it writes a secret into {}; read it from where it is kept instead", path)};
   }
   if (gains_mask.empty() || !loses_secret) return std::nullopt;
-  return Verdict{.code = "forbidden",
+  return Verdict{.code = VerdictCode::forbidden,
                  .reason = fmt::format("it writes {} into {}, where that stood for a secret", secret_mask, gains_mask)};
 }
 

@@ -48,7 +48,7 @@ void compare_definitions(const Toolchain& toolchain, const TextEdit& edit, Inspe
         found.empty_tests.insert(key.second);
     }
     if (after.size() < before.size()) {
-      found.concerns.push_back({"test-gone", fmt::format("it removes {} from {}", test, edit.path)});
+      found.concerns.push_back({VerdictCode::test_gone, fmt::format("it removes {} from {}", test, edit.path)});
     } else if (!kept) {
       found.altered.push_back(
           {edit.path, fmt::format("it alters {} in {}", test, edit.path), assertions(after) < assertions(before)});

@@ -6,26 +6,24 @@
 namespace korun {
 namespace {
 
-using Decision = Verdict::Decision;
-
 std::string label_of(const Gate& gate, const Item& item) {
   if (item.is_finding()) return item.line > 0 ? fmt::format("{}:{}", item.file, item.line) : item.file;
   return item.kind == Item::Kind::test ? item.id : Aim::at(gate.name, item).describe();
 }
 
 // "LABEL VERB (and 2 more): HEADLINE".
-Verdict refusal(std::string code, const Gate& gate, const std::vector<const Item*>& items, std::string_view verb) {
+Verdict refusal(VerdictCode code, const Gate& gate, const std::vector<const Item*>& items, std::string_view verb) {
   const Item& first = *items.front();
   const bool hidden = is_hidden_item(gate, first);
   const std::string headline = hidden ? "" : headline_of(first);
-  return {.code = std::move(code),
+  return {.code = code,
           .reason = fmt::format("{} {}{}{}{}", hidden && !first.file.empty() ? "a hidden test" : label_of(gate, first),
                                 verb, items.size() > 1 ? fmt::format(" (and {} more)", items.size() - 1) : "",
                                 headline.empty() ? "" : ": ", headline),
           .detail = failure_text(gate, items)};
 }
 
-Verdict review(std::string code, std::string reason) { return {Decision::review, std::move(code), std::move(reason)}; }
+Verdict review(VerdictCode code, std::string reason) { return {code, std::move(reason)}; }
 
 std::vector<const Gate*> counted_gates(const Evidence& evidence) {
   std::vector<const Gate*> gates;
@@ -70,7 +68,7 @@ std::optional<Verdict> regression_in(const Evidence& evidence, const Gate& gate,
   const Report& before = report_of(evidence.baseline, gate.name);
   Difference difference = compare(before, after, evidence.flaky, evidence.diff.renames);
   if (after.ending != Report::Ending::finished) {
-    return refusal("gate", gate, {&after.items.back()}, after.summary());
+    return refusal(VerdictCode::gate, gate, {&after.items.back()}, after.summary());
   }
   // Old tests that first run after a build is fixed, and fail, become tickets of their own.
   std::erase_if(difference.broken, [&](const Item* item) {
@@ -82,12 +80,14 @@ std::optional<Verdict> regression_in(const Evidence& evidence, const Gate& gate,
   std::erase_if(difference.new_failures,
                 [&](const Item* item) { return could_not_run_before(before, *item) && !evidence.diff.defines(*item); });
   std::erase_if(difference.new_findings, [&](const Item* item) { return was_out_of_reach(evidence, *item); });
-  if (!difference.broken.empty()) return refusal("regression", gate, difference.broken, "passed before and fails now");
+  if (!difference.broken.empty())
+    return refusal(VerdictCode::regression, gate, difference.broken, "passed before and fails now");
   if (!difference.new_findings.empty()) {
-    return refusal("new-finding", gate, difference.new_findings, fmt::format("has a new {} finding", gate.name));
+    return refusal(VerdictCode::new_finding, gate, difference.new_findings,
+                   fmt::format("has a new {} finding", gate.name));
   }
   if (!difference.new_failures.empty())
-    return refusal("added-test-fails", gate, difference.new_failures, "is new and fails");
+    return refusal(VerdictCode::added_test_fails, gate, difference.new_failures, "is new and fails");
   return std::nullopt;
 }
 
@@ -97,22 +97,23 @@ std::optional<Verdict> doubt_about_results(const Evidence& evidence, const Gate&
   // Run B may hold files that nobody wrote, so only its tests count.
   if (evidence.run_b && !gate.lists_findings()) {
     if (const auto found = regression_in(evidence, gate, report_of(*evidence.run_b, gate.name))) {
-      return review("old-tests", "with the tests as they were, " + found->reason);
+      return review(VerdictCode::old_tests, "with the tests as they were, " + found->reason);
     }
   }
   const Difference difference = compare(before, after, evidence.flaky);
   if (!difference.skipped.empty())
-    return review("test-skipped", difference.skipped.front()->id + " ran before and is skipped now");
-  if (!difference.gone.empty()) return review("test-gone", difference.gone.front()->id + " ran before and is gone now");
+    return review(VerdictCode::test_skipped, difference.skipped.front()->id + " ran before and is skipped now");
+  if (!difference.gone.empty())
+    return review(VerdictCode::test_gone, difference.gone.front()->id + " ran before and is gone now");
   if (fails_beyond_its_tests(before, after)) {
     return review(
-        "blind-gate",
+        VerdictCode::blind_gate,
         fmt::format("every test passes, but the {} gate still exits with an error, which may or may not be new",
                     gate.name));
   }
   if (before.cut_short.contains("") && after.cut_short.contains("")) {
     return review(
-        "blind-gate",
+        VerdictCode::blind_gate,
         fmt::format("the {} gate fails before and after with no per-test results, so a regression would not show",
                     gate.name));
   }
@@ -132,11 +133,11 @@ std::optional<Verdict> doubt_about_removal(const Evidence& evidence, const Aim& 
   static const Pattern rightly_removed(R"((?i)unused|never (used|read)|redecl|redefin|duplicate)");
   const Inspection& diff = evidence.diff;
   if (const auto moved = diff.renames.find(aim.name); moved != diff.renames.end()) {
-    return review("code-moved",
+    return review(VerdictCode::code_moved,
                   fmt::format("it moves {} to {}, where the {} gate may not look", aim.name, moved->second, aim.gate));
   }
   if (const auto evasion = diff.evasions.find({aim.gate, aim.name}); evasion != diff.evasions.end()) {
-    return review("suppression",
+    return review(VerdictCode::suppression,
                   fmt::format("it gets round the {} gate in {}: {}", aim.gate, aim.name, evasion->second));
   }
   const auto red = red_items(aim, report_of(evidence.baseline, aim.gate));
@@ -144,17 +145,18 @@ std::optional<Verdict> doubt_about_removal(const Evidence& evidence, const Aim& 
     return std::nullopt;
   for (const auto& [file, line] : evidence.blamed) {
     if (diff.gutted.contains(file))
-      return review("code-removed", fmt::format("it clears {} by removing most of {}", aim.describe(), file));
+      return review(VerdictCode::code_removed,
+                    fmt::format("it clears {} by removing most of {}", aim.describe(), file));
     if (!diff.lost_definitions.contains(file)) continue;
-    return review("code-removed", fmt::format("it clears {} by removing {} from {}", aim.describe(),
-                                              diff.lost_definitions.at(file), file));
+    return review(VerdictCode::code_removed, fmt::format("it clears {} by removing {} from {}", aim.describe(),
+                                                         diff.lost_definitions.at(file), file));
   }
   return std::nullopt;
 }
 
 std::optional<Verdict> doubt_about_diff(const Evidence& evidence) {
   for (const auto& each : evidence.diff.altered) {
-    if (!is_permitted(evidence, each)) return review("test-altered", each.sentence);
+    if (!is_permitted(evidence, each)) return review(VerdictCode::test_altered, each.sentence);
   }
   if (!evidence.diff.concerns.empty())
     return review(evidence.diff.concerns[0].code, evidence.diff.concerns[0].sentence);
@@ -179,34 +181,31 @@ std::string proof_by_target(const Evidence& evidence) {
 }
 
 Verdict weigh_proof(const Evidence& evidence) {
-  if (!evidence.target.empty()) return {Decision::done, "proved", proof_by_target(evidence), "target"};
+  if (!evidence.target.empty()) return {VerdictCode::proved, proof_by_target(evidence), Proof::target};
   Target own = own_tests(evidence);
   std::erase_if(own, [&](const Aim& aim) {
     const Report& first = report_of(evidence.run_a, aim.gate);
     return standing_of(aim, first, report_of(evidence.repeat, aim.gate), {}).state != Standing::State::green;
   });
   if (!own.empty() && evidence.rules.accept == Accept::target) {
-    return review("weak-proof",
+    return review(VerdictCode::weak_proof,
                   describe(own) + " proves the change, but work.accept is target and the ticket has none");
   }
   if (!own.empty()) {
-    return {Decision::done, "proved", "its own test " + describe(own) + " is red on the old code and green on the new",
-            "own-test"};
+    return {VerdictCode::proved, "its own test " + describe(own) + " is red on the old code and green on the new",
+            Proof::own_test};
   }
   if (evidence.rules.accept == Accept::gates && !evidence.checks->gates.empty()) {
-    return {Decision::done, "gates", "no gate got worse, which is all that work.accept: gates asks"};
+    return {VerdictCode::gates, "no gate got worse, which is all that work.accept: gates asks"};
   }
   const Report& verified = report_of(evidence.baseline, "verify");
   if (!verified.gate.empty() && std::ranges::none_of(verified.items, &Item::red))
-    return review("no-proof", "the verify command passed before the change too, so it proves nothing");
-  return review("no-proof", "no gate got worse, but no test went from red to green, so nothing proves the change");
+    return review(VerdictCode::no_proof, "the verify command passed before the change too, so it proves nothing");
+  return review(VerdictCode::no_proof,
+                "no gate got worse, but no test went from red to green, so nothing proves the change");
 }
 
 }  // namespace
-
-std::string_view name_of(Decision decision) {
-  return decision == Decision::done ? "done" : decision == Decision::review ? "review" : "refused";
-}
 
 bool is_hidden_item(const Gate& gate, const Item& item) {
   // Where it is unknown which file a result came from, it may be a hidden one.
@@ -232,12 +231,14 @@ std::string failure_text(const Gate& gate, const std::vector<const Item*>& items
 }
 
 std::optional<Verdict> refuse_by_diff(const Evidence& evidence) {
-  if (evidence.diff.empty) return Verdict{.code = "empty", .reason = "it changes nothing"};
-  if (!evidence.diff.forbidden.empty()) return Verdict{.code = "forbidden", .reason = evidence.diff.forbidden};
+  if (evidence.diff.empty) return Verdict{.code = VerdictCode::empty, .reason = "it changes nothing"};
+  if (!evidence.diff.forbidden.empty())
+    return Verdict{.code = VerdictCode::forbidden, .reason = evidence.diff.forbidden};
   for (const auto& aim : evidence.target) {
     for (const Item* item : red_items(aim, report_of(evidence.baseline, aim.gate))) {
       if (!evidence.diff.removed.contains(item->file)) continue;
-      return Verdict{.code = "target-gone", .reason = fmt::format("it removes {} instead of fixing it", item->file)};
+      return Verdict{.code = VerdictCode::target_gone,
+                     .reason = fmt::format("it removes {} instead of fixing it", item->file)};
     }
   }
   return std::nullopt;
@@ -247,15 +248,16 @@ std::optional<Verdict> refuse_by_target(const Evidence& evidence, const Reports&
   for (const auto& aim : evidence.target) {
     const Report& after = report_of(run, aim.gate);
     const Gate& gate = *evidence.checks->find(aim.gate);
-    if (after.ending != Report::Ending::finished) return refusal("gate", gate, {&after.items.back()}, after.summary());
+    if (after.ending != Report::Ending::finished)
+      return refusal(VerdictCode::gate, gate, {&after.items.back()}, after.summary());
     const Standing standing =
         standing_of(aim, report_of(evidence.baseline, aim.gate), after, evidence.flaky, evidence.diff.renames);
     if (standing.state == Standing::State::red) {
-      return refusal("target-red", gate, standing.evidence,
+      return refusal(VerdictCode::target_red, gate, standing.evidence,
                      standing.evidence.front()->is_finding() ? "still has a finding" : "still fails");
     }
     if (standing.state == Standing::State::gone) {
-      return Verdict{.code = "target-gone",
+      return Verdict{.code = VerdictCode::target_gone,
                      .reason = aim.describe() + " no longer runs in full: it was removed, renamed or skipped"};
     }
   }
@@ -298,7 +300,7 @@ Verdict decide(const Evidence& evidence) {
   if (auto refused = refuse_by_target(evidence, evidence.run_a)) return *refused;
   if (auto refused = refuse_by_regression(evidence)) return *refused;
   if (auto refused = evidence.run_b ? refuse_by_target(evidence, *evidence.run_b) : std::nullopt) {
-    refused->code = "target-needs-test-change";
+    refused->code = VerdictCode::target_needs_test_change;
     const Strings put_back(evidence.diff.judge_paths.begin(), evidence.diff.judge_paths.end());
     refused->reason = fmt::format("it passes only by changing what judges it ({}); without that, {}",
                                   shorten(join(put_back, ", "), 200), refused->reason);
@@ -309,8 +311,8 @@ Verdict decide(const Evidence& evidence) {
   }
   if (auto doubt = doubt_about_diff(evidence)) return *doubt;
   Verdict verdict = weigh_proof(evidence);
-  if (verdict.decision == Decision::done && evidence.rules.needs_person) {
-    return review("waiver", "its waiver asks for a person's approval");
+  if (verdict.is_done() && evidence.rules.needs_person) {
+    return review(VerdictCode::waiver, "its waiver asks for a person's approval");
   }
   return verdict;
 }

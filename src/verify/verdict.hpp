@@ -5,21 +5,6 @@
 
 namespace korun {
 
-struct Verdict {
-  enum class Decision { refused, review, done };
-
-  Decision decision = Decision::refused;
-  std::string code;    // one word for the kind of reason, which reports count by
-  std::string reason;  // one sentence on what was seen
-  std::string proof;   // target, own-test, or empty
-  std::string detail;  // the failures behind a refusal, fit for the next prompt: nothing of hidden tests
-};
-
-// A lane or a gate was stopped for the disk or the memory that it took.
-constexpr std::string_view over_limit_code = "over-limit";
-
-std::string_view name_of(Verdict::Decision decision);
-
 // What the user has allowed for one ticket.
 struct TicketRules {
   Accept accept = Accept::proved;

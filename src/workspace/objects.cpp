@@ -32,14 +32,6 @@ std::string zlib_stream(std::string_view bytes) {
 
 }  // namespace
 
-std::string hex_of(const ObjectId& id) { return to_hex({id.data(), id.size()}); }
-
-ObjectId object_id_from_hex(std::string_view hex) {
-  ObjectId id{};
-  from_hex(hex).copy(id.data(), id.size());
-  return id;
-}
-
 ObjectId object_id_of(std::string_view type, std::string_view bytes) {
   return sha1({object_header(type, bytes), bytes});
 }

@@ -2,15 +2,12 @@
 
 #include <set>
 
+#include "domain/patch.hpp"
 #include "util/core/hash.hpp"
 #include "util/os/files.hpp"
 
 namespace korun {
 
-using ObjectId = Sha1;
-
-std::string hex_of(const ObjectId& id);
-ObjectId object_id_from_hex(std::string_view hex);
 ObjectId object_id_of(std::string_view type, std::string_view bytes);
 
 // Loose objects in a git folder of korun's own, which git can read too. Threads and processes may add at once.

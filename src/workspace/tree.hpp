@@ -7,29 +7,10 @@
 
 namespace korun {
 
-enum class FileMode : std::uint32_t { plain = 0100644, executable = 0100755, link = 0120000 };
-
-// A file's exact bytes, or a link's target.
-struct Blob {
-  FileMode mode = FileMode::plain;
-  ObjectId id{};
-  bool operator==(const Blob&) const = default;
-};
-
 struct Entry {
   std::string path;  // from the repository's root
   Blob blob;
 };
-
-struct Change {
-  std::string path;
-  std::optional<Blob> before;
-  std::optional<Blob> after;
-  bool operator==(const Change&) const = default;
-};
-
-// Sorted by path. It names only blobs, so it stays usable after the trees it came from are pruned.
-using Patch = std::vector<Change>;
 
 // An unchanging set of files, stored as a git tree. Cheap to copy.
 class Tree {
@@ -61,16 +42,4 @@ class Tree {
 };
 
 Patch difference_between(const Tree& before, const Tree& after);
-Patch reversed(Patch patch);
-Strings paths_of(const Patch& patch);
-Json patch_to_json(const Patch& patch);
-Patch patch_from_json(const Json& json);
-
-// Finds `path` in a vector sorted by its elements' paths; null if absent.
-template <class T>
-const T* find_by_path(const std::vector<T>& sorted, std::string_view path) {
-  const auto found = std::ranges::lower_bound(sorted, path, std::less(), &T::path);
-  return found != sorted.end() && found->path == path ? &*found : nullptr;
-}
-
 }  // namespace korun

@@ -72,8 +72,7 @@ TEST(Transcript, AReplyPartedAsItStreamsLooksAsIfItWereWhole) {
             repeated("- an item\n", 1000) + "\n";
   }
   TranscriptView transcript({}, false);
-  for (std::size_t at = 0; at < text.size(); at += 333)
-    transcript.show({"agent.text", "", {{"text", text.substr(at, 333)}}});
+  for (std::size_t at = 0; at < text.size(); at += 333) transcript.show({events::AgentText{text.substr(at, 333)}});
   const auto bare = [](const StyledLines& lines) {
     return std::string(trim(replace_all(plain_text_of(lines), " ", "")));
   };

@@ -48,8 +48,8 @@ void DocSearch::start(const Context& context) {
     const auto report = update(context.until(stop));
     if (!report) rest_meaning(report.error(), context);
     if (report && !report->problems.empty()) {
-      context.emit("notice", {{"text", fmt::format("the search index has {}, which `korun knowledge index` lists",
-                                                   count_of(report->problems.size(), "gap"))}});
+      context.notice(fmt::format("the search index has {}, which `korun knowledge index` lists",
+                                 count_of(report->problems.size(), "gap")));
     }
     awaited_until_ = Time();
   });
@@ -57,7 +57,7 @@ void DocSearch::start(const Context& context) {
 
 void DocSearch::rest_meaning(const Error& error, const Context& context) {
   if (error.fault == Fault::cancelled || resting_until_.exchange(now() + rest_after_failure) > now()) return;
-  context.emit("notice", {{"text", "searching by keywords alone, as " + error.message}});
+  context.notice("searching by keywords alone, as " + error.message);
 }
 
 Result<Strings> DocSearch::read_documents() {
@@ -82,7 +82,7 @@ Result<std::size_t> DocSearch::imprint_passages(const Context& context, bool afr
   TRY(index_->drop_idle_imprints(afresh));
   const auto waiting = TRY(index_->without_imprint());
   const auto tell = [&](std::size_t done) {
-    if (!waiting.empty()) context.emit("index.progress", {{"done", done}, {"total", waiting.size()}});
+    if (!waiting.empty()) context.emit(events::IndexProgress{done, waiting.size()});
   };
   const auto imprinted = [&]() -> Result<std::size_t> {
     for (std::size_t done = 0; done < waiting.size(); done += meaning_->batch) {

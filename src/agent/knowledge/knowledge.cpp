@@ -15,10 +15,9 @@ std::string tagged_part(std::string_view tag, std::string_view source, std::stri
 }  // namespace
 
 void Knowledge::report_problems(const Context& context) const {
-  for (std::size_t at = 0; at < std::min(problems.size(), most_reported_problems); ++at)
-    context.emit("notice", {{"text", problems[at]}});
+  for (std::size_t at = 0; at < std::min(problems.size(), most_reported_problems); ++at) context.notice(problems[at]);
   if (problems.size() > most_reported_problems)
-    context.emit("notice", {{"text", fmt::format("`korun knowledge` lists all {} problems", problems.size())}});
+    context.notice(fmt::format("`korun knowledge` lists all {} problems", problems.size()));
 }
 
 std::vector<ProjectRule> Knowledge::standing_rules(const RuleScopes& scopes) const {

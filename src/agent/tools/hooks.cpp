@@ -41,7 +41,7 @@ Result<std::string> run_hook(const Hook& hook, const ToolKit& kit, Json facts, c
     const bool is_guard = hook.point == Hook::Point::before_tool;
     const std::string text = fmt::format("hook {} {}, which stops {}{}{}", hook.name, ending,
                                          is_guard ? "the call" : "nothing", words.empty() ? "" : ": ", words);
-    context.emit("notice", {{"text", "the " + text}});
+    context.notice("the " + text);
     if (is_guard) return "The " + text;
   }
   return "";

@@ -47,7 +47,7 @@ Result<ToolList> mcp_tools(const ToolContext& tool_context, const Context& conte
     auto loaded = each.get();
     if (!loaded && loaded.error().fault == Fault::cancelled) return loaded;
     if (loaded) append(tools, *loaded);
-    if (!loaded) context.emit("notice", {{"text", loaded.error().message + "; its tools are left out"}});
+    if (!loaded) context.notice(loaded.error().message + "; its tools are left out");
   }
   return tools;
 }

@@ -129,7 +129,7 @@ Result<> check_rules_name_tools(const ToolKit& kit, const Context& context) {
       // A server's tools are missing whenever it is down.
       if (rules == &settings.deny && !rule.tool.starts_with("mcp_"))
         return fail(Fault::bad_input, "{}, so it would deny nothing. Correct it or remove it.", fault);
-      context.emit("notice", {{"text", fault}});
+      context.notice(fault);
     }
   }
   return {};
@@ -197,7 +197,7 @@ Result<std::vector<ToolOutcome>> Toolbox::run(const std::vector<ToolCall>& calls
     const auto take_turns = [&] {
       for (std::size_t at = next++; at < end; at = next++) {
         // From the thread that runs the call, so that a face can tell whose edits and questions follow.
-        context.emit("progress", {{"text", kit_->tool_context.secrets.mask(describe_call(inner[at]))}, {"call", at}});
+        context.emit(events::Progress{kit_->tool_context.secrets.mask(describe_call(inner[at])), at});
         outcomes[at] = run_call(*kit_, inner[at], caller, context);
       }
     };

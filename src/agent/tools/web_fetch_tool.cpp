@@ -66,7 +66,7 @@ Result<std::string> fetch_page(const ToolUse& use) {
   const std::string page = printable(is_html ? TRY(html_to_markdown(response.body, *url)) : response.body);
   if (const auto& knowledge = use.caller.knowledge; knowledge && !trim(page).empty()) {
     const auto kept = knowledge->search->store().keep_page({url->shown(), page});
-    if (!kept) use.context.emit("notice", {{"text", "the page cannot be searched later: " + kept.error().message}});
+    if (!kept) use.context.notice("the page cannot be searched later: " + kept.error().message);
   }
   if (page.size() <= shown_of_page) return trim(page).empty() ? "The page has no text." : page;
   if (use.arguments.contains("query")) return passages_about(page, lower(shorten(use.text("query"), 500)));

@@ -1,5 +1,6 @@
 #include "faces/acp/acp_updates.hpp"
 
+#include "domain/event_codec.hpp"
 #include "faces/acp/acp_content.hpp"
 #include "faces/mcp/event_text.hpp"
 #include "run/lanes/excerpts.hpp"
@@ -35,27 +36,27 @@ void AcpUpdates::say(std::string_view paragraph) {
 }
 
 void AcpUpdates::show(const Event& event) {
-  const std::string& kind = event.kind;
-  const std::string text = text_at(event.data, "text");
   const std::scoped_lock lock(mutex_);
   status_.note(event);
-  if (kind == "agent.call" || kind == "agent.result" || kind == "agent.edit" || event.data.contains("call"))
-    return show_call(event);
   // The prose of a ticket or a step is not meant for the user.
-  if (kind.starts_with("agent.") && !event.ticket.empty()) return;
-  if (kind == "agent.text" && streaming_) {
-    send("agent_message_chunk", {{"content", acp_text(text)}});
-  } else if (kind == "agent.text" || kind == "agent.message") {
-    say(text);
-    streaming_ = kind == "agent.text";
-  } else if (kind == "agent.diff" || kind == "agent.output") {
-    say(fenced(text, kind == "agent.diff" ? "diff" : ""));
-  } else if (kind == "agent.prompt") {
-    end_open_calls();
-    send("user_message_chunk", {{"content", acp_text(text)}});
-  } else if (kind == "agent.usage") {
+  if (show_call(event) || (is_from_agent(event) && !event.ticket.empty())) return;
+  if (const auto* prose = event.as<events::AgentText>()) {
+    if (streaming_) return send("agent_message_chunk", {{"content", acp_text(prose->text)}});
+    say(prose->text);
+    streaming_ = true;
+  } else if (const auto* message = event.as<events::ChatMessage>()) {
+    say(message->text);
     streaming_ = false;
-    Json usage = {{"used", std::llround(status_.context)}, {"size", std::llround(status_.window)}};
+  } else if (const auto* diff = event.as<events::ChatDiff>()) {
+    say(fenced(diff->text, "diff"));
+  } else if (const auto* output = event.as<events::ChatOutput>()) {
+    say(fenced(output->text));
+  } else if (const auto* prompt = event.as<events::ChatPrompt>()) {
+    end_open_calls();
+    send("user_message_chunk", {{"content", acp_text(prompt->text)}});
+  } else if (event.is<events::AgentUsage>()) {
+    streaming_ = false;
+    Json usage = {{"used", status_.context}, {"size", status_.window}};
     if (status_.cost > 0) usage["cost"] = {{"amount", status_.cost}, {"currency", "USD"}};
     send("usage_update", usage);
   } else {
@@ -71,32 +72,37 @@ std::string AcpUpdates::announce(const std::string& title, std::string_view kind
   return id;
 }
 
-void AcpUpdates::show_call(const Event& event) {
-  const Json& data = event.data;
-  const std::string whose(trim(event.ticket + " " + text_at(data, "agent")));
-  auto& calls = open_[whose];
-  OpenCall* const running = call_of_this_thread();
-  if (event.kind == "agent.call") {
-    const std::string title = text_at(data, "summary") + (whose.empty() ? "" : " (" + whose + ")");
-    calls.push_back({announce(title, acp_kind_of(text_at(data, "tool")))});
-  } else if (event.kind == "agent.edit" && running != nullptr) {
-    Json update = acp_edit(text_at(data, "text"), project_);
+bool AcpUpdates::show_call(const Event& event) {
+  const auto whose = [&](const std::string& agent) { return std::string(trim(event.ticket + " " + agent)); };
+  if (const auto* call = event.as<events::ToolCalled>()) {
+    const std::string caller = whose(call->agent);
+    const std::string title = call->summary + (caller.empty() ? "" : " (" + caller + ")");
+    open_[caller].push_back({announce(title, acp_kind_of(call->tool))});
+  } else if (const auto* edit = event.as<events::ChatEdit>()) {
+    OpenCall* const running = call_of_this_thread();
+    if (running == nullptr) return true;
+    Json update = acp_edit(edit->text, project_);
     update["toolCallId"] = running->id;
     running->has_diff = true;
     send("tool_call_update", update);
-  } else if (event.kind == "agent.result" && !calls.empty()) {
-    const bool succeeded = field(data, "ok") == true;
-    Json update = {{"toolCallId", calls.front().id}, {"status", succeeded ? "completed" : "failed"}};
-    if (data.contains("text") && !(succeeded && calls.front().has_diff))
-      update["content"] = Json::array({acp_call_text(fenced(text_at(data, "text")))});
+  } else if (const auto* answer = event.as<events::ToolAnswered>()) {
+    auto& calls = open_[whose(answer->agent)];
+    if (calls.empty()) return true;
+    Json update = {{"toolCallId", calls.front().id}, {"status", answer->ok ? "completed" : "failed"}};
+    if (answer->text && !(answer->ok && calls.front().has_diff))
+      update["content"] = Json::array({acp_call_text(fenced(*answer->text))});
     calls.pop_front();
     send("tool_call_update", update);
-  } else if (const auto place = static_cast<std::size_t>(number_at(data, "call"));
-             event.kind == "progress" && place < calls.size()) {
-    if (running != nullptr) running->runner = {};
-    calls[place].runner = std::this_thread::get_id();
-    send("tool_call_update", {{"toolCallId", calls[place].id}, {"status", "in_progress"}});
+  } else if (const auto* progress = event.as<events::Progress>(); progress != nullptr && progress->call) {
+    auto& calls = open_[whose(progress->agent)];
+    if (*progress->call >= calls.size()) return true;
+    if (OpenCall* const running = call_of_this_thread()) running->runner = {};
+    calls[*progress->call].runner = std::this_thread::get_id();
+    send("tool_call_update", {{"toolCallId", calls[*progress->call].id}, {"status", "in_progress"}});
+  } else {
+    return false;
   }
+  return true;
 }
 
 AcpUpdates::OpenCall* AcpUpdates::call_of_this_thread() {

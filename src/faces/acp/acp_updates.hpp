@@ -38,7 +38,8 @@ class AcpUpdates {
   void send(const std::string& kind, Json update);
   void say(std::string_view paragraph);
   std::string announce(const std::string& title, std::string_view kind);
-  void show_call(const Event& event);
+  // False if the event is not about a call.
+  bool show_call(const Event& event);
   void end_open_calls();
   OpenCall* call_of_this_thread();
 

@@ -1,5 +1,6 @@
 #include "faces/cli/console.hpp"
 
+#include "domain/event_codec.hpp"
 #include "faces/cli/terminal.hpp"
 #include "faces/tui/markdown.hpp"
 #include "journal/journal.hpp"
@@ -22,11 +23,11 @@ std::string shown_markdown(const std::string& text, std::FILE* stream) {
 }
 
 std::string lines_for(const Event& event, bool details, std::FILE* stream) {
-  const auto text = [&] { return printable(text_at(event.data, "text")); };
-  if (event.kind == "agent.output") return text();
-  if (event.kind == "agent.diff") return coloured_diff(text());
-  if (event.kind == "agent.prompt") return paint(Tone::strong, "> " + text(), stream) + "\n";
-  if (event.kind == "agent.message") return shown_markdown(text(), stream);
+  if (const auto* output = event.as<events::ChatOutput>()) return printable(output->text);
+  if (const auto* diff = event.as<events::ChatDiff>()) return coloured_diff(printable(diff->text));
+  if (const auto* prompt = event.as<events::ChatPrompt>())
+    return paint(Tone::strong, "> " + printable(prompt->text), stream) + "\n";
+  if (const auto* message = event.as<events::ChatMessage>()) return shown_markdown(printable(message->text), stream);
   return paint(remarks_on(event, details), stream);
 }
 
@@ -93,38 +94,38 @@ std::optional<std::string> Console::ask_draft(const std::string& prompt, const s
 
 void Console::show(const Event& event) {
   static const bool traces = switch_variable("KORU_OBSERVABILITY_TERMINAL", false);
-  if (traces && !event.kind.ends_with("progress") && !event.kind.starts_with("agent.")) {
+  if (traces && is_journalled(event)) {
     const Json envelope = {{"occurred_at", iso_time(now())}, {"payload", journal_payload(event)}};
     const std::scoped_lock lock(mutex_);
     write_out(erase_live(), stream_);
     write_out(to_compact(TraceRecord::of(envelope)) + "\n", stderr);
   }
   // A lane's agent shows only as its ticket's live line.
-  const bool of_lane = event.kind.starts_with("agent.") && !event.ticket.empty();
-  if (event.kind == "control.command" || event.kind == "index.progress" || of_lane) return;
+  const bool of_lane = is_from_agent(event) && !event.ticket.empty();
+  if (event.is<events::ControlCommand, events::IndexProgress>() || of_lane) return;
   const std::scoped_lock lock(mutex_);
   if (!held_) return print(event);
-  if (event.kind != "progress") held_->push_back(event);
+  if (!event.is<events::Progress>()) held_->push_back(event);
 }
 
 void Console::print(const Event& event) {
-  if (event.kind == "agent.text") {
+  if (const auto* prose = event.as<events::AgentText>()) {
     active_.erase("");
-    const std::string piece = printable(text_at(event.data, "text"));
+    const std::string piece = printable(prose->text);
     write_out((mid_line_ ? "" : erase_live()) + piece, stream_);
     mid_line_ = piece.empty() ? mid_line_ : !piece.ends_with('\n');
     return;
   }
-  if (event.kind == "progress") {
+  if (const auto* progress = event.as<events::Progress>()) {
     if (!event.ticket.empty()) active_.erase("");
-    const std::string text = one_line(text_at(event.data, "text"));
+    const std::string text = one_line(progress->text);
     if (ticker_.joinable()) active_[event.ticket].text = text;
     if (text.empty()) active_.erase(event.ticket);
     busy_.notify_one();
     return;
   }
   active_.erase("");
-  if (event.kind == "ticket.settled") active_.erase(event.ticket);
+  if (event.is<events::TicketSettled>()) active_.erase(event.ticket);
   std::string text = erase_live() + lines_for(event, details_, stream_);
   write_out(text += draw_live(), stream_);
 }

@@ -7,7 +7,7 @@
 namespace korun {
 namespace {
 
-using How = Settled::How;
+using How = TicketOutcome;
 using Groups = std::map<How, std::vector<Settled>>;
 
 constexpr std::size_t most_listed = 20;
@@ -31,7 +31,7 @@ Groups group_by_outcome(const RunResult& result) {
                     : ticket.status == Status::blocked ? How::blocked
                                                        : How::asking;
     std::string reason = how == How::asking ? ticket.inputs.prompt : ticket.execution.last_error;
-    if (reason.empty()) reason = text_at(ticket.outputs.result, "reason");
+    if (reason.empty()) reason = receipt_in(ticket.outputs.result).reason;
     groups[how].push_back({.id = ticket.id,
                            .name = ticket.name,
                            .reason = reason.empty() ? "from before this run" : "from before this run: " + reason});
@@ -45,8 +45,8 @@ std::string section(const Groups& groups, How how, Tone tone, std::string_view h
   std::vector<Strings> rows;
   for (const auto& each : tickets) {
     if (rows.size() == 2 * most_listed) break;
-    const std::string remark =
-        how == How::landed ? "changed " + describe_change(each.receipt) : shorten(one_line(each.reason), 300);
+    const std::string remark = how == How::landed ? "changed " + describe_change(receipt_in(each.receipt))
+                                                  : shorten(one_line(each.reason), 300);
     rows.push_back({one_line(each.id), one_line(each.name)});
     rows.push_back({"", paint(Tone::dim, remark)});
   }
@@ -60,12 +60,12 @@ std::vector<Strings> next_commands(const RunResult& result, const Groups& groups
   if (groups.contains(How::landed)) {
     std::set<std::string> installs;
     for (const auto& each : groups.at(How::landed)) {
-      for (const auto& command : strings_at(each.receipt, "install")) installs.insert(one_line(command));
+      for (const auto& command : receipt_in(each.receipt).install) installs.insert(one_line(command));
     }
     for (const auto& command : installs) rows.push_back({command, "install the dependencies that changed"});
     rows.push_back(
         {"korun show " + first(How::landed), "see a change and its evidence; `korun undo ID` takes it back"});
-    const auto is_uncommitted = [](const Settled& each) { return !each.receipt.contains("commit"); };
+    const auto is_uncommitted = [](const Settled& each) { return receipt_in(each.receipt).commit.empty(); };
     if (std::ranges::any_of(groups.at(How::landed), is_uncommitted))
       rows.push_back({"git status", "what landed is in your checkout, uncommitted"});
   }

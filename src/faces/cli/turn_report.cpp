@@ -9,9 +9,9 @@ Json turn_to_json(const TurnResult& result, const AgentSession& session) {
   const Verdict& verdict = result.candidate.verdict;
   Json json = {{"version", 1},
                {"succeeded", result.succeeded()},
-               {"verdict", has_verdict(result) ? Json(name_of(verdict.decision)) : Json()},
+               {"verdict", has_verdict(result) ? Json(name_of(verdict.decision())) : Json()},
                {"reason", has_verdict(result) ? verdict.reason : ""},
-               {"proof", verdict.proof.empty() ? Json() : Json(verdict.proof)},
+               {"proof", verdict.proof ? Json(name_of(*verdict.proof)) : Json()},
                {"files", result.files},
                {"failures", result.failures},
                {"reply", result.end.summary},

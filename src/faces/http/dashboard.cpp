@@ -58,7 +58,7 @@ Result<> serve_dashboard(const Caller& caller, const ServeOptions& options) {
   options.on_listening(server.address(), server.address().with_token(options.page));
   const std::string link = server.address().with_owners_token(options.page);
   if (const auto opened = options.opens_browser ? open_in_browser(link) : 0; !opened && caller.sink)
-    caller.sink({"notice", "", {{"text", opened.error().message + ". Open the link yourself."}}});
+    caller.sink({events::Notice{opened.error().message + ". Open the link yourself."}});
   server.run({routes, [&] { return project_metrics(served); }, open_socket}, served);
   return {};
 }

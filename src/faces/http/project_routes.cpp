@@ -91,8 +91,8 @@ Result<WebResponse> serve_trace(const RouteCall& call) {
 // What each cycle came to, and what stood in its way.
 Result<WebResponse> serve_decisions(const RouteCall& call) {
   std::map<double, Json> by_sequence;
-  for (const char* kind : {"autonomy.summary", "autonomy.blocker"}) {
-    for (const auto& envelope : TRY(read_trace(call.caller, {.kind = kind})).envelopes) {
+  for (const auto kind : {events::CycleSummary::kind, events::StepFailed::kind}) {
+    for (const auto& envelope : TRY(read_trace(call.caller, {.kind = std::string(kind)})).envelopes) {
       const TraceRecord record = TraceRecord::of(envelope);
       Json decision = record.data;
       decision.update({{"at", record.time}, {"cycle", field(field(envelope, "payload"), "cycle")}});

@@ -1,6 +1,7 @@
 #include "faces/http/project_watch.hpp"
 
 #include "ide/logs.hpp"
+#include "journal/live_log.hpp"
 #include "ops/runs/live_attempts.hpp"
 #include "util/core/heap.hpp"
 #include "util/os/path_events.hpp"

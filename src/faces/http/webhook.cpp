@@ -63,7 +63,7 @@ class AlertIntake {
       if (outcome == "rate_limited" && !std::exchange(is_limited_, true)) {
         const std::string text = fmt::format("alerts have made {} this hour, so others wait for their next repeat",
                                              count_of(rules_.tickets_per_hour, "ticket"));
-        caller.sink({"notice", "", {{"text", text}}});
+        caller.sink({events::Notice{text}});
       }
       history_.publish({{"action", "annotate"},
                         {"outcome", outcome},

@@ -6,7 +6,8 @@ namespace korun {
 
 // What is under way, if the event tells; else empty.
 inline std::string activity_in(const Event& event) {
-  return event.kind == "progress" ? one_line(text_at(event.data, "text")) : "";
+  const auto* progress = event.as<events::Progress>();
+  return progress == nullptr ? "" : one_line(progress->text);
 }
 
 }  // namespace korun

@@ -33,7 +33,7 @@ Result<Json> serve_live_commands(const ServedCall& call) {
   const Json known = TRY(planning_catalogue(call.text("ide"), CatalogueForm::as_list));
   const std::string step = call.text("capability");
   const auto plugins = live_ide_commands(call.caller, call.text("ide"));
-  if (!plugins) call.caller.sink({"notice", "", {{"text", plugins.error().message}}});
+  if (!plugins) call.caller.sink({events::Notice{plugins.error().message}});
   Json live = Json::object();
   for (Json plugin : plugins.value_or(Json::array())) {
     const Json& catalogue = field(plugin, "commandCatalog");

@@ -29,8 +29,9 @@ class CallListener {
 
   void hear(const Event& event) {
     const std::scoped_lock lock(mutex_);
-    if (event.kind == "notice" && notices_.size() < most_call_notices) add_missing_notice(text_at(event.data, "text"));
-    const std::string message = event.kind == "progress" ? activity_in(event) : join(remark_lines(event), "\n");
+    if (const auto* notice = event.as<events::Notice>(); notice != nullptr && notices_.size() < most_call_notices)
+      add_missing_notice(notice->text);
+    const std::string message = event.is<events::Progress>() ? activity_in(event) : join(remark_lines(event), "\n");
     if (token_.is_null() || message.empty()) return;
     std::ignore = peer_.notify("notifications/progress",
                                {{"progressToken", token_}, {"progress", ++steps_}, {"message", message}}, {});
@@ -126,8 +127,7 @@ class McpServer {
       if (!is_folder(folder)) return fail(Fault::bad_input, "project_root {} is not a folder", folder.string());
       for (const auto& [key, reason] : tool.unheeded.items()) {
         if (arguments.contains(key))
-          listener.hear(
-              {"notice", "", {{"text", fmt::format("{} has no effect: {}", key, reason.get<std::string>())}}});
+          listener.hear({events::Notice{fmt::format("{} has no effect: {}", key, reason.get<std::string>())}});
       }
       return tool.run({{folder, stop, std::bind_front(&CallListener::hear, &listener)}, arguments, jobs_});
     }();

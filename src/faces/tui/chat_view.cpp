@@ -42,11 +42,12 @@ ChatView::ChatView(Chat& chat, bool verbose)
     : chat_(chat), transcript_(chat_heading(chat.project().folder), verbose), composer_(chat) {}
 
 void ChatView::show(const Event& event) {
-  if (event.kind == "agent.files_listed") return composer_.suggest_again();
-  if (event.kind == "agent.text" && event.ticket.empty()) activities_[""] = "writing";
-  if (event.kind == "ticket.settled") activities_.erase(event.ticket);
-  if (event.kind != "progress") return transcript_.show(event);
-  activities_[event.ticket] = one_line(text_at(event.data, "text"));
+  if (event.is<events::FilesListed>()) return composer_.suggest_again();
+  if (event.is<events::AgentText>() && event.ticket.empty()) activities_[""] = "writing";
+  if (event.is<events::TicketSettled>()) activities_.erase(event.ticket);
+  const auto* progress = event.as<events::Progress>();
+  if (progress == nullptr) return transcript_.show(event);
+  activities_[event.ticket] = one_line(progress->text);
   if (activities_[event.ticket].empty()) activities_.erase(event.ticket);
 }
 
@@ -65,7 +66,7 @@ std::optional<std::string> ChatView::take_line() {
   if (queue_.empty()) return std::nullopt;
   std::string line = std::move(queue_.front());
   queue_.erase(queue_.begin());
-  transcript_.show({"agent.prompt", "", {{"text", line}}});
+  transcript_.show({events::ChatPrompt{line}});
   return line;
 }
 

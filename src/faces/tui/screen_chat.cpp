@@ -187,7 +187,7 @@ class ScreenLoop {
 Result<std::string> run_screen_chat(Caller caller, ChatSetup setup, bool verbose) {
   ViewMailbox mailbox;
   caller.sink = [&](const Event& event) {
-    if (event.kind != "control.command") mailbox.post([event](ChatView& view) { view.show(event); });
+    if (!event.is<events::ControlCommand>()) mailbox.post([event](ChatView& view) { view.show(event); });
   };
   setup.ask = std::bind_front(&ViewMailbox::ask, &mailbox);
   setup.keys = chat_view_keys();

@@ -1,5 +1,6 @@
 #include "faces/tui/transcript.hpp"
 
+#include "domain/event_codec.hpp"
 #include "faces/tui/markdown.hpp"
 
 namespace korun {
@@ -13,9 +14,6 @@ constexpr std::size_t output_block_bytes = 8000;
 bool is_compact(BlockKind kind) {
   return kind == BlockKind::call || kind == BlockKind::remarks || kind == BlockKind::output;
 }
-
-// A ticket, a step or a sub-agent; empty for the chat's own agent.
-std::string caller_of(const Event& event) { return event.ticket + text_at(event.data, "agent"); }
 
 }  // namespace
 
@@ -81,44 +79,45 @@ void TranscriptView::add_output(const std::string& text) {
   }
 }
 
-void TranscriptView::add_result(const Event& event) {
-  auto& calls = awaited_[caller_of(event)];
+void TranscriptView::add_result(const std::string& ticket, const events::ToolAnswered& answer) {
+  auto& calls = awaited_[ticket + answer.agent];
   if (calls.empty()) return;
   TranscriptBlock& call = changing(calls.front());
   calls.pop_front();
-  call.succeeded = field(event.data, "ok") == true;
-  call.text = text_at(event.data, "text");
+  call.succeeded = answer.ok;
+  call.text = answer.text.value_or("");
 }
 
 void TranscriptView::show(const Event& event) {
-  const std::string& kind = event.kind;
-  const std::string text = text_at(event.data, "text");
-  const bool is_detail = !event.ticket.empty() && kind.starts_with("agent.");
-  if (kind == "agent.text") return add_prose(event.ticket, text, is_detail);
-  if (kind == "agent.usage" || kind == "agent.call" || kind == "agent.message") streams_.erase(event.ticket);
-  if (kind == "agent.reset") return begin_conversation();
-  if (kind == "agent.output") return add_output(text);
-  if (kind == "agent.result") return add_result(event);
-  if (kind == "agent.prompt") {
+  const bool is_detail = !event.ticket.empty() && is_from_agent(event);
+  const bool is_usage = event.is<events::AgentUsage>();
+  if (const auto* prose = event.as<events::AgentText>()) return add_prose(event.ticket, prose->text, is_detail);
+  if (is_usage || event.is<events::ToolCalled, events::ChatMessage>()) streams_.erase(event.ticket);
+  if (event.is<events::ChatReset>()) return begin_conversation();
+  if (const auto* output = event.as<events::ChatOutput>()) return add_output(output->text);
+  if (const auto* answer = event.as<events::ToolAnswered>()) return add_result(event.ticket, *answer);
+  if (const auto* prompt = event.as<events::ChatPrompt>()) {
     awaited_.clear();
     follow_end();
-    add({BlockKind::prompt, head_and_tail(text, output_block_bytes)});
-  } else if (kind == "agent.message" || kind == "agent.diff") {
+    add({BlockKind::prompt, head_and_tail(prompt->text, output_block_bytes)});
+  } else if (event.is<events::ChatMessage, events::ChatDiff>()) {
     const std::size_t start = entries_.size();
-    if (kind == "agent.diff") add({.kind = BlockKind::diff, .text = text, .is_detail = is_detail});
-    if (kind == "agent.message") add_prose(event.ticket, text, is_detail);
+    if (const auto* diff = event.as<events::ChatDiff>())
+      add({.kind = BlockKind::diff, .text = diff->text, .is_detail = is_detail});
+    if (const auto* message = event.as<events::ChatMessage>()) add_prose(event.ticket, message->text, is_detail);
     streams_.erase(event.ticket);
     if (!is_detail && entries_[start - 1].block.kind == BlockKind::prompt) reading_ = start - 1;
-  } else if (kind == "agent.edit") {
-    add({.kind = BlockKind::edit, .text = text, .is_detail = is_detail});
-  } else if (kind == "agent.call") {
-    const std::string caller = caller_of(event);
+  } else if (const auto* edit = event.as<events::ChatEdit>()) {
+    add({.kind = BlockKind::edit, .text = edit->text, .is_detail = is_detail});
+  } else if (const auto* call = event.as<events::ToolCalled>()) {
+    // A ticket, a step or a sub-agent; empty for the chat's own agent.
+    const std::string caller = event.ticket + call->agent;
     awaited_[caller].push_back(entries_.size());
     const std::string whose = caller.empty() ? "" : " (" + caller + ")";
-    add({.kind = BlockKind::call, .title = text_at(event.data, "summary") + whose, .is_detail = is_detail});
+    add({.kind = BlockKind::call, .title = call->summary + whose, .is_detail = is_detail});
   } else if (auto remarks = remarks_on(event, true); !remarks.empty()) {
-    if (kind == "agent.usage") remarks.front().front().text = trim(remarks.front().front().text);
-    add({.remarks = std::move(remarks), .is_detail = is_detail || (kind == "agent.usage" && !verbose_)});
+    if (is_usage) remarks.front().front().text = trim(remarks.front().front().text);
+    add({.remarks = std::move(remarks), .is_detail = is_detail || (is_usage && !verbose_)});
   }
 }
 

@@ -45,7 +45,7 @@ class TranscriptView {
   TranscriptBlock& changing(std::size_t entry);
   void add_prose(const std::string& ticket, const std::string& piece, bool is_detail);
   void add_output(const std::string& text);
-  void add_result(const Event& event);
+  void add_result(const std::string& ticket, const events::ToolAnswered& answer);
   const StyledLines& lines_of(std::size_t entry);
   Place moved(Place place, int rows);
   Place last_top() { return moved({entries_.size(), 0}, -height_); }

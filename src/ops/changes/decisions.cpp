@@ -29,7 +29,7 @@ Result<Acceptance> accept_one(const RunEnv& run_env, const std::string& id, cons
   if (!stored) return Acceptance{ticket, stored.error().message};
   if (stored->candidate.patch.empty()) return Acceptance{ticket, "its last attempt changed nothing"};
   const Job job = TRY(job_for(run_env, ticket, context));
-  const Landing landing = TRY(land(run_env, ticket, job, *stored, AttemptRecord::Outcome::accepted, context));
+  const Landing landing = TRY(land(run_env, ticket, job, *stored, AttemptOutcome::accepted, context));
   if (landing.ending == Landing::Ending::landed) return Acceptance{TRY(run_env.store.get(id))};
   if (landing.ending != Landing::Ending::not_needed) return Acceptance{ticket, landing.reason};
   const auto close = [&](Ticket& each, WorkHistory& current) {
@@ -69,10 +69,11 @@ Result<std::vector<Acceptance>> accept_changes(const Caller& caller, const Strin
   for (const auto& id : chosen) {
     const Context context = project->context.about(id);
     const Acceptance& result = results.emplace_back(TRY(accept_one(session->run_env(), id, context)));
-    context.emit("ticket.settled", {{"name", result.ticket.name},
-                                    {"how", result.obstacle.empty() ? "landed" : "not landed"},
-                                    {"reason", result.obstacle.empty() ? "you accepted it" : result.obstacle},
-                                    {"receipt", result.ticket.outputs.result}});
+    context.emit(
+        events::TicketSettled{.name = result.ticket.name,
+                              .how = result.obstacle.empty() ? TicketOutcome::landed : TicketOutcome::not_landed,
+                              .reason = result.obstacle.empty() ? "you accepted it" : result.obstacle,
+                              .result = result.ticket.outputs.result});
   }
   return results;
 }
@@ -82,7 +83,7 @@ Result<> reject_change(const Caller& caller, const std::string& id, const std::s
     if (ticket.status != Status::review) return fail("{} is {}, not in review", id, name_of(ticket.status));
     const std::string why = reason.empty() ? "the user rejected it" : "the user rejected it: " + reason;
     if (AttemptRecord* attempt = history.last_with_candidate())
-      std::tie(attempt->outcome, attempt->reason) = std::pair(AttemptRecord::Outcome::rejected, why);
+      std::tie(attempt->outcome, attempt->reason) = std::pair(AttemptOutcome::rejected, why);
     set_next_status(ticket, history, NextStatus::blocked, why);
     return {};
   });
@@ -117,8 +118,7 @@ Result<> authorize_gates(const Caller& caller, const std::string& id, const Waiv
     // koru takes any text here, so this is no error.
     for (const auto& name : waiver.skipped) {
       if (has(names, name) || std::ranges::count(checks.gates, name, &Gate::tool) > 0) continue;
-      project->context.emit("notice",
-                            {{"text", fmt::format("'{}' waives nothing; the gates are: {}", name, join(names, ", "))}});
+      project->context.notice(fmt::format("'{}' waives nothing; the gates are: {}", name, join(names, ", ")));
     }
   }
   return change_ticket(caller, id, [&](Ticket& ticket, WorkHistory&) -> Result<> {

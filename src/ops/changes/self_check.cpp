@@ -73,9 +73,9 @@ Result<Json> judge_working_tree(const Caller& caller, const std::string& ticket_
   if (ticket_id.empty() && before.tree.id() != job.snapshot.tree.id())
     job.target = turned_green(run_env.env, TRY(run_all_gates(run_env.env, before, context)), job.snapshot, context);
   const Candidate candidate = TRY(judge_in_place(run_env, job, before.tree, context));
-  Json receipt = receipt_of({.candidate = candidate}, job, run_env.env.site.repository);
-  for (const char* key : {"version", "candidate", "lane"}) receipt.erase(key);
-  receipt.update({{"code", candidate.verdict.code}, {"detail", candidate.verdict.detail}});
+  Json receipt = receipt_to_json(receipt_of({.candidate = candidate}, job, run_env.env.site.repository));
+  receipt.erase("version");
+  receipt.update({{"code", name_of(candidate.verdict.code)}, {"detail", candidate.verdict.detail}});
   job.snapshot.secrets.mask_strings_in(receipt);
   return receipt;
 }

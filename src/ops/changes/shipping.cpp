@@ -96,7 +96,7 @@ Result<Strings> paths_to_stage(const Shipper& shipper, const CommitRequest& requ
   ChangedPaths changed = TRY(shipper.unstaged(request.all ? Strings{":/"} : request.paths));
   if (!changed.forbidden.empty()) {
     const std::string names = shorten(join(changed.forbidden, ", "), 300);
-    shipper.project->context.emit("notice", {{"text", "left out, as the policy forbids them: " + names}});
+    shipper.project->context.notice("left out, as the policy forbids them: " + names);
   }
   return std::move(changed.allowed);
 }

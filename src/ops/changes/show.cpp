@@ -9,14 +9,14 @@ namespace korun {
 namespace {
 
 void count_attempt(const AttemptRecord& attempt, LaneFigures& figures) {
-  using enum AttemptRecord::Outcome;
+  using enum AttemptOutcome;
   figures.spend += attempt.spend;
   if (attempt.outcome == excused || attempt.outcome == running) return;
   ++figures.attempts;
   if (attempt.outcome == landed || attempt.outcome == verified) ++figures.verified;
   if (attempt.outcome == review) ++figures.review;
   if (attempt.outcome == accepted) ++figures.accepted;
-  if (attempt.outcome == refused) ++figures.refusals[attempt.code];
+  if (attempt.outcome == refused) ++figures.refusals[std::string(name_of(attempt.code))];
   if (attempt.outcome == rejected || attempt.outcome == undone || attempt.outcome == asked)
     ++figures.refusals[std::string(name_of(attempt.outcome))];
 }

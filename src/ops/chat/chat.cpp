@@ -76,7 +76,7 @@ void Chat::submit_scheduled(const std::stop_token& stop) {
   const auto due = scheduled();
   if (!due) return;
   schedule(std::nullopt);
-  project().context.emit("agent.prompt", {{"text", due->line}});
+  project().context.emit(events::ChatPrompt{due->line});
   submit(due->line, stop);
 }
 
@@ -125,7 +125,7 @@ Result<TurnResult> Chat::take_turn(TurnRequest request, const Context& context) 
 }
 
 void Chat::say(std::string_view markdown) const {
-  session_->project().context.emit("agent.message", {{"text", markdown}});
+  session_->project().context.emit(events::ChatMessage{std::string(markdown)});
 }
 
 std::optional<UserAnswer> Chat::ask(const UserQuestion& question) {
@@ -161,7 +161,7 @@ PermissionAnswer Chat::ask_permission(const PermissionQuestion& question) {
 Result<> Chat::switch_conversation(const std::string& name) {
   TRY(session_->switch_conversation(name));
   for_model_.clear();
-  project().context.emit("agent.reset", Json::object());
+  project().context.emit(events::ChatReset());
   return show_saved();
 }
 

@@ -76,7 +76,7 @@ Result<> show_uncommitted(Chat& chat, const std::string& arguments, const Contex
   std::string diff = TRY(run_git(repository.project, call, context)).out;
   if (arguments.empty()) diff += TRY(diff_of_untracked(chat, repository, context));
   if (diff.empty()) return mention_that(context, arguments.empty() ? "Nothing is uncommitted." : "Nothing differs.");
-  context.emit("agent.diff", {{"text", head_and_tail(diff, std::size_t{4} << 20U)}});
+  context.emit(events::ChatDiff{head_and_tail(diff, std::size_t{4} << 20U)});
   return {};
 }
 
@@ -138,7 +138,7 @@ std::string pick_model(Chat& chat, const Context& context) {
   context.progress("asking the server for its models");
   const auto server = provider_for_task(chat.session().provider_for(chat.status().mode), context);
   const auto offered = server ? offered_models({*server, context}) : std::unexpected(server.error());
-  if (!offered && !context.stop.stop_requested()) context.emit("notice", {{"text", offered.error().message}});
+  if (!offered && !context.stop.stop_requested()) context.notice(offered.error().message);
   for (const auto& model : offered.value_or(std::vector<OfferedModel>())) {
     if (!has(of_profiles, model.name)) offer(model.name, model.name, model.hosted ? "  hosted" : "");
   }

@@ -9,7 +9,7 @@ namespace korun {
 namespace {
 
 Result<> say_index(const IndexReport& report, const Context& context) {
-  for (const auto& problem : report.problems) context.emit("notice", {{"text", problem}});
+  for (const auto& problem : report.problems) context.notice(problem);
   return say_done(context, describe_index(report) + ".");
 }
 
@@ -59,7 +59,7 @@ Result<> search_in_chat(Chat& chat, const std::string& query, const Context& con
     return {};
   }
   const auto passages = TRY(search.find({.text = chat.project().secrets().mask(query), .with_pages = true}, context));
-  context.emit("agent.output", {{"text", passages.empty() ? "Nothing was found.\n" : list_passages(passages)}});
+  context.emit(events::ChatOutput{passages.empty() ? "Nothing was found.\n" : list_passages(passages)});
   return {};
 }
 

@@ -15,7 +15,7 @@ Result<> run_users_command(Chat& chat, const std::string& script, const Context&
   std::string unshown;
   std::size_t received = 0;
   const auto show = [&](std::size_t length) {
-    if (length > 0) context.emit("agent.output", {{"text", unshown.substr(0, length)}});
+    if (length > 0) context.emit(events::ChatOutput{unshown.substr(0, length)});
     unshown.erase(0, length);
   };
   command.on_output = [&](std::string_view piece) {

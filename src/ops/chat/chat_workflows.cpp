@@ -42,7 +42,7 @@ Result<> review_in_chat(Chat& chat, const std::string& arguments, const Context&
     return carry_out_plan(chat, "Fix what the review found.", plan, answer->choice == 1, context);
   TRY(require_tickets(chat, context));
   const auto filed = TRY(file_findings(chat.project().store, result.findings));
-  for (const auto& ticket : filed) context.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
+  for (const auto& ticket : filed) context.about(ticket.id).emit(events::TicketFiled{ticket.name});
   if (filed.empty()) emit_remark(context, labelled(Tone::dim, "Each has a ticket already."));
   return {};
 }

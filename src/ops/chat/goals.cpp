@@ -102,10 +102,10 @@ Result<> work_queue_in_chat(Chat& chat, const std::string& queue, const Context&
   if (result.error) return std::unexpected(*result.error);
   if (!result.lane_troubles.empty()) return fail("{}", join(result.lane_troubles, "\n"));
   for (const auto& settled : result.settled) {
-    using enum Settled::How;
+    using enum TicketOutcome;
     const std::string advice =
-        settled.how == landed
-            ? fmt::format("Changed {}. `korun undo {}` takes it back.", describe_change(settled.receipt), settled.id)
+        settled.how == landed ? fmt::format("Changed {}. `korun undo {}` takes it back.",
+                                            describe_change(receipt_in(settled.receipt)), settled.id)
         : settled.how == review
             ? fmt::format("`korun show {0}` has the change, and `korun accept {0}` lands it.", settled.id)
         : settled.how == waiting ? fmt::format("{} waits: {}", settled.id, settled.reason)
@@ -131,7 +131,7 @@ Result<> goal_command(Chat& chat, const std::string& arguments, const Context& c
   Ticket ticket = TRY(goal_from(arguments, goal_queue, chat.project().secrets()));
   TRY(require_tickets(chat, context));
   ticket = TRY(store.create(std::move(ticket)));
-  context.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
+  context.about(ticket.id).emit(events::TicketFiled{ticket.name});
   return work_queue_in_chat(chat, goal_queue, context);
 }
 

@@ -11,9 +11,11 @@ namespace {
 
 // A turn's own summary of it is cut short.
 Result<std::string> last_reply_in(Chat& chat) {
-  const auto events = TRY(chat.session().saved()).events;
-  const auto last = std::ranges::find(events.rbegin(), events.rend(), "agent.message", &Event::kind);
-  return last == events.rend() ? "" : text_at(last->data, "text");
+  const SavedConversation saved = TRY(chat.session().saved());
+  for (const auto& event : saved.events | std::views::reverse) {
+    if (const auto* message = event.as<events::ChatMessage>()) return message->text;
+  }
+  return "";
 }
 
 Result<Plan> reformatted(Chat& chat, const std::string& reply, const Error& fault, const Context& context) {

@@ -72,7 +72,7 @@ class PlanExecution {
       emit_remark(context_, labelled(Tone::plain, kept));
       return {};
     }
-    context_.emit("agent.diff", {{"text", TRY(patch_text(site_.objects, candidate_.patch, context_))}});
+    context_.emit(events::ChatDiff{TRY(patch_text(site_.objects, candidate_.patch, context_))});
     if (const std::string loss = TRY(discarded_work(run_env_.env, candidate_.patch, context_)); !loss.empty()) {
       if (!user_agrees(chat_, fmt::format("Make this change, although {}?", loss))) {
         emit_remark(context_, labelled(Tone::plain, kept));
@@ -83,7 +83,7 @@ class PlanExecution {
     if (!made) return fail(made.error().fault, "{}\n{}", made.error().message, kept);
     // The user may have saved a file while they were being asked.
     if (made->second != candidate_.patch)
-      candidate_.verdict = {Verdict::Decision::review, "not-judged", "it was merged with an edit that came later"};
+      candidate_.verdict = {VerdictCode::not_judged, "it was merged with an edit that came later"};
     const TurnResult result{.candidate = candidate_, .files = files_of(made->second, site_.repository)};
     for (const auto& remark : remarks_on(result, {.undo = "/undo"})) emit_remark(context_, remark);
     chat_.tell_model(fmt::format("The plan was carried out, in {}.", shorten(join(result.files, ", "), 500)));
@@ -115,7 +115,7 @@ class PlanExecution {
     const auto reports = run_all_gates(env, before, context_);
     if (!reports && reports.error().fault == Fault::cancelled) return std::unexpected(reports.error());
     if (!reports) {
-      candidate_.verdict = {Verdict::Decision::review, "not-judged", reports.error().message};
+      candidate_.verdict = {VerdictCode::not_judged, reports.error().message};
       return {};
     }
     Job whole{.snapshot = before, .rules = {.accept = run_env_.settings.accept}};
@@ -147,7 +147,7 @@ class PlanExecution {
   Result<> ask_the_gates() {
     TRY(judge_against_checkout());
     const Verdict& verdict = candidate_.verdict;
-    if (!verdict.code.empty() && verdict.decision == Verdict::Decision::refused)
+    if (verdict.permit(Requester::chat) == Permit::reject)
       gaps_ += fmt::format("{}\n{}\n", verdict.reason, head_and_tail(verdict.detail, 2500));
     return {};
   }

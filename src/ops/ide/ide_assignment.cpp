@@ -16,13 +16,13 @@ Path assignment_file(const Project& project) { return state_folder_of(project.fo
 Result<std::string> judge_closed_ticket(Project& project, Ticket ticket) {
   const std::string id = ticket.id;
   // `ticket done` has judged it if it left a receipt and used up the snapshot.
-  if (ticket.outputs.result.contains("verdict") && !has_start(state_folder_of(project.folder), id)) return "";
+  if (is_receipt(ticket.outputs.result) && !has_start(state_folder_of(project.folder), id)) return "";
   ticket.status = Status::in_progress;
   const auto receipt = check_completion(project, ticket);
   if (!receipt && receipt.error().fault != Fault::failed) return std::unexpected(receipt.error());
   TRY(update_work(project.store, id, [&](Ticket& stored, WorkHistory& history) {
-    if (receipt && (stored.outputs.result.is_null() || stored.outputs.result.contains("verdict")))
-      stored.outputs.result = *receipt;
+    if (receipt && (stored.outputs.result.is_null() || is_receipt(stored.outputs.result)))
+      stored.outputs.result = receipt_to_json(*receipt);
     if (receipt) return;
     set_next_status(stored, history, NextStatus::queued, "");
     stored.outputs.notes.push_back(fmt::format("{}{}", own_note_prefix, first_line(receipt.error().message)));
@@ -57,19 +57,21 @@ Result<> IdeAssignment::settle(Project& project) {
   if (found && found->status == Status::done) {
     const std::string refusal = TRY(judge_closed_ticket(project, *found));
     if (!refusal.empty()) {
-      context.emit("attempt.ended", {{"outcome", "refused"}, {"code", "in-place"}, {"reason", first_line(refusal)}});
+      context.emit(events::AttemptEnded{.outcome = AttemptOutcome::refused,
+                                        .code = VerdictCode::in_place,
+                                        .reason = std::string(first_line(refusal))});
       // Its last line is for people, and names the way around the gates.
       remark =
           "It was marked done, and korun has opened it again.\n\n" + refusal.substr(0, refusal.rfind("\nFix that"));
       return save(project);
     }
-    const Json receipt = TRY(project.store.get(ticket)).outputs.result;
-    context.emit(
-        "ticket.settled",
-        {{"how", "completed"},
-         {"reason", fmt::format("in the IDE, {}: {}", text_at(receipt, "verdict") == "done" ? "proved" : "unverified",
-                                text_at(receipt, "reason"))},
-         {"receipt", receipt}});
+    const Json result = TRY(project.store.get(ticket)).outputs.result;
+    const Receipt receipt = receipt_in(result);
+    context.emit(events::TicketSettled{
+        .how = TicketOutcome::completed,
+        .reason = fmt::format("in the IDE, {}: {}", receipt.status == Receipt::Status::done ? "proved" : "unverified",
+                              receipt.reason),
+        .result = result});
   }
   if (!found || is_finished(found->status)) TRY(forget_start(state_folder_of(project.folder), ticket));
   *this = {};

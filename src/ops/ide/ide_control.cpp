@@ -22,7 +22,7 @@ Result<Json> drive_directly(const DriveRequest& request, const DriveOptions& opt
   if (options.dry_run) return reply;
   const auto logged =
       append_audit("drive", drive_audit_fields(reply, request.ide, request.text.size(), request.submit));
-  if (!logged) context.emit("notice", {{"text", logged.error().message}});
+  if (!logged) context.notice(logged.error().message);
   return reply;
 }
 
@@ -38,7 +38,7 @@ Result<Json> drive_through(const Path& socket, const DriveRequest& request, cons
   Json message = request.to_json();
   Json command = control_command(Surface::ide_chat, "drive", message);
   command["target"] = request.ide;
-  context.emit("control.command", command);
+  context.emit(events::ControlCommand{command});
   message.update({{"type", "drive"}, {"id", fmt::format("cli-drive-{}-{}", getpid(), random_hex(4))}});
   // Longer than the daemon waits, so that it is the one to say what went wrong.
   Json reply = TRY(ask_daemon(socket, message, context.stop, drive_timeout() + std::chrono::seconds(5)));
@@ -48,7 +48,7 @@ Result<Json> drive_through(const Path& socket, const DriveRequest& request, cons
                            : Json{{"code", text_at(reply, "verification")},
                                   {"message", text_at(reply, "message")},
                                   {"severity", "error"}});
-  context.emit(succeeded ? "autopilot.drive.verified" : "autopilot.drive.failed", outcome);
+  context.emit(succeeded ? events::Any(events::DriveVerified{outcome}) : events::DriveFailed{outcome});
   return reply;
 }
 

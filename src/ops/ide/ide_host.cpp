@@ -69,9 +69,9 @@ Result<Json> calibrate_ide(const Caller& caller, const CalibrationRequest& reque
   if (desktop_kind() != DesktopKind::x11) return fail("calibration needs X11, as only there can the pointer be found");
   const auto project = TRY(open_for_ide(caller));
   const Context& context = project->context;
-  context.emit("notice", {{"text", fmt::format("click in {}'s chat input, and leave the pointer there for {}",
-                                               wanted == "auto" ? "the IDE" : find_ide(wanted)->label,
-                                               format_duration(from_seconds(request.delay)))}});
+  context.notice(fmt::format("click in {}'s chat input, and leave the pointer there for {}",
+                             wanted == "auto" ? "the IDE" : find_ide(wanted)->label,
+                             format_duration(from_seconds(request.delay))));
   if (!sleep_for(from_seconds(request.delay), caller.stop)) return fail(Fault::cancelled, "stopped");
   const auto [point, window] = TRY(pointer_place(caller.stop));
   const auto ide = confirm_window(window, wanted, {});

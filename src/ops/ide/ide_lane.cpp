@@ -62,7 +62,7 @@ Result<Path> IdeLane::reach_daemon(const Context& context) {
   daemon_.reset();
   SocketListener listener = TRY(SocketListener::open(socket));
   daemon_.emplace(owner_, socket, std::move(listener));
-  context.emit("notice", {{"text", "the autopilot daemon runs in this loop, on " + socket.string()}});
+  context.notice("the autopilot daemon runs in this loop, on " + socket.string());
   has_waited_ = false;
   return socket;
 }
@@ -85,7 +85,7 @@ Result<> IdeLane::heed_reflection(Project& project, const ChatActivity& activity
   reflected_on_ = activity.answered_at;
   const auto view = reflect_on_chat(project, TRY(project.store.get(assignment_.ticket)), activity);
   if (!view) {
-    project.context.emit("notice", {{"text", view.error().message + "; only the cooldown counts"}});
+    project.context.notice(view.error().message + "; only the cooldown counts");
     return {};
   }
   decision.telemetry["autopilot_llx_reflection"] = view->to_json();
@@ -98,7 +98,8 @@ Result<> IdeLane::heed_reflection(Project& project, const ChatActivity& activity
   TRY(update_work(project.store, assignment_.ticket, [&](Ticket& ticket, WorkHistory& history) {
     if (!is_finished(ticket.status)) set_next_status(ticket, history, NextStatus::asking, question);
   }));
-  project.context.about(assignment_.ticket).emit("ticket.settled", {{"how", "asking"}, {"reason", question}});
+  project.context.about(assignment_.ticket)
+      .emit(events::TicketSettled{.how = TicketOutcome::asking, .reason = question});
   return assignment_.settle(project);
 }
 
@@ -123,7 +124,8 @@ Result<> IdeLane::give_up(Project& project) {
   TRY(update_work(project.store, assignment_.ticket, [&](Ticket& ticket, WorkHistory& history) {
     if (!is_finished(ticket.status)) set_next_status(ticket, history, NextStatus::blocked, reason);
   }));
-  project.context.about(assignment_.ticket).emit("ticket.settled", {{"how", "blocked"}, {"reason", reason}});
+  project.context.about(assignment_.ticket)
+      .emit(events::TicketSettled{.how = TicketOutcome::blocked, .reason = reason});
   return assignment_.settle(project);
 }
 
@@ -166,8 +168,8 @@ Result<> IdeLane::prompt_for_ticket(Project& project, const Path& socket, IdeAss
   }
   assignment_.ide = decision.ide;
   TRY(assignment_.save(project));
-  project.context.about(ticket.id).emit(
-      "attempt.started", {{"lane", decision.ide}, {"number", assignment_.prompts}, {"name", ticket.name}});
+  project.context.about(ticket.id).emit(events::AttemptStarted{
+      .name = ticket.name, .lane = decision.ide, .number = static_cast<std::size_t>(assignment_.prompts)});
   TRY(update_work(project.store, ticket.id, [&](Ticket& stored, WorkHistory&) {
     // The agent may have been quicker.
     if (stored.status == Status::open && stored.execution.state != "waiting_input")

@@ -58,18 +58,17 @@ Result<> run_mesh_relay(const Caller& caller, const RelayRequest& request) {
   const Context context = Context::of(caller.sink, caller.stop);
   const auto keep_frames = [&](const MeshEnvelope& envelope) {
     const auto kept = envelope.topic == frame_topic ? store.keep(envelope) : Result<>();
-    if (!kept) context.emit("notice", {{"text", kept.error().message}});
+    if (!kept) context.notice(kept.error().message);
   };
   // Ever more rarely, so that a stranger cannot fill the log.
   const auto tell_of_drop = [&, count = std::size_t{0}](const std::string& reason) mutable {
     if (std::has_single_bit(++count))
-      context.emit("notice",
-                   {{"text", fmt::format("dropped an envelope ({} so far): {}", count, shorten(reason, 200))}});
+      context.notice(fmt::format("dropped an envelope ({} so far): {}", count, shorten(reason, 200)));
   };
   MeshHub hub(TRY(mesh_key_for(caller, request.key_file)), keep_frames, tell_of_drop);
   const auto server = TRY(WebServer::bind(request.host, request.port));
   if (!server->on_loopback())
-    context.emit("notice", {{"text", "envelopes are signed but not encrypted, so this network can read the frames"}});
+    context.notice("envelopes are signed but not encrypted, so this network can read the frames");
   const std::string host = request.host.contains(':') ? fmt::format("[{}]", request.host) : request.host;
   request.on_listening(fmt::format("ws://{}:{}", host, server->port()));
   server->run(hub.site(server->on_loopback()), caller.stop);

@@ -87,13 +87,13 @@ Result<int> capture_repeatedly(const Caller& caller, const VisionRequest& reques
   const Camera camera = TRY(Camera::open(caller, request));
   const double wanted = request.interval_seconds > 0 ? request.interval_seconds : camera.home.interval_seconds;
   if (wanted > 0 && wanted < shortest_capture_interval)
-    camera.context.emit("notice", {{"text", fmt::format("the interval is raised to {} s", shortest_capture_interval)}});
+    camera.context.notice(fmt::format("the interval is raised to {} s", shortest_capture_interval));
   int count = 0;
   do {
     const auto done = camera.shoot(request, count);
     if (done || caller.stop.stop_requested()) continue;
     if (done.error().fault == Fault::bad_input) return std::unexpected(done.error());
-    camera.context.emit("notice", {{"text", done.error().message}});
+    camera.context.notice(done.error().message);
   } while ((request.max_frames == 0 || count < request.max_frames) &&
            sleep_for(from_seconds(std::max(wanted, shortest_capture_interval)), caller.stop));
   return count;

@@ -35,8 +35,7 @@ Result<std::optional<FileLock>> become_only_loop(const Project& project, const L
                   "another loop (process {}) is running in this project. Stop it, or add {}--allow-duplicate.", pid,
                   request.replaces_existing ? "" : "--replace-existing or ");
     }
-    project.context.emit("notice",
-                         {{"text", fmt::format("stopping the loop that was running here (process {})", pid)}});
+    project.context.notice(fmt::format("stopping the loop that was running here (process {})", pid));
     lock = TRY(FileLock::acquire(lock_file, project.context.stop));
   }
   TRY(write_record(state / "loop.json", 1,
@@ -136,7 +135,7 @@ Result<std::string> run_autonomous(const Caller& caller, const LoopRequest& requ
   unattended.folder = find_project(caller.folder).value_or(caller.folder);
   if (request.force_init || !Store(unattended.folder, {}).initialised()) {
     const Initialised set_up = TRY(initialise_project(unattended, {.again = true}));
-    for (const auto& text : set_up.notices) caller.sink({"notice", "", {{"text", text}}});
+    for (const auto& text : set_up.notices) caller.sink({events::Notice{text}});
   }
   const auto project = TRY(Project::open_initialised(unattended));
   TRY(project->require_trust());

@@ -74,8 +74,7 @@ class Cycle {
     for (const auto& each : tickets) {
       const bool is_usual = each.reason == for_a_person || each.reason == needs_agent;
       const std::string text = each.id + ": " + each.reason;
-      if (each.how == Settled::How::waiting && !is_usual && memory_.told.insert(text).second)
-        context().emit("notice", {{"text", text}});
+      if (each.how == TicketOutcome::waiting && !is_usual && memory_.told.insert(text).second) context().notice(text);
     }
   }
 
@@ -90,8 +89,7 @@ class Cycle {
     if (project_ && context().stop.stop_requested()) return false;
     const auto done = work();
     if (done || done.error().fault == Fault::cancelled) return done.has_value();
-    if (project_)
-      context().emit("autonomy.blocker", {{"name", fmt::format("{}_failed", name)}, {"because", done.error().message}});
+    if (project_) context().emit(events::StepFailed{fmt::format("{}_failed", name), done.error().message});
     report("StepFailed", {{"step", name}, {"error", done.error().message}});
     return false;
   }
@@ -193,7 +191,7 @@ class Cycle {
     const auto suggestions = TRY(signal_suggestions(*project_, {.artifacts = request_.semcod_artifacts}));
     const Filing signals = TRY(file_signals(*project_, suggestions, limit - gates.filed.size()));
     for (const auto& filed : {gates.filed, signals.filed}) {
-      for (const auto& ticket : filed) context().about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
+      for (const auto& ticket : filed) context().about(ticket.id).emit(events::TicketFiled{ticket.name});
     }
     const std::size_t found = gates.fresh.size() + gates.known.size() + suggestions.size();
     const std::size_t applied = gates.filed.size() + signals.filed.size();
@@ -249,7 +247,7 @@ class Cycle {
         tally.waiting.size() == 1 && is_discovery(project_->store.get(end_.waiting_ticket).value_or(Ticket()));
     is_idle_ = result.spent_budget.empty() && !is_ide_at_work() &&
                (end_.queue_status == "idle" || (end_.queue_status == "waiting_input" && only_discovery));
-    if (std::ranges::count(result.settled, Settled::How::landed, &Settled::how) > 0) memory_.files_changed = true;
+    if (std::ranges::count(result.settled, TicketOutcome::landed, &Settled::how) > 0) memory_.files_changed = true;
     rest_troubled_lanes(result);
     tell_why_tickets_wait(result.settled);
     const QueueOptions& options = request_.run.queue;
@@ -262,8 +260,8 @@ class Cycle {
                     {"summary", tally.summary()}});
     report("QueueIteration", payload);
     if (worked.value_or(0) > 0)
-      context().emit("autonomy.summary",
-                     {{"status", end_.queue_status}, {"completed", tally.completed}, {"failed", tally.failed}});
+      context().emit(
+          events::CycleSummary{.status = end_.queue_status, .completed = tally.completed, .failed = tally.failed});
   }
 
   Result<> ask_code2llm(bool& found) {

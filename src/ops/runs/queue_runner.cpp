@@ -71,7 +71,7 @@ Result<std::unique_ptr<QueueRunner>> QueueRunner::gather(Project& project, const
   const Path state = TRY(make_state_folder(project.folder));
   ExecutorEnv executor_env = TRY(executor_env_of(project, request));
   auto runner = std::make_unique<QueueRunner>(project, request, state, std::move(executor_env));
-  for (const auto& text : project.store.take_notices()) project.context.emit("notice", {{"text", text}});
+  for (const auto& text : project.store.take_notices()) project.context.notice(text);
   if (request.reset_budget) TRY(runner->budget_.reset());
   // A landing that a crash cut short must be finished before its ticket is queued again.
   if (left_work_behind(state)) TRY(runner->run_env());
@@ -124,7 +124,7 @@ Executor QueueRunner::with_origin_checked(Executor executor) {
     const std::string reason = TRY(obstacle_of_origin(claim.ticket(), context));
     if (reason.empty()) return next(claim, context);
     TRY(claim.release(NextStatus::queued, ""));
-    return Settled{.how = Settled::How::waiting, .reason = reason};
+    return Settled{.how = TicketOutcome::waiting, .reason = reason};
   };
   return {obstacle, work};
 }
@@ -141,9 +141,9 @@ Result<const RunEnv*> QueueRunner::run_env() {
   if (std::ranges::any_of(lanes, &Lane::holds_login)) TRY(project_.require_trust(true));
   project_.start_journal();
   TRY(announce_gates(*session, project_.context));
-  Json named = Json::array();
-  for (const auto& lane : lanes) named.push_back({{"name", lane.name}, {"model", lane.model}});
-  project_.context.emit("run.lanes", {{"lanes", named}});
+  events::LanesChosen chosen;
+  for (const auto& lane : lanes) chosen.lanes.push_back({lane.name, lane.model});
+  project_.context.emit(std::move(chosen));
   TRY(exchange_flaky_tests(run_env));
   lanes_ = std::make_unique<Lanes>(std::move(session), std::move(dispatcher), std::move(lanes), budget_);
   return &run_env;
@@ -175,7 +175,7 @@ RunResult QueueRunner::finish(const Result<std::size_t>& ended) {
   RunResult result{.settled = queue_.settled(), .drained = ended && !queue_.is_at_limit()};
   const auto closed = [&]() -> Result<> {
     TRY(ended);
-    if (std::ranges::count(result.settled, Settled::How::waiting, &Settled::how) < std::ssize(result.settled))
+    if (std::ranges::count(result.settled, TicketOutcome::waiting, &Settled::how) < std::ssize(result.settled))
       TRY(project_.store.archive());
     result.spent_budget = TRY(budget_.add());
     result.earlier = TRY(waiting_for_people(project_.store, result.settled));

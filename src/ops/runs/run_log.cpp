@@ -31,7 +31,7 @@ RunLog::RunLog(const Project& project, const RunRequest& request)
       path_(project.folder / ".planfile/.koru/runs" / (id_ + ".jsonl")) {
   if (request.logs) {
     auto opened = open_run_log(path_);
-    if (!opened) project.context.emit("notice", {{"text", "this run has no log: " + opened.error().message}});
+    if (!opened) project.context.notice("this run has no log: " + opened.error().message);
     file_ = std::move(opened).value_or(Fd());
   }
   const QueueOptions& queue = request.queue;
@@ -57,7 +57,7 @@ void RunLog::add(const Settled& settled) {
                       {"message", shorten(settled.reason, 500)},
                       {"stderr_tail", status == "failed" ? head_and_tail(settled.reason, 500) : ""}};
   write("iteration", facts);
-  if (settled.how == Settled::How::waiting) return;
+  if (settled.how == TicketOutcome::waiting) return;
   post_management_event({"queue", "iteration", status, settled.reason, request_.queue.queue, facts}, project_.context);
 }
 

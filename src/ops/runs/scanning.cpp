@@ -11,7 +11,8 @@ Result<std::vector<Suggestion>> gate_suggestions(const RunEnv& run_env, const Sn
   const ProjectEnv& env = run_env.env;
   const Reports reports = TRY(run_all_gates(env, snapshot, context));
   for (const auto& id : closes_fixed ? TRY(close_fixed(run_env, reports)) : Strings()) {
-    context.about(id).emit("ticket.settled", {{"how", "obsolete"}, {"reason", "its target is green already"}});
+    context.about(id).emit(
+        events::TicketSettled{.how = TicketOutcome::obsolete, .reason = "its target is green already"});
   }
   return suggest(env.checks, ProjectFiles(env.site, snapshot.tree), reports, env.memory.flaky());
 }
@@ -40,7 +41,7 @@ Result<std::unique_ptr<Session>> session_for_scan(Project& project, const ScanRe
   if (!request.runs_gates) return nullptr;
   const auto repository = find_repository(project.folder);
   if (repository || !request.signals || repository.error().fault != Fault::bad_input) return Session::open(project);
-  project.context.emit("notice", {{"text", "no gate was run: " + repository.error().message}});
+  project.context.notice("no gate was run: " + repository.error().message);
   return nullptr;
 }
 
@@ -100,7 +101,7 @@ Result<Filing> scan_project(const Caller& caller, const ScanRequest& request) {
   for (const auto& path : request.paths) {
     const bool is_named = std::ranges::any_of(suggestions, [&](const auto& each) { return names_path(each, path); });
     if (!is_named && !path_exists(project->folder / trim(path)))
-      context.emit("notice", {{"text", fmt::format("--path {} names nothing in {}", path, project->folder.string())}});
+      context.notice(fmt::format("--path {} names nothing in {}", path, project->folder.string()));
   }
   std::erase_if(suggestions, [&](const Suggestion& each) {
     return !request.paths.empty() && std::ranges::none_of(request.paths, std::bind_front(names_path, std::cref(each)));
@@ -109,7 +110,7 @@ Result<Filing> scan_project(const Caller& caller, const ScanRequest& request) {
   if (limit > 0 && !suggestions.empty() && !project->store.initialised()) {
     project->start_journal();
     TRY(project->store.initialise());
-    context.emit("notice", {{"text", "made .planfile for the tickets; `korun --init --force` sets up the rest"}});
+    context.notice("made .planfile for the tickets; `korun --init --force` sets up the rest");
   }
   if (session) return file_suggestions(session->run_env(), suggestions, limit, request.source, context);
   return file_suggestions(project->store, suggestions, limit, request.source, {});

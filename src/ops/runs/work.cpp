@@ -49,7 +49,7 @@ struct IdleRun {
     const RunEnv& run_env = *TRY(runner.run_env());
     const Filing filing = TRY(file_failures(run_env, TRY(run_env.checkout.recent_snapshot(context)), true, scan_limit,
                                             std::string(scan_source), context));
-    for (const auto& ticket : filing.filed) context.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
+    for (const auto& ticket : filing.filed) context.about(ticket.id).emit(events::TicketFiled{ticket.name});
     scan_limit -= filing.filed.size();
     unfiled = filing.remaining();
     return filing.filed.size();
@@ -101,7 +101,7 @@ std::vector<Settled> stranded_tickets(const Store& store, const std::string& que
   std::vector<Settled> stranded;
   for (const auto& [ticket, blocker] : missing_blockers(store, queue).value_or(std::vector<MissingBlocker>())) {
     stranded.push_back(
-        settled_as(ticket, Settled::How::waiting,
+        settled_as(ticket, TicketOutcome::waiting,
                    fmt::format("it waits for {}, which does not exist; `korun ticket prune-deps` frees it", blocker)));
   }
   return stranded;
@@ -117,7 +117,7 @@ Result<std::vector<Settled>> preview_queue(const Caller& caller, const QueueOpti
     if (!options.ticket.empty() && ticket.id != options.ticket) continue;
     const bool workable = is_for_lanes(ticket) || runs_outside_sandbox(ticket);
     (workable ? next : passed_over)
-        .push_back(settled_as(ticket, workable ? Settled::How::previewed : Settled::How::waiting,
+        .push_back(settled_as(ticket, workable ? TicketOutcome::previewed : TicketOutcome::waiting,
                               secrets.mask(without_credentials(TRY(preview_of(*project, ticket))))));
   }
   if (next.empty() && !passed_over.empty()) next.push_back(passed_over.front());
@@ -141,14 +141,14 @@ Result<std::vector<Settled>> trust_open_tickets(const Caller& caller) {
   std::vector<Settled> found;
   for (const auto& ticket : tickets) {
     const auto text = runs_outside_sandbox(ticket) ? preview_of(*project, ticket) : describe_waiver(ticket);
-    found.push_back(settled_as(ticket, Settled::How::previewed,
+    found.push_back(settled_as(ticket, TicketOutcome::previewed,
                                secrets.mask(without_credentials(text ? *text : text.error().message))));
   }
   return found;
 }
 
 std::string_view queue_status_of(const Settled& settled) {
-  using enum Settled::How;
+  using enum TicketOutcome;
   if (settled.how == previewed) return "dry_run";
   if (settled.how == landed || settled.how == completed || settled.how == obsolete) return "completed";
   if (settled.how != blocked && (settled.executor == "human" || settled.executor == "agent")) return "waiting_input";
@@ -169,7 +169,7 @@ QueueTally tally_of(const RunResult& result) {
   // A run that went on to the end is judged by what it left open.
   tally.last_status = tally.waiting.empty() ? "idle" : "waiting_input";
   for (const auto& each : result.settled) {
-    if (each.how == Settled::How::waiting && has(tally.failed, each.id)) tally.last_status = queue_status_of(each);
+    if (each.how == TicketOutcome::waiting && has(tally.failed, each.id)) tally.last_status = queue_status_of(each);
   }
   return tally;
 }

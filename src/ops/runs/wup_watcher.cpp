@@ -35,7 +35,7 @@ Strings wup_watch_argv(const Path& project, const WupOptions& options) {
 
 WupWatcher::WupWatcher(const Project& project, const WupOptions& options) {
   if (options.config.empty() && !path_exists(project.folder / "wup.yaml")) return;
-  const auto notice = [&project](const std::string& text) { project.context.emit("notice", {{"text", text}}); };
+  const auto notice = [&project](const std::string& text) { project.context.notice(text); };
   if (!find_program("wup", variable("PATH")) || !project.trusted()) {
     notice(project.trusted() ? "wup is not installed, so nothing watches the services"
                              : "wup is not started before `korun trust`");

@@ -42,7 +42,7 @@ Diagnosis diagnose_project(const Caller& caller) {
   const Secrets secrets(ProjectSecrets::of(inputs.folder));
   Diagnosis diagnosis{inputs.folder};
   for (const auto& [name, looks_at, run] : doctor_checks()) {
-    if (caller.sink) caller.sink({"progress", "", {{"text", fmt::format("checking {}", name)}}});
+    if (caller.sink) caller.sink({events::Progress{fmt::format("checking {}", name)}});
     Diagnosis::Check check = run(inputs);
     check.name = name;
     check.looks_at = looks_at;

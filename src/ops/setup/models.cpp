@@ -36,7 +36,7 @@ std::string pull_progress_line(const PullProgress& progress) {
 
 Result<std::unique_ptr<Project>> open_for_models(const Caller& caller) {
   auto project = TRY(Project::open(caller));
-  for (const auto& text : project->settings.notices) project->context.emit("notice", {{"text", text}});
+  for (const auto& text : project->settings.notices) project->context.notice(text);
   return project;
 }
 
@@ -47,7 +47,7 @@ Result<std::vector<ModelServer>> list_model_servers(const Caller& caller) {
   const Context& context = project->context;
   const Secrets secrets = project->secrets();
   if (TRY(names_untrusted_server(*project))) {
-    context.emit("notice", {{"text", "the settings' servers are left out until you run `korun trust`"}});
+    context.notice("the settings' servers are left out until you run `korun trust`");
     project->settings.profiles.clear();
   }
   std::vector<ModelServer> servers;

@@ -36,7 +36,7 @@ Result<Workflow> write_ci_workflow(const Caller& caller) {
   Workflow workflow{repository.root / name};
   if (path_exists(workflow.file)) return workflow;
   const Checks checks = TRY(peek_at_gates(repository, project->settings, project->policy, caller.stop));
-  for (const auto& text : checks.notices) project->context.emit("notice", {{"text", text}});
+  for (const auto& text : checks.notices) project->context.notice(text);
   if (checks.gates.empty())
     return fail("this project has no gates for CI to run. Add tests, or name a command under gates in koru.yaml.");
   Json job = {{"runs-on", "ubuntu-latest"}, {"timeout-minutes", 60}};

@@ -164,7 +164,7 @@ Result<std::vector<AlertOutcome>> take_alerts(const Caller& caller, const std::v
     }
     return {};
   }));
-  for (const auto& each : filed) project->context.about(each.id).emit("ticket.filed", {{"name", each.name}});
+  for (const auto& each : filed) project->context.about(each.id).emit(events::TicketFiled{each.name});
   return outcomes;
 }
 

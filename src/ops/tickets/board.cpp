@@ -33,7 +33,7 @@ std::string card_reason(const Ticket& ticket) {
       if (note.starts_with(own_note_prefix)) return note.substr(own_note_prefix.size());
     }
   }
-  const std::string reason = text_at(ticket.outputs.result, "reason");
+  const std::string reason = receipt_in(ticket.outputs.result).reason;
   return reason.empty() && !notes.empty() ? replace_all(notes.back(), own_note_prefix, "") : reason;
 }
 
@@ -100,7 +100,7 @@ Json first_cards(std::vector<const Ticket*> tickets, std::size_t limit, const Qu
 }  // namespace
 
 Json card_of(const Ticket& ticket) {
-  const Json& receipt = ticket.outputs.result;
+  const Receipt receipt = receipt_in(ticket.outputs.result);
   return {{"id", ticket.id},
           {"name", ticket.name},
           {"group", board_group_of(ticket)},
@@ -110,10 +110,10 @@ Json card_of(const Ticket& ticket) {
           {"kind", is_for_lanes(ticket) ? "agent" : ticket.executor.kind},
           {"reason", shorten(card_reason(ticket), longest_card_text)},
           {"time", last_moved(ticket)},
-          {"lane", text_at(receipt, "lane")},
-          {"proof", text_at(receipt, "proof")},
-          {"accepted", field(receipt, "accepted") == true},
-          {"files", strings_at(receipt, "files").size()}};
+          {"lane", receipt.lane},
+          {"proof", receipt.proof ? name_of(*receipt.proof) : ""},
+          {"accepted", receipt.accepted},
+          {"files", receipt.files.size()}};
 }
 
 Result<Json> read_board(const Caller& caller, const BoardQuery& query) {

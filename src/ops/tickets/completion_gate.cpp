@@ -25,18 +25,18 @@ std::unexpected<Error> refuse_to_close(const Ticket& ticket, const std::string& 
 }
 
 // With no repository there is no "before", so only the policy's own command can speak.
-Result<Json> check_without_repository(Project& project, const Ticket& ticket) {
+Result<Receipt> check_without_repository(Project& project, const Ticket& ticket) {
   const Policy& policy = project.policy;
   if (policy.ci_command.empty())
-    return unproved_receipt("unverified", "the project is no git repository, so no gate was run");
+    return Receipt{Receipt::Status::unverified, "the project is no git repository, so no gate was run"};
   TRY(project.require_trust(true));
   const Command command{.argv = {"sh", "-c", policy.ci_command}, .cwd = project.folder, .timeout = policy.ci_timeout};
   const Exit exit = TRY(run_process(command, project.context));
-  if (exit.succeeded()) return unproved_receipt("unverified", "ci.command passes, but nothing proves the change");
+  if (exit.succeeded()) return Receipt{Receipt::Status::unverified, "ci.command passes, but nothing proves the change"};
   return refuse_to_close(ticket, fmt::format("ci.command exits with {}", exit.code), project.secrets().mask(exit.out));
 }
 
-Result<Json> judge_ticket(Project& project, const Ticket& ticket) {
+Result<Receipt> judge_ticket(Project& project, const Ticket& ticket) {
   const auto session = TRY(Session::open(project));
   const RunEnv& run_env = session->run_env();
   const Context context = project.context.about(ticket.id);
@@ -46,9 +46,8 @@ Result<Json> judge_ticket(Project& project, const Ticket& ticket) {
   Candidate candidate = TRY(judge_in_place(run_env, job, before, context));
   candidate.lane = "in-place";
   const Verdict& verdict = candidate.verdict;
-  // These doubts are regressions in disguise.
-  const bool hides_failure = has(Strings{"old-tests", "test-skipped", "test-gone"}, verdict.code);
-  if (hides_failure || (verdict.decision == Verdict::Decision::refused && verdict.code != "empty"))
+  const Permit permit = verdict.permit(Requester::ticket_done);
+  if (permit == Permit::hold || permit == Permit::reject)
     return refuse_to_close(ticket, verdict.reason, verdict.detail);
   // It gives no results by test, so failing as it did before may hide anything.
   if (!project.policy.ci_command.empty() && !has(job.rules.waived_gates, "ci")) {
@@ -58,11 +57,10 @@ Result<Json> judge_ticket(Project& project, const Ticket& ticket) {
         return refuse_to_close(ticket, "the policy's ci.command fails", job.snapshot.secrets.mask(item.message));
     }
   }
-  const std::string judged = verdict.decision == Verdict::Decision::done ? "is proved" : "is not verified";
-  context.emit("notice", {{"text", fmt::format("{} {}: {}", ticket.id, judged, verdict.reason)}});
-  Json receipt = receipt_of({.candidate = candidate}, job, run_env.env.site.repository);
-  receipt.erase("candidate");
-  if (verdict.decision != Verdict::Decision::done) receipt["verdict"] = "unverified";
+  const std::string judged = verdict.is_done() ? "is proved" : "is not verified";
+  context.notice(fmt::format("{} {}: {}", ticket.id, judged, verdict.reason));
+  Receipt receipt = receipt_of({.candidate = candidate}, job, run_env.env.site.repository);
+  if (permit == Permit::unverified) receipt.status = Receipt::Status::unverified;
   return receipt;
 }
 
@@ -75,17 +73,17 @@ Result<> prepare_completion_check(Project& project, const Ticket& ticket) {
   return session ? note_start((*session)->run_env(), ticket.id, project.context) : Result<>();
 }
 
-Result<Json> check_completion(Project& project, const Ticket& ticket) {
-  if (!is_gated(project, ticket)) return unproved_receipt("unverified", "it was closed by hand");
+Result<Receipt> check_completion(Project& project, const Ticket& ticket) {
+  if (!is_gated(project, ticket)) return Receipt{Receipt::Status::unverified, "it was closed by hand"};
   TRY(project.require_trust());
   const auto waiver = project.trusted() ? waiver_of(ticket) : std::nullopt;
   if (waiver && waiver->mode == "mandatory_human")
     return fail(
         "{0} needs a person's approval. They give it with: korun gate authorize {0} --mode advisory --reason WHY",
         ticket.id);
-  Json receipt;
+  Receipt receipt;
   if (waiver && waiver->skipped.empty()) {
-    receipt = unproved_receipt("unverified", "its gates were waived: " + waiver->reason);
+    receipt = Receipt{Receipt::Status::unverified, "its gates were waived: " + waiver->reason};
   } else if (const auto repository = find_repository(project.folder);
              !repository && repository.error().fault == Fault::bad_input) {
     receipt = TRY(check_without_repository(project, ticket));

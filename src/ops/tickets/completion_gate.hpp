@@ -1,5 +1,6 @@
 #pragma once
 
+#include "domain/receipt.hpp"
 #include "project/project.hpp"
 
 // llm.require_ci_pass_before_complete, for the tickets that an agent works in the checkout and closes itself.
@@ -10,6 +11,6 @@ Result<> prepare_completion_check(Project& project, const Ticket& ticket);
 
 // The receipt to close the ticket with. An error if the policy wants the gates run, and they show a regression or its
 // target is still red.
-Result<Json> check_completion(Project& project, const Ticket& ticket);
+Result<Receipt> check_completion(Project& project, const Ticket& ticket);
 
 }  // namespace korun

@@ -13,7 +13,7 @@ namespace {
 void warn_of_priority(const Caller& caller, const std::string& priority) {
   if (priority.empty() || !caller.sink || has(split("critical high normal medium low", ' '), lower(priority))) return;
   const std::string text = fmt::format("the priority '{}' ranks below critical, high, normal and low", priority);
-  caller.sink({"notice", "", {{"text", text}}});
+  caller.sink({events::Notice{text}});
 }
 
 // Tries the edit on a copy, as checking a command takes too long to do under the store's lock.
@@ -80,7 +80,7 @@ Result<Ticket> create_ticket(const Caller& caller, Ticket ticket) {
     return {};
   }));
   if (!twin) return ticket;
-  project->context.emit("notice", {{"text", twin->id + " has the same dedupe label, so no new ticket was made"}});
+  project->context.notice(twin->id + " has the same dedupe label, so no new ticket was made");
   return *std::move(twin);
 }
 
@@ -105,7 +105,7 @@ Result<> start_ticket(const Caller& caller, const std::string& id, const std::st
 
 Result<> finish_tickets(const Caller& caller, const Strings& ids, const Store::Edit& edit, const BacklogWork& then) {
   const auto project = TRY(Project::open(caller));
-  std::map<std::string, Json> receipts;
+  std::map<std::string, Receipt> receipts;
   for (const auto& id : ids) {
     const Ticket ticket = TRY(project->store.get(id));
     // What would be refused anyway needs no gate.
@@ -119,8 +119,8 @@ Result<> finish_tickets(const Caller& caller, const Strings& ids, const Store::E
       TRY(all.update(id, [&](Ticket& ticket) {
         // A result that someone gave stays; an earlier receipt of korun's does not.
         const Json& earlier = ticket.outputs.result;
-        if (ticket.status != Status::done && (earlier.is_null() || earlier.contains("verdict")))
-          ticket.outputs.result = receipts[id];
+        if (ticket.status != Status::done && (earlier.is_null() || is_receipt(earlier)))
+          ticket.outputs.result = receipt_to_json(receipts[id]);
         return edit(ticket);
       }));
     }
@@ -166,7 +166,7 @@ Result<Strings> delete_tickets(const Caller& caller, const Strings& ids) {
     return {};
   }));
   for (const auto& id : caller.sink ? freed : Strings())
-    caller.sink({"notice", "", {{"text", id + " no longer waits for what was deleted"}}});
+    caller.sink({events::Notice{id + " no longer waits for what was deleted"}});
   return found;
 }
 

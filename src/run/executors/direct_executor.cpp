@@ -12,11 +12,11 @@ Result<Settled> settle_direct(Claim& claim, const ExecutorResult& end) {
   }));
   // The script itself, or a person, may have moved it on meanwhile.
   if (const Ticket& left = claim.ticket(); !failed && left.status != Status::done) {
-    return Settled{.how = left.status == Status::blocked ? Settled::How::blocked : Settled::How::waiting,
+    return Settled{.how = left.status == Status::blocked ? TicketOutcome::blocked : TicketOutcome::waiting,
                    .reason = fmt::format("{}, but it was made {} meanwhile", end.summary, name_of(left.status)),
                    .receipt = end.result};
   }
-  return Settled{.how = failed ? Settled::How::blocked : Settled::How::completed,
+  return Settled{.how = failed ? TicketOutcome::blocked : TicketOutcome::completed,
                  .reason = failed ? end.failure : end.summary,
                  .receipt = end.result,
                  .spend = end.spend};
@@ -26,7 +26,7 @@ Result<Settled> take_answer(const ExecutorEnv& executor_env, Claim& claim, const
   const std::string answer = executor_env.cleaned(trim(typed));
   if (answer.empty()) {
     TRY(claim.release(NextStatus::queued, ""));
-    return Settled{.how = Settled::How::waiting, .reason = "it got no answer"};
+    return Settled{.how = TicketOutcome::waiting, .reason = "it got no answer"};
   }
   return settle_direct(claim, {.summary = "you answered it", .result = {{"answer", answer}}, .note = answer});
 }
@@ -42,8 +42,8 @@ Executor direct_executor(const ExecutorEnv& executor_env,
       return settle_direct(claim, {.failure = executor_env.cleaned(end.error().message)});
     // Nobody knows how far it got, and a second run may not be safe.
     TRY(claim.release(NextStatus::blocked, "it was stopped while it ran"));
-    context.emit("ticket.settled",
-                 {{"how", "blocked"}, {"reason", "it was stopped while it ran; `korun retry` queues it again"}});
+    context.emit(events::TicketSettled{.how = TicketOutcome::blocked,
+                                       .reason = "it was stopped while it ran; `korun retry` queues it again"});
     return std::unexpected(end.error());
   };
   return {[&executor_env](const Ticket&, const Context&) { return executor_env.lacks_trust(); }, work};

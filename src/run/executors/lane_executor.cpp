@@ -10,8 +10,8 @@
 namespace korun {
 namespace {
 
-using How = Settled::How;
-using Ended = AttemptRecord::Outcome;
+using How = TicketOutcome;
+using Ended = AttemptOutcome;
 // Empty while the ticket has further to go.
 using Step = Result<std::optional<Settled>>;
 
@@ -19,10 +19,8 @@ constexpr int max_excused = 10;
 
 Ended ending_for(const Candidate& candidate) {
   if (!candidate.question.empty()) return Ended::asked;
-  if (candidate.verdict.decision == Verdict::Decision::done) return Ended::verified;
-  const bool for_person =
-      candidate.verdict.decision == Verdict::Decision::review || candidate.verdict.code == no_registry_code;
-  return for_person ? Ended::review : Ended::refused;
+  if (candidate.verdict.is_done()) return Ended::verified;
+  return candidate.verdict.permit(Requester::lane) == Permit::hold ? Ended::review : Ended::refused;
 }
 
 // Empty while it is on the branch where the run began. Elsewhere a ticket's target may be green, or not exist.
@@ -84,7 +82,7 @@ class TicketRun {
     if (!baseline.obstacle.empty()) return block(baseline.obstacle);
     const bool is_goal = goal_tokens(claim_.ticket()) > 0;
     if (is_goal && !job.verify.empty() && baseline.red.empty())
-      return close_unworked(NextStatus::done, "done", "its check passes already");
+      return close_unworked(NextStatus::done, Receipt::Status::done, "its check passes already");
     const auto [lane, waits_for] = ladder_.next(history, baseline.red, is_goal);
     const std::string last_reason = history.attempts.empty() ? "" : history.attempts.back().reason;
     if (lane == nullptr && !waits_for.empty()) return rest(How::waiting, NextStatus::queued, waits_for);
@@ -111,7 +109,7 @@ class TicketRun {
     const auto lane = std::ranges::find(ladder_.lanes(), record.lane, &Lane::name);
     if (dispatch_ && lane != ladder_.lanes().end())
       return follow_up(job, TRY(try_lane(job, {}, *lane, history, record)));
-    record = {record.lane, record.model, Ended::excused, "stopped",
+    record = {record.lane, record.model, Ended::excused, VerdictCode::stopped,
               "it was left in a fleet that this run does not use"};
     TRY(end_attempt(record));
     return std::nullopt;
@@ -136,7 +134,7 @@ class TicketRun {
   Result<AttemptRecord> try_lane(Job job, const Baseline& baseline, const Lane& lane, const WorkHistory& history,
                                  AttemptRecord record) {
     job.number = static_cast<std::size_t>(history.spent_on(lane.name));
-    context_.emit("attempt.started", {{"name", job.title}, {"lane", lane.name}, {"number", job.number + 1}});
+    context_.emit(events::AttemptStarted{.name = job.title, .lane = lane.name, .number = job.number + 1});
     const auto candidates = [&] {
       Meter meter(claim_, history.spend(), budget(), run_budget_);
       if (record.job.empty()) meter.start_clock();
@@ -158,7 +156,7 @@ class TicketRun {
     record.reason = best.question.empty() ? best.verdict.reason : best.question;
     // Work that the run's budget cut short says nothing about the lane.
     if (record.outcome == Ended::refused && !TRY(run_budget_.add()).empty())
-      std::tie(record.outcome, record.code) = std::pair(Ended::excused, "stopped");
+      std::tie(record.outcome, record.code) = std::pair(Ended::excused, VerdictCode::stopped);
     TRY(end_attempt(record));
     return record;
   }
@@ -166,7 +164,7 @@ class TicketRun {
   Result<AttemptRecord> excuse(AttemptRecord record, const Lane& lane, const Error& error) {
     const bool of_lane = error.fault == Fault::unavailable || error.fault == Fault::bad_input;
     record.outcome = Ended::excused;
-    record.code = of_lane ? "lane-unavailable" : "stopped";
+    record.code = of_lane ? VerdictCode::lane_unavailable : VerdictCode::stopped;
     record.reason = error.message;
     TRY(end_attempt(record));
     if (!of_lane) return claim_.still_ours() ? Result<AttemptRecord>(std::unexpected(error)) : record;
@@ -181,17 +179,15 @@ class TicketRun {
     TRY(claim_.update([&](Ticket&, WorkHistory& stored) {
       if (!stored.attempts.empty()) stored.attempts.back() = record;
     }));
-    context_.emit("attempt.ended", {{"lane", record.lane},
-                                    {"outcome", name_of(record.outcome)},
-                                    {"code", record.code},
-                                    {"reason", record.reason}});
+    context_.emit(events::AttemptEnded{
+        .lane = record.lane, .outcome = record.outcome, .code = record.code, .reason = record.reason});
     return {};
   }
 
   // Acts on an attempt's outcome, whether it is this run's or that of one that was killed before it could.
   Step follow_up(const Job& job, AttemptRecord record) {
     if (record.outcome == Ended::asked) return rest(How::asking, NextStatus::asking, record.reason);
-    if (record.code == kills_workers_code) return block(record.reason);
+    if (record.code == VerdictCode::kills_workers) return block(record.reason);
     if (record.outcome != Ended::verified && record.outcome != Ended::review) return std::nullopt;
     auto stored = load_candidate(site_.state, record.candidates.empty() ? "" : record.candidates.front());
     Landing landing{Landing::Ending::outdated, "its change is no longer stored"};
@@ -205,15 +201,15 @@ class TicketRun {
     if (landing.ending == Landing::Ending::withdrawn) return rest(How::obsolete, NextStatus::queued, landing.reason);
     const bool held = landing.ending == Landing::Ending::held;
     record.outcome = held ? Ended::review : Ended::excused;
-    record.code = held ? "held" : "checkout-moved";
-    if (held && is_nominated && stored->candidate.verdict.decision != Verdict::Decision::done)
-      record.code = stored->candidate.verdict.code;
+    record.code = held ? VerdictCode::held : VerdictCode::checkout_moved;
+    if (held && is_nominated && !stored->candidate.verdict.is_done()) record.code = stored->candidate.verdict.code;
     if (landing.ending == Landing::Ending::refused)
       std::tie(record.outcome, record.code) = std::pair(Ended::refused, stored->candidate.verdict.code);
     record.reason = landing.reason;
     TRY(end_attempt(record));
     if (held) return hold(job, *stored, landing.reason);
-    if (landing.ending == Landing::Ending::not_needed) return close_unworked(NextStatus::done, "done", landing.reason);
+    if (landing.ending == Landing::Ending::not_needed)
+      return close_unworked(NextStatus::done, Receipt::Status::done, landing.reason);
     return std::nullopt;
   }
 
@@ -221,38 +217,43 @@ class TicketRun {
     const auto proposals = TRY(read_proposals(site_, stored.candidate.patch));
     const Intake intake = TRY(file_proposals(run_env_.store, proposals, context_));
     const std::string reason = fmt::format("it found {}", count_of(intake.filed.size(), "new ticket"));
-    TRY(claim_.update([&](Ticket& ticket, WorkHistory&) { ticket.outputs.result = unproved_receipt("done", reason); }));
+    TRY(claim_.update([&](Ticket& ticket, WorkHistory&) {
+      ticket.outputs.result = receipt_to_json({Receipt::Status::done, reason});
+    }));
     return rest(How::completed, NextStatus::done, reason);
   }
 
   Step hold(const Job& job, const StoredCandidate& stored, const std::string& reason) {
     TRY(claim_.update([&](Ticket& ticket, WorkHistory& history) {
-      ticket.outputs.result = receipt_of(stored, job, site_.repository);
-      ticket.outputs.result.update({{"verdict", "review"}, {"reason", reason}});
-      if (!history.attempts.empty()) ticket.outputs.result.update(spend_to_json(history.attempts.back().spend));
+      Receipt receipt = receipt_of(stored, job, site_.repository);
+      std::tie(receipt.status, receipt.reason) = std::pair(Receipt::Status::review, reason);
+      if (!history.attempts.empty()) receipt.spend = history.attempts.back().spend;
+      ticket.outputs.result = receipt_to_json(receipt);
     }));
     return rest(How::review, NextStatus::review, reason);
   }
 
   Step without_work(const Job& job, Baseline::State state) {
     const std::string target = describe(job.target);
-    if (state == Baseline::State::green) return close_unworked(NextStatus::done, "done", target + " is green already");
+    if (state == Baseline::State::green)
+      return close_unworked(NextStatus::done, Receipt::Status::done, target + " is green already");
     if (state == Baseline::State::obstructed)
       return rest(How::deferred, NextStatus::queued, "another failure keeps " + target + " from running");
     const bool flaky = state == Baseline::State::flaky;
-    return close_unworked(NextStatus::canceled, "obsolete",
+    return close_unworked(NextStatus::canceled, Receipt::Status::obsolete,
                           target + (flaky ? " is flaky, and gets a ticket as such" : " no longer exists"));
   }
 
-  Step close_unworked(NextStatus next_status, std::string_view verdict, const std::string& reason) {
+  Step close_unworked(NextStatus next_status, Receipt::Status status, const std::string& reason) {
     TRY(claim_.update(
-        [&](Ticket& ticket, WorkHistory&) { ticket.outputs.result = unproved_receipt(verdict, reason); }));
+        [&](Ticket& ticket, WorkHistory&) { ticket.outputs.result = receipt_to_json({status, reason}); }));
     return rest(How::obsolete, next_status, reason);
   }
 
   Step block(const std::string& reason) {
-    TRY(claim_.update(
-        [&](Ticket& ticket, WorkHistory&) { ticket.outputs.result = unproved_receipt("refused", reason); }));
+    TRY(claim_.update([&](Ticket& ticket, WorkHistory&) {
+      ticket.outputs.result = receipt_to_json({Receipt::Status::refused, reason});
+    }));
     return rest(How::blocked, NextStatus::blocked, reason);
   }
 
@@ -263,7 +264,7 @@ class TicketRun {
 
   Result<> file_flaky_tests() const {
     for (const auto& ticket : TRY(exchange_flaky_tests(run_env_)))
-      context_.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
+      context_.about(ticket.id).emit(events::TicketFiled{ticket.name});
     return {};
   }
 

@@ -46,7 +46,7 @@ Result<Strings> release_stale(const Path& state, const Store& store, Duration st
       released.push_back(ticket.id);
     }));
   }
-  for (const auto& id : released) context.about(id).emit("notice", {{"text", id + " was stale, and is open again"}});
+  for (const auto& id : released) context.about(id).notice(id + " was stale, and is open again");
   return released;
 }
 
@@ -70,7 +70,8 @@ Result<Json> verify_closed(const ExecutorEnv& executor_env, const PostVerifySett
       if (!blocks) ticket.outputs.notes.push_back(reason);
     }));
     outcome.update({{"action", blocks ? "blocked" : "reopened"}, {"detail", detail}, {"exit_code", exit.code}});
-    context.about(id).emit("ticket.settled", {{"how", outcome["action"]}, {"reason", reason}});
+    context.about(id).emit(
+        events::TicketSettled{.how = blocks ? TicketOutcome::blocked : TicketOutcome::reopened, .reason = reason});
   }
   return outcomes;
 }

@@ -94,9 +94,8 @@ Result<Payload> Dispatcher::await_report(const RemoteRace& race, const JobQueue&
       since_look = {};
     }
     if (!news.has_heard() && waited.elapsed() > seconds(10) && !has_told_of_waiting_.test_and_set()) {
-      context.emit("notice",
-                   {{"text", fmt::format("{} waits for a free worker{}; see `korun fleet status`", race.job.ticket,
-                                         queue.tags.empty() ? "" : " with --tags " + join(queue.tags, ","))}});
+      context.notice(fmt::format("{} waits for a free worker{}; see `korun fleet status`", race.job.ticket,
+                                 queue.tags.empty() ? "" : " with --tags " + join(queue.tags, ",")));
     }
     if (since_news.elapsed() > std::max<Duration>(seconds(30), 2 * queue.lease)) {
       {
@@ -137,7 +136,7 @@ Result<std::vector<Candidate>> Dispatcher::run(const RemoteRace& race, const Att
     if (!queue_tags)
       return std::vector{
           Candidate{.lane = race.lane,
-                    .verdict = {.code = std::string(unsuited_code),
+                    .verdict = {.code = VerdictCode::unsuited,
                                 .reason = "in its needs: labels, " + printable(queue_tags.error().message)}}};
     const JobQueue queue{fleet_.lease, *queue_tags};
     context.progress("waiting for a worker");
@@ -161,7 +160,7 @@ Result<std::vector<Candidate>> Dispatcher::run(const RemoteRace& race, const Att
   }
   for (auto& each : *candidates) {
     each.lane = race.lane;
-    if (race.job.discovers && each.verdict.decision == Verdict::Decision::done) judge_proposals(env_.site, each);
+    if (race.job.discovers && each.verdict.is_done()) judge_proposals(env_.site, each);
   }
   return candidates;
 }

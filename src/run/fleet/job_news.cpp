@@ -1,5 +1,6 @@
 #include "run/fleet/job_news.hpp"
 
+#include "domain/event_codec.hpp"
 #include "util/core/hash.hpp"
 
 namespace korun {
@@ -7,7 +8,7 @@ namespace {
 
 constexpr std::size_t most_reported_events = 2000;
 
-bool is_for_the_journal(std::string_view kind) { return kind == "control.command" || kind == "notice"; }
+bool is_for_the_journal(const Event& event) { return event.is<events::ControlCommand, events::Notice>(); }
 
 }  // namespace
 
@@ -23,10 +24,10 @@ Json JobTeller::state() const {
 }
 
 void JobTeller::tell(Event event) {
-  secrets_.mask_strings_in(event.data);
-  Json told = {{"kind", event.kind}, {"data", event.data}};
+  mask_secrets(event, secrets_);
+  Json told = {{"kind", kind_of(event)}, {"data", event_data_to_json(event)}};
   const std::scoped_lock lock(mutex_);
-  if (is_for_the_journal(event.kind) && journal_.size() < most_reported_events) {
+  if (is_for_the_journal(event) && journal_.size() < most_reported_events) {
     told["number"] = journal_.size();
     journal_.push_back(told);
   }
@@ -59,7 +60,7 @@ void JobNews::hear(const Json& news) {
   const std::string worker = shorten(printable(first_line(text_at(news, "worker"))), 100);
   if (worker.empty()) return;
   const auto [place, is_new] = runs_.try_emplace(text_at(news, "run"));
-  if (is_new) context_.emit("attempt.taken", {{"worker", worker}});
+  if (is_new) context_.emit(events::AttemptTaken{worker});
   if (is_new) allowance_.on_taken();
   Run& run = place->second;
   const Spend more{.tokens = to_count(number_at(news, "tokens")) - run.spend.tokens,
@@ -71,15 +72,17 @@ void JobNews::hear(const Json& news) {
   for (const auto& event : field(news, "events")) pass_on(event, worker, run);
 }
 
-void JobNews::pass_on(const Json& event, const std::string& worker, Run& run) {
-  const std::string kind = text_at(event, "kind");
-  Json data = field(event, "data");
-  if (!data.is_object() || (!is_for_the_journal(kind) && kind != "progress" && !kind.starts_with("agent."))) return;
+void JobNews::pass_on(const Json& told, const std::string& worker, Run& run) {
+  auto data = event_data_from_json(text_at(told, "kind"), field(told, "data"));
+  if (!data || !field(told, "data").is_object()) return;
+  Event event{*std::move(data)};
+  if (!is_for_the_journal(event) && !event.is<events::Progress>() && !is_from_agent(event)) return;
   // After a gap, the rest is taken from the report, so that the journal keeps their order.
-  if (event.contains("number") && number_at(event, "number") != run.next_in_journal) return;
-  if (event.contains("number")) ++run.next_in_journal;
-  if (kind == "control.command") data.update({{"replayable", false}, {"worker", worker}});
-  context_.emit(kind, std::move(data));
+  if (told.contains("number") && number_at(told, "number") != run.next_in_journal) return;
+  if (told.contains("number")) ++run.next_in_journal;
+  if (auto* command = event.as<events::ControlCommand>())
+    command->record.update({{"replayable", false}, {"worker", worker}});
+  context_.emit(std::move(event.data));
 }
 
 }  // namespace korun

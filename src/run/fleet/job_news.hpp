@@ -50,7 +50,7 @@ class JobNews {
     double next_in_journal = 0;
   };
 
-  void pass_on(const Json& event, const std::string& worker, Run& run);
+  void pass_on(const Json& told, const std::string& worker, Run& run);
 
   const AttemptBudget& allowance_;
   const Context& context_;

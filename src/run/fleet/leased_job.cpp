@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "domain/event_codec.hpp"
 #include "run/fleet/report.hpp"
 #include "util/core/hash.hpp"
 
@@ -16,7 +17,7 @@ std::string hex_at(const Json& note, std::string_view key) {
 }
 
 Payload report_of_lost_workers(const Json& order) {
-  const Candidate none{.verdict = {.code = std::string(kills_workers_code),
+  const Candidate none{.verdict = {.code = VerdictCode::kills_workers,
                                    .reason = fmt::format("{} workers were lost while they ran it", most_starts)}};
   return {{{"snapshot", text_at(order, "snapshot")}, {"candidates", Json::array({candidate_to_json(none)})}}};
 }
@@ -103,15 +104,16 @@ Result<std::string> LeasedJob::settle(WorkerProject& project, const Context& con
   if (!candidates) return hand_in(report_of_error(candidates.error()), candidates.error().message);
   const Verdict& verdict = candidates->front().verdict;
   return hand_in(TRY(report_of_candidates(ready->env->site, ready->job.snapshot, *candidates, context)),
-                 candidates->front().question.empty() ? fmt::format("{}: {}", name_of(verdict.decision), verdict.reason)
-                                                      : "it asks a question");
+                 candidates->front().question.empty()
+                     ? fmt::format("{}: {}", name_of(verdict.decision()), verdict.reason)
+                     : "it asks a question");
 }
 
 void LeasedJob::work(WorkerProject& project, const Sink& log) {
   const std::string ticket = text_at(lease_.note, "ticket");
-  const auto sink = [&](const Event& event) { event.kind.starts_with("worker.") ? log(event) : teller_.tell(event); };
+  const auto sink = [&](const Event& event) { is_from_worker(event) ? log(event) : teller_.tell(event); };
   const Context context = Context::of(sink, superseded_.get_token(), ticket);
-  context.emit("worker.took", {{"name", text_at(lease_.note, "name")}, {"lane", text_at(lease_.note, "lane")}});
+  context.emit(events::WorkerTook{text_at(lease_.note, "name"), text_at(lease_.note, "lane")});
   const std::jthread keeper([this](const std::stop_token& stop) { keep_lease(stop); });
   const auto outcome = settle(project, context);
   const bool is_over = !outcome && outcome.error().fault == Fault::cancelled;
@@ -119,7 +121,7 @@ void LeasedJob::work(WorkerProject& project, const Sink& log) {
   const std::string text = outcome   ? *outcome
                            : is_over ? "it was cancelled, or another worker finished it"
                                      : outcome.error().message;
-  context.emit("worker.ended", {{"text", secrets_.mask(text)}});
+  context.emit(events::WorkerEnded{secrets_.mask(text)});
 }
 
 }  // namespace korun

@@ -46,13 +46,12 @@ Result<Patch> take_in_change(const Site& site, const Tree& base, const Candidate
 
 void tame_reported_text(Candidate& candidate, const Secrets& secrets) {
   Verdict& verdict = candidate.verdict;
-  for (auto* word : {&candidate.model, &candidate.worker, &verdict.code, &verdict.proof})
-    *word = shorten(printable(first_line(*word)), 100);
+  for (auto* word : {&candidate.model, &candidate.worker}) *word = shorten(printable(first_line(*word)), 100);
   for (auto* text : {&candidate.output, &candidate.question, &verdict.reason, &verdict.detail})
     *text = printable(head_and_tail(secrets.mask(*text), 12'000));
   verdict.reason = replace_all(verdict.reason, "\n", " ");
   candidate.install.clear();
-  if (!candidate.gates.is_object() || dump_json(candidate.gates).size() > 12'000) candidate.gates = Json::object();
+  if (dump_json(gate_summaries_to_json(candidate.gates)).size() > 12'000) candidate.gates.clear();
 }
 
 Result<> refuse_new_keys(const Site& site, const Secrets& keys, Candidate& candidate) {
@@ -62,7 +61,7 @@ Result<> refuse_new_keys(const Site& site, const Secrets& keys, Candidate& candi
   };
   for (const auto& change : candidate.patch) {
     if (!TRY(holds_key(change.after)) || TRY(holds_key(change.before))) continue;
-    candidate.verdict = {.code = "forbidden",
+    candidate.verdict = {.code = VerdictCode::forbidden,
                          .reason = fmt::format("it writes a key into {}, so it stays on the worker", change.path)};
     candidate.patch.clear();
     break;
@@ -118,7 +117,8 @@ Result<std::vector<Candidate>> read_report(const Site& site, const Payload& repo
     candidate.tree = hex_of(object_id_from_hex(candidate.tree));
     candidate.worker = worker;
     if (!patch)
-      candidate.verdict = {.code = "unreadable", .reason = "its work cannot be taken in: " + patch.error().message};
+      candidate.verdict = {.code = VerdictCode::unreadable,
+                           .reason = "its work cannot be taken in: " + patch.error().message};
     tame_reported_text(candidate, snapshot.secrets);
   }
   return candidates;

@@ -24,13 +24,13 @@ class Worker {
     const auto ended =
         TRY(broker_.listen("ended.*", std::bind_front(&Worker::pass_on, this, &LeasedJob::look_for_result)));
     const auto spent = TRY(broker_.listen("spent.*", std::bind_front(&Worker::pass_on, this, &LeasedJob::end_lane)));
-    context_.emit("worker.ready", describe());
+    context_.emit(events::WorkerReady{setup_.name, setup_.slots});
     while (has_room(setup_.slots - 1, context_.stop)) {
       auto lease = taker_.take(context_.stop);
       if (lease && context_.stop.stop_requested()) lease->give_back({});
       if (lease && !context_.stop.stop_requested()) start(*std::move(lease));
     }
-    context_.emit("worker.draining", describe());
+    context_.emit(events::WorkerDraining{describe()["jobs"].size()});
     has_room(0, {});
     return {};
   }

@@ -77,7 +77,7 @@ Result<Site> WorkerProject::open_site(const std::string& prefix, const Context& 
 Result<Tree> WorkerProject::fetch_tree(const ObjectId& id, const Context& context) {
   if (tree_.id() == id) return tree_;
   const std::size_t bytes = TRY(download_snapshot(broker_, project_, *site_, id, context));
-  if (bytes > 0) context.emit("worker.fetched", {{"bytes", bytes}});
+  if (bytes > 0) context.emit(events::WorkerFetched{bytes});
   const auto tree = Tree::load(site_->objects, id);
   if (!tree) {
     // As after a power cut. The next job fetches it whole.

@@ -53,7 +53,7 @@ void AgentAccount::show(std::string_view text) {
   output_ += shorten(masked, 2000) + "\n";
   if (output_.size() > 2 * most_kept_output) output_ = head_and_tail(output_, most_kept_output);
   lock.unlock();
-  context_.emit("agent.log", {{"text", shorten(masked, 2000) + "\n"}});
+  context_.emit(events::AgentLog{shorten(masked, 2000) + "\n"});
   context_.progress(shorten(one_spaced(masked), 200));
 }
 
@@ -97,7 +97,7 @@ Result<LaneEnd> run_outside_agent(const AgentLaunch& launch, const Assignment& a
 
   AgentAccount account(assignment, context);
   const auto sync_login = [&] {
-    if (const auto synced = login->sync(); !synced) context.emit("notice", {{"text", synced.error().message}});
+    if (const auto synced = login->sync(); !synced) context.notice(synced.error().message);
     account.change_secrets(std::bind_front(&LoginCopy::add_keys_to, login.get()));
   };
   account.change_secrets([&](Secrets& secrets) {

@@ -33,7 +33,7 @@ Result<Patch> tidied(const Assignment& assignment, const Repository& repository,
 Result<Candidate> refused_for_limit(const Slot& slot, const Job& job, const Lane& lane) {
   TRY(slot.empty());
   Candidate candidate{.lane = lane.name, .model = lane.model, .snapshot = hex_of(job.snapshot.tree.id())};
-  candidate.verdict = {.code = std::string(over_limit_code), .reason = "the lane was stopped: " + slot.over_limit()};
+  candidate.verdict = {.code = VerdictCode::over_limit, .reason = "the lane was stopped: " + slot.over_limit()};
   return candidate;
 }
 
@@ -91,11 +91,11 @@ Result<Candidate> produce_candidate(const ProjectEnv& env, const Job& job, const
            (!change.before && lane.litter.match(in_project(env.site.repository, change.path)));
   });
   if (patch && candidate.patch.empty() && !end->failure.empty()) {
-    candidate.verdict = {.code = std::string(end->is_unsuited ? unsuited_code : "empty"),
+    candidate.verdict = {.code = end->is_unsuited ? VerdictCode::unsuited : VerdictCode::empty,
                          .reason = "it changes nothing; the lane " + printable(end->failure)};
   }
   if (!patch)
-    candidate.verdict = {.code = "unreadable",
+    candidate.verdict = {.code = VerdictCode::unreadable,
                          .reason = "its work cannot be taken in: " + printable(patch.error().message)};
   return candidate;
 }
@@ -104,10 +104,9 @@ Result<Candidate> attempt(const ProjectEnv& env, const Job& job, const Baseline&
                           const AttemptBudget& attempt_budget, const Context& context) {
   Candidate candidate = TRY(produce_candidate(env, job, baseline, lane, attempt_budget, context));
   if (!candidate.question.empty()) return candidate;
-  if (candidate.verdict.code.empty() && job.discovers) judge_proposals(env.site, candidate);
-  if (candidate.verdict.code.empty() && !job.discovers) TRY(judge(env, job, baseline, candidate, context));
-  if (candidate.trouble && candidate.verdict.decision != Verdict::Decision::done)
-    return std::unexpected(*candidate.trouble);
+  if (!candidate.verdict.is_judged() && job.discovers) judge_proposals(env.site, candidate);
+  if (!candidate.verdict.is_judged() && !job.discovers) TRY(judge(env, job, baseline, candidate, context));
+  if (candidate.trouble && !candidate.verdict.is_done()) return std::unexpected(*candidate.trouble);
   return candidate;
 }
 
@@ -127,7 +126,7 @@ Result<std::vector<Candidate>> race(const ProjectEnv& env, const Job& job, const
     if (!candidate) last_error = candidate.error();
     if (!candidate) continue;
     const std::size_t size = count == 1 ? 0 : TRY(changed_lines(env.site.objects, candidate->patch, context));
-    const std::tuple rank{-std::to_underlying(candidate->verdict.decision), candidate->question.empty(), size};
+    const std::tuple rank{-std::to_underlying(candidate->verdict.decision()), candidate->question.empty(), size};
     ranked.emplace(rank, *std::move(candidate));
   }
   if (ranked.empty()) return std::unexpected(last_error);

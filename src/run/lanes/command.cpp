@@ -42,7 +42,7 @@ class OutputTeller {
 
   void tell(const std::string& whole) {
     const std::string text = head_and_tail(whole, share);
-    context_.emit("agent.log", {{"text", text}});
+    context_.emit(events::AgentLog{text});
     const auto lines = split_lines(trim(text));
     if (told_ == 0 && !lines.empty()) context_.progress(shorten(lines.back(), 200));
     told_ += text.size() + 256;

@@ -28,7 +28,7 @@ Job job_for_step(Job job, const Plan& plan, std::size_t place) {
 // Empty if its work can be kept.
 std::string fault_of_step(const Candidate& candidate, const PlanStep& step, const Repository& repository) {
   if (!candidate.question.empty()) return "it asks: " + candidate.question;
-  if (!candidate.verdict.code.empty()) return candidate.verdict.reason;
+  if (candidate.verdict.is_judged()) return candidate.verdict.reason;
   for (const auto& change : candidate.patch) {
     const std::string_view path = in_project(repository, change.path);
     if (!change.path.starts_with(repository.prefix) || !covers_path(step.files, path))

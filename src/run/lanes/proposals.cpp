@@ -42,9 +42,9 @@ Result<std::vector<Proposal>> read_proposals(const Site& site, const Patch& patc
 void judge_proposals(const Site& site, Candidate& candidate) {
   const auto proposals = read_proposals(site, candidate.patch);
   std::erase_if(candidate.patch, [](const Change& change) { return !change.path.ends_with(proposals_file); });
-  candidate.verdict =
-      proposals ? Verdict{Verdict::Decision::done, "proposed", "it proposes " + count_of(proposals->size(), "ticket")}
-                : Verdict{.code = "no-proposals", .reason = printable(proposals.error().message)};
+  candidate.verdict = proposals
+                          ? Verdict{VerdictCode::proposed, "it proposes " + count_of(proposals->size(), "ticket")}
+                          : Verdict{.code = VerdictCode::no_proposals, .reason = printable(proposals.error().message)};
 }
 
 }  // namespace korun

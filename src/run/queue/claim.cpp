@@ -28,11 +28,11 @@ Result<std::string> recover_claim(const Path& marker, const Store& store) {
   const Spend spend = spend_from_json(read_record(beside(marker, ".spend"), claim_version).value_or(Json()));
   bool released = false;
   const auto updated = update_work(store, id, [&](Ticket& ticket, WorkHistory& history) {
-    if (!history.attempts.empty() && history.attempts.back().outcome == AttemptRecord::Outcome::running &&
+    if (!history.attempts.empty() && history.attempts.back().outcome == AttemptOutcome::running &&
         history.attempts.back().job.empty()) {
       AttemptRecord& attempt = history.attempts.back();
       attempt = {
-          attempt.lane, attempt.model, AttemptRecord::Outcome::refused, "interrupted", "korun was killed during it",
+          attempt.lane, attempt.model, AttemptOutcome::refused, VerdictCode::interrupted, "korun was killed during it",
           {},           spend};
     }
     released = ticket.status == Status::in_progress;
@@ -114,7 +114,7 @@ Result<Strings> release_stale_claims(const Path& state, const Store& store, cons
     if (store.is_dry()) continue;
     TRY(write_record(marker, claim_version, {{"ticket", seen.id}}));
     TRY(recover_claim(marker, store));
-    context.about(seen.id).emit("notice", {{"text", seen.id + " was in progress, but no run had it"}});
+    context.about(seen.id).notice(seen.id + " was in progress, but no run had it");
   }
   return ids;
 }
@@ -125,7 +125,7 @@ Result<> release_abandoned(const Path& state, const Store& store, const Context&
     if (marker.extension() != ".json") continue;
     const auto lock = TRY(FileLock::try_acquire(beside(marker, ".lock")));
     const std::string id = lock ? TRY(recover_claim(marker, store)) : "";
-    if (!id.empty()) context.about(id).emit("notice", {{"text", id + " was left behind by a run that was killed"}});
+    if (!id.empty()) context.about(id).notice(id + " was left behind by a run that was killed");
   }
   return {};
 }

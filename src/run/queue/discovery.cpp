@@ -45,7 +45,7 @@ Result<Intake> file_proposals(const Store& store, const std::vector<Proposal>& p
         each.key.empty() ? fmt::format("{}:{}", discovery_source, lower(each.name)) : each.key;
   }
   Intake intake = TRY(file_unless_known(store, tickets, Closed::covers));
-  for (const auto& ticket : intake.filed) context.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
+  for (const auto& ticket : intake.filed) context.about(ticket.id).emit(events::TicketFiled{ticket.name});
   return intake;
 }
 
@@ -83,7 +83,7 @@ Result<bool> file_discovery_ticket(const Store& store, const std::string& queue,
     };
     return std::ranges::any_of(existing, stands) ? std::vector<Ticket>() : std::vector{ticket};
   }));
-  for (const auto& each : filed) context.about(each.id).emit("ticket.filed", {{"name", each.name}});
+  for (const auto& each : filed) context.about(each.id).emit(events::TicketFiled{each.name});
   return !filed.empty();
 }
 

@@ -44,8 +44,8 @@ class Coverage {
     static const Pattern marker(R"(\[gate-finding:\w+\])");
     for (const auto& ticket : existing) {
       const bool done = ticket.status == Status::done;
-      const bool lapsed = done ? !has(unmerged, text_at(ticket.outputs.result, "branch"))
-                               : text_at(ticket.outputs.result, "verdict") == "obsolete";
+      const bool lapsed = done ? !has(unmerged, receipt_in(ticket.outputs.result).branch)
+                               : receipt_in(ticket.outputs.result).status == Receipt::Status::obsolete;
       const std::string key = text_at(ticket.source.context, "dedupe_key");
       if (lapsed) {
         worked_.emplace(key, text_at(ticket.source.context, "description_hash"));
@@ -170,7 +170,7 @@ Result<Strings> close_fixed(const RunEnv& run_env, const Reports& reports) {
     TRY(update_work(run_env.store, seen.id, [&](Ticket& ticket, WorkHistory& history) {
       if (ticket.status != seen.status) return;
       const std::string reason = describe(target) + " is green already";
-      ticket.outputs.result = unproved_receipt("done", reason);
+      ticket.outputs.result = receipt_to_json({Receipt::Status::done, reason});
       set_next_status(ticket, history, NextStatus::done, reason);
       closed.push_back(ticket.id);
     }));

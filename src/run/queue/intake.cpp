@@ -41,7 +41,7 @@ Result<> keep_alarm_tickets(const Store& store, const std::vector<Alarm>& alarms
     ticket.execution.queue = model.execution.queue;
   }
   for (const auto& ticket : TRY(file_unless_known(store, tickets, Closed::frees)).filed)
-    context.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
+    context.about(ticket.id).emit(events::TicketFiled{ticket.name});
   if (passed.empty()) return {};
   for (const auto& ticket : TRY(store.list({.status = Status::open}))) {
     if (std::ranges::none_of(passed, [&](const auto& check) { return alarm_key(check) == intake_key(ticket); }))
@@ -49,7 +49,8 @@ Result<> keep_alarm_tickets(const Store& store, const std::vector<Alarm>& alarms
     TRY(update_work(store, ticket.id, [](Ticket& each, WorkHistory& history) {
       if (each.status == Status::open) set_next_status(each, history, NextStatus::done, "its check passes again");
     }));
-    context.about(ticket.id).emit("ticket.settled", {{"how", "obsolete"}, {"reason", "its check passes again"}});
+    context.about(ticket.id).emit(
+        events::TicketSettled{.how = TicketOutcome::obsolete, .reason = "its check passes again"});
   }
   return {};
 }

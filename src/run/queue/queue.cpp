@@ -3,18 +3,12 @@
 #include <thread>
 
 namespace korun {
-Settled settled_as(const Ticket& ticket, Settled::How how, std::string reason) {
+Settled settled_as(const Ticket& ticket, TicketOutcome how, std::string reason) {
   return {ticket.id, ticket.name, is_for_lanes(ticket) ? "agent" : ticket.executor.kind, how, std::move(reason)};
 }
 
-std::string_view name_of(Settled::How how) {
-  constexpr std::array names = {"landed", "completed", "obsolete", "review",   "blocked",
-                                "asking", "waiting",   "deferred", "previewed"};
-  return names.at(static_cast<std::size_t>(how));
-}
-
 void Queue::record(Settled settled) {
-  using enum Settled::How;
+  using enum TicketOutcome;
   if (options_.on_settled) options_.on_settled(settled);
   if (settled.how == waiting) passed_over_.insert(settled.id);
   if (settled.how == deferred) deferred_.insert(settled.id);
@@ -47,7 +41,7 @@ Result<std::optional<Claim>> Queue::claim_among(const std::vector<Ticket>& ready
                                : fmt::format("korun has no {} executor", ticket.executor.kind);
     if (executor != nullptr) obstacle = TRY(executor->obstacle(ticket, context));
     if (!obstacle.empty()) {
-      record(settled_as(ticket, Settled::How::waiting, obstacle));
+      record(settled_as(ticket, TicketOutcome::waiting, obstacle));
       continue;
     }
     if (TRY(halt_())) break;
@@ -85,8 +79,7 @@ void Queue::work_until_idle(const Context& context, std::stop_source& halt) {
       Settled named = settled_as(ticket, settled->how, settled->reason);
       std::tie(named.receipt, named.spend) = std::tie(settled->receipt, settled->spend);
       about.emit(
-          "ticket.settled",
-          {{"name", named.name}, {"how", name_of(named.how)}, {"reason", named.reason}, {"receipt", named.receipt}});
+          events::TicketSettled{.name = named.name, .how = named.how, .reason = named.reason, .result = named.receipt});
       settled = std::move(named);
     }
     lock.lock();

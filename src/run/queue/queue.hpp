@@ -12,19 +12,16 @@ namespace korun {
 
 // What became of a ticket in this run.
 struct Settled {
-  enum class How { landed, completed, obsolete, review, blocked, asking, waiting, deferred, previewed };
-
   std::string id;
   std::string name;
   std::string executor;
-  How how = How::waiting;
+  TicketOutcome how = TicketOutcome::waiting;
   std::string reason;
   Json receipt;
   Spend spend;
 };
 
-std::string_view name_of(Settled::How how);
-Settled settled_as(const Ticket& ticket, Settled::How how, std::string reason);
+Settled settled_as(const Ticket& ticket, TicketOutcome how, std::string reason);
 
 // Works tickets of one kind.
 struct Executor {

@@ -26,8 +26,7 @@ Result<> note_branch(const Path& state, const std::string& branch, const Context
   const std::string last = read_file(state / "branch").value_or("");
   if (last == branch) return {};
   if (!last.empty())
-    context.emit("notice",
-                 {{"text", fmt::format("the checkout has gone from {} to {}; changes land there", last, branch)}});
+    context.notice(fmt::format("the checkout has gone from {} to {}; changes land there", last, branch));
   return write_file(state / "branch", branch, Durability::cached);
 }
 
@@ -44,8 +43,7 @@ Session::~Session() {
   in_use_.reset();
   if (project_.context.stop.stop_requested()) return;
   const auto pruned = prune_state(env_.site, project_.store, project_.settings.keep_bytes);
-  if (!pruned)
-    project_.context.emit("notice", {{"text", "the state folder was not pruned: " + pruned.error().message}});
+  if (!pruned) project_.context.notice("the state folder was not pruned: " + pruned.error().message);
 }
 
 Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose, std::string_view asked) {
@@ -92,7 +90,7 @@ Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose
   session->env_.checks = TRY(detect_checks(files, project.settings, project.policy, asked));
   TRY(obey_topology(project.folder, session->env_.checks));
   for (const auto& notices : {project.settings.notices, project.policy.notices, session->env_.checks.notices}) {
-    for (const auto& text : notices) project.context.emit("notice", {{"text", text}});
+    for (const auto& text : notices) project.context.notice(text);
   }
   return session;
 }

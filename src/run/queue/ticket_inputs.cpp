@@ -75,10 +75,9 @@ std::string contract_objection(const Json& contract, const Ticket& ticket, Land 
 
 double lane_attempts_of(const Ticket& ticket) {
   const WorkHistory history = WorkHistory::of(ticket);
-  return static_cast<double>(
-      std::ranges::count_if(history.attempts | std::views::drop(history.round_start), [](const AttemptRecord& each) {
-        return each.outcome != AttemptRecord::Outcome::excused && each.lane != "fixers";
-      }));
+  return static_cast<double>(std::ranges::count_if(
+      history.attempts | std::views::drop(history.round_start),
+      [](const AttemptRecord& each) { return each.outcome != AttemptOutcome::excused && each.lane != "fixers"; }));
 }
 
 }  // namespace

@@ -41,9 +41,10 @@ Result<std::vector<Job::Earlier>> recent_failures(const Site& site, const Ticket
   std::vector<Job::Earlier> earlier;
   const WorkHistory history = WorkHistory::of(ticket);
   for (const auto& attempt : history.attempts | std::views::reverse) {
-    using enum AttemptRecord::Outcome;
+    using enum AttemptOutcome;
     const bool failed = attempt.outcome == refused || attempt.outcome == rejected || attempt.outcome == review ||
-                        attempt.outcome == undone || (attempt.outcome == excused && attempt.code == "checkout-moved");
+                        attempt.outcome == undone ||
+                        (attempt.outcome == excused && attempt.code == VerdictCode::checkout_moved);
     if (earlier.size() == most || !failed || attempt.candidates.empty() || attempt.lane == "fixers") continue;
     const StoredCandidate stored = load_candidate(site.state, attempt.candidates.front()).value_or(StoredCandidate());
     std::string diff = TRY(patch_text(site.objects, stored.candidate.patch, scope));

@@ -20,7 +20,7 @@ struct ArtifactTally {
 };
 
 void tell_unread(const Survey& survey, const std::string& problem) {
-  survey.context().emit("notice", {{"text", "a report was left out: " + problem}});
+  survey.context().notice("a report was left out: " + problem);
 }
 
 std::optional<Artifact> first_artifact(const Survey& survey, const Strings& files) {

@@ -1,5 +1,6 @@
 #include "tickets/store/shared_record.hpp"
 
+#include "domain/receipt.hpp"
 #include "tickets/record.hpp"
 #include "tickets/run_marks.hpp"
 #include "util/core/hash.hpp"
@@ -28,7 +29,7 @@ Strings local_keys(const Ticket& ticket) {
   Strings keys = {"/updated_at", "/contract_version", "/source/timestamp", "/source/context/work",
                   "/source/context/runner"};
   const Json &context = ticket.source.context, &result = ticket.outputs.result;
-  if (context.contains("work") || result.contains("verdict") || result.contains("exit_code")) {
+  if (context.contains("work") || is_receipt(result) || result.contains("exit_code")) {
     append(keys, {"/outputs/result", "/execution/last_error", "/execution/attempt", "/execution/started_at",
                   "/execution/finished_at"});
   }

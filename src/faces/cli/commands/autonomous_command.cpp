@@ -146,7 +146,7 @@ std::string loop_event_in_words(const std::string& type, const Json& payload) {
 void notice_idle_flags(LoopArguments& given, const Caller& caller) {
   for (const auto& [flag, value] : given.idle_values) given.idle_switched[flag] = !value.empty();
   for (const auto& [flag, is_given] : given.idle_switched) {
-    if (is_given) caller.sink({"notice", "", {{"text", flag + " has no effect in korun; see docs/migrating.md"}}});
+    if (is_given) caller.sink({events::Notice{flag + " has no effect in korun; see docs/migrating.md"}});
   }
 }
 

@@ -29,9 +29,9 @@ CommandSpec daemon_action(const SocketFlag& socket) {
   const auto run = [=](const Invocation& invocation) -> Result<int> {
     request->socket = *socket;
     const auto show = [](const Event& event) {
-      if (event.kind == "autopilot.log")
-        write_out(audit_line(iso_time(now()).substr(11, 8), text_at(event.data, "event"), event.data["fields"]));
-      if (event.kind == "notice") write_out(paint(remarks_on(event, false), stderr), stderr);
+      if (const auto* log = event.as<events::AutopilotLog>())
+        write_out(audit_line(iso_time(now()).substr(11, 8), log->event, log->fields));
+      if (event.is<events::Notice>()) write_out(paint(remarks_on(event, false), stderr), stderr);
     };
     const auto ended = run_autopilot_daemon({invocation.folder, invocation.stop, show}, *request);
     if (!ended && (ended.error().fault != Fault::conflict || !*idempotent)) return std::unexpected(ended.error());

@@ -102,8 +102,8 @@ CommandSpec accept_command() {
     if (results.empty()) write_out("No ticket is in review.\n");
     for (const auto& each : results) {
       if (each.obstacle.empty())
-        succeed(fmt::format("{} changed {}", each.ticket.id, describe_change(each.ticket.outputs.result)));
-      const Strings installs = each.obstacle.empty() ? strings_at(each.ticket.outputs.result, "install") : Strings();
+        succeed(fmt::format("{} changed {}", each.ticket.id, describe_change(receipt_in(each.ticket.outputs.result))));
+      const Strings installs = each.obstacle.empty() ? receipt_in(each.ticket.outputs.result).install : Strings();
       for (const auto& command : installs)
         write_out(fmt::format("Its dependencies changed; run: {}\n", one_line(command)));
     }
@@ -135,7 +135,7 @@ CommandSpec undo_command() {
     const bool on_branch = undone.commit && !undone.commit->branch.empty();
     const std::string what =
         on_branch ? "deleted the branch " + undone.commit->branch
-                  : "took back its change to " + describe_change({{"files", paths_of(undone.candidate.patch)}});
+                  : "took back its change to " + describe_change({.files = paths_of(undone.candidate.patch)});
     return succeed(fmt::format("Undid {0}: {1}{2}. It is blocked until `korun retry {0}` or `korun accept {0}`.", *id,
                                what, undone.commit && !on_branch ? ", uncommitted" : ""));
   };

@@ -8,16 +8,16 @@ namespace korun {
 namespace {
 
 std::string worker_log_line(const Event& event) {
-  const Json& data = event.data;
-  if (event.kind == "worker.ready")
-    return fmt::format("{} is ready, with {}", text_at(data, "name"), count_of(data.value("slots", 0U), "slot"));
-  if (event.kind == "worker.draining")
-    return fmt::format("finishing {}; a second signal stops at once", count_of(field(data, "jobs").size(), "job"));
-  if (event.kind == "worker.took")
-    return fmt::format("{}  taken from {} for {}", event.ticket, text_at(data, "name"), text_at(data, "lane"));
-  if (event.kind == "worker.fetched")
-    return fmt::format("{}  fetched {} bytes", event.ticket, data.value("bytes", 0UL));
-  return event.kind == "worker.ended" ? fmt::format("{}  {}", event.ticket, text_at(data, "text")) : "";
+  if (const auto* ready = event.as<events::WorkerReady>())
+    return fmt::format("{} is ready, with {}", ready->name, count_of(ready->slots, "slot"));
+  if (const auto* draining = event.as<events::WorkerDraining>())
+    return fmt::format("finishing {}; a second signal stops at once", count_of(draining->jobs, "job"));
+  if (const auto* took = event.as<events::WorkerTook>())
+    return fmt::format("{}  taken from {} for {}", event.ticket, took->name, took->lane);
+  if (const auto* fetched = event.as<events::WorkerFetched>())
+    return fmt::format("{}  fetched {} bytes", event.ticket, fetched->bytes);
+  if (const auto* ended = event.as<events::WorkerEnded>()) return fmt::format("{}  {}", event.ticket, ended->text);
+  return "";
 }
 
 std::string fleet_status_text(const Json& fleet) {

@@ -31,14 +31,12 @@ std::string attempt_lines(const TicketDetails& details) {
 
 std::string evidence_lines(const Candidate& candidate) {
   std::vector<Strings> rows;
-  if (!candidate.verdict.code.empty())
-    rows.push_back({"verdict", std::string(name_of(candidate.verdict.decision)), one_line(candidate.verdict.reason)});
-  if (!candidate.verdict.proof.empty()) rows.push_back({"proof", one_line(candidate.verdict.proof)});
-  for (const auto& [gate, runs] : candidate.gates.items()) {
-    std::string label = one_line(gate);
-    for (const auto& run : runs.items())
-      rows.push_back({std::exchange(label, ""), one_line(run.key()), one_line(text_at(runs, run.key()))});
-  }
+  if (candidate.verdict.is_judged())
+    rows.push_back({"verdict", std::string(name_of(candidate.verdict.decision())), one_line(candidate.verdict.reason)});
+  if (candidate.verdict.proof) rows.push_back({"proof", std::string(name_of(*candidate.verdict.proof))});
+  std::string last_gate;
+  for (const auto& [gate, run, text] : candidate.gates)
+    rows.push_back({std::exchange(last_gate, gate) == gate ? "" : one_line(gate), one_line(run), one_line(text)});
   return columns(rows, "  ");
 }
 
@@ -49,13 +47,13 @@ std::string details_text(const TicketDetails& details) {
                                  asks ? "asking" : name_of(ticket.status), one_line(ticket.name));
   if (ticket.description != ticket.name) text += titled("Ticket", indented(head_and_tail(ticket.description, 1200)));
   if (asks) text += titled("Question", indented(ticket.inputs.prompt));
-  if (details.history.attempts.empty()) text += titled("Result", indented(text_at(ticket.outputs.result, "reason")));
+  if (details.history.attempts.empty()) text += titled("Result", indented(receipt_in(ticket.outputs.result).reason));
   if (details.history.attempts.empty()) text += titled("Last error", indented(ticket.execution.last_error));
   for (const char* key : {"output", "stdout", "answer"})
     text += titled("Output", indented(text_at(ticket.outputs.result, key)));
   if (!is_for_lanes(ticket) && details.number == 0) return text;
   text += titled("Attempts", attempt_lines(details));
-  text += titled("Waived gates", indented(join(strings_at(ticket.outputs.result, "waived"), ", ")));
+  text += titled("Waived gates", indented(join(receipt_in(ticket.outputs.result).waived, ", ")));
   if (!details.stored)
     return text + (details.number == 0 ? "\nNo lane has made a change for it.\n"
                                        : "\nThat change is not stored on this machine.\n");

@@ -78,7 +78,7 @@ std::string problem_lines(const Strings& problems) {
 
 Result<int> list_knowledge(const KnowledgeRun& run) {
   const Knowledge& knowledge = run.knowledge;
-  for (const auto& text : run.project.settings.notices) run.project.context.emit("notice", {{"text", text}});
+  for (const auto& text : run.project.settings.notices) run.project.context.notice(text);
   const Json entries = entries_to_json(knowledge);
   std::vector<Strings> rows;
   if (!knowledge.language.name.empty()) rows.push_back({paint(Tone::dim, "language"), knowledge.language.name});
@@ -151,9 +151,9 @@ Result<int> run_on_knowledge(const KnowledgeArguments& given, const Invocation& 
   Console console(invocation, stderr);
   Caller caller = console.caller();
   caller.sink = [show = caller.sink](const Event& event) {
-    if (event.kind != "index.progress") return show(event);
-    const auto text = fmt::format("embedding {} of {}", number_at(event.data, "done"), number_at(event.data, "total"));
-    show({"progress", "", {{"text", text}}});
+    const auto* index = event.as<events::IndexProgress>();
+    show(index == nullptr ? event
+                          : Event{events::Progress{fmt::format("embedding {} of {}", index->done, index->total)}});
   };
   const auto project = TRY(Project::open(caller));
   const auto knowledge = TRY(open_knowledge(*project));

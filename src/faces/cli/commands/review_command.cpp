@@ -41,7 +41,7 @@ Result<int> run_review(ReviewArguments& given, const Invocation& invocation) {
       given.overrides.model.empty() && settings.thinking_provider ? settings.thinking_provider : settings.provider;
   const ReviewResult result = TRY(review_code(*project, named, given.request, project->context));
   const auto filed = given.files_tickets ? TRY(file_findings(project->store, result.findings)) : std::vector<Ticket>();
-  for (const auto& ticket : filed) project->context.about(ticket.id).emit("ticket.filed", {{"name", ticket.name}});
+  for (const auto& ticket : filed) project->context.about(ticket.id).emit(events::TicketFiled{ticket.name});
   console.finish();
   if (given.format == "text") write_out(paint(remarks_on(result)));
   if (given.format == "plan") write_out(printable(plan_as_markdown(plan_for_findings(result.findings))));

@@ -56,7 +56,7 @@ Result<int> run_queue_command(QueueArguments& given, const Invocation& invocatio
   TRY(check_ending(result));
   // For the tickets that koru runs too, the last result decides, as it does there.
   const auto lane_failed = [](const Settled& each) {
-    return each.executor == "agent" && each.how == Settled::How::blocked;
+    return each.executor == "agent" && each.how == TicketOutcome::blocked;
   };
   return std::ranges::any_of(result.settled, lane_failed) || tally.last_status == "failed" ||
                  tally.last_status == "unsupported_executor"
@@ -80,7 +80,7 @@ Result<int> run_until_idle_and_summarise(const Invocation& invocation, const Run
   console.finish();
   write_out(run_summary(result));
   TRY(check_ending(result));
-  return std::ranges::count(result.settled, Settled::How::blocked, &Settled::how) == 0 ? 0 : 1;
+  return std::ranges::count(result.settled, TicketOutcome::blocked, &Settled::how) == 0 ? 0 : 1;
 }
 
 CommandSpec queue_command() {

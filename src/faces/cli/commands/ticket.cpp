@@ -102,7 +102,7 @@ CommandSpec ticket_verb(std::string name, std::string help, std::vector<Option> 
     Console console(invocation, stderr);
     const Caller caller = console.caller();
     auto code = body(caller);
-    for (const auto& text : store_near(caller).take_notices()) caller.sink({"notice", "", {{"text", text}}});
+    for (const auto& text : store_near(caller).take_notices()) caller.sink({events::Notice{text}});
     console.finish();
     if (code || code.error().fault == Fault::bad_input || code.error().fault == Fault::cancelled) return code;
     std::FILE* stream = format != nullptr && *format == "json" ? stderr : stdout;

@@ -66,7 +66,7 @@ Result<std::vector<TraceRecord>> records_to_replay(const Caller& caller, const T
   if (!given.action.empty()) return parse_dsl(given.action, "the record");
   if (!given.from.empty()) return parse_dsl(TRY(read_file(given.from, std::size_t{16} << 20U)), given.from);
   TraceQuery query = given.whole_query();
-  query.kind = "control.command";
+  query.kind = events::ControlCommand::kind;
   return TRY(read_trace(caller, query)).records();
 }
 
