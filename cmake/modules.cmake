@@ -60,9 +60,11 @@ function(korun_module folder)
   set_property(TARGET ${target} PROPERTY KORUN_ALLOWED ${allowed})
   set_property(GLOBAL APPEND PROPERTY KORUN_MODULES ${target})
   target_link_libraries(${target} PUBLIC korun_options ${arg_USES} PRIVATE ${arg_LIBRARIES})
-  target_precompile_headers(${target} REUSE_FROM korun_precompiled)
-  if(arg_HOT)
+  # g++ 12 crashes on a header that was precompiled at another level.
+  if(arg_HOT AND KORUN_HOT_FLAGS)
     target_compile_options(${target} PRIVATE ${KORUN_HOT_FLAGS})
+  else()
+    target_precompile_headers(${target} REUSE_FROM korun_precompiled)
   endif()
 
   # A target of its own: as a source of the library, it would make that wait until the modules below are linked.

@@ -8,7 +8,7 @@ constexpr int least_thinking_budget = 1024;
 Result<Url> anthropic_base(const std::string& written) {
   Url url = TRY(Url::parse(std::string(trim(written))));
   for (const std::string_view ending : {"/", "/messages", "/v1"}) {
-    if (url.path.ends_with(ending)) url.path.resize(url.path.size() - ending.size());
+    if (url.path.ends_with(ending)) url.path.erase(url.path.size() - ending.size());
   }
   url.path += "/v1";
   return url;

@@ -10,7 +10,7 @@ Result<Url> ollama_base(const std::string& written) {
   Url url = TRY(Url::parse(address));
   if (url.port.empty() && !address.contains("://")) url.port = "11434";
   for (const std::string_view ending : {"/", "/v1", "/api"}) {
-    if (url.path.ends_with(ending)) url.path.resize(url.path.size() - ending.size());
+    if (url.path.ends_with(ending)) url.path.erase(url.path.size() - ending.size());
   }
   return url;
 }

@@ -8,7 +8,7 @@ Result<Url> openai_base(const std::string& written) {
   if (trim(written).empty()) return fail(Fault::bad_input, "not set");
   Url url = TRY(Url::parse(std::string(trim(written))));
   for (const std::string_view ending : {"/", "/chat/completions"}) {
-    if (url.path.ends_with(ending)) url.path.resize(url.path.size() - ending.size());
+    if (url.path.ends_with(ending)) url.path.erase(url.path.size() - ending.size());
   }
   // A longer path is the vendor's own, such as Gemini's /v1beta/openai or an Azure deployment.
   if (url.path.empty() || url.path == "/api" || url.path == "/openai") url.path += "/v1";
