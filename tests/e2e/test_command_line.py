@@ -1,5 +1,7 @@
 """Help, hints, completion, and the links that stand in for koru and planfile."""
 
+import math
+import re
 import shlex
 
 import pytest
@@ -16,10 +18,28 @@ def test_links_named_koru_and_planfile_work(project):
     assert "Everyday commands" in project.run("../planfile").stdout
 
 
-def test_help_puts_the_everyday_commands_first(project):
+def test_help_fits_40_lines_of_a_narrow_terminal_and_points_to_the_rest(project):
     text = project.korun("--help").stdout
-    places = [text.index(f"korun {name} ") for name in ("--init", "auto", "task", "show", "tagi")]
+    assert sum(max(1, math.ceil(len(line) / 80)) for line in text.splitlines()) <= 40
+    places = [text.index(f"korun {name} ") for name in ("--init", "auto", "task", "show")]
     assert places == sorted(places)
+    assert "`korun help --all`" in text and "tagi" not in text
+    assert project.korun("help").stdout == text
+
+
+def test_help_all_lists_every_command_once_with_those_of_koru_apart(project):
+    groups = project.korun("help", "--all").stdout.split("\n\n")
+    names = {group.split(":")[0]: re.findall(r"(?m)^  korun (\S+)", group) for group in groups}
+    assert sorted(name for group in names.values() for name in group) == sorted(
+        project.korun("--complete", "").stdout.split()
+    )
+    assert {"tagi", "--context", "autoloop"} <= set(names["For those who come from koru"])
+    assert {"task", "ticket"} == set(names["Tickets"])
+
+
+@pytest.mark.parametrize("words", ["ticket list", "--init", "help"])
+def test_help_explains_one_command(project, words):
+    assert project.korun("help", *words.split()).stdout == project.korun(*words.split(), "--help").stdout
 
 
 @pytest.mark.parametrize(("group", "other"), [("auto", "self-heal"), ("models", "pull"), ("knowledge", "forget")])
@@ -39,6 +59,7 @@ def test_a_task_in_place_of_a_command_is_told_its_form(project):
     ("words", "hint"),
     [
         ("autox", "'korun auto'"),
+        ("help acept", "'korun accept'"),
         ("ticket lisst", "'korun ticket list'"),
         ("auto safeup", "'korun auto safe-up'"),
         ("--queu", "--queue"),

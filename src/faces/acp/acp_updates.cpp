@@ -2,7 +2,7 @@
 
 #include "domain/event_codec.hpp"
 #include "faces/acp/acp_content.hpp"
-#include "faces/mcp/event_text.hpp"
+#include "ops/event_text.hpp"
 #include "run/lanes/excerpts.hpp"
 #include "util/core/hash.hpp"
 

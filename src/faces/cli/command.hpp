@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "domain/event.hpp"
+#include "ops/endpoint.hpp"
 #include "util/os/files.hpp"
 
 namespace korun {
@@ -17,9 +18,11 @@ struct Invocation {
 
 // Commands are described as data, so that only one file has to compile CLI11.
 struct Option {
+  using Value = std::variant<bool*, int*, double*, std::string*, Strings*>;  // numbers are not negative
+
   // "-s,--sprint". A name without dashes is positional, and one such as "!--no-color" turns a switch off.
   std::string names;
-  std::variant<bool*, int*, double*, std::string*, Strings*> value;  // numbers are not negative
+  Value value;
   std::string help;
   Strings choices;
   bool required = false;
@@ -32,7 +35,8 @@ struct CommandSpec {
   // Gives the exit code. It must own whatever the options point to. Empty for a mere group of subcommands.
   std::function<Result<int>(const Invocation&)> run;
   std::vector<CommandSpec> subcommands;
-  std::string default_subcommand;  // runs when none is named
+  std::string default_subcommand;     // runs when none is named
+  Subject subject = Subject::compat;  // its heading in `korun help --all`
 };
 
 }  // namespace korun

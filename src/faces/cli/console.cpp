@@ -24,7 +24,7 @@ std::string shown_markdown(const std::string& text, std::FILE* stream) {
 
 std::string lines_for(const Event& event, bool details, std::FILE* stream) {
   if (const auto* output = event.as<events::ChatOutput>()) return printable(output->text);
-  if (const auto* diff = event.as<events::ChatDiff>()) return coloured_diff(printable(diff->text));
+  if (const auto* diff = event.as<events::ChatDiff>()) return layout_of().paint_diff(printable(diff->text));
   if (const auto* prompt = event.as<events::ChatPrompt>())
     return paint(Tone::strong, "> " + printable(prompt->text), stream) + "\n";
   if (const auto* message = event.as<events::ChatMessage>()) return shown_markdown(printable(message->text), stream);

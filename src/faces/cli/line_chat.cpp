@@ -28,7 +28,7 @@ class Interruptible {
 };
 
 std::string question_lines(const UserQuestion& question) {
-  std::string text = question.diff.empty() ? "" : coloured_diff(question.diff);
+  std::string text = question.diff.empty() ? "" : layout_of().paint_diff(question.diff);
   if (!question.subject.empty()) text += printable(question.subject) + "\n";
   text += paint(Tone::caution, printable(question.text)) + "\n";
   for (std::size_t at = 0; at < question.choices.size(); ++at) {

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "config/version.hpp"
+#include "faces/cli/help.hpp"
 
 namespace korun {
 namespace {
@@ -54,28 +55,21 @@ void describe(CLI::App& parser, const CommandSpec& command, const Strings& argum
   }
 }
 
-std::string overview(const std::vector<CommandSpec>& commands, const Strings& everyday) {
-  std::string first;
-  std::string rest;
-  const auto line = [](const CommandSpec& command) {
-    return fmt::format("  korun {:<19}{}\n", command.name, command.help);
-  };
-  for (const auto& name : everyday) {
-    for (const auto& command : commands) first += command.name == name ? line(command) : "";
-  }
-  for (const auto& command : commands) rest += has(everyday, command.name) ? "" : line(command);
-  return fmt::format(
-      "Works through a repository's tickets, and accepts only what it has verified itself.\n\n"
-      "Everyday commands:\n{}\nOther commands:\n{}\nAdd --help to a command to see what it takes.\n",
-      first, rest);
-}
-
 // The place of the first word that is not --project, one of a group's own `flags`, or the value of either.
 Strings::iterator first_word(Strings& arguments, Strings::iterator from, Strings flags = {}) {
   flags.emplace_back("--project");
   while (from != arguments.end() && has(flags, from->substr(0, from->find('='))))
     from += !from->contains('=') && from + 1 != arguments.end() ? 2 : 1;
   return from;
+}
+
+// `help WORDS` becomes `WORDS --help`. Its own flags are left to the command `help`.
+void rewrite_help_command(Strings& arguments) {
+  const auto word = first_word(arguments, arguments.begin());
+  if (word == arguments.end() || *word != "help") return;
+  if (has(arguments, "--all") || has(arguments, "--help") || has(arguments, "-h")) return;
+  arguments.erase(word);
+  arguments.emplace_back("--help");
 }
 
 // Takes the mode's flag out of `arguments`, unless it has a value. Null if they name no mode.
@@ -91,7 +85,7 @@ const CommandSpec* chosen_mode(const std::vector<CommandSpec>& commands, Strings
 }
 
 // Follows the subcommands that `arguments` name, and puts in a default one where they name none.
-Result<> settle_subcommands(const CommandSpec& root, Strings& arguments) {
+Result<> resolve_subcommands(const CommandSpec& root, Strings& arguments) {
   std::string path = "korun";
   auto word = first_word(arguments, arguments.begin());
   for (const CommandSpec* command = &root; !command->subcommands.empty();
@@ -146,17 +140,17 @@ Strings flags_of(const CommandSpec& command) {
   return flags;
 }
 
-Result<int> dispatch(const std::vector<CommandSpec>& commands, const Strings& everyday, Strings arguments,
-                     const std::stop_token& stop) {
+Result<int> dispatch(const std::vector<CommandSpec>& commands, Strings arguments, const std::stop_token& stop) {
+  rewrite_help_command(arguments);
   const auto first = first_word(arguments, arguments.begin());
   const CommandSpec* mode =
       first != arguments.end() && !first->starts_with('-') ? nullptr : chosen_mode(commands, arguments);
-  CommandSpec all{.help = overview(commands, everyday)};
+  CommandSpec all{.help = help_overview(commands)};
   for (const auto& command : commands) {
     if (mode == nullptr && !command.name.empty() && !command.name.starts_with('-')) all.subcommands.push_back(command);
   }
   const CommandSpec& root = mode != nullptr ? *mode : all;
-  TRY(settle_subcommands(root, arguments));
+  TRY(resolve_subcommands(root, arguments));
   CLI::App parser(root.help, root.name.empty() ? "korun" : "korun " + root.name);
   parser.set_version_flag("--version", fmt::format("korun {}", korun_version()));
   Selection selection{.command = &root};

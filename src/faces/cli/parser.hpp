@@ -5,10 +5,9 @@
 namespace korun {
 
 // Runs the command that `arguments` name. One named with dashes, such as --init, is a mode: it is chosen by that flag,
-// the first in `commands` winning. The one with no name runs when nothing else is named. Help lists `everyday` first,
-// and leaves out options that have no help text.
-Result<int> dispatch(const std::vector<CommandSpec>& commands, const Strings& everyday, Strings arguments,
-                     const std::stop_token& stop);
+// the first in `commands` winning. The one with no name runs when nothing else is named. Help leaves out
+// options that have no help text.
+Result<int> dispatch(const std::vector<CommandSpec>& commands, Strings arguments, const std::stop_token& stop);
 
 // Every spelling of its flags.
 Strings flags_of(const CommandSpec& command);

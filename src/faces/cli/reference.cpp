@@ -1,6 +1,8 @@
 #include "faces/cli/reference.hpp"
 
+#include "compat/operation_list.hpp"
 #include "config/version.hpp"
+#include "faces/cli/operation_reference.hpp"
 #include "faces/cli/reference_entry.hpp"
 #include "faces/cli/settings_reference.hpp"
 #include "faces/cli/terminal.hpp"
@@ -64,6 +66,10 @@ std::string as_roff(const std::string& heading, const std::string& lead, const s
 CommandSpec reference_command(std::vector<CommandSpec> (*all_commands)()) {
   const auto format = std::make_shared<std::string>();
   const auto run = [format, all_commands](const Invocation&) -> Result<int> {
+    if (*format == "json") {
+      write_json(operations_json(all_operations()));
+      return 0;
+    }
     std::vector<ReferenceEntry> commands;
     for (const auto& each : all_commands()) add_command_entries(each, "korun", commands);
     const bool for_man = *format == "man";
@@ -77,12 +83,21 @@ CommandSpec reference_command(std::vector<CommandSpec> (*all_commands)()) {
                       "Each also takes `--help` and `--project FOLDER`. The exit code is 0, 1 for a failure, 2 for bad "
                       "input, or 130 after Ctrl-C.",
                       commands));
+    write_out(
+        section(for_man ? "OPERATIONS" : "Operations",
+                "What a program can call: the routes of `korun serve`, the tools of `korun mcp-serve` and the "
+                "integrations of `korun api invoke`. `korun reference --format json` gives each parameter's type, "
+                "meaning and default.",
+                operation_entries(all_operations())));
     write_out(section(for_man ? "SETTINGS" : "Settings", settings_introduction(), setting_entries()));
     return 0;
   };
   return {"reference",
-          "Print every command and setting",
-          {{"--format", format.get(), "How to print them (default: markdown)", {"markdown", "man"}}},
+          "Print every command, operation and setting",
+          {{"--format",
+            format.get(),
+            "How to print them; json has only the operations (default: markdown)",
+            {"markdown", "man", "json"}}},
           run};
 }
 

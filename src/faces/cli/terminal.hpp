@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <stop_token>
 
-#include "journal/remarks.hpp"
+#include "ops/text_layout.hpp"
 #include "util/core/time.hpp"
 
 namespace korun {
@@ -13,18 +13,13 @@ void write_out(std::string_view text, std::FILE* stream = stdout);
 void write_json(const Json& value);
 // Zero if the stream is not a terminal.
 std::size_t terminal_width(std::FILE* stream = stdout);
-std::string cut_to_width(const std::string& text, std::size_t width);
+// Colours only on a terminal, and not under NO_COLOR.
+TextLayout layout_of(std::FILE* stream = stdout);
 
-// Colours only on a terminal, and not under NO_COLOR. `text` must be printable already.
+// `text` must be printable already.
 std::string paint(Tone tone, std::string_view text, std::FILE* stream = stdout);
 // A line for each.
 std::string paint(const std::vector<Remark>& remarks, std::FILE* stream = stdout);
-
-// Columns two spaces apart, the last as long as it likes.
-std::string columns(const std::vector<Strings>& rows, std::string_view indent = "");
-
-// Makes it printable too.
-std::string coloured_diff(const std::string& diff);
 
 constexpr std::size_t max_input_bytes = std::size_t{1} << 20U;
 // Standard input up to its end, or up to that limit. Empty on a stop.

@@ -12,20 +12,14 @@ using VerbBody = std::function<Result<int>(const Caller&)>;
 // points to "json". `run` must own whatever `format` and the options point to.
 CommandSpec ticket_verb(std::string name, std::string help, std::vector<Option> options, VerbBody run,
                         const std::string* format = nullptr);
-// Adds planfile's --sync and --sync-dry-run, and refuses them.
-CommandSpec refusing_sync(CommandSpec verb);
-
 Option format_option(std::string* format, Strings choices);
 Option sprint_option(std::string* sprint);
-// --source, --label and --files, after the given options.
-std::vector<Option> with_filter_options(std::vector<Option> options, TicketFilter& filter);
-
 // These give the exit code 0.
 int report_success(std::string_view line);
 int print_records(const Json& records, std::string_view format);
 
-std::vector<CommandSpec> ticket_editing_verbs();
-std::vector<CommandSpec> ticket_lifecycle_verbs();
+// The verbs that are no Operation.
+std::vector<CommandSpec> ticket_batch_verbs();
 std::vector<CommandSpec> ticket_planning_verbs();
 
 }  // namespace korun

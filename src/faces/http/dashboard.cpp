@@ -7,7 +7,7 @@
 #include "faces/http/metrics.hpp"
 #include "faces/http/project_watch.hpp"
 #include "faces/http/routes.hpp"
-#include "faces/http/ticket_commands.hpp"
+#include "faces/http/socket_commands.hpp"
 #include "ops/runs/replay.hpp"
 #include "ops/tickets/ticket_edits.hpp"
 #include "util/os/environment.hpp"
@@ -40,13 +40,14 @@ Result<> serve_dashboard(const Caller& caller, const ServeOptions& options) {
   EventFeed feed(kept_feed_events);
   // A request has nobody to ask, so what needs trust is refused.
   const Caller served{find_project(caller.folder).value_or(caller.folder), caller.stop, caller.sink};
-  TicketNews news(store_near(served), feed);
-  const Serving serving{server.address(), options.queue, feed, news, options.wizard};
+  TicketEvents ticket_events(store_near(served), feed);
+  const ServerContext context{server.address(), options.queue, feed, ticket_events, options.wizard};
   TRY(record_endpoint(served, server.address()));
   // So that the first query of a large journal finds its index.
   const std::jthread indexer([&] { std::ignore = read_trace(served, {.corr = "none"}); });
-  const std::jthread watcher([&](const std::stop_token& stop) { watch_project(served.folder, feed, news, stop); });
-  const Routes routes = all_routes(serving);
+  const std::jthread watcher(
+      [&](const std::stop_token& stop) { watch_project(served.folder, feed, ticket_events, stop); });
+  const Routes routes = all_routes(context);
   const auto open_socket = [&](bool has_token, const std::shared_ptr<SocketLink>& link) {
     link->send(dump_json({{"ok", true}, {"message", "korun is ready. Send 'help' for the commands."}}));
     feed.join(link);

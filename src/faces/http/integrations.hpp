@@ -8,7 +8,6 @@ namespace korun {
 // {id, title, methods, cli_equivalent} for each.
 Json list_integrations();
 // The method "run" stands for an integration's first.
-Result<Json> invoke_integration(const Caller& caller, const std::string& id, const std::string& method,
-                                const Json& body);
+Result<Json> invoke_integration(const Caller& caller, const std::string& id, const std::string& method, Json body);
 
 }  // namespace korun

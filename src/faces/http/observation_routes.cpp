@@ -1,5 +1,4 @@
-#include "faces/http/observation_routes.hpp"
-
+#include "faces/http/routes.hpp"
 #include "ops/observe/mesh.hpp"
 #include "ops/observe/vision.hpp"
 

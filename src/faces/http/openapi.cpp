@@ -14,19 +14,17 @@ Json describe_route(const Route& route, bool on_loopback) {
     operation["parameters"].push_back({{"name", segment.substr(1, segment.size() - 2)},
                                        {"in", "path"},
                                        {"required", true},
-                                       {"schema", schema_of({})}});
+                                       {"schema", schema_of(RouteParameter::Type::text)}});
   }
   Json body = {{"type", "object"}};
   for (const auto& each : route.parameters) {
     if (route.path.contains("{" + each.name + "}")) continue;
+    const Json schema = each.schema.is_null() ? schema_of(each.type) : each.schema;
     if (route.method == "GET") {
-      operation["parameters"].push_back({{"name", each.name},
-                                         {"in", "query"},
-                                         {"required", each.required},
-                                         {"explode", false},
-                                         {"schema", schema_of(each)}});
+      operation["parameters"].push_back(
+          {{"name", each.name}, {"in", "query"}, {"required", each.required}, {"explode", false}, {"schema", schema}});
     } else {
-      body["properties"][each.name] = schema_of(each);
+      body["properties"][each.name] = schema;
       if (each.required) body["required"].push_back(each.name);
     }
   }
@@ -44,7 +42,8 @@ Json describe_route(const Route& route, bool on_loopback) {
 Json describe_routes(const Routes& routes, bool on_loopback) {
   Json paths = Json::object();
   for (const auto& route : routes) paths[route.path][lower(route.method)] = describe_route(route, on_loopback);
-  const Json error = {{"type", "object"}, {"required", {"error"}}, {"properties", {{"error", schema_of({})}}}};
+  const Json error = {
+      {"type", "object"}, {"required", {"error"}}, {"properties", {{"error", schema_of(RouteParameter::Type::text)}}}};
   return {
       {"openapi", "3.1.0"},
       {"info", {{"title", "korun"}, {"version", korun_version()}}},

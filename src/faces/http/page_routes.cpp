@@ -1,5 +1,4 @@
-#include "faces/http/page_routes.hpp"
-
+#include "faces/http/routes.hpp"
 #include "util/core/base64.hpp"
 #include "util/core/hash.hpp"
 

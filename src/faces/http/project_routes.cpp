@@ -1,11 +1,9 @@
-// koru's routes that describe the project and change its switches.
-#include "compat/runtime_context.hpp"
-#include "compat/topology_switches.hpp"
+// koru's routes that describe the server, its journal and its defaults.
 #include "config/version.hpp"
 #include "domain/control.hpp"
 #include "faces/http/routes.hpp"
+#include "ide/logs.hpp"
 #include "ops/runs/autonomous.hpp"
-#include "ops/runs/brief.hpp"
 #include "ops/runs/live_attempts.hpp"
 #include "ops/runs/replay.hpp"
 #include "ops/setup/configuring.hpp"
@@ -20,7 +18,7 @@ constexpr std::size_t longest_served_trace = 10'000;
 
 Json given_or_null(const RouteCall& call, std::string_view name) { return field(call.input, name); }
 
-WebResponse serve_state(const Serving& serving, const RouteCall& call) {
+WebResponse serve_state(const ServerContext& context, const RouteCall& call) {
   const Path& folder = call.caller.folder;
   const Json project = {{"path", folder.string()}, {"name", folder.filename().string()}};
   return json_reply({{"ok", true},
@@ -29,42 +27,13 @@ WebResponse serve_state(const Serving& serving, const RouteCall& call) {
                      {"version", korun_version()},
                      {"may_change", call.has_token},
                      {"loop_running", is_loop_running(folder)},
-                     {"host", serving.address.host},
-                     {"port", serving.address.port},
-                     {"lan", !serving.address.on_loopback},
-                     {"urls", {serving.address.base() + "/"}},
+                     {"host", context.address.host},
+                     {"port", context.address.port},
+                     {"lan", !context.address.on_loopback},
+                     {"urls", {context.address.base() + "/"}},
                      {"default_project", project["path"]},
                      {"projects", Json::array({project})},
-                     {"queue_name", serving.queue.empty() ? "default" : serving.queue}});
-}
-
-Result<WebResponse> serve_context(const Serving& serving, const RouteCall& call) {
-  const auto project = TRY(Project::open(call.caller));
-  const Json more = {{"dashboard_project", project->folder.string()}};
-  return text_reply(TRY(brief_as_json(*project, {call.text("ticket"), serving.queue}, more)), "application/json");
-}
-
-Result<WebResponse> serve_handoff(const Serving& serving, const RouteCall& call) {
-  const auto project = TRY(Project::open(call.caller));
-  return text_reply(brief_as_markdown(TRY(make_brief(*project, {call.text("ticket"), serving.queue}))),
-                    "text/markdown");
-}
-
-Result<WebResponse> serve_topology(const RouteCall& call) {
-  std::vector<TopologySwitch> switches;
-  Json saved = Json::array();
-  for (const auto& section : call.request.method == "GET" ? Strings() : Strings{"components", "pipelines"}) {
-    for (const auto& [id, enabled] : field(call.input, section).items()) {
-      if (!enabled.is_boolean()) return fail(Fault::bad_input, "{}.{} must be true or false", section, id);
-      switches.push_back({section, id, enabled == true});
-      saved.push_back({{"kind", section.substr(0, section.size() - 1)}, {"id", id}, {"enabled", enabled}});
-    }
-  }
-  if (call.request.method != "GET" && saved.empty())
-    return fail(Fault::bad_input, "nothing to change: give components or pipelines");
-  Json topology = TRY(project_topology(call.caller, switches)).describe();
-  if (!saved.empty()) topology["saved"] = saved;
-  return json_reply(topology);
+                     {"queue_name", context.queue.empty() ? "default" : context.queue}});
 }
 
 Result<WebResponse> serve_trace(const RouteCall& call) {
@@ -131,10 +100,6 @@ Result<WebResponse> serve_attempts(const RouteCall& call) {
   return compact_reply({{"attempts", attempts}});
 }
 
-Result<WebResponse> serve_runtime_context(const RouteCall& call) {
-  return json_reply(TRY(runtime_context(call.caller)));
-}
-
 Result<WebResponse> serve_defaults(const RouteCall& call) {
   const Path file = call.caller.folder / dashboard_defaults_file;
   DashboardDefaults request;
@@ -158,31 +123,29 @@ WebResponse serve_variables(const RouteCall& /*call*/) {
   return json_reply({{"ok", true}, {"keys", keys}});
 }
 
+Result<WebResponse> serve_plugin_logs(const RouteCall& /*call*/) {
+  constexpr std::size_t most_lines = 500;
+  const auto logs = TRY(last_records(plugin_log_file(), most_lines));
+  return compact_reply({{"ok", true}, {"source", "file"}, {"logs", logs}});
+}
+
 }  // namespace
 
-Routes project_routes(const Serving& serving) {
+Routes project_routes(const ServerContext& context) {
   const auto health = [](const RouteCall&) {
     return json_reply({{"ok", true}, {"status", "ok"}, {"version", korun_version()}});
   };
   return {{"GET", "/health", "Whether the server is up", {}, health},
-          {"GET", "/api/dashboard", "The server and its project", {}, std::bind_front(serve_state, serving)},
-          {"GET", "/api/context", "The brief", {{"ticket"}}, std::bind_front(serve_context, serving)},
-          {"GET", "/api/handoff", "The brief, as Markdown", {{"ticket"}}, std::bind_front(serve_handoff, serving)},
-          {"GET", "/api/topology", "What is switched on", {}, serve_topology},
-          {"POST",
-           "/api/topology",
-           "Switch components and pipelines, all or none",
-           {{"components", Given::map}, {"pipelines", Given::map}},
-           serve_topology},
+          {"GET", "/api/dashboard", "The server and its project", {}, std::bind_front(serve_state, context)},
           {"GET",
            "/api/observe/trace",
            "The last events of the journal that match, at most 10,000",
            {{"corr"}, {"ticket"}, {"kind"}, {"limit", Given::integer}, {"commands", Given::flag}},
            serve_trace},
           {"GET", "/api/autonomy/trace", "What the last cycles came to", {}, serve_decisions},
+          {"GET", "/api/plugin-logs", "The last 500 lines of the editors' plugins", {}, serve_plugin_logs},
           {"GET", "/api/interfaces", "The ways in which korun acts", {}, serve_interfaces},
           {"GET", "/api/attempts", "Running attempts, with their output", {}, serve_attempts},
-          {"GET", "/api/runtime-context", "Services, packages and pipelines", {}, serve_runtime_context},
           {"GET", "/api/config", "The defaults in .koru/config.json", {}, serve_defaults},
           {"POST",
            "/api/config",

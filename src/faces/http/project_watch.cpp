@@ -8,7 +8,7 @@
 
 namespace korun {
 
-void watch_project(const Path& project, EventFeed& feed, TicketNews& news, const std::stop_token& stop) {
+void watch_project(const Path& project, EventFeed& feed, TicketEvents& ticket_events, const std::stop_token& stop) {
   const Path live = live_attempts_folder(project);
   const std::map<Path, std::string> topics = {{project / ".planfile/sprints", "tickets"},
                                               {live.parent_path() / "tickets/local/sprints", "tickets"},
@@ -29,7 +29,7 @@ void watch_project(const Path& project, EventFeed& feed, TicketNews& news, const
       if (is_folder(folder) ? present.insert(folder).second : present.erase(folder) > 0) changed.insert(topic);
     }
     if (!changed.empty()) feed.signal({{"type", "dashboard"}, {"action", "changed"}, {"topics", changed}});
-    if (must_look || changed.contains("tickets")) must_look = !news.look_for_changes();
+    if (must_look || changed.contains("tickets")) must_look = !ticket_events.look_for_changes();
     // In a large store, looking must not take the processor from the work that is being watched.
     if (!changed.empty()) sleep_for(std::max(Duration(100), 4 * watch.elapsed()), stop);
     if (changed.empty()) return_freed_memory();

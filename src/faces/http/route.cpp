@@ -62,13 +62,13 @@ const Route* find_route(const Routes& routes, const WebRequest& request) {
   return found == routes.end() ? nullptr : &*found;
 }
 
-Json schema_of(const RouteParameter& parameter) {
+Json schema_of(RouteParameter::Type type) {
   using Type = RouteParameter::Type;
   static const std::map<Type, Json> schemas = {
       {Type::text, {{"type", "string"}}},  {Type::integer, {{"type", "integer"}, {"minimum", 0}, {"maximum", INT_MAX}}},
       {Type::flag, {{"type", "boolean"}}}, {Type::list, {{"type", "array"}, {"items", Json::object()}}},
       {Type::map, {{"type", "object"}}},   {Type::any, Json::object()}};
-  return schemas.at(parameter.type);
+  return schemas.at(type);
 }
 
 Result<WebResponse> call_route(const Route& route, const WebRequest& request, const Caller& caller, bool has_token,
@@ -77,7 +77,7 @@ Result<WebResponse> call_route(const Route& route, const WebRequest& request, co
   Strings wrong;
   for (const auto& parameter : route.parameters) {
     if (input.contains(parameter.name))
-      append(wrong, schema_violations(schema_of(parameter), input[parameter.name], parameter.name));
+      append(wrong, schema_violations(schema_of(parameter.type), input[parameter.name], parameter.name));
     if (!input.contains(parameter.name) && parameter.required) wrong.push_back(parameter.name + " is required");
   }
   if (!wrong.empty()) return fail(Fault::bad_input, "{}", join(wrong, "; "));

@@ -12,6 +12,7 @@ struct RouteParameter {
   std::string name;
   Type type = Type::text;
   bool required = false;
+  Json schema;  // for OpenAPI, if there is more to say than the type
 };
 
 // Hides keys from a reader without the token.
@@ -27,9 +28,9 @@ struct RouteCall {
 
   std::string text(std::string_view name) const { return text_at(input, name); }
   Strings list(std::string_view name) const { return strings_at(input, name); }
-  bool flag(std::string_view name, bool unsaid = false) const { return input.value(name, unsaid); }
+  bool flag(std::string_view name, bool fallback = false) const { return input.value(name, fallback); }
   // Never negative.
-  std::size_t count(std::string_view name, std::size_t unsaid) const { return input.value(name, unsaid); }
+  std::size_t count(std::string_view name, std::size_t fallback) const { return input.value(name, fallback); }
 };
 
 // The same row is routed, checked and described in OpenAPI.
@@ -62,7 +63,7 @@ WebResponse error_reply(int status, const std::string& reason);
 
 // Null if there is none.
 const Route* find_route(const Routes& routes, const WebRequest& request);
-Json schema_of(const RouteParameter& parameter);
+Json schema_of(RouteParameter::Type type);
 // Gathers and checks the input, and calls the route. A `project` that is not the caller's is refused.
 Result<WebResponse> call_route(const Route& route, const WebRequest& request, const Caller& caller, bool has_token,
                                const ReaderMask& mask = {});

@@ -1,8 +1,8 @@
 #include "faces/http/route_server.hpp"
 
-#include "faces/http/hidden_keys.hpp"
 #include "faces/http/metrics.hpp"
 #include "faces/http/openapi.hpp"
+#include "faces/http/secret_masker.hpp"
 #include "util/core/hash.hpp"
 #include "util/formats/url.hpp"
 #include "util/os/environment.hpp"
@@ -43,13 +43,13 @@ WebResponse answer_safely(const Route& route, const WebRequest& request, const C
 
 class MaskedLink final : public SocketLink {
  public:
-  MaskedLink(std::shared_ptr<SocketLink> link, std::shared_ptr<HiddenKeys> keys)
+  MaskedLink(std::shared_ptr<SocketLink> link, std::shared_ptr<SecretMasker> keys)
       : link_(std::move(link)), keys_(std::move(keys)) {}
   void send(std::shared_ptr<const std::string> text) override { link_->send(keys_->mask(*text)); }
 
  private:
   std::shared_ptr<SocketLink> link_;
-  std::shared_ptr<HiddenKeys> keys_;
+  std::shared_ptr<SecretMasker> keys_;
 };
 
 }  // namespace
@@ -111,7 +111,7 @@ void RouteServer::run(RouteSite site, const Caller& caller) {
                              return json_reply(describe_routes(site.routes, access_.on_loopback));
                            }});
   }
-  const auto keys = std::make_shared<HiddenKeys>(caller.folder, Strings{access_.token, access_.owners_token});
+  const auto keys = std::make_shared<SecretMasker>(caller.folder, Strings{access_.token, access_.owners_token});
   WebSite web{.limits = site.limits};
   web.admit = [&](const WebRequest& request) {
     const Route* route = find_route(site.routes, request);
@@ -125,7 +125,7 @@ void RouteServer::run(RouteSite site, const Caller& caller) {
     if (route == nullptr) return error_reply(400, "this route is a WebSocket");
     const bool has_token = access_.is_shown_token(request);
     WebResponse reply =
-        answer_safely(*route, request, caller, has_token ? ReaderMask() : std::bind_front(&HiddenKeys::mask, keys));
+        answer_safely(*route, request, caller, has_token ? ReaderMask() : std::bind_front(&SecretMasker::mask, keys));
     // The token's holder gets tickets as they are, as the page saves what it was shown.
     if (!has_token && !reply.type.starts_with("text/html")) reply.body = keys->mask(std::move(reply.body));
     requests.count(route, reply.status, std::chrono::steady_clock::now() - start);

@@ -1,22 +1,16 @@
 #include "faces/http/routes.hpp"
 
-#include "faces/http/dashboard_routes.hpp"
-#include "faces/http/observation_routes.hpp"
-#include "faces/http/page_routes.hpp"
-#include "faces/http/wizard_routes.hpp"
-
 namespace korun {
 
-Routes all_routes(const Serving& serving) {
+Routes all_routes(const ServerContext& context) {
   Routes routes = page_routes();
+  append(routes, operation_routes(context));
   append(routes, dashboard_routes());
-  append(routes, project_routes(serving));
-  append(routes, editor_routes());
-  append(routes, backlog_routes(serving));
-  append(routes, planfile_routes(serving));
-  append(routes, feed_routes(serving.feed));
+  append(routes, project_routes(context));
+  append(routes, backlog_routes());
+  append(routes, feed_routes(context.feed));
   append(routes, integration_routes());
-  append(routes, wizard_routes(serving.wizard));
+  append(routes, wizard_routes(context.wizard));
   append(routes, observation_routes());
   return routes;
 }

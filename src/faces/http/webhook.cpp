@@ -114,33 +114,29 @@ Result<> serve_webhook(const Caller& caller, const WebhookOptions& options) {
   const Caller served{TRY(Project::open_initialised(caller))->folder, caller.stop, caller.sink};
   TRY(store_near(served).list({.sprint = options.rules.sprint}));
   RouteServer server = TRY(RouteServer::open(options.listen));
-  AlertIntake run_env(options.rules);
+  AlertIntake intake(options.rules);
   EventFeed hub(options.kept_events);
   const Routes routes = {
       {"POST",
        "/alertmanager",
        "Take Alertmanager's webhook",
        {{"alerts", Type::list, true}},
-       std::bind_front(&AlertIntake::take_from_alertmanager, &run_env),
+       std::bind_front(&AlertIntake::take_from_alertmanager, &intake),
        Route::Token::never},
       {"POST",
        "/probe-failure",
        "Take a probe's result; with no failures, it is resolved",
        {{"source"}, {"total", Type::integer}, {"failures", Type::list, true}},
-       std::bind_front(&AlertIntake::take_from_probe, &run_env),
+       std::bind_front(&AlertIntake::take_from_probe, &intake),
        Route::Token::never},
-      {"GET",
-       "/healthz",
-       "How many tickets alerts may still make",
-       {},
-       std::bind_front(&AlertIntake::health, &run_env)},
-      {"GET", "/health", "The same", {}, std::bind_front(&AlertIntake::health, &run_env)},
-      {"GET", "/history", "The last 50 alerts, the newest first", {}, std::bind_front(&AlertIntake::history, &run_env)},
+      {"GET", "/healthz", "How many tickets alerts may still make", {}, std::bind_front(&AlertIntake::health, &intake)},
+      {"GET", "/health", "The same", {}, std::bind_front(&AlertIntake::health, &intake)},
+      {"GET", "/history", "The last 50 alerts, the newest first", {}, std::bind_front(&AlertIntake::history, &intake)},
       {"GET", "/tickets", "The first 25 open tickets labelled llm-ready", {}, list_tickets_for_lanes},
       {"POST", "/event", "Keep any JSON object in memory", {}, std::bind_front(keep_hub_event, std::ref(hub))},
       {"GET", "/events", "Those objects, one to a line", {}, std::bind_front(list_hub_events, std::ref(hub))}};
   options.on_listening(server.address());
-  const auto metrics = [&]() -> Result<std::string> { return TRY(project_metrics(served)) + run_env.metrics(); };
+  const auto metrics = [&]() -> Result<std::string> { return TRY(project_metrics(served)) + intake.metrics(); };
   server.run({.routes = routes, .metrics = metrics, .limits = {.body = std::size_t{8} << 20U, .connections = 64}},
              served);
   return {};

@@ -1,4 +1,4 @@
-#include "faces/http/wizard_routes.hpp"
+#include "faces/http/routes.hpp"
 
 namespace korun {
 namespace {

@@ -3,10 +3,10 @@
 #include "agent/rpc/mcp_versions.hpp"
 #include "agent/rpc/transport.hpp"
 #include "config/version.hpp"
-#include "faces/mcp/event_text.hpp"
 #include "faces/mcp/mcp_tools.hpp"
 #include "faces/mcp/stdio_server.hpp"
-#include "faces/mcp/ticket_jobs.hpp"
+#include "ops/event_text.hpp"
+#include "ops/tickets/ticket_jobs.hpp"
 
 namespace korun {
 namespace {
@@ -22,12 +22,12 @@ Json server_information() { return {{"name", "koru"}, {"title", "korun"}, {"vers
 
 Json mcp_greeting() { return {{"capabilities", {{"tools", Json::object()}}}, {"instructions", mcp_instructions}}; }
 
-// Hears the events of one call, from any thread: notices for its result, and progress if the client wants that.
+// Collects the events of one call, from any thread: notices for its result, and progress if the client wants that.
 class CallListener {
  public:
   CallListener(RpcPeer& peer, Json token) : peer_(peer), token_(std::move(token)) {}
 
-  void hear(const Event& event) {
+  void on_event(const Event& event) {
     const std::scoped_lock lock(mutex_);
     if (const auto* notice = event.as<events::Notice>(); notice != nullptr && notices_.size() < most_call_notices)
       add_missing_notice(notice->text);
@@ -85,8 +85,7 @@ class McpServer {
     if (method == "server/discover") {
       result["supportedVersions"] = Json::array({stateless_version});
     } else if (method == "tools/list") {
-      result = {{"tools", Json::array()}};
-      for (const auto& tool : served_tools()) result["tools"].push_back(tool.listing);
+      result = {{"tools", list_mcp_tools()}};
     } else {
       return fail(Fault::missing, "korun does not offer '{}'", shorten(method, 100));
     }
@@ -104,33 +103,25 @@ class McpServer {
 
   RpcReply start_call(const Json& params, bool stateless) {
     const std::string name = text_at(params, "name");
-    const auto& tools = served_tools();
-    const auto tool = std::ranges::find(tools, name, &ServedTool::name);
-    if (tool == tools.end()) {
+    const auto found = find_mcp_tool(name);
+    if (found.first == nullptr) {
       const auto unknown = fail("there is no tool '{}'; tools/list names them", shorten(name, 100));
       return finished(tool_result(unknown, {}, {}), stateless);
     }
-    if (!tool->slow) return finished(call(*tool, params, stop_), stateless);
-    return RpcReply::later([this, tool, params, stateless](const std::stop_token& stop) {
-      Json result = call(*tool, params, stop);
+    if (!found.first->slow) return finished(call(*found.first, *found.second, params, stop_), stateless);
+    return RpcReply::later([this, found, params, stateless](const std::stop_token& stop) {
+      Json result = call(*found.first, *found.second, params, stop);
       // MCP wants no answer to a request that was cancelled.
       return stop.stop_requested() ? RpcReply() : RpcReply(finished(std::move(result), stateless));
     });
   }
 
-  Json call(const ServedTool& tool, const Json& params, const std::stop_token& stop) {
+  Json call(const Operation& operation, const Endpoint& tool, const Json& params, const std::stop_token& stop) {
     const Json& given = field(params, "arguments");
     const Path folder = real_path(folder_ / text_at(given, "project_root"));
     CallListener listener(peer_, field(field(params, "_meta"), "progressToken"));
-    const auto outcome = [&]() -> Result<Json> {
-      const Json arguments = TRY(tool.checked(given));
-      if (!is_folder(folder)) return fail(Fault::bad_input, "project_root {} is not a folder", folder.string());
-      for (const auto& [key, reason] : tool.unheeded.items()) {
-        if (arguments.contains(key))
-          listener.hear({events::Notice{fmt::format("{} has no effect: {}", key, reason.get<std::string>())}});
-      }
-      return tool.run({{folder, stop, std::bind_front(&CallListener::hear, &listener)}, arguments, jobs_});
-    }();
+    const Caller caller{folder, stop, std::bind_front(&CallListener::on_event, &listener)};
+    const auto outcome = call_mcp_tool(operation, tool, given, {.caller = caller, .jobs = &jobs_});
     const auto project = Project::open({folder});
     return tool_result(outcome, listener.notices(), project ? (*project)->secrets() : Secrets::from_environment());
   }

@@ -1,62 +1,44 @@
 #include "faces/mcp/mcp_tools.hpp"
 
-#include "util/formats/json_schema.hpp"
-#include "util/formats/yaml.hpp"
+#include "compat/operation_list.hpp"
+#include "ops/operation_request.hpp"
 
 namespace korun {
-namespace {
 
-constexpr std::string_view served_tool_table =
-#include "faces/mcp/mcp_tools.yaml.inc"
-    ;
-
-ServedTool served_tool_from(const std::string& name, const Json& row, ToolHandler run) {
-  ServedTool tool{.name = name, .slow = field(row, "slow") == true, .run = run};
-  Json schema = {{"type", "object"}, {"properties", row["properties"]}, {"additionalProperties", false}};
-  if (row.contains("required")) schema["required"] = row["required"];
-  for (const auto& [key, property] : schema["properties"].items()) {
-    if (!property.contains("unheeded")) continue;
-    tool.unheeded[key] = property["unheeded"];
-    property.erase("unheeded");
-    property["description"] = "No effect: " + text_at(tool.unheeded, key);
+Json list_mcp_tools() {
+  Json tools = Json::array();
+  for (const auto& [operation, tool] : endpoints_on(Face::mcp, all_operations())) {
+    Json schema = OperationRequest(*operation, *tool).schema();
+    schema["properties"]["project_root"] = {
+        {"type", "string"}, {"description", "The project's folder; by default, the one that the server started in"}};
+    tools.push_back({{"name", tool->name},
+                     {"description", endpoint_help(*operation, *tool) + "."},
+                     {"inputSchema", schema},
+                     {"annotations", {{"readOnlyHint", operation->impact == Impact::reads}}}});
   }
-  tool.listing = {{"name", name},
-                  {"description", row["description"]},
-                  {"inputSchema", schema},
-                  {"annotations", {{"readOnlyHint", field(row, "reads") == true}}}};
-  return tool;
+  return tools;
 }
 
-}  // namespace
-
-Result<Json> ServedTool::checked(const Json& given) const {
-  if (!given.is_object() && !given.is_null()) return fail(Fault::bad_input, "the arguments must be an object");
-  const Json& schema = listing["inputSchema"];
-  Json arguments = Json::object();
-  for (const auto& [key, property] : schema["properties"].items()) {
-    if (property.contains("default")) arguments[key] = property["default"];
+std::pair<const Operation*, const Endpoint*> find_mcp_tool(const std::string& name) {
+  for (const auto& found : endpoints_on(Face::mcp, all_operations())) {
+    if (found.second->name == name) return found;
   }
-  // Models write null for a parameter that they mean to leave out.
-  for (const auto& [key, value] : given.items()) {
-    if (!value.is_null()) arguments[key] = value;
-  }
-  const Strings wrong = schema_violations(schema, arguments, name);
-  if (!wrong.empty()) return fail(Fault::bad_input, "{}", shorten(join(wrong, "\n"), 2000));
-  return arguments;
+  return {};
 }
 
-const std::vector<ServedTool>& served_tools() {
-  static const std::vector<ServedTool> all = [] {
-    ToolHandlers handlers = ticket_tool_handlers();
-    handlers.merge(work_tool_handlers());
-    handlers.merge(ide_tool_handlers());
-    const Json table = parse_yaml(served_tool_table, "mcp_tools.yaml").value();
-    std::vector<ServedTool> tools;
-    for (const auto& [name, row] : table["tools"].items())
-      tools.push_back(served_tool_from(name, row, handlers.at(name)));
-    return tools;
-  }();
-  return all;
+Result<Json> call_mcp_tool(const Operation& operation, const Endpoint& tool, Json arguments,
+                           const OperationCall& call) {
+  const Json& root = field(arguments, "project_root");
+  if (!root.is_null() && !root.is_string())
+    return fail(Fault::bad_input, "{}.project_root must be of the type \"string\"", tool.name);
+  if (arguments.is_object()) arguments.erase("project_root");
+  OperationRequest request(operation, tool);
+  TRY(request.read_json(arguments));
+  if (!is_folder(call.caller.folder))
+    return fail(Fault::bad_input, "project_root {} is not a folder", call.caller.folder.string());
+  OperationResult result = TRY(request.run(call));
+  if (request.format() != "json") return Json(std::move(result.text));
+  return json_of(std::move(result));
 }
 
 }  // namespace korun

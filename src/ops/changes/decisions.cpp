@@ -110,7 +110,6 @@ Result<> retry_ticket(const Caller& caller, const std::string& id, const std::st
 Result<> authorize_gates(const Caller& caller, const std::string& id, const Waiver& waiver) {
   if (trim(waiver.reason).empty()) return fail(Fault::bad_input, "--reason must say why the gates may be skipped");
   const auto project = TRY(Project::open_initialised(caller));
-  TRY(project->require_trust(true));
   if (const auto repository = find_repository(project->folder); repository && !waiver.skipped.empty()) {
     Strings names;
     const Checks checks = TRY(peek_at_gates(*repository, project->settings, project->policy, caller.stop));

@@ -20,6 +20,7 @@ Result<> reject_change(const Caller& caller, const std::string& id, const std::s
 Result<StoredCandidate> undo_change(const Caller& caller, const std::string& id);
 // Queues a ticket again, with fresh attempts and a fresh budget. Lanes get `note`.
 Result<> retry_ticket(const Caller& caller, const std::string& id, const std::string& note);
+// The caller must have checked that the project is trusted to run commands.
 Result<> authorize_gates(const Caller& caller, const std::string& id, const Waiver& waiver);
 
 }  // namespace korun

@@ -1,6 +1,4 @@
 #include "faces/cli/commands/commands.hpp"
-#include "faces/cli/commands/upkeep_commands.hpp"
-#include "faces/cli/commands/wizard_command.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/parser.hpp"
 #include "faces/cli/run_options.hpp"
@@ -248,7 +246,7 @@ CommandSpec loop_command(const std::string& name) {
                           : "As auto, but it leaves a running loop alone and does not discover work unasked",
           .subcommands = {loop_action("up", "Run the loop (the default)", usual),
                           loop_action("safe-up", "One cycle of the queue, with quick diagnostics", safe),
-                          doctor_command("doctor"), self_heal_action()},
+                          self_heal_action()},
           .default_subcommand = "up"};
 }
 

@@ -1,5 +1,6 @@
 #include "faces/cli/commands/autopilot_commands.hpp"
 
+#include "faces/cli/commands/commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/terminal.hpp"
 #include "ide/detection.hpp"
@@ -201,24 +202,6 @@ CommandSpec autopilot_command() {
           .help = "Send prompts to an IDE's chat",
           .options = {{"--socket", socket.get(), "The daemon's socket; give it before the action"}},
           .subcommands = std::move(actions)};
-}
-
-CommandSpec ide_router_command() {
-  const auto ide = std::make_shared<std::string>("auto");
-  const auto format = std::make_shared<std::string>("text");
-  const auto run = [=](const Invocation&) -> Result<int> {
-    const Json route = TRY(describe_ide_route(*ide));
-    std::string text;
-    for (const auto& [key, value] : route.items())
-      text += fmt::format("{}: {}\n", key, value.is_string() ? value.get<std::string>() : dump_json(value));
-    write_out(*format == "json" ? dump_json(with_sorted_keys(route)) + '\n' : text);
-    return 0;
-  };
-  return {"ide-router",
-          "Say which IDE the loop would drive here, if any",
-          {{"--cli-ide", ide.get(), "As if --autopilot-ide were this"},
-           {"--format", format.get(), "How to print it (default: text)", {"text", "json"}}},
-          run};
 }
 
 }  // namespace korun

@@ -6,9 +6,6 @@
 
 namespace korun {
 
-CommandSpec autopilot_command();
-CommandSpec ide_router_command();
-
 // The actions of `autopilot` that set a machine up. `socket` is the value of --socket.
 std::vector<CommandSpec> autopilot_setup_actions(const std::shared_ptr<std::string>& socket);
 

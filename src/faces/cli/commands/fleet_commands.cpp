@@ -1,5 +1,4 @@
-#include "faces/cli/commands/fleet_commands.hpp"
-
+#include "faces/cli/commands/commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/terminal.hpp"
 #include "ops/runs/fleet.hpp"

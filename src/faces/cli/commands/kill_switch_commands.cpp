@@ -1,5 +1,4 @@
-#include "faces/cli/commands/kill_switch_commands.hpp"
-
+#include "faces/cli/commands/commands.hpp"
 #include "faces/cli/terminal.hpp"
 #include "ops/runs/kill_switch.hpp"
 
@@ -88,7 +87,7 @@ CommandSpec switch_status_command() {
 
 std::vector<CommandSpec> kill_switch_commands() { return {off_command(), on_command(), switch_status_command()}; }
 
-void obey_kill_switch(std::vector<CommandSpec>& commands) {
+void guard_with_kill_switch(std::vector<CommandSpec>& commands) {
   for (auto& command : commands) stop_when_switched_off(command, command.name);
 }
 

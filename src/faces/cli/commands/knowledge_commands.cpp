@@ -1,7 +1,6 @@
-#include "faces/cli/commands/knowledge_commands.hpp"
-
 #include "agent/knowledge/custom_commands.hpp"
 #include "chat/project_knowledge.hpp"
+#include "faces/cli/commands/commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/terminal.hpp"
 

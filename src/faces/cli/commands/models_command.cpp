@@ -1,7 +1,6 @@
-#include "faces/cli/commands/models_command.hpp"
-
 #include <array>
 
+#include "faces/cli/commands/commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/terminal.hpp"
 #include "ops/setup/models.hpp"

@@ -1,5 +1,4 @@
-#include "faces/cli/commands/review_command.hpp"
-
+#include "faces/cli/commands/commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/terminal.hpp"
 #include "ops/changes/review_remarks.hpp"

@@ -1,6 +1,5 @@
 #include "compat/actions.hpp"
-#include "faces/cli/commands/upkeep_commands.hpp"
-#include "faces/cli/compat/observe_actions.hpp"
+#include "faces/cli/commands/commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/terminal.hpp"
 #include "ops/runs/replay.hpp"

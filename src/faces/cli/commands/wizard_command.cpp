@@ -1,6 +1,4 @@
-#include "faces/cli/commands/wizard_command.hpp"
-
-#include "faces/cli/commands/serve_commands.hpp"
+#include "faces/cli/commands/commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/terminal.hpp"
 #include "faces/cli/wizard_prompts.hpp"

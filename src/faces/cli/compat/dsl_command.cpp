@@ -1,5 +1,5 @@
 #include "compat/scenario.hpp"
-#include "faces/cli/commands/upkeep_commands.hpp"
+#include "faces/cli/compat/compat_commands.hpp"
 #include "faces/cli/terminal.hpp"
 
 namespace korun {

@@ -1,4 +1,4 @@
-#include "faces/cli/commands/serve_commands.hpp"
+#include "faces/cli/compat/compat_commands.hpp"
 #include "faces/cli/terminal.hpp"
 #include "journal/remarks.hpp"
 #include "tickets/store/store.hpp"

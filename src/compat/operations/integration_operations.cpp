@@ -1,0 +1,143 @@
+// koru's integrations whose arguments and results are unlike those of any command.
+#include "compat/operation_list.hpp"
+#include "compat/scenario.hpp"
+#include "ops/changes/self_check.hpp"
+#include "ops/runs/scanning.hpp"
+#include "ops/runs/work.hpp"
+
+namespace korun {
+namespace {
+
+struct ApiScanArguments {
+  bool apply = false;
+  bool artifacts = false;
+
+  Parameters parameters() {
+    return {{"apply", &apply},
+            {"semcod_artifacts", &artifacts, "", "Also read the reports that semcod tools have left"}};
+  }
+
+  Result<OperationResult> run(const OperationCall& call) const {
+    const Filing filing =
+        TRY(scan_project(call.caller, {.apply = apply, .signals = SignalRequest{.artifacts = artifacts}}));
+    return OperationResult{scan_json(filing, -1)};
+  }
+};
+
+struct ApiQueueArguments {
+  RunRequest request{.queue = {.actor = "koru-api", .jobs = 0}};
+  int most = 50;
+
+  Parameters parameters() {
+    return {{"actor", &request.queue.actor, "", "The name that tickets are assigned to"},
+            {"queue_name", &request.queue.queue, "", "Only tickets of this queue"},
+            {.name = "max_iterations", .member = &most, .help = "Work at most this many", .minimum = 1}};
+  }
+
+  Result<OperationResult> run(const OperationCall& call) {
+    request.queue.limit = most;
+    const RunResult result = TRY(run_queue(call.caller, request));
+    if (result.error) return std::unexpected(*result.error);
+    const QueueTally tally = tally_of(result);
+    return OperationResult{{{"ok", true}, {"summary", tally.summary()}, {"last_status", tally.last_status}}};
+  }
+};
+
+struct RegixArguments {
+  Json command;
+
+  Parameters parameters() { return {{"command", &command}}; }
+
+  Result<OperationResult> run(const OperationCall& call) const {
+    if (!command.is_null()) return fail(Fault::bad_input, "gate.regix takes no command; it runs regix");
+    const CheckedGate gate = TRY(run_named_gates(call.caller, {"regix"}, AfterFailure::stop)).at(0);
+    return OperationResult{{{"ok", gate.passed()},
+                            {"exit_code", gate.passed() ? 0 : 1},
+                            {"stdout", gate.issues},
+                            {"stderr", gate.summary}}};
+  }
+};
+
+struct ReadScenarioArguments {
+  std::string text;
+
+  Parameters parameters() { return {{.name = "dsl", .member = &text, .help = "The scenario", .alias = "text"}}; }
+
+  Result<OperationResult> run(const OperationCall& /*call*/) const {
+    return OperationResult{read_scenario(text).library};
+  }
+};
+
+struct RoundTripArguments {
+  ReadScenarioArguments scenario;
+
+  Parameters parameters() { return scenario.parameters(); }
+
+  Result<OperationResult> run(const OperationCall& /*call*/) const {
+    const Json report = TRY(scenario_round_trip(read_scenario(scenario.text).library));
+    return OperationResult{.json = report, .exit_code = report["ok"] == true ? 0 : 1};
+  }
+};
+
+struct WriteScenarioArguments {
+  Json library;
+
+  Parameters parameters() { return {{"library", &library, "", "The library, or a list of goals"}}; }
+
+  Result<OperationResult> run(const OperationCall& /*call*/) const {
+    const std::string text = TRY(write_scenario(TRY(read_library(dump_json(library), "the library"))));
+    return OperationResult{text};
+  }
+};
+
+// koru's clients send keys that korun has no use for.
+Endpoint koru_integration(std::string id, std::string method, EndpointOptions options) {
+  options.ignores_unknown_keys = true;
+  return on_api(std::move(id), std::move(method), std::move(options));
+}
+
+}  // namespace
+
+Operations integration_operations() {
+  return {
+      {.name = "api.scan",
+       .help = "Scan, and file tickets unless it is a dry run",
+       .make_arguments = arguments_of<ApiScanArguments>,
+       .endpoints = {koru_integration("scan.apply", "apply",
+                                      {.defaults = {{"apply", true}},
+                                       .omits = {"apply"},
+                                       .wrapper = "result",
+                                       .similar_command = "scan --apply"}),
+                     koru_integration("scan.apply", "dry_run", {.omits = {"apply"}, .wrapper = "result"})}},
+      {.name = "api.queue",
+       .help = "Work the queue",
+       .make_arguments = arguments_of<ApiQueueArguments>,
+       .trust = TrustNeed::settings,
+       .endpoints = {koru_integration("queue.loop", "loop", {.similar_command = "--queue --loop"}),
+                     koru_integration("queue.loop", "once", {.defaults = {{"max_iterations", 1}}})}},
+      {.name = "api.regix",
+       .help = "Run regix",
+       .make_arguments = arguments_of<RegixArguments>,
+       .trust = TrustNeed::settings,
+       .endpoints = {koru_integration("gate.regix", "run", {})}},
+      {.name = "dsl.to_library",
+       .help = "Convert a scenario to a library",
+       .make_arguments = arguments_of<ReadScenarioArguments>,
+       .impact = Impact::reads,
+       .endpoints = {koru_integration("dsl.to_library", "convert",
+                                      {.wrapper = "library", .similar_command = "dsl to-library"})}},
+      {.name = "dsl.to_dsl",
+       .help = "Convert a library to a scenario",
+       .make_arguments = arguments_of<WriteScenarioArguments>,
+       .impact = Impact::reads,
+       .endpoints = {koru_integration(
+           "dsl.to_dsl", "convert", {.wrapper = "dsl", .body_parameter = "library", .similar_command = "dsl to-dsl"})}},
+      {.name = "dsl.roundtrip",
+       .help = "Check that a scenario survives both conversions",
+       .make_arguments = arguments_of<RoundTripArguments>,
+       .impact = Impact::reads,
+       .endpoints = {
+           koru_integration("dsl.roundtrip", "check", {.wrapper = "report", .similar_command = "dsl roundtrip"})}}};
+}
+
+}  // namespace korun

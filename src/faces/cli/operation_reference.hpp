@@ -1,0 +1,14 @@
+#pragma once
+
+#include "faces/cli/reference_entry.hpp"
+#include "ops/operation.hpp"
+
+namespace korun {
+
+// Those that a program can call: where each is offered, and what it takes there.
+std::vector<ReferenceEntry> operation_entries(const Operations& operations);
+
+// All of them, with the parameters of each endpoint.
+Json operations_json(const Operations& operations);
+
+}  // namespace korun

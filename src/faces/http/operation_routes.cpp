@@ -1,0 +1,77 @@
+// A route for each operation that declares one.
+#include "compat/operation_list.hpp"
+#include "faces/http/routes.hpp"
+#include "ops/operation_request.hpp"
+
+namespace korun {
+namespace {
+
+RouteParameter route_parameter_for(const Parameter& parameter) {
+  using enum RouteParameter::Type;
+  static const std::map<std::string, RouteParameter::Type> types = {
+      {"string", text}, {"integer", integer}, {"boolean", flag}, {"array", list}, {"object", map}};
+  Json schema = parameter_schema(parameter);
+  const auto found = types.find(text_at(schema, "type"));
+  return {parameter.name, found == types.end() ? any : found->second, parameter.required, std::move(schema)};
+}
+
+// The input without the keys that are the server's own.
+Result<Json> operation_input(const Endpoint& route, const Parameters& parameters, Json input) {
+  for (const char* key : {"project", "project_root"}) input.erase(key);
+  Json known = Json::object();
+  for (const auto& parameter : parameters) {
+    if (route.name.contains("{" + parameter.name + "}") && text_at(input, parameter.name).empty())
+      return fail(Fault::missing, "the path has no {}", parameter.name);
+    if (input.contains(parameter.name)) known[parameter.name] = input[parameter.name];
+  }
+  // Clients add keys to a query to get past caches.
+  return route.method == "GET" ? known : input;
+}
+
+Result<OperationResult> run_and_publish(OperationRequest& request, const std::string& action,
+                                        const ServerContext& server, const RouteCall& call) {
+  const OperationCall operation_call{.caller = call.caller, .queue = server.queue};
+  if (action.empty()) return request.run(operation_call);
+  const bool is_edit = has(Strings{"create", "update", "delete", "move"}, action);
+  const std::string id = action == "create" ? "" : call.text(call.input.contains("id") ? "id" : "ticket_id");
+  OperationResult result;
+  TRY(server.ticket_events.make_change(is_edit ? "ticket.changed" : "ticket.execution.changed", action, id,
+                                       [&]() -> Result<std::string> {
+                                         result = TRY(request.run(operation_call));
+                                         return result.ticket;
+                                       }));
+  return result;
+}
+
+Result<WebResponse> answer_with_operation(const Operation* operation, const Endpoint* route,
+                                          const ServerContext& server, const RouteCall& call) {
+  OperationRequest request(*operation, *route);
+  TRY(request.read_json(TRY(operation_input(*route, request.parameters(), call.input))));
+  OperationResult result = TRY(run_and_publish(request, route->options.ticket_event, server, call));
+  if (route->method == "DELETE") return WebResponse{204};
+  if (request.format() != "json")
+    return text_reply(std::move(result.text), request.format() == "markdown" ? "text/markdown" : "text/plain");
+  WebResponse reply = result.json_text.empty() ? compact_reply(result.json)
+                                               : text_reply(std::move(result.json_text), "application/json");
+  if (result.created) reply.status = 201;
+  return reply;
+}
+
+}  // namespace
+
+Routes operation_routes(const ServerContext& server) {
+  Routes routes;
+  for (const auto& [operation, endpoint] : endpoints_on(Face::http, all_operations())) {
+    Route route{endpoint->method, endpoint->name, endpoint_help(*operation, *endpoint)};
+    const OperationRequest request(*operation, *endpoint);
+    for (const auto& parameter : request.parameters()) route.parameters.push_back(route_parameter_for(parameter));
+    route.answer = std::bind_front(answer_with_operation, operation, endpoint, server);
+    if (operation->impact != Impact::reads) route.token = Route::Token::always;
+    routes.push_back(std::move(route));
+  }
+  // The first route that matches is taken, and /tickets/{id} would match /tickets/next.
+  std::ranges::stable_partition(routes, [](const Route& route) { return !route.path.contains('{'); });
+  return routes;
+}
+
+}  // namespace korun
