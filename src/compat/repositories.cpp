@@ -12,17 +12,17 @@ namespace korun {
 namespace {
 
 void find_repositories(const Path& folder, const Path& workspace, const std::string& glob, const std::stop_token& stop,
-                       Sweep& sweep) {
+                       MultiRepoRun& all_runs) {
   if (path_exists(folder / ".git") && fnmatch(glob.c_str(), folder.lexically_relative(workspace).c_str(), 0) == 0)
-    sweep.repositories.push_back({folder});
+    all_runs.repositories.push_back({folder});
   for (const auto& name : names_in(folder)) {
     if (stop.stop_requested() || name == ".git" || name == "node_modules" || name == ".venv") continue;
     if (is_folder(folder / name) && !is_link(folder / name))
-      find_repositories(folder / name, workspace, glob, stop, sweep);
+      find_repositories(folder / name, workspace, glob, stop, all_runs);
   }
 }
 
-void run_in_repository(const Strings& argv, Duration timeout, Sweep::Outcome& outcome, const Context& context) {
+void run_in_repository(const Strings& argv, Duration timeout, MultiRepoRun::Outcome& outcome, const Context& context) {
   context.progress(outcome.folder.native());
   const auto exit = run_process({.argv = argv, .cwd = outcome.folder, .timeout = timeout}, context);
   outcome.succeeded = exit && exit->succeeded();
@@ -32,7 +32,7 @@ void run_in_repository(const Strings& argv, Duration timeout, Sweep::Outcome& ou
 
 }  // namespace
 
-Result<Sweep> sweep_repositories(const Caller& caller, const SweepRequest& request) {
+Result<MultiRepoRun> run_in_repositories(const Caller& caller, const MultiRepoRequest& request) {
   const Strings argv = TRY(split_words(request.command));
   if (argv.empty()) return fail(Fault::bad_input, "--command is empty");
   if (request.max_rounds < 1) return fail(Fault::bad_input, "--max-rounds must be at least 1");
@@ -48,27 +48,29 @@ Result<Sweep> sweep_repositories(const Caller& caller, const SweepRequest& reque
     if (part == "." || part.find_first_of("*?[\\") != std::string_view::npos) break;
     start /= part;
   }
-  Sweep sweep;
-  find_repositories(start, workspace, glob, caller.stop, sweep);
+  MultiRepoRun all_runs;
+  find_repositories(start, workspace, glob, caller.stop, all_runs);
 
   // A workspace need not be a project, and gets a journal only if it is one.
   const auto project = TRY(Project::open(caller));
   if (project->store.initialised()) project->start_journal();
-  const auto has_failure = [&] { return !std::ranges::all_of(sweep.repositories, &Sweep::Outcome::succeeded); };
-  for (; sweep.rounds < request.max_rounds && has_failure() && !caller.stop.stop_requested(); ++sweep.rounds) {
+  const auto has_failure = [&] {
+    return !std::ranges::all_of(all_runs.repositories, &MultiRepoRun::Outcome::succeeded);
+  };
+  for (; all_runs.rounds < request.max_rounds && has_failure() && !caller.stop.stop_requested(); ++all_runs.rounds) {
     std::atomic<std::size_t> next = 0;
     std::vector<std::jthread> workers(request.jobs);
     for (auto& worker : workers) {
       worker = std::jthread([&] {
-        for (std::size_t each = next++; each < sweep.repositories.size(); each = next++) {
-          if (!sweep.repositories[each].succeeded)
-            run_in_repository(argv, request.timeout, sweep.repositories[each], project->context);
+        for (std::size_t each = next++; each < all_runs.repositories.size(); each = next++) {
+          if (!all_runs.repositories[each].succeeded)
+            run_in_repository(argv, request.timeout, all_runs.repositories[each], project->context);
         }
       });
     }
   }
   if (caller.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
-  return sweep;
+  return all_runs;
 }
 
 }  // namespace korun

@@ -4,7 +4,7 @@
 
 namespace korun {
 
-struct SweepRequest {
+struct MultiRepoRequest {
   std::string command;  // split into words; no shell runs it
   Path workspace;
   std::string include = "semcod/*";  // a star crosses folders
@@ -13,7 +13,7 @@ struct SweepRequest {
   Duration timeout = std::chrono::hours(1);  // for one run
 };
 
-struct Sweep {
+struct MultiRepoRun {
   struct Outcome {
     Path folder;
     bool succeeded = false;
@@ -24,6 +24,6 @@ struct Sweep {
 };
 
 // Runs a command in each matching repository, then again in those where it failed.
-Result<Sweep> sweep_repositories(const Caller& caller, const SweepRequest& request);
+Result<MultiRepoRun> run_in_repositories(const Caller& caller, const MultiRepoRequest& request);
 
 }  // namespace korun

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t most_acp_sessions = 32;
 
-Result<Json> acp_greeting() {
+Result<Json> acp_capabilities() {
   const Json capabilities = {{"loadSession", true},
                              {"promptCapabilities", {{"embeddedContext", true}}},
                              {"mcpCapabilities", {{"http", true}}},
@@ -39,7 +39,7 @@ class AcpServer {
       : folder_(std::move(folder)), setup_(std::move(setup)), peer_(peer), stop_(std::move(stop)) {}
 
   RpcReply serve(const std::string& method, const Json& params) {
-    if (method == "initialize") return acp_greeting();
+    if (method == "initialize") return acp_capabilities();
     if (method == "session/new") return open_later(new_conversation_name(), params, false);
     if (method == "session/list") return RpcReply::later([this, params](const auto&) { return list(params); });
     const std::string id = text_at(params, "sessionId");

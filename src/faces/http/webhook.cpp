@@ -35,12 +35,12 @@ class AlertIntake {
   }
 
   Result<WebResponse> health(const RouteCall& call) const {
-    const std::size_t attempt_budget = TRY(alert_allowance(call.caller, rules_));
+    const std::size_t allowance = TRY(alert_allowance(call.caller, rules_));
     return json_reply({{"ok", true},
                        {"status", "ok"},
                        {"version", korun_version()},
                        {"dry_run", false},
-                       {"rate_budget", attempt_budget},
+                       {"rate_budget", allowance},
                        {"llm_autofix_enabled", false}});
   }
 

@@ -20,7 +20,7 @@ constexpr const char* mcp_instructions =
 // Editors show this name, and koru's users have it in their prompts.
 Json server_information() { return {{"name", "koru"}, {"title", "korun"}, {"version", korun_version()}}; }
 
-Json mcp_greeting() { return {{"capabilities", {{"tools", Json::object()}}}, {"instructions", mcp_instructions}}; }
+Json mcp_capabilities() { return {{"capabilities", {{"tools", Json::object()}}}, {"instructions", mcp_instructions}}; }
 
 // Collects the events of one call, from any thread: notices for its result, and progress if the client wants that.
 class CallListener {
@@ -75,7 +75,7 @@ class McpServer {
     const bool stateless = version == stateless_version || method == "server/discover";
     if (method == "tools/call") return start_call(params, stateless);
     if (method == "ping") return finished(Json::object(), stateless);
-    Json result = mcp_greeting();
+    Json result = mcp_capabilities();
     if (method == "initialize") {
       const std::string asked = text_at(params, "protocolVersion");
       result["protocolVersion"] = has(handshake_versions, asked) ? asked : handshake_versions[0];

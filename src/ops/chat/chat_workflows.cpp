@@ -38,8 +38,7 @@ Result<> review_in_chat(Chat& chat, const std::string& arguments, const Context&
                 .choices = {"Fix them", "Fix them, and ask before each file", "File them as tickets", "Nothing"},
                 .keys = "yetn"});
   if (!answer || answer->choice == 3) return {};
-  if (answer->choice != 2)
-    return carry_out_plan(chat, "Fix what the review found.", plan, answer->choice == 1, context);
+  if (answer->choice != 2) return execute_plan(chat, "Fix what the review found.", plan, answer->choice == 1, context);
   TRY(require_tickets(chat, context));
   const auto filed = TRY(file_findings(chat.project().store, result.findings));
   for (const auto& ticket : filed) context.about(ticket.id).emit(events::TicketFiled{ticket.name});

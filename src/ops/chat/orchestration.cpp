@@ -113,7 +113,7 @@ Result<> orchestrate(Chat& chat, const std::string& task, const Context& context
       prompt = "Revise the plan, and write all of it again: " + answer->text;
       continue;
     }
-    if (answer->choice != 2) return carry_out_plan(chat, task, plan, answer->choice == 1, context);
+    if (answer->choice != 2) return execute_plan(chat, task, plan, answer->choice == 1, context);
     TRY(require_tickets(chat, context));
     const Strings ids = TRY(file_plan(chat.project().store, chat.project().secrets().mask(task), plan));
     emit_remark(context, labelled(Tone::good, "✓", fmt::format("Filed {}. `korun auto` works them.", join(ids, ", "))));

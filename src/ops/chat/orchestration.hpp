@@ -10,7 +10,7 @@ Result<> orchestrate(Chat& chat, const std::string& task, const Context& context
 
 // Does the steps in slots, judges them together, and has more planned while something is wrong. Only then does the
 // checkout change, as one change that can be undone.
-Result<> carry_out_plan(Chat& chat, const std::string& task, Plan plan, bool asks_each_step, const Context& context);
+Result<> execute_plan(Chat& chat, const std::string& task, Plan plan, bool asks_each_step, const Context& context);
 
 // Asks the planner, and reads its reply.
 Result<Plan> plan_in_chat(Chat& chat, const std::string& prompt, const std::string& attachments,

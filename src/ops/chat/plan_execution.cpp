@@ -183,7 +183,7 @@ class PlanExecution {
 
 }  // namespace
 
-Result<> carry_out_plan(Chat& chat, const std::string& task, Plan plan, bool asks_each_step, const Context& context) {
+Result<> execute_plan(Chat& chat, const std::string& task, Plan plan, bool asks_each_step, const Context& context) {
   const auto session = TRY(Session::open(chat.project(), Session::Purpose::to_work_in_place));
   PlanExecution execution(chat, *session, task, asks_each_step, context);
   return execution.finish(execution.work(std::move(plan)));

@@ -26,7 +26,7 @@ Result<const IdeRow*> editor_meant(const std::string& flag) {
 }
 
 // Gives the settings that had to change. The extension finds the usual sockets by itself.
-Result<Json> lead_to_socket(const IdeRow& ide, const Path& socket, bool dry_run, const Scope& scope) {
+Result<Json> set_socket_setting(const IdeRow& ide, const Path& socket, bool dry_run, const Scope& scope) {
   const Path file = user_config_folder().parent_path() / ide.settings / "User/settings.json";
   std::string text = TRY(read_file_if_present(file)).value_or("");
   const Json settings = TRY(parse_jsonc(text, file.native()));
@@ -132,7 +132,7 @@ Result<Json> install_ide_extension(const Caller& caller, const ExtensionRequest&
   const bool is_there = !request.again && request.package.empty() &&
                         text_at(TRY(installed_extensions(program, {caller.stop})), extension_id) == package.version;
   const Json settings =
-      TRY(lead_to_socket(ide, socket_to_call(request.socket, ide.id), request.dry_run, project->context));
+      TRY(set_socket_setting(ide, socket_to_call(request.socket, ide.id), request.dry_run, project->context));
   if (!is_there && !request.dry_run) TRY(install_extension(program, package, project->context));
   return Json{{"ok", true},
               {"ide", ide.id},

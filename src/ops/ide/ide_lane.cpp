@@ -80,7 +80,7 @@ Result<bool> IdeLane::has_plugin(const Path& socket, const Project& project) {
   return false;
 }
 
-Result<> IdeLane::heed_reflection(Project& project, const ChatActivity& activity, IdeDecision& decision) {
+Result<> IdeLane::apply_reflection(Project& project, const ChatActivity& activity, IdeDecision& decision) {
   if (!switch_variable("KORU_LLM_REFLECT", false) || activity.answered_at <= reflected_on_) return {};
   reflected_on_ = activity.answered_at;
   const auto view = reflect_on_chat(project, TRY(project.store.get(assignment_.ticket)), activity);
@@ -110,7 +110,7 @@ Result<bool> IdeLane::is_chat_busy(Project& project, IdeDecision& decision) {
       read_chat_activity(has_ticket() ? assignment_.ide : route_.ide, project.folder, prompted);
   const Time quiet_at = std::max({prompted, activity.last_at, files_changed_at_}) + cooldown_;
   if (activity.last_event == "session.ended" || now() >= quiet_at) return false;
-  if (has_ticket()) TRY(heed_reflection(project, activity, decision));
+  if (has_ticket()) TRY(apply_reflection(project, activity, decision));
   if (!assignment_.remark.empty()) return false;
   wake_at_ = std::min(quiet_at, now() + ide_glance);
   decision.telemetry["autopilot_skipped_chat_activity"] = true;

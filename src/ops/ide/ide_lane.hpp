@@ -44,7 +44,7 @@ class IdeLane {
   Result<Path> reach_daemon(const Context& context);
   Result<bool> has_plugin(const Path& socket, const Project& project);
   Result<bool> is_chat_busy(Project& project, IdeDecision& decision);
-  Result<> heed_reflection(Project& project, const ChatActivity& activity, IdeDecision& decision);
+  Result<> apply_reflection(Project& project, const ChatActivity& activity, IdeDecision& decision);
   Result<> give_up(Project& project);
   Result<> prompt_for_ticket(Project& project, const Path& socket, IdeAssignment assignment, IdeDecision& decision);
   Result<Json> send(const Project& project, const Path& socket, const std::string& text, IdeDecision& decision);

@@ -21,13 +21,13 @@ Result<> check_capture_scale(double scale) {
   return fail(Fault::bad_input, "the scale (KORU_VISION_SCALE or --scale) must be a number from 0.05 to 1");
 }
 
-struct Camera {
+struct ScreenCapturer {
   MeshHome home;
   CaptureRequest capture;
   std::string key;  // empty unless frames are published
   Context context;
 
-  static Result<Camera> open(const Caller& caller, const VisionRequest& request) {
+  static Result<ScreenCapturer> open(const Caller& caller, const VisionRequest& request) {
     MeshHome home = TRY(MeshHome::of(caller));
     CaptureRequest capture = TRY(capture_settings());
     capture.monitor = request.monitor;
@@ -42,7 +42,7 @@ struct Camera {
     }
     if (!request.mesh_url.empty()) home.relay_url = request.mesh_url;
     if (!request.peer.empty()) home.peer = request.peer;
-    return Camera{home, capture, key, Context::of(caller.sink, caller.stop)};
+    return ScreenCapturer{home, capture, key, Context::of(caller.sink, caller.stop)};
   }
 
   Result<> deliver(const VisionRequest& request, int& count) const {
@@ -57,7 +57,7 @@ struct Camera {
     return {};
   }
 
-  Result<> shoot(const VisionRequest& request, int& count) const {
+  Result<> capture_frames(const VisionRequest& request, int& count) const {
     auto done = deliver(request, count);
     if (!context.stop.stop_requested())
       TRY(write_private_file(home.run_folder() / capture_outcome_file, done ? "" : done.error().message));
@@ -80,20 +80,20 @@ Result<CaptureRequest> capture_settings() {
 
 Result<> capture_once(const Caller& caller, const VisionRequest& request) {
   int count = 0;
-  return TRY(Camera::open(caller, request)).shoot(request, count);
+  return TRY(ScreenCapturer::open(caller, request)).capture_frames(request, count);
 }
 
 Result<int> capture_repeatedly(const Caller& caller, const VisionRequest& request) {
-  const Camera camera = TRY(Camera::open(caller, request));
-  const double wanted = request.interval_seconds > 0 ? request.interval_seconds : camera.home.interval_seconds;
+  const ScreenCapturer capturer = TRY(ScreenCapturer::open(caller, request));
+  const double wanted = request.interval_seconds > 0 ? request.interval_seconds : capturer.home.interval_seconds;
   if (wanted > 0 && wanted < shortest_capture_interval)
-    camera.context.notice(fmt::format("the interval is raised to {} s", shortest_capture_interval));
+    capturer.context.notice(fmt::format("the interval is raised to {} s", shortest_capture_interval));
   int count = 0;
   do {
-    const auto done = camera.shoot(request, count);
+    const auto done = capturer.capture_frames(request, count);
     if (done || caller.stop.stop_requested()) continue;
     if (done.error().fault == Fault::bad_input) return std::unexpected(done.error());
-    camera.context.notice(done.error().message);
+    capturer.context.notice(done.error().message);
   } while ((request.max_frames == 0 || count < request.max_frames) &&
            sleep_for(from_seconds(std::max(wanted, shortest_capture_interval)), caller.stop));
   return count;

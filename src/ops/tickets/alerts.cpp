@@ -133,7 +133,7 @@ Result<std::vector<AlertOutcome>> take_alerts(const Caller& caller, const std::v
   std::vector<Ticket> filed;
   TRY(edit_backlog(*project, [&](Transaction& all) -> Result<> {
     const auto existing = TRY(alert_tickets(all));
-    const std::size_t attempt_budget = allowance_after(existing, rules);
+    const std::size_t allowance = allowance_after(existing, rules);
     std::map<std::string, Ticket> latest;
     for (const auto& each : existing) {
       Ticket& known = latest.try_emplace(text_at(each.source.context, "dedupe_key"), each).first->second;
@@ -154,7 +154,7 @@ Result<std::vector<AlertOutcome>> take_alerts(const Caller& caller, const std::v
         outcomes[at] = {"duplicate", known->id};
       } else if (alert.severity != "critical" && alert.severity != "error") {
         outcomes[at] = {"severity_below_threshold"};
-      } else if (filed.size() >= attempt_budget) {
+      } else if (filed.size() >= allowance) {
         outcomes[at] = {"rate_limited"};
       } else {
         filed.push_back(TRY(all.create({ticket_for_alert(alert, rules, secrets)})).front());

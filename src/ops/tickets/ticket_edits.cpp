@@ -35,7 +35,7 @@ Result<> check_new_terms(const Caller& caller, const Strings& ids, const Store::
 }
 
 // The unfinished ticket that has the new one's dedupe label.
-Result<std::optional<Ticket>> live_twin(Transaction& all, const Ticket& ticket) {
+Result<std::optional<Ticket>> unfinished_duplicate(Transaction& all, const Ticket& ticket) {
   const auto label = std::ranges::find_if(
       ticket.labels, [](const std::string& each) { return each.starts_with("dedupe:") && each != "dedupe:"; });
   if (label == ticket.labels.end()) return std::nullopt;
@@ -73,15 +73,15 @@ Result<Ticket> create_ticket(const Caller& caller, Ticket ticket) {
   TRY(check_verify_command(*project, verify_command_of(ticket)));
   project->start_journal();
   if (!project->store.initialised()) TRY(project->store.initialise(ticket.sprint));
-  std::optional<Ticket> twin;
+  std::optional<Ticket> duplicate;
   TRY(edit_backlog(*project, [&](Transaction& all) -> Result<> {
-    twin = TRY(live_twin(all, ticket));
-    if (!twin) ticket = std::move(TRY(all.create({std::move(ticket)}))[0]);
+    duplicate = TRY(unfinished_duplicate(all, ticket));
+    if (!duplicate) ticket = std::move(TRY(all.create({std::move(ticket)}))[0]);
     return {};
   }));
-  if (!twin) return ticket;
-  project->context.notice(twin->id + " has the same dedupe label, so no new ticket was made");
-  return *std::move(twin);
+  if (!duplicate) return ticket;
+  project->context.notice(duplicate->id + " has the same dedupe label, so no new ticket was made");
+  return *std::move(duplicate);
 }
 
 Result<Ticket> edit_ticket(const Caller& caller, const std::string& id, const Store::Edit& edit) {

@@ -22,7 +22,7 @@ Result<Ticket> create_ticket(const Caller& caller, Ticket ticket);
 Result<Ticket> edit_ticket(const Caller& caller, const std::string& id, const Store::Edit& edit);
 // Remembers the checkout too, if the ticket will be judged when it is closed.
 Result<> start_ticket(const Caller& caller, const std::string& id, const std::string& holder);
-// The one way in which a caller makes tickets done: each is vouched for, and `edit` then closes it.
+// The one way in which a caller makes tickets done: each is checked, and `edit` then closes it.
 Result<> finish_tickets(const Caller& caller, const Strings& ids, const Store::Edit& edit,
                         const BacklogWork& then = {});
 Result<> complete_ticket(const Caller& caller, const std::string& id, const TicketResult& outcome);

@@ -10,14 +10,14 @@ namespace {
 
 constexpr std::size_t deepest_ticket_tree = 90;
 
-Result<Ticket> amend(Transaction& all, const std::string& id, const std::function<void(Ticket&)>& edit) {
+Result<Ticket> edit_in_transaction(Transaction& all, const std::string& id, const std::function<void(Ticket&)>& edit) {
   return all.update(id, [&](Ticket& ticket) -> Result<> {
     edit(ticket);
     return {};
   });
 }
 
-Result<> refuse_ring(Transaction& all, const std::string& id) {
+Result<> refuse_cycle(Transaction& all, const std::string& id) {
   const std::vector<Ticket> tickets = TRY(all.list({.sprint = "all"}));
   const Strings ring = find_cycle(tickets, {id});
   if (ring.empty()) return {};
@@ -31,7 +31,7 @@ Result<> redirect_waiting(Transaction& all, const Ticket& from, const std::strin
     if (is_finished(other.status) || other.id == from.parent || !has(other.blocked_by, from.id)) continue;
     add_missing(other.blocked_by, {to});
     if (!find_cycle(tickets, {other.id}).empty()) std::erase(other.blocked_by, to);
-    TRY(amend(all, other.id, [&](Ticket& ticket) { ticket.blocked_by = other.blocked_by; }));
+    TRY(edit_in_transaction(all, other.id, [&](Ticket& ticket) { ticket.blocked_by = other.blocked_by; }));
   }
   return {};
 }
@@ -88,7 +88,7 @@ Result<std::vector<Ticket>> split_ticket(const Caller& caller, const SplitReques
       children.push_back(std::move(TRY(all.create({std::move(child)}))[0]));
       ids.push_back(children.back().id);
     }
-    TRY(amend(all, parent.id, [&](Ticket& ticket) {
+    TRY(edit_in_transaction(all, parent.id, [&](Ticket& ticket) {
       add_missing(ticket.children, ids);
       if (!request.leave_parent_free) add_missing(ticket.blocked_by, ids);
     }));
@@ -116,7 +116,7 @@ Result<Strings> group_tickets(const Caller& caller, const std::string& name, con
   TRY(edit_backlog(caller, [&](Transaction& all) -> Result<> {
     for (const auto& id : ids) {
       if (!TRY(all.contains(id))) continue;
-      TRY(amend(all, id, [&](Ticket& ticket) {
+      TRY(edit_in_transaction(all, id, [&](Ticket& ticket) {
         ticket.group = group;
         add_missing(ticket.labels, {"group:" + group});
       }));
@@ -132,7 +132,7 @@ Result<Ticket> merge_tickets(const Caller& caller, const std::string& child, con
   Ticket target;
   TRY(edit_backlog(caller, [&](Transaction& all) -> Result<> {
     const Ticket merged = TRY(all.update(child, [](Ticket& ticket) { return mark_status(ticket, Status::canceled); }));
-    target = TRY(amend(all, into, [&](Ticket& ticket) {
+    target = TRY(edit_in_transaction(all, into, [&](Ticket& ticket) {
       append(ticket.outputs.notes, merged.outputs.notes);
       const std::string request = request_of(merged);
       const std::string more = request.empty() || request == merged.name ? "" : "\n\n" + request;
@@ -141,7 +141,7 @@ Result<Ticket> merge_tickets(const Caller& caller, const std::string& child, con
     }));
     TRY(redirect_waiting(all, merged, into));
     if (!TRY(all.contains(merged.parent))) return {};
-    TRY(amend(all, merged.parent, [&](Ticket& ticket) {
+    TRY(edit_in_transaction(all, merged.parent, [&](Ticket& ticket) {
       std::erase(ticket.children, child);
       std::erase(ticket.blocked_by, child);
     }));
@@ -155,10 +155,11 @@ Result<> order_tickets(const Caller& caller, const std::string& id, const String
   return edit_backlog(caller, [&](Transaction& all) -> Result<> {
     TRY(all.get(id));
     for (const auto& other : after) TRY(all.get(other));
-    if (!after.empty()) TRY(amend(all, id, [&](Ticket& ticket) { add_missing(ticket.blocked_by, after); }));
+    if (!after.empty())
+      TRY(edit_in_transaction(all, id, [&](Ticket& ticket) { add_missing(ticket.blocked_by, after); }));
     for (const auto& other : before)
-      TRY(amend(all, other, [&](Ticket& ticket) { add_missing(ticket.blocked_by, {id}); }));
-    return refuse_ring(all, id);
+      TRY(edit_in_transaction(all, other, [&](Ticket& ticket) { add_missing(ticket.blocked_by, {id}); }));
+    return refuse_cycle(all, id);
   });
 }
 
@@ -172,7 +173,7 @@ Result<Json> prune_blockers(const Caller& caller, const std::string& sprint) {
       Strings ghosts;
       for (const auto& id : each.blocked_by) (TRY(all.contains(id)) ? kept : ghosts).push_back(id);
       if (ghosts.empty()) continue;
-      TRY(amend(all, each.id, [&](Ticket& ticket) { ticket.blocked_by = kept; }));
+      TRY(edit_in_transaction(all, each.id, [&](Ticket& ticket) { ticket.blocked_by = kept; }));
       report["cleaned"].push_back(
           {{"ticket", each.id}, {"removed", ghosts}, {"remaining", kept}, {"unblocked", kept.empty()}});
       if (kept.empty()) report["unblocked"].push_back(each.id);

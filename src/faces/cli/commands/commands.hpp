@@ -3,7 +3,8 @@
 #include "faces/cli/command.hpp"
 #include "ops/setup/wizard.hpp"
 
-// The commands that are no Operation, because they ask questions, run until they are stopped, or print as they go.
+// The commands that only the command line has. Most ask questions, run until they are stopped, or print as they go. One
+// that takes arguments and gives a result is better declared as an Operation.
 
 namespace korun {
 

@@ -1,7 +1,7 @@
 #include "faces/cli/compat/compat_commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/terminal.hpp"
-#include "ops/changes/shipping.hpp"
+#include "ops/changes/commit_and_push.hpp"
 
 namespace korun {
 namespace {

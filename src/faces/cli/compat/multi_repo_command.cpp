@@ -9,21 +9,21 @@
 namespace korun {
 namespace {
 
-struct SweepArguments {
-  SweepRequest request;
+struct MultiRepoArguments {
+  MultiRepoRequest request;
   std::string workspace;
   double timeout = 3600;
   Strings assignments;
 };
 
-Result<int> run_sweep(const Invocation& invocation, const SweepArguments& given) {
-  SweepRequest request = given.request;
+Result<int> run_multi_repo(const Invocation& invocation, const MultiRepoArguments& given) {
+  MultiRepoRequest request = given.request;
   request.workspace = given.workspace.empty() ? invocation.folder : Path(given.workspace);
   request.timeout = from_seconds(given.timeout);
-  const Sweep sweep = TRY(sweep_repositories(Console(invocation, stderr).caller(), request));
+  const MultiRepoRun all_runs = TRY(run_in_repositories(Console(invocation, stderr).caller(), request));
   std::string failures;
   std::size_t failed = 0;
-  for (const auto& each : sweep.repositories) {
+  for (const auto& each : all_runs.repositories) {
     if (each.succeeded) continue;
     ++failed;
     failures += fmt::format("FAILED: {}\n", one_line(each.folder.native()));
@@ -31,11 +31,11 @@ Result<int> run_sweep(const Invocation& invocation, const SweepArguments& given)
     if (!output.empty())
       write_out(fmt::format("{}:\n  {}\n", one_line(each.folder.native()), replace_all(output, "\n", "\n  ")), stderr);
   }
-  const std::size_t total = sweep.repositories.size();
+  const std::size_t total = all_runs.repositories.size();
   if (total == 0)
     write_out(fmt::format("note: no repository matches --include '{}'\n", one_line(request.include)), stderr);
   write_out(fmt::format("koru: repos={} succeeded={} failed={} rounds={}\n{}", total, total - failed, failed,
-                        sweep.rounds, failures));
+                        all_runs.rounds, failures));
   return failed == 0 ? 0 : 1;
 }
 
@@ -115,14 +115,14 @@ Result<int> become_autonomous_loop(const Invocation& invocation, const Strings& 
 }  // namespace
 
 CommandSpec multi_repo_command(std::string name) {
-  const auto given = std::make_shared<SweepArguments>();
+  const auto given = std::make_shared<MultiRepoArguments>();
   const bool is_mode = name.starts_with('-');
   const auto run = [given, is_mode](const Invocation& invocation) -> Result<int> {
     if (is_mode || (!given->request.command.empty() && given->assignments.empty()))
-      return run_sweep(invocation, *given);
-    const SweepArguments usual;
-    const auto flags = [](const SweepArguments& each) {
-      const SweepRequest& request = each.request;
+      return run_multi_repo(invocation, *given);
+    const MultiRepoArguments usual;
+    const auto flags = [](const MultiRepoArguments& each) {
+      const MultiRepoRequest& request = each.request;
       return std::tie(request.command, request.include, request.max_rounds, request.jobs, each.workspace, each.timeout);
     };
     if (flags(*given) != flags(usual))

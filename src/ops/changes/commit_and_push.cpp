@@ -1,4 +1,4 @@
-#include "ops/changes/shipping.hpp"
+#include "ops/changes/commit_and_push.hpp"
 
 #include "util/core/words.hpp"
 #include "util/os/switch_variable.hpp"
@@ -14,12 +14,12 @@ struct ChangedPaths {
   Strings forbidden;
 };
 
-class Shipper {
+class GitCheckout {
  public:
-  static Result<Shipper> open(const Caller& caller) {
+  static Result<GitCheckout> open(const Caller& caller) {
     auto project = TRY(Project::open(caller));
     Repository repository = TRY(find_repository(project->folder));
-    return Shipper{std::move(project), std::move(repository), caller.folder};
+    return GitCheckout{std::move(project), std::move(repository), caller.folder};
   }
 
   Result<> allow(const Strings& arguments) const {
@@ -84,19 +84,19 @@ Result<> refuse_forbidden(const ChangedPaths& paths, std::string_view remedy) {
               remedy);
 }
 
-Result<Strings> paths_to_stage(const Shipper& shipper, const CommitRequest& request) {
+Result<Strings> paths_to_stage(const GitCheckout& checkout, const CommitRequest& request) {
   Strings paths;
   for (const auto& path : request.paths) {
-    const ChangedPaths named = TRY(shipper.unstaged({path}));
+    const ChangedPaths named = TRY(checkout.unstaged({path}));
     if (named.allowed.empty()) TRY(refuse_forbidden(named, "Commit it with git itself."));
-    if (named.allowed.empty() && !path_exists(shipper.folder / path))
+    if (named.allowed.empty() && !path_exists(checkout.folder / path))
       return fail(Fault::bad_input, "--add {} matches no file", path);
   }
   if (!request.all && request.paths.empty()) return paths;
-  ChangedPaths changed = TRY(shipper.unstaged(request.all ? Strings{":/"} : request.paths));
+  ChangedPaths changed = TRY(checkout.unstaged(request.all ? Strings{":/"} : request.paths));
   if (!changed.forbidden.empty()) {
     const std::string names = shorten(join(changed.forbidden, ", "), 300);
-    shipper.project->context.notice("left out, as the policy forbids them: " + names);
+    checkout.project->context.notice("left out, as the policy forbids them: " + names);
   }
   return std::move(changed.allowed);
 }
@@ -104,42 +104,42 @@ Result<Strings> paths_to_stage(const Shipper& shipper, const CommitRequest& requ
 }  // namespace
 
 Result<Exit> commit_changes(const Caller& caller, const CommitRequest& request) {
-  const Shipper shipper = TRY(Shipper::open(caller));
+  const GitCheckout checkout = TRY(GitCheckout::open(caller));
   Strings arguments = {"commit", "--file=-"};
   if (request.allow_empty) arguments.emplace_back("--allow-empty");
   if (request.no_verify) arguments.emplace_back("--no-verify");
   if (switch_variable("KORU_AGENT_COAUTHOR", true)) arguments.emplace_back("--trailer=Assisted-by: korun");
   if (trim(request.message).empty()) return fail(Fault::bad_input, "the message is empty");
-  if (!request.dry_run) TRY(shipper.allow(arguments));
-  const Strings push = request.push && !request.dry_run ? TRY(shipper.push_arguments(*request.push)) : Strings();
-  const ChangedPaths staged = TRY(shipper.staged());
+  if (!request.dry_run) TRY(checkout.allow(arguments));
+  const Strings push = request.push && !request.dry_run ? TRY(checkout.push_arguments(*request.push)) : Strings();
+  const ChangedPaths staged = TRY(checkout.staged());
   TRY(refuse_forbidden(staged, "Unstage it, or commit with git itself."));
-  const Strings paths = TRY(paths_to_stage(shipper, request));
+  const Strings paths = TRY(paths_to_stage(checkout, request));
   if (request.dry_run) {
     std::set<std::string> all(paths.begin(), paths.end());
     all.insert(staged.allowed.begin(), staged.allowed.end());
     if (all.empty()) return Exit{.code = request.allow_empty ? 0 : 1, .out = "There is no change to commit.\n"};
     return Exit{.out = "Would commit:\n  " + join({all.begin(), all.end()}, "\n  ") + "\n"};
   }
-  shipper.begin();
+  checkout.begin();
   if (!paths.empty()) {
     Exit added =
-        TRY(shipper.git({"--literal-pathspecs", "add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"},
-                        join(paths, std::string_view("\0", 1))));
+        TRY(checkout.git({"--literal-pathspecs", "add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"},
+                         join(paths, std::string_view("\0", 1))));
     if (!added.succeeded()) return added;
   }
-  Exit committed = TRY(shipper.git(arguments, request.message + "\n"));
+  Exit committed = TRY(checkout.git(arguments, request.message + "\n"));
   if (!committed.succeeded() || push.empty()) return committed;
-  Exit pushed = TRY(shipper.git(push));
+  Exit pushed = TRY(checkout.git(push));
   pushed.out.insert(0, committed.out);
   return pushed;
 }
 
 Result<Exit> push_changes(const Caller& caller, const PushRequest& request) {
-  const Shipper shipper = TRY(Shipper::open(caller));
-  const Strings arguments = TRY(shipper.push_arguments(request));
-  if (!request.dry_run) shipper.begin();
-  return shipper.git(arguments);
+  const GitCheckout checkout = TRY(GitCheckout::open(caller));
+  const Strings arguments = TRY(checkout.push_arguments(request));
+  if (!request.dry_run) checkout.begin();
+  return checkout.git(arguments);
 }
 
 Result<Exit> run_tagi(const Caller& caller, const TagiRequest& request) {
@@ -151,18 +151,18 @@ Result<Exit> run_tagi(const Caller& caller, const TagiRequest& request) {
       {"deploy", {{"tagi", "send", "--auto-order"}}}};
   if (!find_program("tagi", variable("PATH")))
     return fail("tagi is not installed. Install it with `pip install tagi`.");
-  const Shipper shipper = TRY(Shipper::open(caller));
+  const GitCheckout checkout = TRY(GitCheckout::open(caller));
   const bool commits = request.verb != "status" && request.verb != "analyze";
   // tagi's own push passes over a remote whose host it does not know, and still succeeds.
-  const Strings push = request.verb == "deploy" && !request.dry_run ? TRY(shipper.push_arguments({})) : Strings();
+  const Strings push = request.verb == "deploy" && !request.dry_run ? TRY(checkout.push_arguments({})) : Strings();
   if (commits && !request.dry_run) {
-    TRY(shipper.allow({"commit"}));
-    for (const auto& changed : {shipper.staged(), shipper.unstaged({":/"})})
+    TRY(checkout.allow({"commit"}));
+    for (const auto& changed : {checkout.staged(), checkout.unstaged({":/"})})
       TRY(refuse_forbidden(TRY(changed), "tagi cannot leave files out, so commit those with git first."));
     const char* question = request.verb == "deploy" ? "Commit and push all changes?" : "Commit all changes?";
     if (request.verb != "safe" && !request.confirmed && !(caller.confirm && caller.confirm(question)))
       return fail("nothing was committed. --yes agrees without a question.");
-    shipper.begin();
+    checkout.begin();
   }
   Exit all;
   for (Strings argv : commands.at(request.verb)) {
@@ -170,13 +170,13 @@ Result<Exit> run_tagi(const Caller& caller, const TagiRequest& request) {
     // To tagi, a template is the message, with placeholders in braces.
     if (!request.message.empty())
       argv.push_back("--template=" + replace_all(replace_all(request.message, "{", "{{"), "}", "}}"));
-    const Exit exit = TRY(run_process({.argv = argv, .cwd = shipper.repository.root}, shipper.project->context));
+    const Exit exit = TRY(run_process({.argv = argv, .cwd = checkout.repository.root}, checkout.project->context));
     all.out += exit.out;
     all.code = exit.code;
     if (!exit.succeeded()) return all;
   }
   if (push.empty()) return all;
-  Exit pushed = TRY(shipper.git(push));
+  Exit pushed = TRY(checkout.git(push));
   pushed.out.insert(0, all.out);
   return pushed;
 }
