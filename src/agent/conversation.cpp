@@ -133,13 +133,13 @@ Result<std::optional<AgentEnd>> Conversation::step(Steering& steering, const Con
     if (TRY(compact(context))) steering.forget_results();
   }
   const int window = provider_.window();
-  const auto carriage = provider_.tool_carriage;
+  const auto encoding = provider_.tool_encoding;
   const ChatReply reply = TRY(ask(steering, context));
   if (reply.ending == ChatReply::Ending::overflow) return after_overflow(window, steering, context);
   if (!reply.calls.empty()) return run_calls(reply, steering, context);
   // The chat template had dropped the tools, so the model never saw them.
-  const bool never_saw_tools = carriage != provider_.tool_carriage && provider_.is_llama_server &&
-                               provider_.tool_carriage == ProviderSettings::Carriage::all_as_text;
+  const bool never_saw_tools = encoding != provider_.tool_encoding && provider_.is_llama_server &&
+                               provider_.tool_encoding == ToolEncoding::all_as_text;
   if (never_saw_tools) return std::nullopt;
 
   const bool complete = reply.ending == ChatReply::Ending::complete;

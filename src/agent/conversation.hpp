@@ -5,7 +5,7 @@
 #include "agent/knowledge/entries.hpp"
 #include "agent/steering.hpp"
 #include "config/agent_settings.hpp"
-#include "config/provider.hpp"
+#include "config/providers/provider.hpp"
 #include "util/secrets/secrets.hpp"
 
 namespace korun {

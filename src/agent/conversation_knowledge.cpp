@@ -81,7 +81,7 @@ std::string Conversation::briefing_for_result(const ToolOutcome& outcome) const 
 
 Result<bool> Conversation::may_stop(const ChatReply& reply, const Context& context) {
   if (!role_.empty() || !caller_.knowledge ||
-      std::ranges::count(caller_.knowledge->settings.hooks, Hook::Point::stop, &Hook::point) == 0)
+      std::ranges::count(caller_.knowledge->settings.hooks, HookPoint::stop, &Hook::point) == 0)
     return true;
   TRY(open_toolbox(context));
   const std::string objection =

@@ -3,6 +3,7 @@
 #include "agent/compaction.hpp"
 #include "agent/conversation.hpp"
 #include "agent/llm/chat.hpp"
+#include "agent/llm/wire.hpp"
 #include "util/secrets/masked_stream.hpp"
 
 namespace korun {
@@ -57,9 +58,7 @@ Result<ChatReply> Conversation::ask(const Steering& steering, const Context& con
   if (reply.ending == ChatReply::Ending::overflow) return reply;
 
   const std::size_t bytes = request_bytes();
-  // An Ollama too old to know `truncate` drops a part of a long prompt, and only its count shows it.
-  if (provider_.type == ProviderSettings::Type::ollama &&
-      gauge_.shows_truncation(bytes, reply.input_tokens, provider_.window())) {
+  if (wire_of(provider_).chat.may_truncate && gauge_.shows_truncation(bytes, reply.input_tokens, provider_.window())) {
     reply.ending = ChatReply::Ending::overflow;
   } else if (reply.input_tokens > 0) {
     gauge_.calibrate(bytes, reply.input_tokens);

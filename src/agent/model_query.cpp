@@ -35,7 +35,9 @@ Result<std::string> ModelQuery::ask(const std::string& question, const Context& 
 
 int parallel_tasks(const ProviderSettings& provider, const AgentSettings& settings) {
   const auto address = wire_of(provider).base(provider.base_url);
-  return settings.max_parallel_tasks.value_or(address && address->is_loopback() ? 1 : 4);
+  const CountSetting& setting = AgentSection::max_parallel_tasks;
+  const bool is_local = address && address->is_loopback();
+  return settings.max_parallel_tasks.value_or(is_local ? setting.special_default() : setting.default_value());
 }
 
 }  // namespace korun

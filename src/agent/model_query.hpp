@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/agent_settings.hpp"
-#include "config/provider.hpp"
+#include "config/providers/provider.hpp"
 #include "domain/event.hpp"
 #include "util/secrets/secrets.hpp"
 
@@ -19,7 +19,7 @@ struct ModelQuery {
   std::size_t room_in_bytes() const;
 };
 
-// How many requests to send at once: agent.max_parallel_tasks, else one to a server on this machine and four to others.
+// How many requests to send at once: agent.max_parallel_tasks, whose default depends on where the server is.
 int parallel_tasks(const ProviderSettings& provider, const AgentSettings& settings);
 
 }  // namespace korun

@@ -88,8 +88,7 @@ std::optional<ProviderSettings> AgentSession::provider_for(Mode mode) const {
   if (mode == Mode::edit || !request_.overrides.model.empty() || !request_.overrides.ollama_url.empty())
     return settings.provider;
   if (mode == Mode::plan && settings.thinking_provider) return settings.thinking_provider;
-  const std::string name = text_at(field(settings.merged, "agent"), "provider");
-  const auto general = settings.profiles.find(name.empty() ? "default" : name);
+  const auto general = settings.profiles.find(AgentSection::provider.in(settings.merged));
   return general == settings.profiles.end() ? settings.provider : general->second;
 }
 

@@ -1,5 +1,6 @@
 #include "chat/chat_history.hpp"
 
+#include "config/sections/agent.hpp"
 #include "config/state_folder.hpp"
 #include "util/os/confined.hpp"
 #include "util/os/record.hpp"
@@ -11,8 +12,7 @@ constexpr int sent_lines_version = 1;
 constexpr std::size_t longest_remembered_line = std::size_t{64} << 10U;
 
 Strings latest_lines(const Project& project, Strings lines) {
-  const Json& setting = field(field(project.settings.merged, "tui"), "max_history");
-  const std::ptrdiff_t most = setting.is_number() ? setting.get<std::ptrdiff_t>() : 100;
+  const std::ptrdiff_t most = TuiSection::max_history.in(project.settings.merged);
   lines.erase(lines.begin(), lines.end() - std::min(most, std::ssize(lines)));
   return lines;
 }

@@ -10,11 +10,12 @@
 namespace korun {
 namespace {
 
-Result<Path> fleet_file(const Json& section, const char* key) {
-  const std::string name = text_at(section, key);
+Result<Path> fleet_file(const TextSetting& setting, const Json& merged) {
+  const std::string name = setting.in(merged);
   Path path = name.starts_with("~/") ? home_folder() / name.substr(2) : Path(name);
   if (name.empty() || (path.is_absolute() && read_file(path, std::size_t{1} << 20U))) return path;
-  return fail(Fault::bad_input, "fleet.{} must name a readable file by its whole path, and {} is none", key, name);
+  return fail(Fault::bad_input, "{} must name a readable file by its whole path, and {} is none", setting.spec().key,
+              name);
 }
 
 Result<std::string> checked_fleet_url(std::string_view given, const FleetSettings& settings) {
@@ -49,41 +50,19 @@ Result<> check_login_may_go_to(const std::string& address, const Json& merged) {
 
 }  // namespace
 
-std::span<const KeyRule> fleet_setting_rules() {
-  using Kind = KeyRule::Type;
-  static constexpr auto rules = std::to_array<KeyRule>({
-      {"fleet.url", Kind::list},
-      {"fleet.lease", Kind::duration},
-      {"fleet.replicas", Kind::count},
-      {"fleet.tags", Kind::list},
-      {"fleet.credentials", Kind::text},
-      {"fleet.ca", Kind::text},
-      {"fleet.certificate", Kind::text},
-      {"fleet.key", Kind::text},
-      {"worker.network", Kind::flag},
-      {"worker.ports", Kind::ports},
-      {"worker.read", Kind::list},
-      {"worker.env", Kind::globs},
-      {"worker.installs", Kind::flag},
-  });
-  return rules;
-}
-
 Result<FleetSettings> read_fleet_settings(const Json& merged, const std::string& url) {
-  const Json& section = field(merged, "fleet");
-  const std::string urls = url.empty() ? join(strings_at(section, "url"), ",") : url;
+  const std::string urls = url.empty() ? join(FleetSection::url.in(merged), ",") : url;
   FleetSettings settings;
   if (urls.empty()) return settings;
-  if (section.contains("lease")) settings.lease = from_seconds(number_at(section, "lease"));
+  settings.lease = FleetSection::lease.in(merged);
   if (settings.lease < std::chrono::seconds(1) || settings.lease > std::chrono::hours(1))
     return fail(Fault::bad_input, "fleet.lease must be from 1s to 1h; a job that runs longer renews it");
-  settings.replicas = std::max(1, static_cast<int>(number_at(section, "replicas")));
-  if (settings.replicas > 5) return fail(Fault::bad_input, "fleet.replicas can be at most 5");
-  settings.tags = TRY(read_tags(strings_at(section, "tags")));
-  settings.credentials = TRY(fleet_file(section, "credentials"));
-  settings.authority = TRY(fleet_file(section, "ca"));
-  settings.certificate = TRY(fleet_file(section, "certificate"));
-  settings.key = TRY(fleet_file(section, "key"));
+  settings.replicas = FleetSection::replicas.in(merged);
+  settings.tags = TRY(read_tags(FleetSection::tags.in(merged)));
+  settings.credentials = TRY(fleet_file(FleetSection::credentials, merged));
+  settings.authority = TRY(fleet_file(FleetSection::ca, merged));
+  settings.certificate = TRY(fleet_file(FleetSection::certificate, merged));
+  settings.key = TRY(fleet_file(FleetSection::key, merged));
   if (settings.certificate.empty() != settings.key.empty())
     return fail(Fault::bad_input, "fleet.certificate and fleet.key go together");
   for (const auto each : split(urls, ',')) settings.urls.push_back(TRY(checked_fleet_url(trim(each), settings)));
@@ -93,16 +72,15 @@ Result<FleetSettings> read_fleet_settings(const Json& merged, const std::string&
 
 std::vector<Path> fleet_login_files(const Json& merged) {
   std::vector<Path> files;
-  for (const char* key : {"credentials", "key"}) {
-    const Path file = fleet_file(field(merged, "fleet"), key).value_or(Path());
+  for (const auto* setting : {&FleetSection::credentials, &FleetSection::key}) {
+    const Path file = fleet_file(*setting, merged).value_or(Path());
     if (!file.empty()) files.push_back(real_path(file));
   }
   return files;
 }
 
 WorkerLimits read_worker_limits(const Json& merged) {
-  const Json section = merged.value("worker", Json::object());
-  return {read_access(section), section.value("installs", false)};
+  return {read_access<WorkerSection>(merged), WorkerSection::installs.in(merged)};
 }
 
 Result<Strings> read_tags(const Strings& given) {

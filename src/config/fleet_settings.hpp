@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/schema.hpp"
+#include "config/sections/fleet.hpp"
 #include "config/settings.hpp"
 
 namespace korun {
@@ -8,8 +8,8 @@ namespace korun {
 // How to reach NATS, for a runner and a worker alike.
 struct FleetSettings {
   Strings urls;  // of one cluster; none without a fleet
-  Duration lease = std::chrono::minutes(1);
-  int replicas = 1;
+  Duration lease = FleetSection::lease.default_value();
+  int replicas = FleetSection::replicas.default_value();
   Strings tags;  // that a worker must have to take this project's jobs
   Path credentials;
   Path authority;  // the certificate that signed the server's
@@ -25,7 +25,6 @@ struct WorkerLimits {
 
 constexpr int most_fleet_jobs = 1024;
 
-std::span<const KeyRule> fleet_setting_rules();
 // `url` stands in for fleet.url. Refuses an address that is not loopback, unless there are TLS and credentials.
 Result<FleetSettings> read_fleet_settings(const Json& merged, const std::string& url = "");
 // The files that let their reader in, which no sandbox may show.

@@ -19,21 +19,18 @@ Result<Pattern> tools_pattern(const std::string& written) {
 }
 
 Result<Hook> read_hook(const std::string& name, const Json& section) {
-  using enum Hook::Point;
-  const std::string when = text_at(section, "when");
+  const auto when = HookSection::when.given_in(section);
   Hook hook{.name = printable(name),
-            .point = when == "stop"         ? stop
-                     : when == "after_tool" ? after_tool
-                                            : before_tool,
-            .run = text_at(section, "run")};
-  if (when.empty() || trim(hook.run).empty())
+            .run = HookSection::run.in(section),
+            .timeout = std::min<Duration>(HookSection::timeout.in(section), std::chrono::hours(24))};
+  if (!when || trim(hook.run).empty())
     return fail(Fault::bad_input, "hooks.{} needs `run`, and `when`: before_tool, after_tool or stop", hook.name);
-  if (hook.point == stop && section.contains("tools"))
+  hook.point = *when;
+  if (hook.point == HookPoint::stop && HookSection::tools.given_in(section))
     return fail(Fault::bad_input, "hooks.{}: `tools` does not go with `when: stop`", hook.name);
-  const auto tools = tools_pattern(text_at(section, "tools"));
+  const auto tools = tools_pattern(HookSection::tools.in(section));
   if (!tools) return fail(Fault::bad_input, "hooks.{}.tools: {}", hook.name, printable(tools.error().message));
   hook.tools = *tools;
-  if (section.contains("timeout")) hook.timeout = from_seconds(std::min(number_at(section, "timeout"), 86400.0));
   return hook;
 }
 
@@ -51,22 +48,10 @@ Json translated_hook(const std::string& when, const Json& group, const Json& hoo
 
 }  // namespace
 
-std::span<const KeyRule> hook_setting_rules() {
-  using Type = KeyRule::Type;
-  static constexpr auto rules = std::to_array<KeyRule>({
-      {"hooks.*.when", Type::choice, "before_tool after_tool stop"},
-      {"hooks.*.tools", Type::text},
-      {"hooks.*.run", Type::text},
-      {"hooks.*.timeout", Type::duration},
-      {"hooks.*.disabled", Type::flag},
-  });
-  return rules;
-}
-
 Result<std::vector<Hook>> read_hooks(const Json& merged) {
   std::vector<Hook> hooks;
   for (const auto& [name, section] : field(merged, "hooks").items()) {
-    if (field(section, "disabled") != true) hooks.push_back(TRY(read_hook(name, section)));
+    if (!HookSection::disabled.in(section)) hooks.push_back(TRY(read_hook(name, section)));
     if (hooks.size() > most_hooks) return fail(Fault::bad_input, "there can be at most {} hooks", most_hooks);
   }
   return hooks;

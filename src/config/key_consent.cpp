@@ -2,13 +2,16 @@
 
 #include "config/editing.hpp"
 #include "config/places.hpp"
+#include "config/sections/fleet.hpp"
+#include "config/sections/knowledge.hpp"
+#include "config/sections/tools.hpp"
 #include "util/core/pattern.hpp"
 #include "util/formats/url.hpp"
 
 namespace korun {
 namespace {
 
-Path users_settings_file() { return user_config_folder() / "config.yaml"; }
+std::string consent_key() { return std::string(KeyConsentSection::send_keys_to.spec().key); }
 
 // Empty if it is no address.
 std::string origin_of_address(std::string_view address) {
@@ -19,9 +22,9 @@ std::string origin_of_address(std::string_view address) {
   return fmt::format("tls://{}:{}", url->host, url->port.empty() ? "4222" : url->port);
 }
 
-class KeyKeeper {
+class KeyFilter {
  public:
-  KeyKeeper(const Json& users, Settings& settings) : users_(users), settings_(settings) {}
+  KeyFilter(const Json& users, Settings& settings) : users_(users), settings_(settings) {}
 
   void check_profiles() {
     for (const auto& [name, own] : field(users_, "providers").items()) {
@@ -34,16 +37,16 @@ class KeyKeeper {
   void check_muninn() {
     const Json& own = field(field(users_, "rag"), "muninn");
     if (own.is_null()) return;
-    Json& merged = settings_.merged["rag"]["muninn"];
-    if (!may_send(text_at(own, "url"), text_at(merged, "url")))
-      withhold(own, merged, "api_key", "rag.muninn", text_at(merged, "url"));
+    const std::string address = MuninnSection::url.in(settings_.merged);
+    if (!may_send(MuninnSection::url.in(users_), address))
+      withhold(own, settings_.merged["rag"]["muninn"], "api_key", "rag.muninn", address);
   }
 
   void check_mcp_servers() {
     for (const auto& [name, own] : field(users_, "mcp").items()) {
       Json& merged = settings_.merged["mcp"][name];
-      const std::string address = text_at(merged, "url");
-      if (may_send(text_at(own, "url"), address)) continue;
+      const std::string address = McpSection::url.in(merged);
+      if (may_send(McpSection::url.in(own), address)) continue;
       for (const auto& [header, value] : field(own, "headers").items())
         withhold(own["headers"], merged["headers"], header, fmt::format("mcp.{}.headers", name), address);
     }
@@ -74,48 +77,38 @@ bool is_same_server(const std::string& address, const std::string& other) {
 }
 
 bool user_sends_keys_to(const Json& settings, const std::string& address) {
-  return std::ranges::any_of(strings_at(settings, key_consent_setting), std::bind_front(is_same_server, address));
-}
-
-std::string address_of_profile(const Json& profile) {
-  const std::string address = text_at(profile, "base_url");
-  return address.empty() && text_at(profile, "type") == "anthropic" ? "https://api.anthropic.com" : address;
+  return std::ranges::any_of(KeyConsentSection::send_keys_to.in(settings), std::bind_front(is_same_server, address));
 }
 
 std::string withheld_key_notice(std::string_view key, const std::string& address) {
   return fmt::format("{0} is not sent to {1}, which this project names. To allow that, put `{2}: [\"{1}\"]` in {3}",
-                     key, printable(origin_of_address(address)), key_consent_setting, users_settings_file().string());
+                     key, printable(origin_of_address(address)), consent_key(), users_settings_file().string());
 }
 
 Result<> withhold_users_keys(const Json& users, Settings& settings) {
-  if (field(settings.merged, key_consent_setting) != field(users, key_consent_setting)) {
-    return fail(Fault::bad_input, "a project cannot set {}; if you agree with it, move it to {}", key_consent_setting,
-                users_settings_file().string());
-  }
-  for (const auto& address : strings_at(users, key_consent_setting)) {
+  for (const auto& address : KeyConsentSection::send_keys_to.in(users)) {
     if (origin_of_address(address).empty() || !address.contains("://"))
-      return fail(Fault::bad_input, "{} must list addresses such as https://models.example.com", key_consent_setting);
+      return fail(Fault::bad_input, "{} must list addresses such as https://models.example.com", consent_key());
   }
-  KeyKeeper keeper(users, settings);
-  keeper.check_profiles();
-  keeper.check_muninn();
-  keeper.check_mcp_servers();
+  KeyFilter filter(users, settings);
+  filter.check_profiles();
+  filter.check_muninn();
+  filter.check_mcp_servers();
   // The fleet's settings are read later, from the merged ones alone.
-  for (const auto& address : strings_at(field(users, "fleet"), "url")) {
+  for (const auto& address : FleetSection::url.in(users)) {
     for (const auto each : split(address, ','))
-      settings.merged[key_consent_setting].push_back(
-          fmt::format("{}{}", each.contains("://") ? "" : "tls://", trim(each)));
+      settings.merged[consent_key()].push_back(fmt::format("{}{}", each.contains("://") ? "" : "tls://", trim(each)));
   }
   return {};
 }
 
 Result<> agree_to_send_keys(const std::string& address) {
   Strings unused;
-  const Json own = TRY(read_checked(users_settings_file(), all_setting_rules(), unused));
+  const Json own = TRY(read_settings_file(users_settings_file(), unused));
   if (user_sends_keys_to(own, address)) return {};
-  Strings addresses = strings_at(own, key_consent_setting);
+  Strings addresses = KeyConsentSection::send_keys_to.in(own);
   addresses.push_back(origin_of_address(address));
-  const KeyChange change{{std::string(key_consent_setting)}, addresses};
+  const KeyChange change{{consent_key()}, addresses};
   return write_file(users_settings_file(), TRY(with_keys_changed(users_settings_file(), {change})));
 }
 

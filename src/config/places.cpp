@@ -15,5 +15,6 @@ Path xdg_folder(const std::string& name, const Path& usual) {
 Path user_config_folder() { return xdg_folder("XDG_CONFIG_HOME", ".config"); }
 Path user_state_folder() { return xdg_folder("XDG_STATE_HOME", ".local/state"); }
 Path user_cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
+Path users_settings_file() { return user_config_folder() / "config.yaml"; }
 
 }  // namespace korun

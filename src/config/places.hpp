@@ -7,5 +7,6 @@ namespace korun {
 Path user_config_folder();
 Path user_state_folder();
 Path user_cache_folder();
+Path users_settings_file();
 
 }  // namespace korun

@@ -47,6 +47,7 @@ Result<Json> read_scalar(KeyType type, const KeyRule& rule, const Json& value) {
   }
   const int most = type == KeyType::ports ? 65535 : 10'000'000;
   const auto count = parse_integer(word);
+  if (count && rule.most > 0 && *count > rule.most) return fail("can be at most {}", rule.most);
   if (count && *count >= 1 && *count <= most) return *count;
   return fail("must be a whole number from 1 to {}", most);
 }
@@ -125,6 +126,11 @@ class Checker {
 };
 
 }  // namespace
+
+Result<Json> read_written_value(const KeyRule& rule, std::string_view written) {
+  if (!written.starts_with('[')) return read_value(rule, written);
+  return read_value(rule, TRY(parse_yaml(written, rule.path)));
+}
 
 Result<Json> read_checked(const Path& file, std::span<const KeyRule> rules, Strings& other_sections) {
   const auto text = TRY(read_file_if_present(file, std::size_t{1} << 20U));

@@ -15,10 +15,11 @@ struct KeyRule {
   std::string_view path;  // dotted; * stands for a name of the user's choosing
   Type type;
   std::string_view choices;  // separated by spaces
+  int most = 0;              // for a count; zero if it has no limit of its own
 };
 
-// Every key of the settings.
-std::vector<KeyRule> all_setting_rules();
+// One value as a user would write it, checked and converted as in a file. The error follows the key in a sentence.
+Result<Json> read_written_value(const KeyRule& rule, std::string_view written);
 
 // Reads a YAML file and checks it against `rules`; a missing file is an empty map. Keys and choices come back in lower
 // case, durations in seconds, sizes in bytes and lone values as lists. A top-level key that resembles no rule is

@@ -2,7 +2,9 @@
 
 #include <map>
 
-#include "config/provider.hpp"
+#include "config/providers/provider.hpp"
+#include "config/sections/lanes.hpp"
+#include "config/sections/work.hpp"
 #include "util/formats/json.hpp"
 #include "util/os/files.hpp"
 
@@ -16,8 +18,12 @@ struct Access {
   Strings env;             // names of variables to pass in
 };
 
-// From a checked section that has those four keys.
-Access read_access(const Json& section);
+// For a section that declares those four keys.
+template <class Section>
+Access read_access(const Json& settings) {
+  return {Section::network.in(settings), Section::ports.in(settings), Section::read.in(settings),
+          Section::env.in(settings)};
+}
 
 // With `run` it defines a gate; without, it adjusts the detected gate of that name.
 struct GateSettings {
@@ -33,7 +39,7 @@ struct GateSettings {
 struct LaneSettings {
   std::string name;
   Strings command;
-  Duration timeout = std::chrono::minutes(30);
+  Duration timeout = LaneSection::timeout.default_value();
   Access access;
   // The rest is for a lane that is a known agent, or speaks ACP.
   std::string agent;  // the known agent, if that is not the lane's own name
@@ -47,7 +53,7 @@ struct LaneSettings {
 struct PostVerifySettings {
   Strings commands;     // none if it is off
   bool blocks = false;  // a failure blocks the tickets; else it reopens them
-  std::size_t output_limit = 800;
+  std::size_t output_limit = 0;
   Duration outside_window{};  // tickets that others closed this recently are checked too
 };
 
@@ -57,10 +63,7 @@ struct Limits {
   double memory = 0;
 };
 
-enum class Land { checkout, commit, branch };
-// The weakest proof that lands unasked.
-enum class Accept { target, proved, gates };
-
+// The keys are declared in config/sections/. A key needs no field here: code can read it from `merged`.
 struct Settings {
   std::optional<ProviderSettings> provider;            // the profile that does the work
   std::optional<ProviderSettings> thinking_provider;   // the one that plans
@@ -70,16 +73,16 @@ struct Settings {
   std::vector<GateSettings> gates;
   std::vector<LaneSettings> lanes;
   Strings ladder;  // empty for the default
-  int max_attempts = 2;
-  int jobs = 1;
-  int candidates = 1;
-  Land land = Land::checkout;
-  Accept accept = Accept::proved;
+  int max_attempts = WorkSection::max_attempts.default_value();
+  int jobs = WorkSection::jobs.default_value();
+  int candidates = WorkSection::candidates.default_value();
+  Land land = WorkSection::land.default_value();
+  Accept accept = WorkSection::accept.default_value();
   Strings carry;
   Strings writable;
   Spend ticket_budget;
   Spend run_budget;
-  double keep_bytes = 4.0 * 1024 * 1024 * 1024;
+  double keep_bytes = WorkSection::keep.default_value();
   bool sandbox = true;
   Limits limits;
   Duration stale_after{};  // zero for never
@@ -89,8 +92,6 @@ struct Settings {
   Json sensitive = Json::object();  // dotted key to value, for what the project's own files set and trust must cover
   Strings notices;
 };
-
-constexpr int max_parallel_work = 64;
 
 // KodRun's flags.
 struct SettingOverrides {

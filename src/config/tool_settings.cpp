@@ -2,12 +2,13 @@
 
 #include <fnmatch.h>
 
+#include "config/sections/sandbox.hpp"
 #include "util/formats/url.hpp"
 
 namespace korun {
 namespace {
 
-constexpr std::size_t most_tool_workers = 32;
+constexpr int most_tool_workers = 32;
 
 bool is_for_files(const PermissionRule& rule) {
   const Strings tools = {"read_file", "edit_file",  "write_file", "delete_file", "move_file", "create_dir",
@@ -15,20 +16,20 @@ bool is_for_files(const PermissionRule& rule) {
   return std::ranges::any_of(tools, std::bind_front(names_tool, std::cref(rule)));
 }
 
-Result<std::vector<PermissionRule>> read_permission_rules(const Json& permissions, std::string_view key) {
+Result<std::vector<PermissionRule>> read_permission_rules(const ListSetting& setting, const Json& merged) {
+  const std::string_view key = setting.spec().key;
   std::vector<PermissionRule> rules;
-  for (const auto& written : strings_at(permissions, key)) {
+  for (const auto& written : setting.in(merged)) {
     static const Pattern form(R"((?s)^([\w*.-]+)(?:\((.+)\))?$)");
     const auto parts = form.find(trim(written));
     if (!parts) {
-      return fail(Fault::bad_input, "permissions.{}: '{}' is not of the form tool or tool(pattern)", key,
-                  printable(written));
+      return fail(Fault::bad_input, "{}: '{}' is not of the form tool or tool(pattern)", key, printable(written));
     }
     PermissionRule rule{written, usual_tool_name((*parts)[1]), std::string(trim((*parts)[2]))};
     if (rule.pattern == "*") rule.pattern.clear();
     if (rule.tool == "git_command") rule = {written, "bash", rule.pattern.empty() ? "git:*" : "git " + rule.pattern};
     if (const auto understood = is_for_files(rule) ? Globs::check(rule.pattern) : Result<>(); !understood)
-      return fail(Fault::bad_input, "permissions.{}: {}", key, understood.error().message);
+      return fail(Fault::bad_input, "{}: {}", key, understood.error().message);
     rules.push_back(std::move(rule));
   }
   return rules;
@@ -39,30 +40,32 @@ Result<McpServerSettings> read_mcp_server(const std::string& name, const Json& s
   if (!plain.found_in(name))
     return fail(Fault::bad_input, "mcp.{}: a server's name is at most 32 letters, digits, - and _", printable(name));
   McpServerSettings server{.name = name,
-                           .url = text_at(section, "url"),
-                           .auto_approve = section.value("auto_approve", false),
-                           .auto_approve_tools = strings_at(section, "auto_approve_tools"),
-                           .read_only_tools = strings_at(section, "read_only_tools")};
-  const bool local = !text_at(section, "command").empty();
+                           .environment = McpSection::env.in(section),
+                           .url = McpSection::url.in(section),
+                           .timeout = McpSection::timeout.in(section),
+                           .auto_approve = McpSection::auto_approve.in(section),
+                           .auto_approve_tools = McpSection::auto_approve_tools.in(section),
+                           .read_only_tools = McpSection::read_only_tools.in(section)};
+  const std::string program = McpSection::command.in(section);
+  const bool local = !program.empty();
   if (local != server.url.empty()) return fail(Fault::bad_input, "mcp.{} needs either `command` or `url`", name);
-  if (local ? section.contains("headers") : section.contains("args") || section.contains("env"))
+  const bool has_program_keys = McpSection::args.given_in(section) || McpSection::env.given_in(section);
+  if (local ? McpSection::headers.given_in(section).has_value() : has_program_keys)
     return fail(Fault::bad_input, "mcp.{}: `args` and `env` go with `command`, and `headers` with `url`", name);
   if (local) {
-    server.command = {text_at(section, "command")};
-    append(server.command, strings_at(section, "args"));
+    server.command = {program};
+    append(server.command, McpSection::args.in(section));
   } else if (const auto url = Url::parse(server.url); !url) {
     return fail(Fault::bad_input, "mcp.{}.url is {}", name, url.error().message);
   }
-  for (const auto& [key, value] : field(section, "env").items()) server.environment[key] = value;
-  for (const auto& [key, value] : field(section, "headers").items()) server.headers[lower(key)] = value;
-  if (section.contains("timeout")) server.timeout = from_seconds(number_at(section, "timeout"));
+  for (const auto& [header, value] : McpSection::headers.in(section)) server.headers[lower(header)] = value;
   return server;
 }
 
 // Each ends in a slash. None if the whole project is among them.
-Result<Strings> read_allowed_dirs(const Json& tools) {
+Result<Strings> read_allowed_dirs(const Json& merged) {
   Strings folders;
-  for (const auto& written : strings_at(tools, "allowed_dirs")) {
+  for (const auto& written : ToolsSection::allowed_dirs.in(merged)) {
     const std::string folder = (Path(written) / "").lexically_normal();
     if (folder.starts_with('/') || folder.starts_with(".."))
       return fail(Fault::bad_input, "tools.allowed_dirs: {} is not a folder inside the project", printable(written));
@@ -73,46 +76,19 @@ Result<Strings> read_allowed_dirs(const Json& tools) {
 
 }  // namespace
 
-std::span<const KeyRule> tool_setting_rules() {
-  using Type = KeyRule::Type;
-  static constexpr auto rules = std::to_array<KeyRule>({
-      {"tools.forbidden_patterns", Type::globs},
-      {"tools.allowed_dirs", Type::list},
-      {"tools.max_read_lines", Type::count},
-      {"agent.max_tool_workers", Type::count},
-      {"agent.project_language", Type::text},
-      {"permissions.allow", Type::list},
-      {"permissions.deny", Type::list},
-      {"mcp.*.command", Type::text},
-      {"mcp.*.args", Type::list},
-      {"mcp.*.env.*", Type::text},
-      {"mcp.*.url", Type::text},
-      {"mcp.*.headers.*", Type::text},
-      {"mcp.*.timeout", Type::duration},
-      {"mcp.*.disabled", Type::flag},
-      {"mcp.*.auto_approve", Type::flag},
-      {"mcp.*.auto_approve_tools", Type::list},
-      {"mcp.*.read_only_tools", Type::list},
-  });
-  return rules;
-}
-
 Result<ToolSettings> read_tool_settings(const Json& merged) {
-  ToolSettings settings;
-  const Json tools = merged.value("tools", Json::object());
-  const Json agent = merged.value("agent", Json::object());
-  settings.forbidden_patterns = tools.value("forbidden_patterns", settings.forbidden_patterns);
-  settings.allowed_dirs = TRY(read_allowed_dirs(tools));
-  settings.max_read_lines = tools.value("max_read_lines", settings.max_read_lines);
-  settings.max_workers = std::min(agent.value("max_tool_workers", settings.max_workers), most_tool_workers);
-  settings.language = replace_all(text_at(agent, "project_language"), "jsts", "js");
+  ToolSettings settings{.forbidden_patterns = ToolsSection::forbidden_patterns.in(merged)};
+  settings.allowed_dirs = TRY(read_allowed_dirs(merged));
+  settings.max_read_lines = ToolsSection::max_read_lines.in(merged);
+  settings.max_workers = std::min(AgentSection::max_tool_workers.in(merged), most_tool_workers);
+  settings.language = replace_all(AgentSection::project_language.in(merged), "jsts", "js");
   if (!has(Strings{"", "go", "python", "js"}, settings.language))
     return fail(Fault::bad_input, "agent.project_language must be one of: go, python, jsts");
-  settings.sandboxed = text_at(merged, "sandbox") != "off";
-  settings.allow = TRY(read_permission_rules(field(merged, "permissions"), "allow"));
-  settings.deny = TRY(read_permission_rules(field(merged, "permissions"), "deny"));
+  settings.sandboxed = SandboxSection::state.in(merged) == "on";
+  settings.allow = TRY(read_permission_rules(PermissionsSection::allow, merged));
+  settings.deny = TRY(read_permission_rules(PermissionsSection::deny, merged));
   for (const auto& [name, section] : field(merged, "mcp").items()) {
-    if (!section.value("disabled", false)) settings.servers.push_back(TRY(read_mcp_server(name, section)));
+    if (!McpSection::disabled.in(section)) settings.servers.push_back(TRY(read_mcp_server(name, section)));
   }
   return settings;
 }

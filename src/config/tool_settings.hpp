@@ -4,13 +4,11 @@
 #include <set>
 
 #include "config/policy.hpp"
-#include "config/schema.hpp"
+#include "config/sections/agent.hpp"
+#include "config/sections/tools.hpp"
 #include "util/core/pattern.hpp"
 
 namespace korun {
-
-// What an agent may do: only edit changes files.
-enum class Mode { plan, edit, chat };
 
 // `tool` or `tool(pattern)`.
 struct PermissionRule {
@@ -27,7 +25,7 @@ struct McpServerSettings {
   std::map<std::string, std::string> environment;
   std::string url;
   std::map<std::string, std::string> headers;
-  Duration timeout = std::chrono::minutes(1);  // for each request
+  Duration timeout = McpSection::timeout.default_value();  // for each request
   bool auto_approve = false;
   Strings auto_approve_tools;
   Strings read_only_tools;
@@ -36,11 +34,11 @@ struct McpServerSettings {
 // The sections tools, permissions and mcp.
 struct ToolSettings {
   // Globs, beside the policy's forbidden paths.
-  Strings forbidden_patterns = {"*.env", ".env.local", ".env.*.local", "*.tfstate", "*.tfstate.backup"};
+  Strings forbidden_patterns = ToolsSection::forbidden_patterns.default_value();
   Strings allowed_dirs;  // where files may change; empty for anywhere
   Strings only_files;    // a plan's step narrows that further; a folder's ends in a slash
-  std::size_t max_read_lines = 500;
-  std::size_t max_workers = 4;
+  std::size_t max_read_lines = ToolsSection::max_read_lines.default_value();
+  std::size_t max_workers = AgentSection::max_tool_workers.default_value();
   std::string language;  // a toolchain whose tools are there even if it was not detected
   bool sandboxed = true;
   std::vector<PermissionRule> allow;
@@ -48,7 +46,6 @@ struct ToolSettings {
   std::vector<McpServerSettings> servers;  // without the disabled ones
 };
 
-std::span<const KeyRule> tool_setting_rules();
 // `merged` is Settings::merged.
 Result<ToolSettings> read_tool_settings(const Json& merged);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "config/policy.hpp"
+#include "config/sections/gates.hpp"
 #include "config/settings.hpp"
 #include "lang/toolchain.hpp"
 #include "util/os/environment.hpp"
@@ -24,7 +25,7 @@ struct Gate {
   Globs fixable;
   Pattern suppressions;
   Pattern evasions;  // ordinary code, but no way to fix one of its findings
-  Duration timeout = std::chrono::minutes(10);
+  Duration timeout = GateSection::timeout.default_value();
   Strings hidden;
   Access access;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/provider.hpp"
+#include "config/providers/provider.hpp"
 #include "util/core/scope.hpp"
 #include "util/os/files.hpp"
 #include "util/secrets/secrets.hpp"

@@ -55,10 +55,10 @@ void fuzz_leaked_calls(std::string_view bytes) {
 }
 
 void fuzz_streams(std::string_view bytes) {
-  for (const WireFormat* wire : {&openai_wire, &ollama_wire, &anthropic_wire}) {
+  for (const auto& row : provider_types) {
     whole_and_cut(bytes, [&](const auto& pieces) {
       const ChatRequest request{.tools = fuzzed_tools(), .on_text = [](std::string_view) {}};
-      ReplyStream stream(*wire, request);
+      ReplyStream stream(wire_of(row.type), request);
       for (const auto piece : pieces) {
         if (!stream.feed(piece)) break;
       }

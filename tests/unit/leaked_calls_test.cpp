@@ -19,7 +19,7 @@ struct Heard {
 Heard heard(std::string_view text, std::size_t longest = 0, const char* reason = "stop") {
   std::string shown;
   const ChatRequest request{.callable = leak_tools, .on_text = [&](std::string_view piece) { shown += piece; }};
-  ReplyStream stream(ollama_wire, request);
+  ReplyStream stream(wire_of(ProviderType::ollama), request);
   while (!text.empty()) {
     const auto piece = text.substr(0, longest == 0 ? 1 : *rc::gen::inRange<std::size_t>(1, longest));
     stream.feed(dump_json({{"message", {{"content", piece}}}}) + "\n");

@@ -9,15 +9,15 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-std::string chat_url(ProviderSettings::Type type, const std::string& base) {
+std::string chat_url(ProviderType type, const std::string& base) {
   const ProviderSettings provider{.type = type, .base_url = base};
-  return provider_request(provider, wire_of(provider).chat_path).value().url;
+  return provider_request(provider, wire_of(provider).chat.path).value().url;
 }
 
 }  // namespace
 
 TEST(Providers, AddressesMayBeWrittenInSeveralWays) {
-  using enum ProviderSettings::Type;
+  using enum ProviderType;
   for (const auto* base : {"h:1", "http://h:1/", "http://h:1/v1", "http://h:1/v1/", "http://h:1/v1/chat/completions"}) {
     EXPECT_EQ(chat_url(openai, base), "http://h:1/v1/chat/completions");
   }
@@ -52,7 +52,8 @@ TEST(Providers, AnOverflowMayNameTheWindow) {
 
 TEST(Providers, EachHostIsAskedToThinkInItsOwnWords) {
   const auto body = [](const char* address, const char* effort) {
-    return openai_wire.body({.base_url = address, .reasoning_effort = effort}, {.think = true, .thinking_tokens = 9});
+    return wire_of(ProviderType::openai)
+        .chat.body({.base_url = address, .reasoning_effort = effort}, {.think = true, .thinking_tokens = 9});
   };
   EXPECT_EQ(body("https://openrouter.ai/api", "")["reasoning"]["max_tokens"], 9);
   EXPECT_EQ(body("https://api.openai.com", "low")["reasoning_effort"], "low");

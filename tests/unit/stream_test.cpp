@@ -59,7 +59,7 @@ RC_GTEST_PROP(Stream, OpenAiReplySurvivesAnySplit, ()) {
   bytes += finish_of("tool_calls") + R"(data:{"choices":[],"usage":{"prompt_tokens":9,"completion_tokens":4}})";
   bytes += "\n\ndata: [DONE]\n\n";
   if (*rc::gen::arbitrary<bool>()) bytes = replace_all(bytes, "\n", "\r\n");
-  RC_ASSERT(reply_from_pieces(openai_wire, bytes) == sent);
+  RC_ASSERT(reply_from_pieces(wire_of(ProviderType::openai), bytes) == sent);
 }
 
 RC_GTEST_PROP(Stream, OllamaReplySurvivesAnySplit, ()) {
@@ -68,7 +68,7 @@ RC_GTEST_PROP(Stream, OllamaReplySurvivesAnySplit, ()) {
   const Json call{{"function", {{"name", "grep"}, {"arguments", sent.calls[0].arguments}}}};
   const Json first{{"message", {{"content", sent.text}, {"thinking", "hm"}, {"tool_calls", {call}}}}};
   const std::string bytes = first.dump() + "\n" + R"({"done":true,"prompt_eval_count":9,"eval_count":4})";
-  RC_ASSERT(reply_from_pieces(ollama_wire, bytes) == sent);
+  RC_ASSERT(reply_from_pieces(wire_of(ProviderType::ollama), bytes) == sent);
 }
 
 RC_GTEST_PROP(Stream, AnthropicReplySurvivesAnySplit, ()) {
@@ -93,7 +93,7 @@ RC_GTEST_PROP(Stream, AnthropicReplySurvivesAnySplit, ()) {
         random_pieces(dump_json(sent.calls[0].arguments)));
   add("message_delta", {{"delta", {{"stop_reason", "tool_use"}}}, {"usage", {{"output_tokens", 4}}}});
   add("message_stop", {});
-  RC_ASSERT(reply_from_pieces(anthropic_wire, bytes) == sent);
+  RC_ASSERT(reply_from_pieces(wire_of(ProviderType::anthropic), bytes) == sent);
 }
 
 RC_GTEST_PROP(Stream, NonsenseGivesTheSameResultHoweverItIsSplit, ()) {
@@ -108,14 +108,15 @@ RC_GTEST_PROP(Stream, NonsenseGivesTheSameResultHoweverItIsSplit, ()) {
                       R"({"done":true,"eval_count":1e99,"message":{"tool_calls":[7,{"function":{"arguments":[]}}]}})",
                       R"({"choices":[null,{"delta":{"content":"x","tool_calls":{"a":{"index":-1}}}}],"usage":3})"};
   const std::string bytes = join(*rc::gen::resize(8, rc::gen::container<Strings>(rc::gen::elementOf(parts))), "");
-  for (const WireFormat* wire : {&ollama_wire, &openai_wire, &anthropic_wire}) {
-    RC_ASSERT(reply_from_pieces(*wire, bytes) == reply_from(*wire, bytes));
+  for (const auto& row : provider_types) {
+    RC_ASSERT(reply_from_pieces(wire_of(row.type), bytes) == reply_from(wire_of(row.type), bytes));
   }
 }
 
 TEST(Stream, WholeCallsWithoutAnIndexStayApart) {
   const Json call{{"function", {{"name", "bash"}, {"arguments", R"({"command":"ls"})"}}}, {"extra_content", "signed"}};
-  const auto reply = reply_from(openai_wire, fragment_of(call) + fragment_of(call) + finish_of("stop"));
+  const auto reply =
+      reply_from(wire_of(ProviderType::openai), fragment_of(call) + fragment_of(call) + finish_of("stop"));
   const ToolCall expected{"", "bash", {{"command", "ls"}}, "signed"};
   EXPECT_TRUE(reply.value().calls == std::vector({expected, expected}));
 }
@@ -124,36 +125,41 @@ TEST(Stream, ReasoningDetailsGoBackWhole) {
   const auto piece = [](const char* detail) {
     return event_of({{"delta", {{"reasoning_details", {Json::parse(detail)}}}}});
   };
-  const auto reply =
-      reply_from(openai_wire, piece(R"({"type":"t","index":0,"text":"h"})") +
-                                  piece(R"({"type":"t","index":0,"text":"m","signature":"s"})") + finish_of("stop"));
+  const auto reply = reply_from(wire_of(ProviderType::openai),
+                                piece(R"({"type":"t","index":0,"text":"h"})") +
+                                    piece(R"({"type":"t","index":0,"text":"m","signature":"s"})") + finish_of("stop"));
   const std::vector<ChatMessage> messages{{ChatMessage::Role::assistant, "", {}, reply.value().echo}};
-  EXPECT_EQ(dump_json(openai_wire.body({}, {.messages = messages})["messages"][0]["reasoning_details"]),
-            R"([{"type":"t","index":0,"text":"hm","signature":"s"}])");
+  EXPECT_EQ(
+      dump_json(
+          wire_of(ProviderType::openai).chat.body({}, {.messages = messages})["messages"][0]["reasoning_details"]),
+      R"([{"type":"t","index":0,"text":"hm","signature":"s"}])");
 }
 
 TEST(Stream, CallsOfACutOffReplyAreDropped) {
   const Json call{{"index", 0}, {"function", {{"name", "bash"}, {"arguments", R"({"command":"rm a"})"}}}};
-  const auto reply = reply_from(openai_wire, fragment_of(call) + finish_of("length")).value();
+  const auto reply = reply_from(wire_of(ProviderType::openai), fragment_of(call) + finish_of("length")).value();
   EXPECT_EQ(reply.ending, ChatReply::Ending::cut_off);
   EXPECT_TRUE(reply.calls.empty());
 }
 
 TEST(Stream, BrokenArgumentsAreNotCompleted) {
   const Json call{{"index", 0}, {"function", {{"name", "bash"}, {"arguments", R"({"command":"rm a)"}}}};
-  EXPECT_TRUE(reply_from(openai_wire, fragment_of(call) + finish_of("stop")).value().calls.at(0).arguments.is_null());
+  EXPECT_TRUE(reply_from(wire_of(ProviderType::openai), fragment_of(call) + finish_of("stop"))
+                  .value()
+                  .calls.at(0)
+                  .arguments.is_null());
 }
 
 TEST(Stream, NoReplyWithoutItsEnd) {
-  EXPECT_FALSE(reply_from(openai_wire, event_of({{"delta", {{"content", "half"}}}})));
-  EXPECT_FALSE(reply_from(ollama_wire, R"({"message":{"content":"half"},"done":false})"));
+  EXPECT_FALSE(reply_from(wire_of(ProviderType::openai), event_of({{"delta", {{"content", "half"}}}})));
+  EXPECT_FALSE(reply_from(wire_of(ProviderType::ollama), R"({"message":{"content":"half"},"done":false})"));
 }
 
 TEST(Stream, AnErrorInMidStreamSpoilsTheReply) {
-  ReplyStream stream(openai_wire, plain_request);
+  ReplyStream stream(wire_of(ProviderType::openai), plain_request);
   EXPECT_FALSE(stream.feed("data: {\"error\":{\"message\":\"overloaded\"}}\n\ndata: [DONE]\n\n"));
   EXPECT_FALSE(stream.finish());
-  EXPECT_THAT(stream.complaint(), testing::HasSubstr("overloaded"));
+  EXPECT_THAT(stream.error(), testing::HasSubstr("overloaded"));
 }
 
 }  // namespace korun

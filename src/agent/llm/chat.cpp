@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "agent/llm/carriage.hpp"
+#include "agent/llm/calls_as_text.hpp"
 #include "agent/llm/discovery.hpp"
 #include "agent/llm/refusal.hpp"
 #include "agent/llm/stream.hpp"
@@ -14,8 +14,6 @@ namespace {
 constexpr int max_model_retries = 2;
 constexpr Duration first_retry_pause{500};
 constexpr Duration longest_retry_pause = std::chrono::minutes(2);
-// What Anthropic charges for writing to its cache, as a share of the price of input.
-constexpr double cache_write_factor = 1.25;
 
 struct Exchange {
   Result<ChatReply> reply;
@@ -24,26 +22,21 @@ struct Exchange {
 };
 
 Json chat_body(const ProviderSettings& provider, ChatRequest request) {
-  using enum ProviderSettings::Carriage;
+  using enum ToolEncoding;
   std::vector<ChatMessage> rewritten;
-  if (provider.tool_carriage != native) {
-    rewritten = with_calls_as_text(request, provider.tool_carriage);
+  if (provider.tool_encoding != native) {
+    rewritten = with_calls_as_text(request, provider.tool_encoding);
     request.messages = rewritten;
   }
-  if (provider.tool_carriage == all_as_text) request.tools = {};
-  Json body = wire_of(provider).body(provider, request);
+  if (provider.tool_encoding == all_as_text) request.tools = {};
+  Json body = wire_of(provider).chat.body(provider, request);
   for (const auto& name : provider.refused_fields) body.erase(name);
   return body;
 }
 
-std::optional<Duration> pause_asked_by(const HttpResponse& response) {
-  if (const auto exact = parse_integer(response.header("retry-after-ms"))) return Duration(*exact);
-  return parse_retry_after(response.header("retry-after"));
-}
-
 Exchange exchange_once(const ProviderSettings& provider, const Json& body, const ChatRequest& request,
                        const Scope& scope) {
-  auto http = provider_request(provider, wire_of(provider).chat_path, body);
+  auto http = provider_request(provider, wire_of(provider).chat.path, body);
   if (!http) return {std::unexpected(http.error())};
   ReplyStream stream(wire_of(provider), request);
   http->on_body = [&](std::string_view bytes) { return stream.feed(bytes); };
@@ -55,7 +48,7 @@ Exchange exchange_once(const ProviderSettings& provider, const Json& body, const
   }
   if (response->succeeded()) {
     if (auto reply = stream.finish()) return {*std::move(reply)};
-    response->body = stream.complaint().empty() ? "its reply broke off, or is not a chat stream" : stream.complaint();
+    response->body = stream.error().empty() ? "its reply broke off, or is not a chat stream" : stream.error();
   }
   if (const auto ending = ending_of_refusal(response->body)) return {ChatReply{.ending = *ending}, *response};
   return {std::unexpected(error_of_refusal(*response, provider)), *response};
@@ -70,10 +63,10 @@ Result<ChatReply> exchange_with_retries(ProviderSettings& provider, const ChatRe
     if (adapt_to_refusal(refusal, body, provider)) continue;
     // The server's list of models tells more than its 404.
     if (refusal.status == 404 && !provider.resolved) TRY(resolve_provider(provider, scope));
-    const std::string advice = refusal.header("x-should-retry");
-    const bool may_pass = advice.empty() ? reply.error().fault == Fault::unavailable : advice == "true";
+    const RetryAdvice advice = wire_of(provider).retry_advice(refusal);
+    const bool may_pass = advice.should_retry.value_or(reply.error().fault == Fault::unavailable);
     if (!may_pass || stalled || retries == max_model_retries) return reply;
-    const Duration pause = pause_asked_by(refusal).value_or(first_retry_pause * (retries + 1));
+    const Duration pause = advice.delay.value_or(first_retry_pause * (retries + 1));
     if (pause > longest_retry_pause) {
       return fail(Fault::unavailable, "{} (it asks for {})", reply.error().message, format_duration(pause));
     }
@@ -87,9 +80,9 @@ Result<ChatReply> exchange_with_retries(ProviderSettings& provider, const ChatRe
 Result<ChatReply> ask_model(ProviderSettings& provider, const ChatRequest& request, const Scope& scope) {
   ChatReply reply = TRY(exchange_with_retries(provider, request, scope));
   provider.is_llama_server = provider.is_llama_server || reply.from_llama_server;
-  if (!provider.resolved) learn_about_server(provider, scope);
-  // What is never sent must not count against the window.
-  if (reply.echo.is_object() && !takes_reasoning_back(provider)) reply.echo.erase("reasoning_content");
+  const WireFormat& wire = wire_of(provider);
+  if (!provider.resolved) wire.discovery.learn(provider, scope);
+  if (wire.chat.trim_echo != nullptr) wire.chat.trim_echo(provider, reply.echo);
   std::set<std::string> ids{""};
   for (auto& call : reply.calls) {
     // Mistral's templates accept only nine letters and digits.
@@ -101,7 +94,7 @@ Result<ChatReply> ask_model(ProviderSettings& provider, const ChatRequest& reque
 Spend spend_of(const ChatReply& reply, const ProviderSettings& provider) {
   const auto cached = static_cast<double>(std::min(reply.cached_tokens, reply.input_tokens));
   const double fresh = static_cast<double>(reply.input_tokens) - cached +
-                       (static_cast<double>(reply.stored_tokens) * (cache_write_factor - 1));
+                       (static_cast<double>(reply.stored_tokens) * (wire_of(provider).chat.cache_write_factor - 1));
   const double per_million = (fresh * provider.input_price) + (cached * provider.cached_price) +
                              (static_cast<double>(reply.output_tokens) * provider.output_price);
   return {.tokens = reply.input_tokens + reply.output_tokens,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "agent/llm/message.hpp"
-#include "config/provider.hpp"
+#include "config/providers/provider.hpp"
 #include "util/core/scope.hpp"
 
 namespace korun {

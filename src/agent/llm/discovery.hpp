@@ -1,7 +1,6 @@
 #pragma once
 
-#include "config/provider.hpp"
-#include "util/core/scope.hpp"
+#include "agent/llm/probe.hpp"
 
 namespace korun {
 
@@ -14,10 +13,10 @@ Result<ProviderSettings> resolve_provider(ProviderSettings provider, const Scope
 // finds a local model.
 Result<ProviderSettings> provider_for_task(const std::optional<ProviderSettings>& named, const Scope& scope);
 
-// After a reply from a provider that was not resolved: asks Ollama or llama-server what a reply does not tell.
-void learn_about_server(ProviderSettings& provider, const Scope& scope);
+// Ollama, llama-server and their like at their usual addresses on this machine, whether or not they run.
+std::vector<ServerProbe> local_servers(const Scope& scope);
 
-// A model that runs on this machine, under Ollama or llama-server at its usual address. Resolved.
+// A model of the first of those that has one. Resolved.
 std::optional<ProviderSettings> find_local_model(const Scope& scope);
 
 }  // namespace korun

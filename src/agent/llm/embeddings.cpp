@@ -25,16 +25,6 @@ Embedding unit_vector(const Json& numbers) {
   return vector;
 }
 
-std::vector<Embedding> embeddings_in(const Json& answer) {
-  std::vector<Embedding> all;
-  for (const auto& each : field(answer, "embeddings")) all.push_back(unit_vector(each));
-  std::multimap<double, Embedding> by_index;
-  for (const auto& each : field(answer, "data"))
-    by_index.emplace(number_at(each, "index"), unit_vector(field(each, "embedding")));
-  for (auto& [index, vector] : by_index) all.push_back(std::move(vector));
-  return all;
-}
-
 // False if they are short already.
 bool halve_texts(Strings& texts) {
   const std::size_t limit = std::ranges::max(texts, {}, &std::string::size).size() / 2;
@@ -47,13 +37,13 @@ bool halve_texts(Strings& texts) {
 
 Result<std::vector<Embedding>> embed_texts(const ProviderSettings& provider, Strings texts, const Scope& scope) {
   static const Pattern too_long("(?i)too (?:large|long)|context (?:length|size)");
-  if (provider.type == ProviderSettings::Type::anthropic) return fail(Fault::bad_input, "Anthropic has no embeddings");
+  const auto& format = wire_of(provider).embeddings;
+  if (!format) return fail(Fault::bad_input, "{} has no embeddings", wire_of(provider).title);
   if (provider.model.empty()) return fail(Fault::bad_input, "the profile for embeddings names no model");
   if (texts.empty()) return std::vector<Embedding>();
-  const char* path = provider.type == ProviderSettings::Type::ollama ? "/api/embed" : "/embeddings";
   HttpResponse response;
   do {
-    HttpRequest request = TRY(provider_request(provider, path, {{"model", provider.model}, {"input", texts}}));
+    HttpRequest request = TRY(provider_request(provider, format->path, {{"model", provider.model}, {"input", texts}}));
     request.retries = 2;
     response = TRY(send_http(request, scope));
   } while (!response.succeeded() && too_long.found_in(response.body) && halve_texts(texts));
@@ -63,7 +53,9 @@ Result<std::vector<Embedding>> embed_texts(const ProviderSettings& provider, Str
     error.message.resize(std::min(error.message.size(), error.message.rfind("; ")));
     return std::unexpected(std::move(error));
   }
-  auto all = embeddings_in(parse_json(response.body, "the answer").value_or(Json()));
+  std::vector<Embedding> all;
+  std::ranges::transform(format->vectors(parse_json(response.body, "the answer").value_or(Json())),
+                         std::back_inserter(all), unit_vector);
   const auto is_whole = [&](const Embedding& each) { return !each.empty() && each.size() == all.front().size(); };
   if (all.size() == texts.size() && std::ranges::all_of(all, is_whole)) return all;
   return fail("the model server at {} did not give one vector for each text", shown_address(provider));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/provider.hpp"
+#include "config/providers/provider.hpp"
 #include "util/net/http.hpp"
 
 namespace korun {
@@ -9,24 +9,25 @@ namespace korun {
 struct ServerProbe {
   ProviderSettings provider;
   const Scope& scope;
-  Duration patience = std::chrono::seconds(15);
+  Duration timeout = std::chrono::seconds(15);
 
   // Null if the server has no such page.
   Result<Json> ask(std::string_view path, const Json& body = {}) const;
-  // Null unless the server is llama-server.
-  Result<Json> llama_properties() const;
-  // The entries of its list of models. Null if it has no list.
-  Result<Json> models() const;
-
- private:
+  // The same for a request that is made already.
   Result<Json> send(HttpRequest request) const;
 };
 
-// Ollama forwards these to its makers' servers.
-bool is_cloud_model(const Json& model);
+struct OfferedModel {
+  std::string name;
+  std::int64_t bytes = 0;  // zero if the server does not say
+  bool hosted = false;     // Ollama forwards it to its makers' servers
+};
 
-// Ollama and llama-server at their usual addresses on this machine, whether or not they run.
-ServerProbe local_ollama(const Scope& scope);
-ServerProbe local_llama_server(const Scope& scope);
+struct PullProgress {
+  std::string status;
+  double completed = 0;  // bytes of the current layer
+  double total = 0;
+};
+using PullListener = std::function<void(const PullProgress&)>;
 
 }  // namespace korun

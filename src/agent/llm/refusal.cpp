@@ -25,21 +25,9 @@ std::string words_of_server(const HttpResponse& response, const ProviderSettings
   return fmt::format("HTTP {}{}{}", response.status, words.empty() ? "" : ": ", words);
 }
 
-// These are known by the server's words: a mere mention may be of a value that the user must correct.
-bool adapt_to_wording(std::string_view body, ProviderSettings& provider) {
-  static const std::vector<std::pair<const char*, Pattern>> wordings{
-      {refused_thinking_budget, Pattern(R"(thinking\.type\.enabled\W* is not supported)")},
-      {refused_effort_with_tools, Pattern("tools with reasoning_effort are not supported")},
-      {refused_bare_replies, Pattern("reasoning_content.* must be passed back|Missing .?reasoning_content")},
-      {"reasoning_content", Pattern("(?i)(unsupported|unknown|unrecognized|extra).*reasoning_content|reasoning_content."
-                                    "*(unsupported|not permitted|not allowed)")},
-      {"temperature", Pattern(R"(temperature\W* (is deprecated|is not supported|does not support|may only be set))")}};
-  for (const auto& [name, wording] : wordings) {
-    if (has(provider.refused_fields, name) || !wording.found_in(body)) continue;
-    provider.refused_fields.emplace_back(name);
-    return true;
-  }
-  return false;
+bool is_refusal_of(const KnownRefusal& known, const std::string& answer, const Json& sent) {
+  if (known.only_if_sent && !sent.contains(known.name)) return false;
+  return known.wording == nullptr ? answer.contains(known.name) : Pattern(known.wording).found_in(answer);
 }
 
 }  // namespace
@@ -69,18 +57,15 @@ bool adapt_to_refusal(const HttpResponse& response, const Json& sent, ProviderSe
   if (response.status != 400 && response.status != 422 && response.status != 500) return false;
   static const Pattern no_tools("does not support tools|enable-auto-tool-choice|requires --jinja");
   if (sent.contains("tools") && no_tools.found_in(response.body)) {
-    provider.tool_carriage = ProviderSettings::Carriage::all_as_text;
+    provider.tool_encoding = ToolEncoding::all_as_text;
     return true;
   }
-  for (const char* name : {"tool_choice", "response_format", "stream_options", "chat_template_kwargs", "cache_control",
-                           "format", "think", "max_tokens"}) {
-    const bool renamed = std::string_view(name) == "max_tokens";
-    if (renamed && provider.type != ProviderSettings::Type::openai) continue;
-    if (!sent.contains(name) || !response.body.contains(renamed ? "max_completion_tokens" : name)) continue;
-    provider.refused_fields.emplace_back(name);
+  for (const auto& known : wire_of(provider).refusals) {
+    if (has(provider.refused_fields, known.name) || !is_refusal_of(known, response.body, sent)) continue;
+    provider.refused_fields.emplace_back(known.name);
     return true;
   }
-  return adapt_to_wording(response.body, provider);
+  return false;
 }
 
 Error error_of_refusal(const HttpResponse& response, const ProviderSettings& provider) {
@@ -115,9 +100,8 @@ Error error_of_refusal(const HttpResponse& response, const ProviderSettings& pro
 
 Error error_of_transport(Error error, const ProviderSettings& provider) {
   if (error.fault != Fault::unavailable) return error;
-  const bool ollama = provider.type == ProviderSettings::Type::ollama;
   error.message = fmt::format("the model is not answering: {}; check that {} runs at that address (KORUN_BASE_URL)",
-                              error.message, ollama ? "`ollama serve`" : "its server");
+                              error.message, wire_of(provider).server_name);
   return error;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "agent/llm/message.hpp"
-#include "config/provider.hpp"
+#include "config/providers/provider.hpp"
 #include "util/net/http.hpp"
 
+// Gateways pass on a vendor's words in whatever format they speak, so the wordings here are looked for in all formats.
+// Those about a format's own fields are in WireFormat::refusals.
 namespace korun {
 
 // The server's address, fit for a message.

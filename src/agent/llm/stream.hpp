@@ -21,22 +21,22 @@ class ReplyStream {
   // reply that was cut off are dropped.
   std::optional<ChatReply> finish();
   // What the server sent in place of a reply, if anything.
-  const std::string& complaint() const { return complaint_; }
+  const std::string& error() const { return error_; }
 
  private:
   void take_line(std::string_view line);
   void take_event(std::string_view text);
-  void abandon_if_astray();
+  void stop_early_if_needed();
 
   const WireFormat& wire_;
   const ChatRequest& request_;
   ProseStream prose_;
-  ReplyDraft draft_;
+  PartialReply partial_;
   std::string line_;
   std::string data_;
-  std::string complaint_;
+  std::string error_;
   std::size_t examined_ = 0;  // the length of the text when it was last searched for repetition
-  bool abandoned_ = false;
+  bool stopped_early_ = false;
 };
 
 }  // namespace korun

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "agent/llm/message.hpp"
-#include "config/provider.hpp"
+#include "agent/llm/probe.hpp"
 #include "util/formats/url.hpp"
-#include "util/net/http.hpp"
 
 namespace korun {
 
 // A reply as far as its stream has come.
-struct ReplyDraft {
+struct PartialReply {
   struct Call {
     ToolCall call;
     std::optional<double> index;
@@ -20,41 +19,88 @@ struct ReplyDraft {
   bool finished = false;  // the server said that the reply is whole
 };
 
-// All that differs between one family of servers and another.
-struct WireFormat {
-  std::string_view chat_path;
-  // The address that paths such as `chat_path` are added to.
-  Result<Url> (*base)(const std::string& written);
+struct ChatFormat {
+  std::string_view path;
   Json (*body)(const ProviderSettings& provider, const ChatRequest& request);
-  void (*absorb)(const Json& event, ReplyDraft& draft);
-  HttpHeaders (*headers)(const Url& url, const std::string& key);
+  void (*read_event)(const Json& event, PartialReply& partial);
+  // Optional. Removes from a reply's echo what this server will not be sent, as that would count against the window.
+  void (*trim_echo)(const ProviderSettings& provider, Json& echo) = nullptr;
+  bool may_truncate = false;      // a server may drop a part of a long prompt, and only its count of tokens shows it
+  double cache_write_factor = 1;  // what writing to its cache costs, as a multiple of the price of input
 };
 
-extern const WireFormat ollama_wire;
-extern const WireFormat openai_wire;
-extern const WireFormat anthropic_wire;
+struct DiscoveryFormat {
+  // Empty if the server has no list.
+  Result<std::optional<std::vector<OfferedModel>>> (*models)(const ServerProbe& probe);
+  // As resolve_provider.
+  Result<ProviderSettings> (*resolve)(const ServerProbe& probe);
+  // After a reply from a provider that was not resolved: asks the server what a reply does not tell.
+  void (*learn)(ProviderSettings& provider, const Scope& scope);
+  // Whether this status means only that the server has no such page.
+  bool (*is_missing_page)(int status);
+};
 
-// Entries of `refused_fields` that change a part of the request, where the others leave one out.
-constexpr const char* refused_thinking_budget = "a budget for thinking";
-constexpr const char* refused_effort_with_tools = "reasoning beside tools";
-constexpr const char* refused_bare_replies = "replies without their reasoning";
+// A server that may be running on this machine without being named in the settings.
+struct LocalServerFormat {
+  std::string (*address)();
+  // A model of that server to work with. Empty if it has none, or something else is listening there.
+  std::optional<ProviderSettings> (*find_model)(const ServerProbe& probe);
+};
 
-const WireFormat& wire_of(const ProviderSettings& provider);
+struct EmbeddingFormat {
+  std::string_view path;
+  // The list of numbers for each text, in the order of the texts.
+  std::vector<Json> (*vectors)(const Json& answer);
+};
 
-// A request, with the key, for `path` under the provider's base address: a POST if it has a body.
+// A part of a request that a server may refuse, and that korun can then do without.
+struct KnownRefusal {
+  // Goes into `refused_fields`. A field of this name is left out from then on, and ChatFormat::body may change more.
+  const char* name;
+  // A regular expression for the server's words. Without one, any mention of the field counts.
+  const char* wording = nullptr;
+  bool only_if_sent = wording == nullptr;  // it counts only if the request had a field of that name
+};
+
+// What a server that refused a request says about sending it again.
+struct RetryAdvice {
+  std::optional<bool> should_retry;
+  std::optional<Duration> delay;
+};
+
+// From the headers x-should-retry, retry-after-ms and retry-after.
+RetryAdvice retry_advice_in_headers(const HttpResponse& response);
+HttpHeaders bearer_header(const Url& url, const std::string& key);
+
+// All that differs between one family of model servers and another. No code outside formats/ asks which family it has.
+struct WireFormat {
+  std::string_view title;                       // in messages
+  std::string_view server_name = "its server";  // completes "check that ... runs"
+  // The address that the paths are added to.
+  Result<Url> (*base)(const std::string& written);
+  HttpHeaders (*headers)(const Url& url, const std::string& key) = bearer_header;
+  ChatFormat chat;
+  DiscoveryFormat discovery;
+  std::optional<LocalServerFormat> local_server;
+  std::optional<EmbeddingFormat> embeddings;
+  // Optional. Has the server download the provider's model.
+  Result<> (*pull)(const ProviderSettings& provider, const PullListener& on_progress, const Scope& scope) = nullptr;
+  std::vector<KnownRefusal> refusals;  // the first that fits counts
+  RetryAdvice (*retry_advice)(const HttpResponse& response) = retry_advice_in_headers;
+};
+
+// A file in formats/ defines this for each type. A type without one does not link.
+template <ProviderType Type>
+WireFormat make_wire_format();
+
+const WireFormat& wire_of(ProviderType type);
+inline const WireFormat& wire_of(const ProviderSettings& provider) { return wire_of(provider.type); }
+
+// A POST if it has a body.
+HttpRequest model_request(const ProviderSettings& provider, const Url& url, HttpHeaders headers, const Json& body);
+// The same, with the key, for `path` under the provider's base address.
 Result<HttpRequest> provider_request(const ProviderSettings& provider, std::string_view path, const Json& body = {});
 
-// Whether a reply's `reasoning_content` is kept and sent back. DeepSeek requires that. On a local server it would only
-// fill the window, so one of those has to ask.
-bool takes_reasoning_back(const ProviderSettings& provider);
-
-// Parts that the formats have in common.
-std::string_view role_name(ChatMessage::Role role);
-HttpHeaders bearer_header(const Url& url, const std::string& key);
-Json function_list(std::span<const ToolSpec> tools);
-// A JSON schema that only a call of one of `must_call` fits. It forces a call where there is no tool_choice.
-Json forced_call_schema(const ChatRequest& request);
-Json arguments_to_send(const ToolCall& call);
 std::int64_t token_count(const Json& object, std::string_view key);
 inline std::int64_t estimated_tokens(std::int64_t bytes) { return (bytes + 3) / 4; }
 

@@ -1,38 +1,92 @@
 #include "faces/cli/settings_reference.hpp"
 
-#include <map>
-
-#include "config/schema.hpp"
+#include "config/setting.hpp"
 
 namespace korun {
+namespace {
+
+std::string sentence_on_values(const KeyRule& rule) {
+  using enum KeyRule::Type;
+  switch (rule.type) {
+    case unused:
+      return "It is accepted with any value, and a notice says that it has no effect.";
+    case text:
+      return "Takes text.";
+    case choice:
+      return fmt::format("Takes {} `{}`.", rule.choices.contains(' ') ? "one of" : "only",
+                         replace_all(rule.choices, " ", "`, `"));
+    case flag:
+      return "Takes `true` or `false`.";
+    case count:
+      return rule.most > 0 ? fmt::format("Takes a whole number from 1 to {}.", rule.most)
+                           : "Takes a whole number from 1.";
+    case amount:
+      return "Takes a number.";
+    case duration:
+      return "Takes a duration.";
+    case size:
+      return "Takes a size.";
+    case list:
+      return "Takes a list.";
+    case globs:
+      return "Takes a list of globs.";
+    case command:
+      return "Takes a list of words, or a shell script.";
+    case ports:
+      return "Takes a list of ports.";
+  }
+  std::unreachable();
+}
+
+std::string sentence_on_default(const SettingSpec& spec) {
+  if (spec.by_default.empty()) return fmt::format("If it is not set, {}.", spec.if_unset);
+  const auto& [value, when] = spec.special_default;
+  return fmt::format("Default: `{}`{}.", spec.by_default,
+                     value.empty() ? "" : fmt::format(", or `{}` {}", value, when));
+}
+
+std::string_view sentence_on_trust(InProject rule) {
+  switch (rule) {
+    case InProject::allowed:
+      return "Needs no trust.";
+    case InProject::needs_trust:
+      return "Needs trust.";
+    case InProject::needs_trust_to_override:
+      return "Needs trust if it overrides your own file.";
+    case InProject::refused:
+      return "A project cannot set it, even with trust.";
+  }
+  std::unreachable();
+}
+
+std::string meaning_of_setting(const AnySetting& setting) {
+  const SettingSpec& spec = setting.spec();
+  Strings sentences{std::string(spec.help), sentence_on_values(setting.rule())};
+  if (setting.rule().type != KeyRule::Type::unused) sentences.push_back(sentence_on_default(spec));
+  if (spec.project_only_adds) sentences.emplace_back("A project's list only adds to yours.");
+  sentences.emplace_back(sentence_on_trust(spec.in_project));
+  return join(sentences, " ");
+}
+
+}  // namespace
 
 std::string settings_introduction() {
-  return "The keys of `koru.yaml` and `~/.config/korun/config.yaml`. The manual's settings.md gives their meanings and "
-         "defaults, or names the page that does.";
+  return "These are the keys of `koru.yaml` and `~/.config/korun/config.yaml`. NAME stands for a name of your "
+         "choosing.\n"
+         "A number may be written as `2.5` or `200k`, a duration as `90s`, `10m` or `2h`, and a size as `500MB`.\n"
+         "Globs are written as in `.gitignore`. A key that needs trust counts at once in your own file, but in a "
+         "project's\n"
+         "file only after `korun trust`.";
 }
 
 std::vector<ReferenceEntry> setting_entries() {
-  using enum KeyRule::Type;
-  static const std::map<KeyRule::Type, const char*> forms = {
-      {unused, "Accepted from KodRun's files, and reported as unused"},
-      {text, "Text"},
-      {choice, "One of: "},
-      {flag, "true or false"},
-      {count, "A whole number from 1"},
-      {amount, "A number such as 2.5 or 200k"},
-      {duration, "A duration such as 90s or 10m"},
-      {size, "A size such as 500MB"},
-      {list, "A list"},
-      {globs, "A list of globs, as in .gitignore"},
-      {command, "A list of words, or a shell script"},
-      {ports, "A list of ports"}};
-  std::map<std::string_view, std::map<std::string, std::string>> sections;
-  for (const auto& [path, type, choices] : all_setting_rules())
-    sections[split(path, '.')[0]].emplace(replace_all(path, "*", "NAME"),
-                                          forms.at(type) + replace_all(choices, " ", ", "));
   std::vector<ReferenceEntry> entries;
-  entries.reserve(sections.size());
-  for (const auto& [name, keys] : sections) entries.push_back({std::string(name), "", {keys.begin(), keys.end()}});
+  for (const auto* setting : AnySetting::all()) {
+    const std::string_view key = setting->spec().key;
+    const std::string_view section = key.substr(0, key.find('.'));
+    if (entries.empty() || entries.back().title != section) entries.push_back({std::string(section)});
+    entries.back().terms.emplace_back(replace_all(key, "*", "NAME"), meaning_of_setting(*setting));
+  }
   return entries;
 }
 

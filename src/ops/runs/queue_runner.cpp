@@ -152,7 +152,7 @@ Result<const RunEnv*> QueueRunner::run_env() {
 Result<bool> QueueRunner::may_have_agent(const Scope& scope) {
   const Settings& settings = project_.settings;
   if (settings.provider || !settings.lanes.empty() || !settings.ladder.empty() ||
-      field(settings.merged, "fleet").contains("url"))
+      FleetSection::url.given_in(settings.merged))
     return true;
   if (!may_have_agent_) may_have_agent_ = find_local_model(scope).has_value();
   return *may_have_agent_;

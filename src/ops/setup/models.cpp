@@ -1,17 +1,19 @@
 #include "ops/setup/models.hpp"
 
-#include <array>
-
 #include "agent/llm/discovery.hpp"
 #include "agent/llm/refusal.hpp"
+#include "agent/llm/wire.hpp"
 #include "config/trust.hpp"
 
 namespace korun {
 namespace {
 
+ModelServer server_of(const ProviderSettings& provider) {
+  return {shown_address(provider), std::string(provider_type_row(provider.type).name)};
+}
+
 ModelServer described_server(const ServerProbe& probe, const Secrets& secrets) {
-  constexpr std::array types{"ollama", "openai", "anthropic"};
-  ModelServer server{shown_address(probe.provider), types.at(static_cast<std::size_t>(probe.provider.type))};
+  ModelServer server = server_of(probe.provider);
   auto models = offered_models(probe);
   if (!models) server.problem = secrets.mask(models.error().message);
   if (models) server.models = *std::move(models);
@@ -59,11 +61,10 @@ Result<std::vector<ModelServer>> list_model_servers(const Caller& caller) {
     if (listed(provider) == servers.end()) servers.push_back(described_server({provider, context}, secrets));
     listed(provider)->profiles[provider.model].push_back(name);
   }
-  for (const auto& probe : {local_ollama(context), local_llama_server(context)}) {
+  for (const auto& probe : local_servers(context)) {
     if (listed(probe.provider) != servers.end()) continue;
-    ModelServer server = described_server(probe, secrets);
-    if (server.problem.empty() && (server.type == "ollama" || !server.models.empty()))
-      servers.push_back(std::move(server));
+    auto models = wire_of(probe.provider).discovery.models(probe).value_or(std::nullopt);
+    if (models) servers.emplace_back(server_of(probe.provider)).models = *std::move(models);
   }
   if (context.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
   return servers;
@@ -78,7 +79,7 @@ Result<ModelCheck> check_model(const Caller& caller, const std::string& name) {
   if (settings.profiles.contains(name)) {
     named = settings.profiles.at(name);
   } else if (!name.empty()) {
-    if (!named) named = find_local_model(context).value_or(local_ollama(context).provider);
+    if (!named) named = find_local_model(context).value_or(local_servers(context).front().provider);
     named = ProviderSettings{named->type, named->base_url, name, named->api_key, named->timeout};
   }
   ProviderSettings provider = TRY(named ? resolve_provider(*named, context) : provider_for_task(named, context));
@@ -95,12 +96,12 @@ Result<std::string> pull_model(const Caller& caller, const std::string& name) {
   std::vector<ProviderSettings> choices;
   if (project->settings.provider) choices.push_back(*project->settings.provider);
   for (const auto& [profile, provider] : project->settings.profiles) choices.push_back(provider);
-  choices.push_back(local_ollama(context).provider);
-  ProviderSettings ollama = *std::ranges::find(choices, ProviderSettings::Type::ollama, &ProviderSettings::type);
-  ollama.model = name;
-  TRY(pull_ollama_model(
-      ollama, [&](const PullProgress& each) { context.progress(pull_progress_line(each)); }, context));
-  return shown_address(ollama);
+  for (const auto& probe : local_servers(context)) choices.push_back(probe.provider);
+  const auto server = std::ranges::find_if(choices, [](const auto& each) { return wire_of(each).pull != nullptr; });
+  server->model = name;
+  const auto show = [&](const PullProgress& each) { context.progress(pull_progress_line(each)); };
+  TRY(wire_of(*server).pull(*server, show, context));
+  return shown_address(*server);
 }
 
 }  // namespace korun

@@ -61,7 +61,7 @@ Json setup_for_workers(const Settings& settings, const ProjectEnv& env) {
           {"gates", gates},
           {"counted", counted},
           {"policy", policy_to_json(env.policy)},
-          {"forbidden_patterns", strings_at(field(settings.merged, "tools"), "forbidden_patterns")}};
+          {"forbidden_patterns", ToolsSection::forbidden_patterns.given_in(settings.merged).value_or(Strings())}};
 }
 
 Json order_for_worker(const RemoteRace& race, const Settings& settings, const ProjectEnv& env) {

@@ -9,7 +9,6 @@
 namespace korun {
 namespace {
 
-constexpr Duration usual_silence = std::chrono::minutes(10);
 constexpr std::size_t most_kept_output = 16'000;
 
 std::string one_spaced(std::string_view text) {
@@ -106,7 +105,7 @@ Result<LaneEnd> run_outside_agent(const AgentLaunch& launch, const Assignment& a
   });
   std::stop_source halt;
   const std::stop_callback when_stopped(context.stop, [&] { halt.request_stop(); });
-  const Duration silence = launch.settings.silence.value_or(usual_silence);
+  const Duration silence = launch.settings.silence.value_or(LaneSection::silence.default_value());
   std::string cut_short;
   std::jthread watchdog([&, watch = Stopwatch()](const std::stop_token& stop) {
     while (cut_short.empty() && sleep_for(std::chrono::seconds(1), stop)) {

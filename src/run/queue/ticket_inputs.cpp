@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "config/sections/queue.hpp"
 #include "tickets/transitions.hpp"
 #include "util/formats/yaml.hpp"
 #include "verify/job.hpp"
@@ -26,7 +27,7 @@ std::string profile_files_script(const Json& profile, const Ticket& ticket) {
   std::ranges::transform(ticket.files, std::back_inserter(words), shell_quote);
   words.emplace_back(changed_files_mark);
   Strings patterns;
-  for (const auto& extension : strings_at(profile, "allowed_extensions"))
+  for (const auto& extension : VerifyProfileSection::allowed_extensions.in(profile))
     patterns.push_back("*" + shell_quote(extension));
   return fmt::format(
       "set --; for file in {}; do case $file in {}) [ -f \"$file\" ] && set -- \"$@\" \"./$file\";; esac; done\n"
@@ -38,12 +39,12 @@ Result<std::string> profile_script(const Ticket& ticket, const Json& queue) {
   Json profiles = TRY(parse_yaml(built_in_profiles, "the built-in verify profiles"));
   for (const auto& [name, profile] : field(queue, "verify_profiles").items()) profiles[name] = profile;
   const Json& profile = field(profiles, trim(ticket.inputs.verify_profile));
-  const std::string command(trim(text_at(profile, "command")));
+  const std::string command(trim(VerifyProfileSection::command.in(profile)));
   if (command.empty())
     return fail("queue.verify_profiles has no command for its profile '{}'; there are: {}",
                 ticket.inputs.verify_profile, names_in_map(profiles));
   std::string script = replace_all(command, changed_files_mark, R"("$@")");
-  if (const double seconds = number_at(profile, "timeout_s"); seconds > 0)
+  if (const double seconds = to_seconds(VerifyProfileSection::timeout.in(profile)); seconds > 0)
     script = fmt::format(R"(timeout {:g} sh -c {} sh "$@")", seconds, shell_quote(script));
   return command.contains(changed_files_mark) ? profile_files_script(profile, ticket) + script : script;
 }
@@ -60,15 +61,16 @@ Strings capabilities_needed(const Ticket& ticket, Land land) {
 // Follows the contract's name in a sentence. Empty if the contract lets this ticket be worked.
 std::string contract_objection(const Json& contract, const Ticket& ticket, Land land, const Path& project) {
   // Nobody holds a ticket whose change a person accepts.
-  if (const std::string& actor = ticket.execution.assigned_to; !actor.empty() && actor != text_at(contract, "actor"))
-    return fmt::format("is for the actor '{}', not '{}'; see --actor", text_at(contract, "actor"), actor);
+  const std::string wanted = ContractSection::actor.in(contract);
+  if (const std::string& actor = ticket.execution.assigned_to; !actor.empty() && actor != wanted)
+    return fmt::format("is for the actor '{}', not '{}'; see --actor", wanted, actor);
   for (const auto& capability : capabilities_needed(ticket, land)) {
-    if (!has(strings_at(contract, "allow_capabilities"), capability)) return "does not allow " + capability;
+    if (!has(ContractSection::allow_capabilities.in(contract), capability)) return "does not allow " + capability;
   }
   const std::string risk = ticket.inputs.risk_class.empty() ? "r1" : lower(trim(ticket.inputs.risk_class));
-  if (!has(Strings{"r0", "r1", "r2", "r3"}, risk) || risk > contract.value("max_risk", "r1"))
+  if (!has(Strings{"r0", "r1", "r2", "r3"}, risk) || risk > ContractSection::max_risk.in(contract))
     return fmt::format("does not allow the risk class {}", risk);
-  const Strings roots = strings_at(field(contract, "workspace"), "roots");
+  const Strings roots = ContractSection::workspace_roots.in(contract);
   const auto holds_project = [&](const std::string& root) { return is_inside(project, real_path(project / root)); };
   return roots.empty() || std::ranges::any_of(roots, holds_project) ? "" : "is for other folders";
 }
@@ -90,8 +92,9 @@ Result<std::string> verify_script_of(const Ticket& ticket, const Settings& setti
   const bool is_raw = profile.empty() || profile == "custom-readonly";
   if (!is_raw) return profile_script(ticket, queue);
   const bool is_korus = ticket.executor.kind == "llm" || !command.empty();
-  const bool must_be_listed = !profile.empty() || (is_korus && field(queue, "verify_require_profile") == true);
-  if (must_be_listed && !has(strings_at(queue, "verify_allowlist"), command))
+  const bool must_be_listed =
+      !profile.empty() || (is_korus && QueueSection::verify_require_profile.in(settings.merged));
+  if (must_be_listed && !has(QueueSection::verify_allowlist.in(settings.merged), command))
     return fail("it needs an inputs.verify_profile, or an inputs.verify_command that is in queue.verify_allowlist");
   return command;
 }
@@ -110,7 +113,7 @@ TicketLimits limits_of(const Ticket& ticket, const Settings& settings, const Pat
                                     ? contract_objection(contract, ticket, settings.land, project)
                                     : "is not in queue.contracts, which has: " + names_in_map(contracts);
   if (!objection.empty()) limits.no_change = fmt::format("its contract {} {}", name, objection);
-  if (contract.contains("max_attempts") && lane_attempts_of(ticket) >= number_at(contract, "max_attempts"))
+  if (const auto most = ContractSection::max_attempts.given_in(contract); most && lane_attempts_of(ticket) >= *most)
     limits.no_attempt = fmt::format("its contract {} allows no further attempt; in the last, {}", name,
                                     WorkHistory::of(ticket).attempts.back().reason);
   return limits;

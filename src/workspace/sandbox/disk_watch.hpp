@@ -8,8 +8,6 @@
 
 namespace korun {
 
-constexpr double default_disk_limit = 64.0 * 1024 * 1024 * 1024;
-
 // Measures what one command writes, from the moment that it is made. It asks the file systems for their room, which is
 // quick, and looks at the files only if much of that has gone.
 class DiskWatch {

@@ -1,6 +1,7 @@
 #include "workspace/sandbox/sandbox.hpp"
 
 #include "config/places.hpp"
+#include "config/sections/sandbox.hpp"
 #include "util/core/pattern.hpp"
 #include "workspace/sandbox/disk_watch.hpp"
 #include "workspace/sandbox/overlays.hpp"
@@ -167,7 +168,8 @@ MemoryWatch Sandbox::memory_watch(const std::vector<Mount>& mounts) const {
 
 Result<Exit> Sandbox::run(Command command, const Access& access, const Path& cache, std::vector<Mount> mounts,
                           const Scope& scope) const {
-  DiskWatch disk(limits_.disk > 0 ? limits_.disk : default_disk_limit, writable_folders(cache, mounts), root_);
+  DiskWatch disk(limits_.disk > 0 ? limits_.disk : LimitsSection::disk.default_value(), writable_folders(cache, mounts),
+                 root_);
   MemoryWatch memory = memory_watch(mounts);
   memory.disks = disk.devices();
   bool took_disk = false;

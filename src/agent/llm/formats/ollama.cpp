@@ -1,4 +1,5 @@
-#include "agent/llm/wire.hpp"
+#include "agent/llm/formats/ollama_server.hpp"
+#include "agent/llm/formats/shared.hpp"
 #include "util/os/environment.hpp"
 
 namespace korun {
@@ -42,23 +43,40 @@ Json ollama_body(const ProviderSettings& provider, const ChatRequest& request) {
   return body;
 }
 
-void absorb_ollama_event(const Json& event, ReplyDraft& draft) {
+void read_ollama_event(const Json& event, PartialReply& partial) {
   const Json& message = field(event, "message");
-  draft.reply.text += text_at(message, "content");
-  draft.reply.thinking += text_at(message, "thinking");
+  partial.reply.text += text_at(message, "content");
+  partial.reply.thinking += text_at(message, "thinking");
   for (const auto& call : field(message, "tool_calls")) {
     const Json& function = field(call, "function");
-    draft.calls.push_back({.call = {text_at(call, "id"), text_at(function, "name"), field(function, "arguments")}});
+    partial.calls.push_back({.call = {text_at(call, "id"), text_at(function, "name"), field(function, "arguments")}});
   }
   if (field(event, "done") != true) return;
-  draft.finished = true;
-  if (text_at(event, "done_reason") == "length") draft.reply.ending = ChatReply::Ending::cut_off;
-  draft.reply.input_tokens = token_count(event, "prompt_eval_count");
-  draft.reply.output_tokens = token_count(event, "eval_count");
+  partial.finished = true;
+  if (text_at(event, "done_reason") == "length") partial.reply.ending = ChatReply::Ending::cut_off;
+  partial.reply.input_tokens = token_count(event, "prompt_eval_count");
+  partial.reply.output_tokens = token_count(event, "eval_count");
+}
+
+std::vector<Json> ollama_vectors(const Json& answer) {
+  const Json& vectors = field(answer, "embeddings");
+  return {vectors.begin(), vectors.end()};
 }
 
 }  // namespace
 
-const WireFormat ollama_wire{"/api/chat", ollama_base, ollama_body, absorb_ollama_event, bearer_header};
+template <>
+WireFormat make_wire_format<ProviderType::ollama>() {
+  return {.title = "Ollama",
+          .server_name = "`ollama serve`",
+          .base = ollama_base,
+          // An Ollama that is too old to know `truncate` still drops a part of a long prompt.
+          .chat = {.path = "/api/chat", .body = ollama_body, .read_event = read_ollama_event, .may_truncate = true},
+          .discovery = ollama_discovery(),
+          .local_server = local_ollama(),
+          .embeddings = EmbeddingFormat{"/api/embed", ollama_vectors},
+          .pull = pull_ollama_model,
+          .refusals = {{"format"}, {"think"}}};
+}
 
 }  // namespace korun

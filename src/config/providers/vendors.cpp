@@ -1,7 +1,8 @@
-#include "config/vendors.hpp"
+#include "config/providers/vendors.hpp"
 
 #include <array>
 
+#include "config/providers/provider_types.hpp"
 #include "util/formats/url.hpp"
 #include "util/os/environment.hpp"
 
@@ -10,22 +11,23 @@ namespace {
 
 struct ModelVendor {
   std::string_view name;  // as it stands before the slash in KODER_MODEL
-  std::string_view type;
+  ProviderType type;
   std::string_view address;
   std::string_view address_variable;
   std::string_view key_variables;  // separated by spaces
 };
 
 constexpr auto model_vendors = std::to_array<ModelVendor>({
-    {"openai", "openai", "https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY"},
-    {"anthropic", "anthropic", "https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"},
-    {"gemini", "openai", "https://generativelanguage.googleapis.com/v1beta/openai", "",
+    {"openai", ProviderType::openai, "https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY"},
+    {"anthropic", ProviderType::anthropic, provider_type_row(ProviderType::anthropic).own_address, "ANTHROPIC_BASE_URL",
+     "ANTHROPIC_API_KEY"},
+    {"gemini", ProviderType::openai, "https://generativelanguage.googleapis.com/v1beta/openai", "",
      "GEMINI_API_KEY GOOGLE_API_KEY"},
-    {"openrouter", "openai", "https://openrouter.ai/api/v1", "", "OPENROUTER_API_KEY"},
-    {"groq", "openai", "https://api.groq.com/openai/v1", "", "GROQ_API_KEY"},
-    {"mistral", "openai", "https://api.mistral.ai/v1", "", "MISTRAL_API_KEY"},
-    {"azure", "openai", "", "AZURE_API_BASE", "AZURE_API_KEY"},
-    {"ollama", "ollama", "", "", ""},
+    {"openrouter", ProviderType::openai, "https://openrouter.ai/api/v1", "", "OPENROUTER_API_KEY"},
+    {"groq", ProviderType::openai, "https://api.groq.com/openai/v1", "", "GROQ_API_KEY"},
+    {"mistral", ProviderType::openai, "https://api.mistral.ai/v1", "", "MISTRAL_API_KEY"},
+    {"azure", ProviderType::openai, "", "AZURE_API_BASE", "AZURE_API_KEY"},
+    {"ollama", ProviderType::ollama, "", "", ""},
 });
 
 std::string vendor_address(const ModelVendor& vendor) {
@@ -81,7 +83,7 @@ Result<Json> koder_profile() {
       address += version.empty() ? "/openai/v1" : fmt::format("/openai/deployments/{}?api-version={}", model, version);
     }
   }
-  Json layer{{"type", vendor->type}, {"base_url", address}, {"model", model}};
+  Json layer{{"type", provider_type_row(vendor->type).name}, {"base_url", address}, {"model", model}};
   for (const auto& [set, key] :
        {std::pair{"KODER_API_KEY", "api_key"}, {"KODER_REASONING_EFFORT", "reasoning_effort"}}) {
     if (!variable(set).empty()) layer[key] = variable(set);

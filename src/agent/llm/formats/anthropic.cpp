@@ -1,9 +1,11 @@
-#include "agent/llm/wire.hpp"
+#include "agent/llm/formats/model_list.hpp"
+#include "agent/llm/formats/shared.hpp"
 
 namespace korun {
 namespace {
 
 constexpr int least_thinking_budget = 1024;
+constexpr const char* refused_thinking_budget = "a budget for thinking";
 
 Result<Url> anthropic_base(const std::string& written) {
   Url url = TRY(Url::parse(std::string(trim(written))));
@@ -75,7 +77,7 @@ Json anthropic_body(const ProviderSettings& provider, const ChatRequest& request
 }
 
 // Counts are cumulative, and a later event may leave some out.
-void absorb_anthropic_usage(const Json& usage, ChatReply& reply) {
+void read_anthropic_usage(const Json& usage, ChatReply& reply) {
   const auto fresh =
       std::max(reply.input_tokens - reply.cached_tokens - reply.stored_tokens, token_count(usage, "input_tokens"));
   reply.cached_tokens = std::max(reply.cached_tokens, token_count(usage, "cache_read_input_tokens"));
@@ -84,39 +86,53 @@ void absorb_anthropic_usage(const Json& usage, ChatReply& reply) {
   reply.output_tokens = std::max(reply.output_tokens, token_count(usage, "output_tokens"));
 }
 
-void absorb_anthropic_delta(const Json& event, ReplyDraft& draft) {
+void read_anthropic_delta(const Json& event, PartialReply& partial) {
   const Json& delta = field(event, "delta");
-  draft.reply.text += text_at(delta, "text");
-  draft.reply.thinking += text_at(delta, "thinking");
-  for (auto& call : draft.calls) {
+  partial.reply.text += text_at(delta, "text");
+  partial.reply.thinking += text_at(delta, "thinking");
+  for (auto& call : partial.calls) {
     if (call.index == number_at(event, "index")) call.argument_text += text_at(delta, "partial_json");
   }
   for (const char* key : {"thinking", "signature"}) {
-    if (!delta.contains(key) || draft.reply.echo.is_null()) continue;
-    Json& block = draft.reply.echo["thinking_blocks"].back();
+    if (!delta.contains(key) || partial.reply.echo.is_null()) continue;
+    Json& block = partial.reply.echo["thinking_blocks"].back();
     block[key] = text_at(block, key) + text_at(delta, key);
   }
 }
 
-void absorb_anthropic_event(const Json& event, ReplyDraft& draft) {
+void read_anthropic_event(const Json& event, PartialReply& partial) {
   const std::string type = text_at(event, "type");
   const Json& block = field(event, "content_block");
-  if (text_at(block, "type").ends_with("thinking")) draft.reply.echo["thinking_blocks"].push_back(block);
+  if (text_at(block, "type").ends_with("thinking")) partial.reply.echo["thinking_blocks"].push_back(block);
   if (text_at(block, "type") == "tool_use") {
-    draft.calls.push_back(
+    partial.calls.push_back(
         {{text_at(block, "id"), text_at(block, "name"), field(block, "input")}, number_at(event, "index")});
   }
-  if (type == "content_block_delta") absorb_anthropic_delta(event, draft);
-  absorb_anthropic_usage(field(type == "message_start" ? field(event, "message") : event, "usage"), draft.reply);
+  if (type == "content_block_delta") read_anthropic_delta(event, partial);
+  read_anthropic_usage(field(type == "message_start" ? field(event, "message") : event, "usage"), partial.reply);
   const std::string reason = text_at(field(event, "delta"), "stop_reason");
   if (reason == "max_tokens" || reason == "model_context_window_exceeded" || reason == "refusal") {
-    draft.reply.ending = ChatReply::Ending::cut_off;
+    partial.reply.ending = ChatReply::Ending::cut_off;
   }
-  if (type == "message_stop") draft.finished = true;
+  if (type == "message_stop") partial.finished = true;
 }
 
 }  // namespace
 
-const WireFormat anthropic_wire{"/messages", anthropic_base, anthropic_body, absorb_anthropic_event, anthropic_headers};
+template <>
+WireFormat make_wire_format<ProviderType::anthropic>() {
+  return {.title = "Anthropic",
+          .base = anthropic_base,
+          .headers = anthropic_headers,
+          .chat = {.path = "/messages",
+                   .body = anthropic_body,
+                   .read_event = read_anthropic_event,
+                   .cache_write_factor = 1.25},
+          .discovery = discovery_by_model_list(),
+          .refusals = {{"tool_choice"},
+                       {"cache_control"},
+                       {refused_thinking_budget, R"(thinking\.type\.enabled\W* is not supported)"},
+                       temperature_refusal}};
+}
 
 }  // namespace korun

@@ -3,28 +3,28 @@
 #include <cstdint>
 #include <vector>
 
+#include "config/sections/providers.hpp"
 #include "domain/spend.hpp"
 #include "util/core/time.hpp"
 
 namespace korun {
 
-struct ProviderSettings {
-  enum class Type { ollama, openai, anthropic };
-  // Some chat templates drop the calls of earlier replies, or the tools too. Those then travel in the messages' text.
-  enum class Carriage { native, calls_as_text, all_as_text };
+// Some chat templates drop the calls of earlier replies, or the tools too. Those are then written into the messages.
+enum class ToolEncoding { native, calls_as_text, all_as_text };
 
-  Type type = Type::ollama;
+struct ProviderSettings {
+  ProviderType type = ProviderType::ollama;
   std::string base_url;  // as the user wrote it; for Ollama, empty means OLLAMA_HOST or its usual port
   std::string model;     // empty: whichever the server offers
   std::string api_key;
-  Duration timeout = std::chrono::minutes(5);  // for the server to send anything, at any point of a reply
-  int context_size = 32768;
+  Duration timeout = ProviderSection::timeout.default_value();  // for the server to send anything
+  int context_size = ProviderSection::context_size.default_value();
   std::optional<double> temperature;
   double input_price = 0;  // for a million tokens
   double output_price = 0;
   double cached_price = 0;
   std::string reasoning_effort;  // passed on as it is
-  Carriage tool_carriage = Carriage::native;
+  ToolEncoding tool_encoding = ToolEncoding::native;
 
   // What has been learnt from the server.
   bool resolved = false;  // it has been asked about itself

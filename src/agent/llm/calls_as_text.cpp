@@ -1,6 +1,6 @@
-#include "agent/llm/carriage.hpp"
+#include "agent/llm/calls_as_text.hpp"
 
-#include "agent/llm/wire.hpp"
+#include "agent/llm/formats/shared.hpp"
 
 namespace korun {
 namespace {
@@ -18,7 +18,7 @@ std::string tools_as_text(std::span<const ToolSpec> tools) {
 
 }  // namespace
 
-std::vector<ChatMessage> with_calls_as_text(const ChatRequest& request, ProviderSettings::Carriage carriage) {
+std::vector<ChatMessage> with_calls_as_text(const ChatRequest& request, ToolEncoding encoding) {
   using Role = ChatMessage::Role;
   std::vector<ChatMessage> messages;
   for (const auto& message : request.messages) {
@@ -29,7 +29,7 @@ std::vector<ChatMessage> with_calls_as_text(const ChatRequest& request, Provider
       continue;
     }
     std::string text = message.text;
-    if (message.role == Role::system && carriage == ProviderSettings::Carriage::all_as_text) {
+    if (message.role == Role::system && encoding == ToolEncoding::all_as_text) {
       text += tools_as_text(request.tools);
     }
     for (const auto& call : message.calls) {

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "config/schema.hpp"
 #include "config/settings.hpp"
 
 namespace korun {
-
-// The sections providers and ollama, and the keys of agent that choose among profiles.
-std::span<const KeyRule> profile_setting_rules();
 
 // In KodRun's files a profile with no type is Ollama, at whatever port, and an openai address lacks its /v1.
 void apply_kodruns_defaults(Json& layer);

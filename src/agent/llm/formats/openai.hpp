@@ -1,0 +1,16 @@
+#pragma once
+
+#include "agent/llm/wire.hpp"
+
+namespace korun {
+
+// The fields that every request for a chat completion has. With zero for `max_tokens`, the server sets the limit.
+Json openai_completion_body(const ProviderSettings& provider, std::span<const ChatMessage> messages,
+                            std::int64_t max_tokens);
+// Has the reply follow a JSON schema.
+void require_schema(Json& body, std::string_view name, const Json& schema);
+
+// Reads one event of a stream, or a whole answer that was not streamed.
+void read_openai_event(const Json& event, PartialReply& partial);
+
+}  // namespace korun
