@@ -210,6 +210,19 @@ def test_an_llm_ticket_stores_the_answer_and_its_usage(project):
     assert (result["stdout"], result["llm_model"], result["usage"]["prompt_tokens"]) == ("hi", "m", 7)
 
 
+def test_an_llm_ticket_sends_its_schema_and_headers_to_the_very_address(project):
+    schema = {"type": "object", "required": ["a"]}
+    with Server(completion('{"a": 1}')) as server:
+        plan(project, llm(llm_endpoint=server.url + "/my/chat", response_schema=schema))
+        drain(project, env=project.env | {"KORU_LLM_HTTP_REFERER": "https://me.test", "KORU_LLM_X_TITLE": "Mine"})
+    (request,) = server.requests
+    assert (request["path"], request["headers"]["http-referer"]) == ("/my/chat", "https://me.test")
+    assert request["headers"]["x-title"] == "Mine"
+    assert set(server.bodies[0]) == {"model", "messages", "temperature", "response_format"}
+    assert server.bodies[0]["response_format"]["json_schema"] == {"name": "ticket_response", "schema": schema}
+    assert project.ticket("T-1")["outputs"]["result"]["stdout"] == '{"a": 1}'
+
+
 def test_neither_a_ticket_nor_dotenv_can_send_a_key_elsewhere(project):
     keys = {"OPENAI_API_KEY": "openai-key", "OPENROUTER_API_KEY": "router-key"}
     with Server(completion("hi")) as server:
@@ -218,7 +231,15 @@ def test_neither_a_ticket_nor_dotenv_can_send_a_key_elsewhere(project):
     assert "authorization" not in server.requests[0]["headers"]
 
 
-@pytest.mark.parametrize("answer", [completion(" "), completion("h", finish_reason="length"), (200, "<html>")])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        completion(" "),
+        completion("h", finish_reason="length"),
+        completion(None, message={"content": None, "refusal": "I cannot help"}),
+        (200, "<html>"),
+    ],
+)
 def test_an_empty_or_broken_reply_is_a_failure(project, answer):
     with Server(answer) as server:
         plan(project, llm(llm_endpoint=server.url)).korun("--queue", code=1)

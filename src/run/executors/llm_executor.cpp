@@ -1,6 +1,6 @@
+#include "agent/llm/completion.hpp"
 #include "run/executors/direct_executor.hpp"
 #include "util/formats/url.hpp"
-#include "util/net/http.hpp"
 
 namespace korun {
 namespace {
@@ -40,61 +40,45 @@ std::string llm_request(const Ticket& ticket) {
   return join(parts, "\n\n");
 }
 
-Json completion_body(const ExecutorEnv& executor_env, const Ticket& ticket, const Json& inputs) {
+CompletionRequest completion_request(const ExecutorEnv& executor_env, const Ticket& ticket, const Json& inputs,
+                                     const LlmServer& server) {
   const std::string model = text_at(inputs, "llm_model");
-  Json body = {{"model", model.empty() ? "openai/gpt-4o-mini" : model},
-               {"messages", Json::array()},
-               {"temperature", number_at(inputs, "llm_temperature")}};
-  for (const auto& [role, text] :
-       {std::pair{"system", text_at(inputs, "system_prompt")}, std::pair{"user", llm_request(ticket)}}) {
-    if (!text.empty()) body["messages"].push_back({{"role", role}, {"content", executor_env.secrets.mask(text)}});
+  const double seconds = number_at(inputs, "llm_timeout_seconds");
+  CompletionRequest request{.provider = {.type = ProviderType::openai,
+                                         .base_url = server.url.text(),
+                                         .model = model.empty() ? "openai/gpt-4o-mini" : model,
+                                         .api_key = server.key,
+                                         .timeout = from_seconds(seconds > 0 ? std::min(seconds, 3600.0) : 60),
+                                         .temperature = number_at(inputs, "llm_temperature")},
+                            .max_tokens = to_count(number_at(inputs, "llm_max_tokens")),
+                            .schema_name = "ticket_response",
+                            .schema = field(inputs, "response_schema")};
+  for (const auto& [role, text] : {std::pair{ChatMessage::Role::system, text_at(inputs, "system_prompt")},
+                                   std::pair{ChatMessage::Role::user, llm_request(ticket)}}) {
+    if (!text.empty()) request.messages.push_back({role, executor_env.secrets.mask(text)});
   }
-  if (field(inputs, "llm_max_tokens").is_number_integer()) body["max_tokens"] = inputs["llm_max_tokens"];
-  if (const Json& schema = field(inputs, "response_schema"); schema.is_object())
-    body["response_format"] = {{"type", "json_schema"},
-                               {"json_schema", {{"name", "ticket_response"}, {"schema", schema}}}};
-  return body;
+  for (const auto& [name, header] :
+       {std::pair{"KORU_LLM_HTTP_REFERER", "http-referer"}, std::pair{"KORU_LLM_X_TITLE", "x-title"}}) {
+    if (!variable(name).empty()) request.headers[header] = variable(name);
+  }
+  return request;
 }
 
 Result<ExecutorResult> run_llm_ticket(const ExecutorEnv& executor_env, const Ticket& ticket, const Context& context) {
   const Json inputs = TRY(executor_env.store.inputs_of(ticket.id));
   const LlmServer server = TRY(llm_server_of(executor_env, ticket, inputs));
-  const Json body = completion_body(executor_env, ticket, inputs);
-  const double seconds = number_at(inputs, "llm_timeout_seconds");
-  HttpRequest request{.method = "POST",
-                      .url = server.url.text(),
-                      .headers = {{"content-type", "application/json"}},
-                      .body = dump_json(body),
-                      .stall_timeout = from_seconds(seconds > 0 ? std::min(seconds, 3600.0) : 60),
-                      .retries = 3};
-  if (!server.key.empty()) request.headers["authorization"] = "Bearer " + server.key;
-  for (const auto& [name, header] :
-       {std::pair{"KORU_LLM_HTTP_REFERER", "http-referer"}, std::pair{"KORU_LLM_X_TITLE", "x-title"}}) {
-    if (!variable(name).empty()) request.headers[header] = variable(name);
-  }
-  context.progress("asking " + text_at(body, "model"));
-  const HttpResponse response = TRY(send_http(request, context));
-  if (!response.succeeded())
-    return fail("{} gave {}: {}", server.url.shown(), response.status, head_and_tail(trim(response.body), 500));
-  const Json reply = TRY(parse_json(response.body, "the model's reply"));
-  if (!field(reply, "error").is_null())
-    return fail("{} says: {}", server.url.shown(), shorten(dump_json(reply["error"]), 500));
-  const Json& choices = field(reply, "choices");
-  const Json choice = choices.is_array() && !choices.empty() ? choices[0] : Json();
-  const std::string answer = executor_env.cleaned(text_at(field(choice, "message"), "content"));
-  const std::string model = text_at(reply.contains("model") ? reply : body, "model");
-  const double tokens =
-      number_at(field(reply, "usage"), "prompt_tokens") + number_at(field(reply, "usage"), "completion_tokens");
-  ExecutorResult end{.summary = printable(model) + " answered",
-                     .result = {{"exit_code", 0},
-                                {"stdout", head_and_tail(answer, 100'000)},
-                                {"llm_model", model},
-                                {"usage", field(reply, "usage")}},
-                     .spend = {.tokens = to_count(tokens)}};
+  const CompletionRequest request = completion_request(executor_env, ticket, inputs, server);
+  context.progress("asking " + request.provider.model);
+  const auto [reply, model, usage] = TRY(ask_for_completion(request, context));
+  const std::string answer = executor_env.cleaned(reply.text);
+  ExecutorResult end{
+      .summary = printable(model) + " answered",
+      .result = {{"exit_code", 0}, {"stdout", head_and_tail(answer, 100'000)}, {"llm_model", model}, {"usage", usage}},
+      .spend = {.tokens = reply.input_tokens + reply.output_tokens}};
   if (!verify_command_of(ticket).empty() || !ticket.inputs.verify_profile.empty())
     end.summary += "; its verify command was not run, as expect_files_changed is false";
   if (trim(answer).empty()) end.failure = "the model's reply was empty";
-  if (text_at(choice, "finish_reason") == "length")
+  if (reply.ending == ChatReply::Ending::cut_off)
     end.failure = "the model's reply was cut off; raise inputs.llm_max_tokens";
   if (!end.failure.empty()) end.result["exit_code"] = 1;
   return end;
