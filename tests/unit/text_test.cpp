@@ -5,6 +5,7 @@
 
 #include "util/core/pattern.hpp"
 #include "util/core/time.hpp"
+#include "util/formats/percent_decoding.hpp"
 
 namespace korun {
 
@@ -16,6 +17,12 @@ RC_GTEST_PROP(Text, PrintableLeavesNoControlByteAndIsStable, (const std::string&
   const std::string shown = printable(bytes);
   for (const unsigned char byte : shown) RC_ASSERT(byte >= 0x20 || byte == '\n' || byte == '\t');
   RC_ASSERT(printable(shown) == shown);
+}
+
+TEST(Text, PercentEscapesAreDecodedOnceAndBrokenOnesStay) {
+  EXPECT_EQ(percent_decoded("a%20b+%c5%BC"), "a b+ż");
+  EXPECT_EQ(percent_decoded("%2541%41"), "%41A");
+  EXPECT_EQ(percent_decoded("100% %zz %4"), "100% %zz %4");
 }
 
 TEST(Text, ShortenKeepsCharactersWhole) { EXPECT_EQ(shorten("żżżżż", 8), "żż..."); }

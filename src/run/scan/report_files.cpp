@@ -1,5 +1,6 @@
 #include "lang/reports/formats.hpp"
 #include "run/scan/signals.hpp"
+#include "util/formats/percent_decoding.hpp"
 #include "util/os/temporary.hpp"
 
 namespace korun {
@@ -9,15 +10,7 @@ constexpr std::size_t largest_report_file = std::size_t{64} << 20U;
 
 std::string path_of_uri(std::string_view uri, const Path& project) {
   static const Pattern scheme(R"(^file:(//[^/]*)?)");
-  static const Pattern escape(R"(%([[:xdigit:]]{2}))");
-  const std::string bare = scheme.replace_all(uri, "");
-  std::string decoded;
-  const char* rest = bare.data();
-  for (const auto& groups : escape.find_all(bare)) {
-    decoded.append(rest, groups[0].begin()).append(from_hex(lower(groups[1])));
-    rest = groups[0].end();
-  }
-  const Path path = Path(decoded.append(rest)).lexically_normal();
+  const Path path = Path(percent_decoded(scheme.replace_all(uri, ""))).lexically_normal();
   return is_inside(path, project) ? path.lexically_relative(project) : path;
 }
 

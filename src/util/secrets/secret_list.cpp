@@ -1,7 +1,7 @@
 #include "util/secrets/secret_list.hpp"
 
-#include "util/core/hash.hpp"
 #include "util/core/pattern.hpp"
+#include "util/formats/percent_decoding.hpp"
 #include "util/formats/url.hpp"
 #include "util/os/files.hpp"
 #include "util/secrets/secret_words.hpp"
@@ -22,13 +22,6 @@ bool is_path(std::string_view value) {
   static const Pattern path(R"(^(~|\.\.?)?(/[\w. -]+)+/?$)");
   return path.found_in(value) && (!value.starts_with('/') || value.size() < 20 || path_exists(value) ||
                                   is_made_of_words(value.substr(value.find_first_not_of("/."))));
-}
-
-std::string without_percent_codes(std::string_view text) {
-  static const Pattern code("%([0-9A-Fa-f]{2})");
-  std::string plain(text);
-  for (const auto& found : code.find_all(text)) plain = replace_all(plain, found[0], from_hex(lower(found[1])));
-  return plain;
 }
 
 // As a URL, JSON and Python's repr write it.
@@ -104,7 +97,7 @@ void SecretList::add_from_urls(std::string_view text) {
   for (const auto& found : in_address.find_all(text)) {
     const std::string password = fmt::format("{}{}{}", found[1], found[2], found[3]);
     add_password(password);
-    if (password.contains('%')) add_password(without_percent_codes(password));
+    if (password.contains('%')) add_password(percent_decoded(password));
   }
 }
 

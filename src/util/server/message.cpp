@@ -1,19 +1,9 @@
 #include "util/server/message.hpp"
 
-#include "util/core/hash.hpp"
+#include "util/formats/percent_decoding.hpp"
 
 namespace korun {
 namespace {
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string byte = text[at] == '%' ? from_hex(text.substr(at + 1, 2)) : "";
-    decoded += byte.empty() ? text[at] : byte[0];
-    at += 2 * byte.size();
-  }
-  return decoded;
-}
 
 std::pair<std::string_view, std::string_view> cut_at(std::string_view text, char mark) {
   const std::size_t at = text.find(mark);
