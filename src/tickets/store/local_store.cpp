@@ -52,6 +52,15 @@ Result<> start_like(const Sprint& local, Sprint& shared) {
 
 }  // namespace
 
+// The three sides of a sprint's merge, each parsed once.
+struct LocalStore::SprintVersions {
+  Sprint shared;
+  std::string seen_text;
+  SprintRecords now;  // those of `shared`
+  SprintRecords local;
+  SprintRecords seen;
+};
+
 LocalStore::LocalStore(const Path& folder, const StoreFolder& shared)
     : shared_(shared),
       local_{folder / "local", quiet_},
@@ -59,8 +68,12 @@ LocalStore::LocalStore(const Path& folder, const StoreFolder& shared)
       written_(folder / "written"),
       set_aside_(folder / "set-aside") {}
 
-Result<Sprint> LocalStore::seen_sprint(const std::string& name) const {
-  return StoreFolder{seen_, quiet_, true}.load(name);
+Result<LocalStore::SprintVersions> LocalStore::read_versions(Sprint shared) const {
+  SprintRecords now = TRY(SprintRecords::of(shared));
+  SprintRecords local = TRY(SprintRecords::of(TRY(local_.load(shared.name))));
+  Sprint last = TRY(StoreFolder{seen_, quiet_, true}.load(shared.name));
+  SprintRecords seen = TRY(SprintRecords::of(last));
+  return SprintVersions{std::move(shared), std::move(last.text), std::move(now), std::move(local), std::move(seen)};
 }
 
 Result<std::int64_t> LocalStore::next_number() const {
@@ -80,15 +93,11 @@ Result<> LocalStore::read_settings(const StoreFolder& from, const Path& name) co
   return write_file(seen_ / name, text);
 }
 
-Result<LocalStore::FileChange> LocalStore::set_aside_missing(const Sprint& shared) const {
-  const SprintRecords now = TRY(SprintRecords::of(shared));
-  const SprintRecords local = TRY(SprintRecords::of(TRY(local_.load(shared.name))));
-  const Sprint last = TRY(seen_sprint(shared.name));
-  const SprintRecords seen = TRY(SprintRecords::of(last));
-  FileChange change{last.text, shared.text};
-  for (const auto& each : seen.all()) {
-    const auto* whole = local.find(each);
-    if (whole == nullptr || now.find(each) != nullptr) continue;
+Result<LocalStore::FileChange> LocalStore::set_aside_missing(const SprintVersions& versions) const {
+  FileChange change{versions.seen_text, versions.shared.text};
+  for (const auto& each : versions.seen.all()) {
+    const auto* whole = versions.local.find(each);
+    if (whole == nullptr || versions.now.find(each) != nullptr) continue;
     change.removed.emplace_back(whole->value)["id"] = whole->id;
     if (same_yaml_value(whole->value, each.value)) continue;
     TRY(write_record(set_aside_file(set_aside_, each), set_aside_version,
@@ -97,13 +106,13 @@ Result<LocalStore::FileChange> LocalStore::set_aside_missing(const Sprint& share
   return change;
 }
 
-Result<Strings> LocalStore::read_sprint(Sprint shared) const {
+Result<Strings> LocalStore::read_sprint(SprintVersions versions) const {
+  Sprint& shared = versions.shared;
   const std::string text = shared.text;
-  const SprintRecords now = TRY(SprintRecords::of(shared));
-  const SprintRecords before = TRY(SprintRecords::of(TRY(local_.load(shared.name))));
-  SprintRecords base = TRY(SprintRecords::of(TRY(seen_sprint(shared.name))));
+  const SprintRecords& now = versions.now;
+  SprintRecords& base = versions.seen;
   SprintRecords ours;
-  for (const auto& each : before.all()) {
+  for (const auto& each : versions.local.all()) {
     if (now.find(each) != nullptr || base.find(each) == nullptr) ours.add(each);
   }
   for (const auto& each : now.all()) {
@@ -135,10 +144,11 @@ Result<std::vector<LocalStore::FileChange>> LocalStore::read_changes(const Store
   std::set<std::string> names;
   for (const auto& folder : {from, StoreFolder{seen_, quiet_}})
     std::ranges::copy(folder.sprint_names(), std::inserter(names, names.end()));
-  std::vector<Sprint> changed;
+  std::vector<SprintVersions> changed;
   for (const auto& name : names) {
     if (TRY(yaml_text(from.sprint_path(name))) == TRY(yaml_text(seen_file(name)))) continue;
-    changed.push_back(path_exists(from.sprint_path(name)) ? TRY(from.load(name)) : Sprint{.name = name});
+    Sprint shared = path_exists(from.sprint_path(name)) ? TRY(from.load(name)) : Sprint{.name = name};
+    changed.push_back(TRY(read_versions(std::move(shared))));
   }
   for (const auto* name : store_settings_files) TRY(read_settings(from, name));
   // This comes first for all, as a ticket may have moved from one sprint to another.
@@ -228,7 +238,7 @@ Result<> LocalStore::write_changes() const {
 }
 
 Result<> LocalStore::close() const {
-  for (const auto& name : local_.sprint_names()) TRY(set_aside_missing({.name = name}));
+  for (const auto& name : local_.sprint_names()) TRY(set_aside_missing(TRY(read_versions({.name = name}))));
   for (const auto& folder : {local_.root / "sprints", seen_, written_}) TRY(remove_tree(folder));
   return {};
 }

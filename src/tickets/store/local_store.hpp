@@ -32,12 +32,14 @@ class LocalStore {
   Result<> close() const;
 
  private:
+  struct SprintVersions;
+
   Path seen_file(const std::string& sprint) const { return seen_ / "sprints" / (sprint + ".yaml"); }
-  Result<Sprint> seen_sprint(const std::string& name) const;
+  Result<SprintVersions> read_versions(Sprint shared) const;
   Result<std::int64_t> next_number() const;
   Result<> read_settings(const StoreFolder& from, const Path& name) const;
-  Result<FileChange> set_aside_missing(const Sprint& shared) const;
-  Result<Strings> read_sprint(Sprint shared) const;          // gives the tickets that it opens again
+  Result<FileChange> set_aside_missing(const SprintVersions& versions) const;
+  Result<Strings> read_sprint(SprintVersions versions) const;  // gives the tickets that it opens again
   Result<bool> write_sprint(const std::string& name) const;  // true if that added a ticket
   Result<> write_settings(const Path& name) const;
 
