@@ -48,8 +48,10 @@ Json sensitive_settings(const Json& layer, const Json& users) {
 
 std::string trust_digest(std::string_view text) { return "sha256:" + sha256_hex(text).substr(0, 16); }
 
+Path trust_file(const Path& project) { return state_folder_of(project) / "trust.json"; }
+
 Result<Trust> check_trust(const Path& project, const Json& sensitive) {
-  const Json record = TRY(read_record(state_folder_of(project) / "trust.json", trust_version));
+  const Json record = TRY(read_record(trust_file(project), trust_version));
   Trust trust{.granted = !record.is_null()};
   for (const auto& [key, value] : sensitive.items()) {
     const Json& trusted = field(field(record, "sensitive"), key);
@@ -61,8 +63,8 @@ Result<Trust> check_trust(const Path& project, const Json& sensitive) {
 }
 
 Result<> grant_trust(const Path& project, const Json& sensitive) {
-  const Path state = TRY(make_state_folder(project));
-  return write_record(state / "trust.json", trust_version, {{"project", project.string()}, {"sensitive", sensitive}});
+  TRY(make_state_folder(project));
+  return write_record(trust_file(project), trust_version, {{"project", project.string()}, {"sensitive", sensitive}});
 }
 
 }  // namespace korun

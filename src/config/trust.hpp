@@ -16,6 +16,9 @@ Json sensitive_settings(const Json& layer, const Json& users);
 // Stands for a secret or a whole file among the sensitive values.
 std::string trust_digest(std::string_view text);
 
+// Where a grant is recorded.
+Path trust_file(const Path& project);
+
 // `sensitive` maps dotted keys to the values that the project's files give them now.
 Result<Trust> check_trust(const Path& project, const Json& sensitive);
 Result<> grant_trust(const Path& project, const Json& sensitive);

@@ -38,8 +38,6 @@ std::string command_fingerprint(const Ticket& ticket, const Json& inputs) {
   return sha256_hex(dump_json(parts));
 }
 
-Path trusted_commands_file(const Path& project) { return state_folder_of(project) / "trusted-commands.json"; }
-
 Path reopened_marker(const Path& project, const std::string& id) {
   return state_folder_of(project) / "reopened" / sha256_hex(id).substr(0, 16);
 }
@@ -171,6 +169,8 @@ Result<bool> came_through_git(const Repository& repository, const std::string& i
 bool needs_trust(const Ticket& ticket) {
   return runs_outside_sandbox(ticket) || std::ranges::any_of(ticket.outputs.notes, is_waiver);
 }
+
+Path trusted_commands_file(const Path& project) { return state_folder_of(project) / "trusted-commands.json"; }
 
 Result<> note_reopened_by_git(const Path& project, const Strings& ids) {
   for (const auto& id : ids) TRY(write_file(reopened_marker(project, id), id));

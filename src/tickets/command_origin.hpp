@@ -11,6 +11,9 @@ namespace korun {
 // Whether it acts outside the sandbox, or has a waiver.
 bool needs_trust(const Ticket& ticket);
 
+// Where the trusted tickets are recorded.
+Path trusted_commands_file(const Path& project);
+
 // Trust in a command is not trust to run it again whenever git brings back an earlier sprint file.
 Result<> note_reopened_by_git(const Path& project, const Strings& ids);
 

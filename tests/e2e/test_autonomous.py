@@ -120,6 +120,15 @@ def test_an_untrusted_shell_ticket_waits_and_the_loop_goes_on(project):
     assert not (project.path / "ran").exists()
 
 
+def test_trusting_the_project_wakes_it(project):
+    plan(project, shell("touch ran"))
+    shutil.rmtree(project.state)
+    with running(project):
+        assert statuses(project) == ["open"]
+        project.korun("trust")
+        wait_until(lambda: statuses(project) == ["done"])
+
+
 def test_the_gates_do_not_run_again_while_nothing_changes(project):
     project.commit().configure(gates={"test": {"run": "echo the-gate-runs"}})
     found = cycles(project, "--scan-skip-if-clean", "--scan-skip-after", "2", count=3)

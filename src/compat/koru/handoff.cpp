@@ -1,4 +1,4 @@
-#include "ops/runs/handoff.hpp"
+#include "compat/koru/handoff.hpp"
 
 #include "ops/changes/git_guard.hpp"
 #include "run/lanes/ai_tools.hpp"

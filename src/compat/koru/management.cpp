@@ -1,4 +1,4 @@
-#include "ops/runs/management.hpp"
+#include "compat/koru/management.hpp"
 
 #include <atomic>
 
@@ -23,8 +23,8 @@ void post_management_event(const ManagementEvent& event, const Scope& scope) {
                {"level", event.action == "failed" || event.status == "failed" ? "error" : "info"},
                {"details", event.details}};
   Secrets::from_environment().mask_strings_in(body);
-  constexpr Duration patience{2000};
-  HttpRequest request{"POST", url, {{"content-type", "application/json"}}, dump_json(body), patience, patience};
+  constexpr Duration timeout{2000};
+  HttpRequest request{"POST", url, {{"content-type", "application/json"}}, dump_json(body), timeout, timeout};
   if (const std::string token = variable("KORUN_SERVE_TOKEN"); !token.empty())
     request.headers["authorization"] = "Bearer " + token;
   given_up = !send_http(request, scope).has_value();

@@ -1,9 +1,11 @@
-#include "ops/runs/run_log.hpp"
+#include "compat/koru/run_log.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "ops/runs/management.hpp"
+#include "compat/koru/management.hpp"
+#include "compat/koru/queue_status.hpp"
+#include "ops/runs/run_observers.hpp"
 
 namespace korun {
 namespace {
@@ -22,7 +24,23 @@ Result<Fd> open_run_log(const Path& path) {
   return open_file(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
 }
 
-}  // namespace
+class RunLog : public RunObserver {
+ public:
+  RunLog(const Project& project, const RunRequest& request);
+
+  void ticket_settled(const Settled& settled) override;
+  void finished(const RunResult& result) override;
+
+ private:
+  void write(const std::string& type, Json record);
+
+  const Project& project_;
+  const RunRequest& request_;
+  std::string id_;
+  Path path_;
+  Fd file_;
+  int iterations_ = 0;
+};
 
 RunLog::RunLog(const Project& project, const RunRequest& request)
     : project_(project),
@@ -46,7 +64,7 @@ RunLog::RunLog(const Project& project, const RunRequest& request)
   post_management_event({"queue", "started", "running", "the queue has started", queue.queue, facts}, project.context);
 }
 
-void RunLog::add(const Settled& settled) {
+void RunLog::ticket_settled(const Settled& settled) {
   const std::string status(queue_status_of(settled));
   const Json facts = {{"iteration", ++iterations_},
                       {"ticket_id", settled.id},
@@ -61,7 +79,7 @@ void RunLog::add(const Settled& settled) {
   post_management_event({"queue", "iteration", status, settled.reason, request_.queue.queue, facts}, project_.context);
 }
 
-void RunLog::finish(const RunResult& result) {
+void RunLog::finished(const RunResult& result) {
   const QueueTally tally = tally_of(result);
   Json facts = tally.to_json();
   facts.update({{"finished_at", whole_second()}, {"duration_seconds", to_seconds(result.took)}});
@@ -75,6 +93,25 @@ void RunLog::finish(const RunResult& result) {
 void RunLog::write(const std::string& type, Json record) {
   record.update({{"type", type}, {"run_id", id_}});
   if (file_ && !write_all(file_, path_, dump_json(with_sorted_keys(record)) + "\n")) file_ = Fd();
+}
+
+void post_dry_run(const QueueOptions& options, const std::vector<Settled>& next, const Scope& scope) {
+  post_management_event({.tool = "queue",
+                         .action = "completed",
+                         .status = std::string(next.empty() ? "idle" : queue_status_of(next.front())),
+                         .message = "a dry run",
+                         .queue = options.queue,
+                         .details = {{"dry_run", true}, {"ticket_id", next.empty() ? "" : next.front().id}}},
+                        scope);
+}
+
+}  // namespace
+
+void log_queue_runs() {
+  const auto start = [](const Project& project, const RunRequest& request) {
+    return std::make_unique<RunLog>(project, request);
+  };
+  run_observers() = {.started = start, .previewed = post_dry_run};
 }
 
 }  // namespace korun

@@ -1,4 +1,4 @@
-#include "ops/runs/scanning.hpp"
+#include "compat/koru/scan_json.hpp"
 
 namespace korun {
 namespace {

@@ -1,6 +1,9 @@
 // koru's integrations whose arguments and results are unlike those of any command.
+#include "compat/koru/queue_status.hpp"
+#include "compat/koru/scan_json.hpp"
 #include "compat/operation_list.hpp"
 #include "compat/scenario.hpp"
+#include "compat/semcod/scan_signals.hpp"
 #include "ops/changes/self_check.hpp"
 #include "ops/runs/scanning.hpp"
 #include "ops/runs/work.hpp"
@@ -18,8 +21,8 @@ struct ApiScanArguments {
   }
 
   Result<OperationResult> run(const OperationCall& call) const {
-    const Filing filing =
-        TRY(scan_project(call.caller, {.apply = apply, .signals = SignalRequest{.artifacts = artifacts}}));
+    const Filing filing = TRY(scan_project(
+        call.caller, {.apply = apply, .signals = SignalRequest{semcod_signal_sources({.artifacts = artifacts})}}));
     return OperationResult{scan_json(filing, -1)};
   }
 };

@@ -1,12 +1,12 @@
-#include "run/scan/code2llm.hpp"
-#include "run/scan/signals.hpp"
+#include "compat/semcod/code2llm_analysis.hpp"
+#include "compat/semcod/scan_signals.hpp"
 #include "util/formats/yaml.hpp"
 
 namespace korun {
 namespace {
 
 constexpr std::string_view artifact_table =
-#include "run/scan/artifacts.yaml.inc"
+#include "compat/semcod/artifacts.yaml.inc"
     ;
 
 struct Artifact {
@@ -16,18 +16,18 @@ struct Artifact {
 
 struct ArtifactTally {
   double count = 0;
-  bool grave = false;
+  bool is_severe = false;
 };
 
-void tell_unread(const Survey& survey, const std::string& problem) {
-  survey.context().notice("a report was left out: " + problem);
+void notice_unreadable(const ScanInput& input, const std::string& problem) {
+  input.context().notice("a report was left out: " + problem);
 }
 
-std::optional<Artifact> first_artifact(const Survey& survey, const Strings& files) {
+std::optional<Artifact> first_artifact(const ScanInput& input, const Strings& files) {
   for (const auto& file : files) {
-    if (!path_exists(survey.folder() / file)) continue;
-    if (auto text = survey.read(file, max_yaml_bytes)) return Artifact{file, *std::move(text)};
-    tell_unread(survey, file + " is behind a link, or not a file of at most 64 MiB");
+    if (!path_exists(input.folder() / file)) continue;
+    if (auto text = input.read(file, max_yaml_bytes)) return Artifact{file, *std::move(text)};
+    notice_unreadable(input, file + " is behind a link, or not a file of at most 64 MiB");
   }
   return std::nullopt;
 }
@@ -89,26 +89,26 @@ Result<ArtifactTally> tally_artifact(const Json& row, const Artifact& artifact) 
 
 }  // namespace
 
-std::vector<Suggestion> artifact_signals(const Survey& survey) {
+std::vector<Suggestion> artifact_signals(const ScanInput& input) {
   static const Json rows = *parse_yaml(artifact_table, "the table of artifacts");
   std::vector<Suggestion> found;
   if (const auto analysis =
-          first_artifact(survey, {"project/analysis.toon.yaml", "project/analysis.toon", "analysis.toon.yaml"})) {
-    found = code2llm_signals(survey.folder(), analysis->file, analysis->text);
+          first_artifact(input, {"project/analysis.toon.yaml", "project/analysis.toon", "analysis.toon.yaml"})) {
+    found = code2llm_signals(input.folder(), analysis->file, analysis->text);
   }
   for (const auto& row : rows) {
-    const auto artifact = first_artifact(survey, strings_at(row, "files"));
+    const auto artifact = first_artifact(input, strings_at(row, "files"));
     if (!artifact) continue;
     const auto tally = tally_artifact(row, *artifact);
-    if (!tally) tell_unread(survey, tally.error().message);
+    if (!tally) notice_unreadable(input, tally.error().message);
     if (!tally || !(tally->count >= row.value("least", 1.0))) continue;
-    const bool grave = tally->grave || (row.contains("high") && tally->count >= number_at(row, "high"));
+    const bool is_severe = tally->is_severe || (row.contains("high") && tally->count >= number_at(row, "high"));
     const std::string count = count_of(static_cast<std::size_t>(std::min(tally->count, 1e15)), text_at(row, "counts"));
     found.push_back({.signal = text_at(row, "signal"),
                      .title = text_at(row, "title"),
                      .description = fmt::format("`{}` reports {}. Fix the worst first, then run `{}` to write it anew.",
                                                 artifact->file, count, text_at(row, "again")),
-                     .priority = grave ? "high" : "normal",
+                     .priority = is_severe ? "high" : "normal",
                      .labels = strings_at(row, "labels"),
                      .files = {artifact->file}});
     found.back().labels.emplace_back("scan");

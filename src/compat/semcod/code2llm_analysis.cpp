@@ -1,4 +1,4 @@
-#include "run/scan/code2llm.hpp"
+#include "compat/semcod/code2llm_analysis.hpp"
 
 #include "util/os/walk.hpp"
 

@@ -1,5 +1,5 @@
+#include "compat/semcod/scan_signals.hpp"
 #include "config/topology.hpp"
-#include "run/scan/signals.hpp"
 
 namespace korun {
 namespace {
@@ -33,23 +33,23 @@ Suggestion gate_finding(const Strings& argv, const Exit& exit) {
 
 }  // namespace
 
-Result<std::vector<Suggestion>> semcod_gate_signals(const Survey& survey) {
+Result<std::vector<Suggestion>> semcod_gate_signals(const ScanInput& input) {
   const std::vector<SemcodGate> gates = {
       {{"regix", "gates"}, {"/regix.yaml"}},
       {{"wup", "status"}, {"/wup.yaml"}},
       {{"testql", "suite", "--pattern", "*.testql.toon.yaml", "--output", "console"}, {"*.testql.toon.yaml"}},
       {{"redup", "check", "."}, {"/redup.toml", "/.redup/"}},
       {{"redsl", "gate", "check", "."}, {"/redsl.yaml"}}};
-  const Topology topology = TRY(load_topology(survey.folder()));
+  const Topology topology = TRY(load_topology(input.folder()));
   std::vector<Suggestion> found;
   for (const auto& [argv, settings] : gates) {
     const std::string& name = argv.front();
     const Globs wanted(settings);
     if (!topology.allows_gate(name) || !topology.component_enabled(name) || !find_program(name, variable("PATH")) ||
-        std::ranges::none_of(survey.files(), [&](const auto& path) { return wanted.match(path); }))
+        std::ranges::none_of(input.files(), [&](const auto& path) { return wanted.match(path); }))
       continue;
-    survey.context().progress("running " + name);
-    const Exit exit = TRY(run_process({.argv = argv, .cwd = survey.folder()}, survey.context()));
+    input.context().progress("running " + name);
+    const Exit exit = TRY(run_process({.argv = argv, .cwd = input.folder()}, input.context()));
     if (!exit.succeeded()) found.push_back(gate_finding(argv, exit));
   }
   return found;

@@ -1,28 +1,34 @@
 #pragma once
 
-#include "config/topology.hpp"
-#include "run/executors/direct_executor.hpp"
-#include "run/queue/intake.hpp"
+#include "compat/koru/loop_report.hpp"
+#include "compat/koru/pipelines.hpp"
 
-// What the semcod tools say of a project.
 namespace korun {
 
-struct Health {
-  std::vector<Alarm> alarms;
-  Strings passed;
-
-  Strings failed() const;
+struct DiagnosticsOptions {
+  std::string profile = "off";  // quick, full or deep
+  bool files_tickets = false;
+  std::string ticket_queue = "default";
+  std::string ticket_priority = "high";
 };
 
-// `profile` is quick, full or deep. A null `topology` switches nothing off.
-Result<Health> run_idle_checks(const ExecutorEnv& executor_env, std::string_view profile, const Topology* topology,
-                               const Context& context);
+// Runs the checks of idle_checks.yaml while the loop has nothing else to do.
+class IdleDiagnostics {
+ public:
+  // A check that writes a file wakes the loop, so they run at most once in `interval_seconds`. The references must
+  // outlive it.
+  IdleDiagnostics(const DiagnosticsOptions& options, double interval_seconds, LoopPipelines& pipelines,
+                  LoopReport& report)
+      : options_(options), interval_seconds_(interval_seconds), pipelines_(pipelines), report_(report) {}
 
-constexpr std::string_view wup_health_file = ".wup/service-health.json";
+  Result<> check(const CycleContext& cycle);
 
-// The services in that file, each named wup-SERVICE. A probe that was interrupted says nothing.
-Result<Health> read_wup_health(const ExecutorEnv& executor_env);
-// How many changes of health WUP has logged.
-std::size_t count_wup_events(const Path& project);
+ private:
+  const DiagnosticsOptions& options_;
+  double interval_seconds_;
+  LoopPipelines& pipelines_;
+  LoopReport& report_;
+  std::optional<Stopwatch> since_last_;
+};
 
 }  // namespace korun

@@ -1,4 +1,4 @@
-#include "ops/runs/wup_watcher.hpp"
+#include "compat/semcod/wup_watcher.hpp"
 
 #include "util/process/process.hpp"
 

@@ -1,3 +1,4 @@
+#include "compat/koru/run_log.hpp"
 #include "faces/cli/commands/commands.hpp"
 #include "faces/cli/compat/compat_commands.hpp"
 #include "faces/cli/completion.hpp"
@@ -28,6 +29,7 @@ Result<int> run_program(int argc, char** argv) {
     return 0;
   }
   keep_freed_memory();
+  log_queue_runs();
   const std::stop_token stop = stop_on_signals();
   if (name == "planfile" && arguments.empty()) arguments = {"--help"};
   if (name == "kodrun" && arguments.empty()) arguments = {"chat"};

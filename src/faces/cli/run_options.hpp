@@ -7,6 +7,6 @@
 namespace korun {
 
 std::vector<Option> run_options(RunRequest& request);
-Result<int> run_until_idle_and_summarise(const Invocation& invocation, const RunRequest& request);
+Result<int> run_until_idle_and_summarise(const Invocation& invocation, RunRequest request);
 
 }  // namespace korun

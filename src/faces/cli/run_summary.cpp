@@ -18,7 +18,7 @@ Groups group_by_outcome(const RunResult& result) {
     const How how = each.how == How::deferred ? How::waiting : each.how == How::completed ? How::obsolete : each.how;
     groups[how].push_back(each);
   }
-  for (const auto& each : result.stranded) groups[How::waiting].push_back(each);
+  for (const auto& each : result.with_missing_blockers) groups[How::waiting].push_back(each);
   for (const auto& ticket : result.earlier) {
     if (ticket.status == Status::in_progress) {
       const std::string& holder = ticket.execution.assigned_to;

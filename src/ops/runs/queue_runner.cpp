@@ -2,7 +2,6 @@
 
 #include "agent/llm/discovery.hpp"
 #include "config/state_folder.hpp"
-#include "config/topology.hpp"
 #include "land/salvage.hpp"
 #include "ops/changes/git_guard.hpp"
 #include "run/executors/lane_executor.hpp"
@@ -57,7 +56,7 @@ QueueRunner::Lanes::Lanes(std::unique_ptr<Session> opened, std::unique_ptr<Dispa
       executor(lane_executor(session->run_env(), ladder, budget,
                              dispatcher ? std::bind_front(&Dispatcher::run, dispatcher.get()) : Dispatch())) {}
 
-Result<std::unique_ptr<QueueRunner>> QueueRunner::gather(Project& project, const RunRequest& request) {
+Result<std::unique_ptr<QueueRunner>> QueueRunner::open(Project& project, const RunRequest& request) {
   if (!request.lanes.empty()) project.settings.ladder = request.lanes;
   if (request.provider) project.settings.provider = request.provider;
   const bool has_fleet = !TRY(read_fleet_settings(project.settings.merged)).urls.empty();
@@ -98,8 +97,7 @@ QueueRunner::QueueRunner(Project& project, const RunRequest& request, const Path
             return found == executors_.end() ? nullptr : &found->second;
           },
           [this]() -> Result<bool> {
-            if (request_.obeys_topology && !TRY(load_topology(project_.folder)).why_off("autoloop:queue").empty())
-              return true;
+            if (!TRY(request_.read_switches(project_.folder)).queue.empty()) return true;
             return !TRY(budget_.add()).empty();
           }) {
   for (auto& [kind, executor] : executors_) executor = with_origin_checked(std::move(executor));
@@ -159,12 +157,12 @@ Result<bool> QueueRunner::may_have_agent(const Scope& scope) {
 }
 
 Result<std::string> QueueRunner::obstacle_for_lanes(const Ticket& ticket, const Context& context) {
-  if (!lanes_rest_.empty()) return lanes_rest_;
+  if (!why_lanes_paused_.empty()) return why_lanes_paused_;
   const bool is_untouched = target_of(ticket).empty() && WorkHistory::of(ticket).attempts.empty();
   if (!lanes_ && is_untouched && !TRY(may_have_agent(context))) return std::string(needs_agent);
   if (const auto opened = run_env(); !opened) {
     if (!request_.unattended || opened.error().fault == Fault::cancelled) return std::unexpected(opened.error());
-    return lanes_rest_ = opened.error().message;
+    return why_lanes_paused_ = opened.error().message;
   }
   return lanes_->executor.obstacle(ticket, context);
 }

@@ -14,7 +14,7 @@ namespace korun {
 class QueueRunner {
  public:
   // The references must outlive it.
-  static Result<std::unique_ptr<QueueRunner>> gather(Project& project, const RunRequest& request);
+  static Result<std::unique_ptr<QueueRunner>> open(Project& project, const RunRequest& request);
   QueueRunner(Project& project, const RunRequest& request, const Path& state, ExecutorEnv executor_env);
   QueueRunner(const QueueRunner&) = delete;
 
@@ -25,7 +25,7 @@ class QueueRunner {
   // The run so far. `ended` is what the last drain gave.
   RunResult finish(const Result<std::size_t>& ended);
   // Tickets for lanes wait from now on, for this reason.
-  void rest_lanes(std::string reason) { lanes_rest_ = std::move(reason); }
+  void pause_lanes(std::string reason) { why_lanes_paused_ = std::move(reason); }
   const ExecutorEnv& executor_env() const { return executor_env_; }
 
  private:
@@ -50,7 +50,7 @@ class QueueRunner {
   ExecutorEnv executor_env_;
   std::unique_ptr<Lanes> lanes_;
   std::optional<bool> may_have_agent_;
-  std::string lanes_rest_;
+  std::string why_lanes_paused_;
   std::mutex origin_mutex_;  // guards the one below
   CommandOrigin origin_;
   std::map<std::string, Executor> executors_;  // by kind

@@ -1,6 +1,5 @@
 #include "ops/runs/scanning.hpp"
 
-#include "run/scan/signals.hpp"
 #include "verify/baseline.hpp"
 
 namespace korun {
@@ -36,6 +35,10 @@ void add_signals(std::vector<Suggestion>& suggestions, const std::vector<Suggest
   std::ranges::stable_sort(suggestions, {}, urgency_of);
 }
 
+bool needs_trust_to_scan(const SignalRequest& request) {
+  return std::ranges::any_of(request.sources, &SignalSource::runs_commands);
+}
+
 // Null where the request, or the lack of a repository, leaves the gates out.
 Result<std::unique_ptr<Session>> session_for_scan(Project& project, const ScanRequest& request) {
   if (!request.runs_gates) return nullptr;
@@ -48,12 +51,11 @@ Result<std::unique_ptr<Session>> session_for_scan(Project& project, const ScanRe
 }  // namespace
 
 Result<std::vector<Suggestion>> signal_suggestions(Project& project, const SignalRequest& request) {
-  if (request.semcod_gates) TRY(project.require_trust(true));
-  const Survey survey = TRY(Survey::of(project.folder, project.context));
-  std::vector<Suggestion> found = hygiene_signals(survey);
-  if (request.artifacts) append(found, artifact_signals(survey));
-  for (const auto& report : request.reports) append(found, TRY(report_signals(survey, report)));
-  if (request.semcod_gates) append(found, TRY(semcod_gate_signals(survey)));
+  if (needs_trust_to_scan(request)) TRY(project.require_trust(true));
+  const ScanInput input = TRY(ScanInput::of(project.folder, project.context));
+  std::vector<Suggestion> found = hygiene_signals(input);
+  for (const auto& report : request.reports) append(found, TRY(report_signals(input, report)));
+  for (const auto& source : request.sources) append(found, TRY(source.find(input)));
   if (project.context.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
   const Secrets secrets = project.secrets();
   for (auto& each : found) {
@@ -76,17 +78,17 @@ Result<> announce_gates(const Session& session, const Context& context) {
   return {};
 }
 
-Result<Filing> file_failures(const RunEnv& run_env, const Snapshot& snapshot, bool applies, std::size_t limit,
-                             const std::string& source, const Context& context) {
-  return file_suggestions(run_env, TRY(gate_suggestions(run_env, snapshot, applies, context)), applies ? limit : 0,
-                          source, context);
+Result<Filing> file_failures(const RunEnv& run_env, std::size_t limit, const Context& context) {
+  const Snapshot snapshot = TRY(run_env.checkout.recent_snapshot(context));
+  return file_suggestions(run_env, TRY(gate_suggestions(run_env, snapshot, true, context)), limit,
+                          std::string(scan_source), context);
 }
 
 Result<Filing> scan_project(const Caller& caller, const ScanRequest& request) {
   const auto project = TRY(Project::open(caller));
   const Context& context = project->context;
   const auto session = TRY(session_for_scan(*project, request));
-  const bool runs_commands = session || (request.signals && request.signals->semcod_gates);
+  const bool runs_commands = session || (request.signals && needs_trust_to_scan(*request.signals));
   if (project->store.initialised() && (request.apply || runs_commands)) project->start_journal();
   const auto signals =
       request.signals ? TRY(signal_suggestions(*project, *request.signals)) : std::vector<Suggestion>();

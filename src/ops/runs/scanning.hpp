@@ -2,6 +2,7 @@
 
 #include "run/queue/filing.hpp"
 #include "run/queue/session.hpp"
+#include "run/scan/signals.hpp"
 
 namespace korun {
 
@@ -9,8 +10,7 @@ constexpr int default_scan_limit = 25;
 
 // Which signals to look for, beyond markers and hygiene.
 struct SignalRequest {
-  bool artifacts = false;     // the reports that semcod tools have left
-  bool semcod_gates = false;  // runs them outside the sandbox, so the project must be trusted
+  std::vector<SignalSource> sources;
   std::vector<Path> reports;  // SARIF or JUnit
 };
 
@@ -31,14 +31,10 @@ struct ScanRequest {
 
 Result<Filing> scan_project(const Caller& caller, const ScanRequest& request);
 
-// In koru's shape. A negative `limit` lists every suggestion.
-Json scan_json(const Filing& filing, int limit);
-
 // Runs the gates on the session's opening snapshot, and announces their reports.
 Result<> announce_gates(const Session& session, const Context& context);
 
-// What the gates find red in `snapshot`. If it `applies`, it closes the tickets that are fixed and files new ones.
-Result<Filing> file_failures(const RunEnv& run_env, const Snapshot& snapshot, bool applies, std::size_t limit,
-                             const std::string& source, const Context& context);
+// Files what the gates find red in the checkout as it is now, and closes the tickets that are fixed.
+Result<Filing> file_failures(const RunEnv& run_env, std::size_t limit, const Context& context);
 
 }  // namespace korun

@@ -125,7 +125,8 @@ Result<ImportCounts> import_tickets(const Caller& caller, const ImportRequest& r
     counts = TRY(create_unknown(all, std::move(tickets), request.source, is_checklist(text, request.name)));
     return {};
   }));
-  for (const auto& each : stranded_tickets(project->store, "")) project->context.notice(each.id + ": " + each.reason);
+  for (const auto& each : tickets_with_missing_blockers(project->store, ""))
+    project->context.notice(each.id + ": " + each.reason);
   return counts;
 }
 

@@ -1,7 +1,7 @@
 #include "ops/tickets/ticket_jobs.hpp"
 
 #include "ops/event_text.hpp"
-#include "ops/runs/work.hpp"
+#include "ops/runs/run_outcome.hpp"
 #include "ops/tickets/agent_tickets.hpp"
 #include "util/core/hash.hpp"
 
@@ -56,7 +56,7 @@ Result<Json> TicketJobs::work(Entry& job, Caller caller) {
     job.outcome["error"] = settled.error().message;
     return std::unexpected(settled.error());
   }
-  const bool succeeded = has(Strings{"completed", "dry_run"}, queue_status_of(*settled));
+  const bool succeeded = was_closed(*settled) || settled->how == TicketOutcome::previewed;
   job.status = succeeded ? "success" : "failed";
   job.step = succeeded ? "completed" : "failed";
   job.outcome = {{"outcome", name_of(settled->how)}, {"reason", settled->reason}, {"receipt", settled->receipt}};

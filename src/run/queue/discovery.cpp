@@ -2,29 +2,12 @@
 
 #include "run/queue/filing.hpp"
 #include "tickets/lifecycle.hpp"
-#include "util/formats/yaml.hpp"
-#include "util/os/walk.hpp"
-#include "util/process/process.hpp"
 
 namespace korun {
 namespace {
 
 const std::string discovery_source = "koru-project-discovery";
 constexpr std::string_view discovery_signal = "project_discovery";
-
-Result<std::vector<Proposal>> code2llm_proposals(const Path& file) {
-  const Json report = TRY(parse_yaml(TRY(read_file_if_present(file, max_yaml_bytes)).value_or(""), file.native()));
-  std::vector<Proposal> proposals;
-  for (const auto& item : field(report, "tickets")) {
-    Proposal proposal = proposal_from_json(item);
-    proposal.labels = strings_at(item, "labels");
-    // That label would let a lane change tests unasked.
-    std::erase(proposal.labels, "edits-tests");
-    proposal.key = text_at(item, "dedupe_key");
-    if (!proposal.name.empty() && proposals.size() < max_proposals) proposals.push_back(std::move(proposal));
-  }
-  return proposals;
-}
 
 }  // namespace
 
@@ -47,25 +30,6 @@ Result<Intake> file_proposals(const Store& store, const std::vector<Proposal>& p
   Intake intake = TRY(file_unless_known(store, tickets, Closed::covers));
   for (const auto& ticket : intake.filed) context.about(ticket.id).emit(events::TicketFiled{ticket.name});
   return intake;
-}
-
-Result<Code2llmRun> discover_with_code2llm(const Path& project, const Store& store, const Context& context) {
-  if (!find_program("code2llm", variable("PATH"))) return Code2llmRun{.skipped_because = "code2llm is not installed"};
-  const Path output = project / "project";
-  const std::chrono::nanoseconds written(stamp_of(output / "analysis.toon.yaml").value_or(Stamp()).modified_ns);
-  Code2llmRun run{.ran = now() - Time(written) > std::chrono::hours(1)};
-  if (run.ran) {
-    context.progress("running code2llm");
-    const Command command{.argv = {"code2llm", project, "-f", "all", "-o", output, "--no-chunk", "--exclude", "*.md"},
-                          .cwd = project,
-                          .timeout = std::chrono::minutes(15)};
-    const Exit exit = TRY(run_process(command, context));
-    if (!exit.succeeded()) return fail("code2llm exited with {}: {}", exit.code, head_and_tail(trim(exit.out), 500));
-  } else {
-    run.skipped_because = "its report is under an hour old";
-  }
-  run.intake = TRY(file_proposals(store, TRY(code2llm_proposals(output / "planfile-tickets.yaml")), context));
-  return run;
 }
 
 Result<bool> file_discovery_ticket(const Store& store, const std::string& queue, const Context& context) {

@@ -1,4 +1,3 @@
-#include "config/semcod.hpp"
 #include "run/scan/signals.hpp"
 #include "util/core/parallel.hpp"
 
@@ -13,10 +12,10 @@ struct MarkedFile {
   std::string lines;
 };
 
-void count_markers(const Survey& survey, MarkedFile& file) {
+void count_markers(const ScanInput& input, MarkedFile& file) {
   static const Pattern marker(R"(\b(?:TODO|FIXME|XXX|HACK)[: (])");
   constexpr std::size_t most_lines_quoted = 10;
-  const std::string text = survey.read(file.path, largest_source_file).value_or("");
+  const std::string text = input.read(file.path, largest_source_file).value_or("");
   if (!marker.found_in(text) || text.contains('\0')) return;
   std::size_t number = 0;
   for (const auto line : split_lines(text)) {
@@ -28,18 +27,18 @@ void count_markers(const Survey& survey, MarkedFile& file) {
   }
 }
 
-void add_todo_markers(const Survey& survey, std::vector<Suggestion>& found) {
+void add_todo_markers(const ScanInput& input, std::vector<Suggestion>& found) {
   static const Globs not_code({"*.md",   "*.rst",   "*.txt",   "*.adoc", "*.json", "*.jsonl", "*.ipynb",  "*.lock",
                                "*.csv",  "*.tsv",   "*.log",   "*.svg",  "*.map",  "*.min.*", "*.po",     "*.patch",
                                "*.diff", "*.toon*", "*.sarif", ".env*",  "*.pem",  "*.key",   "/secrets/"});
   constexpr std::size_t fewest_markers = 3;
   constexpr std::size_t most_files = 10;
   std::vector<MarkedFile> files;
-  for (const auto& path : survey.files()) {
+  for (const auto& path : input.files()) {
     if (!not_code.match(path)) files.push_back({path});
   }
   std::ignore = in_parallel(files.size(), [&](std::size_t each) -> Result<> {
-    if (!survey.context().stop.stop_requested()) count_markers(survey, files[each]);
+    if (!input.context().stop.stop_requested()) count_markers(input, files[each]);
     return {};
   });
   std::erase_if(files, [](const MarkedFile& file) { return file.count < fewest_markers; });
@@ -57,50 +56,6 @@ void add_todo_markers(const Survey& survey, std::vector<Suggestion>& found) {
   }
 }
 
-// The names in project.dependencies and project.optional-dependencies.
-Strings python_dependencies(std::string_view pyproject) {
-  static const Pattern token(R"re((?m)#.*|^[ \t]*\[+([\w.-]+)\]|^[ \t]*([\w.-]+)[ \t]*=|"([^"\n]*)"|'([^'\n]*)')re");
-  static const Pattern package(R"(^\s*([\w.-]+))");
-  Strings names;
-  std::string_view table;
-  std::string_view key;
-  for (const auto& groups : token.find_all(pyproject)) {
-    if (!groups[1].empty()) table = groups[1];
-    if (!groups[2].empty()) key = groups[2];
-    const bool listed = table == "project.optional-dependencies" || (table == "project" && key == "dependencies");
-    const auto name = package.find(groups[groups[3].empty() ? 4 : 3]);
-    if (listed && name) names.push_back(lower((*name)[1]));
-  }
-  return names;
-}
-
-void add_tool_gaps(const Survey& survey, std::vector<Suggestion>& found) {
-  static const std::map<std::string, std::string> gate_settings = {
-      {"wup", "wup.yaml"}, {"regix", "regix.yaml"}, {"testql", "testql-scenarios"}};
-  const Strings declared = python_dependencies(survey.read("pyproject.toml", largest_source_file).value_or(""));
-  for (const auto& tool : detect_semcod_tools(survey.folder())) {
-    const std::string id = text_at(tool, "id");
-    const bool installed = tool["available"] == true || path_exists(survey.folder() / ".venv/bin" / id);
-    if (!installed && has(declared, id)) {
-      found.push_back(
-          {.signal = "missing_tool",
-           .title = fmt::format("Install semcod tool `{}` (declared in pyproject)", id),
-           .description = fmt::format("pyproject.toml asks for `{}`, which is not on PATH or in .venv.", id),
-           .priority = "normal",
-           .labels = {"bootstrap", "deps", "scan"}});
-    }
-    if (installed && gate_settings.contains(id) && !path_exists(survey.folder() / gate_settings.at(id))) {
-      found.push_back(
-          {.signal = "missing_gate",
-           .title = fmt::format("Bootstrap {} on-change gate", id),
-           .description = fmt::format("`{}`, which {}, is installed. Write `{}` for it to check this project.", id,
-                                      text_at(tool, "role"), gate_settings.at(id)),
-           .priority = "normal",
-           .labels = {"bootstrap", "gates", "scan"}});
-    }
-  }
-}
-
 bool ignores_run_logs(std::string_view gitignore) {
   static const Pattern line(R"((?m)^(\*\*)?/?\.planfile(/\.koru)?(/\**)?[ \r]*$)");
   return line.found_in(gitignore);
@@ -108,11 +63,10 @@ bool ignores_run_logs(std::string_view gitignore) {
 
 }  // namespace
 
-std::vector<Suggestion> hygiene_signals(const Survey& survey) {
+std::vector<Suggestion> hygiene_signals(const ScanInput& input) {
   std::vector<Suggestion> found;
-  add_todo_markers(survey, found);
-  add_tool_gaps(survey, found);
-  const auto gitignore = survey.read(".gitignore", largest_source_file);
+  add_todo_markers(input, found);
+  const auto gitignore = input.read(".gitignore", largest_source_file);
   if (gitignore && !ignores_run_logs(*gitignore)) {
     found.push_back({.signal = "gitignore_drift",
                      .title = "Gitignore `.planfile/.koru/` runtime directory",

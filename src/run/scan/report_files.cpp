@@ -82,23 +82,23 @@ void add_sarif_run(const Json& run, const Path& project, std::vector<Suggestion>
 }
 
 // The gates' reader knows a test's file by looking in a tree, for which the names are enough.
-Result<std::optional<Report>> read_junit_file(const Survey& survey, std::string_view text) {
+Result<std::optional<Report>> read_junit_file(const ScanInput& input, std::string_view text) {
   const TemporaryFolder scratch = TRY(TemporaryFolder::make());
   const Site site{.objects = ObjectStore(scratch.path())};
   TRY(site.objects.prepare());
   std::vector<Entry> entries;
-  entries.reserve(survey.files().size());
-  for (const auto& path : survey.files()) entries.push_back({path});
+  entries.reserve(input.files().size());
+  for (const auto& path : input.files()) entries.push_back({path});
   const ProjectFiles files(site, TRY(Tree::make(site.objects, std::move(entries), {})));
   Report report;
-  if (!read_junit(text, {Gate(), files, survey.folder()}, report)) return std::nullopt;
+  if (!read_junit(text, {Gate(), files, input.folder()}, report)) return std::nullopt;
   if (report.items.empty() && !text.contains("<testsuite")) return std::nullopt;
   return report;
 }
 
 }  // namespace
 
-Result<std::vector<Suggestion>> report_signals(const Survey& survey, const Path& report) {
+Result<std::vector<Suggestion>> report_signals(const ScanInput& input, const Path& report) {
   const auto whole = read_file(report, largest_report_file);
   if (!whole) return fail(Fault::bad_input, "--report: {}", whole.error().message);
   const std::string_view text = trim(without_bom(*whole));
@@ -108,10 +108,10 @@ Result<std::vector<Suggestion>> report_signals(const Survey& survey, const Path&
     const auto sarif = parse_json(text, report.string());
     if (!sarif) return fail(Fault::bad_input, "{}", sarif.error().message);
     if (!field(*sarif, "runs").is_array()) return unknown;
-    for (const auto& run : field(*sarif, "runs")) add_sarif_run(run, survey.folder(), found);
+    for (const auto& run : field(*sarif, "runs")) add_sarif_run(run, input.folder(), found);
     return found;
   }
-  const auto tests = TRY(read_junit_file(survey, *whole));
+  const auto tests = TRY(read_junit_file(input, *whole));
   if (!tests) return unknown;
   std::set<std::string> seen;
   for (const auto& item : tests->items) {

@@ -1,4 +1,4 @@
-#include "run/scan/survey.hpp"
+#include "run/scan/scan_input.hpp"
 
 #include <ranges>
 
@@ -41,7 +41,7 @@ namespace {
 
 constexpr std::size_t largest_ignore_file = std::size_t{1} << 20U;
 
-bool is_never_surveyed(std::string_view path) {
+bool is_never_scanned(std::string_view path) {
   static const Globs folders({".git/", ".koru/", ".planfile/", "__pycache__/", ".venv*/", "venv/", "node_modules/",
                               "build/", "dist/", "vendor/", "/target/", ".*_cache/", ".playwright-browsers/"});
   return folders.match(path);
@@ -49,39 +49,39 @@ bool is_never_surveyed(std::string_view path) {
 
 }  // namespace
 
-Result<Survey> Survey::of(const Path& folder, const Context& context) {
-  Survey survey(folder, TRY(ConfinedFolder::open(folder)), context);
+Result<ScanInput> ScanInput::of(const Path& folder, const Context& context) {
+  ScanInput input(folder, TRY(ConfinedFolder::open(folder)), context);
   const auto listed = run_git(folder, {{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}}, context);
   if (!listed && listed.error().fault == Fault::cancelled) return std::unexpected(listed.error());
   if (listed && !listed->out.empty()) {
-    for (const auto path : split(listed->out, '\0')) survey.files_.emplace_back(path);
+    for (const auto path : split(listed->out, '\0')) input.files_.emplace_back(path);
   } else {
-    survey.list_without_git("", {});
+    input.list_without_git("", {});
   }
   IgnoreRules unwanted;
-  unwanted.add(replace_all(survey.read(".koruignore", largest_ignore_file).value_or(""), "\r", "\n"), "",
+  unwanted.add(replace_all(input.read(".koruignore", largest_ignore_file).value_or(""), "\r", "\n"), "",
                Globs::Dialect::stars_cross_folders);
-  std::erase_if(survey.files_, [&](const std::string& path) {
-    return path.ends_with('/') || is_never_surveyed(path) || unwanted.ignores(path);
+  std::erase_if(input.files_, [&](const std::string& path) {
+    return path.ends_with('/') || is_never_scanned(path) || unwanted.ignores(path);
   });
-  std::ranges::sort(survey.files_);
-  survey.files_.erase(std::ranges::unique(survey.files_).begin(), survey.files_.end());
-  return survey;
+  std::ranges::sort(input.files_);
+  input.files_.erase(std::ranges::unique(input.files_).begin(), input.files_.end());
+  return input;
 }
 
-void Survey::list_without_git(const std::string& prefix, IgnoreRules rules) {
+void ScanInput::list_without_git(const std::string& prefix, IgnoreRules rules) {
   rules.add(read(prefix + ".gitignore", largest_ignore_file).value_or(""), prefix);
   const auto children = root_.list(prefix.empty() ? "." : prefix.substr(0, prefix.size() - 1));
   if (!children || context_->stop.stop_requested()) return;
   for (const auto& [name, kind] : *children) {
     const std::string path = fmt::format("{}{}{}", prefix, name, kind == ConfinedFolder::Kind::folder ? "/" : "");
-    if (is_never_surveyed(path) || rules.ignores(path)) continue;
+    if (is_never_scanned(path) || rules.ignores(path)) continue;
     if (kind == ConfinedFolder::Kind::file) files_.push_back(path);
     if (kind == ConfinedFolder::Kind::folder) list_without_git(path, rules);
   }
 }
 
-std::optional<std::string> Survey::read(const std::string& path, std::size_t limit) const {
+std::optional<std::string> ScanInput::read(const std::string& path, std::size_t limit) const {
   const auto text = root_.read(path, limit);
   if (!text) return std::nullopt;
   return std::string(without_bom(*text));

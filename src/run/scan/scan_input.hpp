@@ -8,9 +8,9 @@ namespace korun {
 class IgnoreRules;
 
 // A project's files, read where they lie. It needs no repository, runs none of them and follows no link.
-class Survey {
+class ScanInput {
  public:
-  static Result<Survey> of(const Path& folder, const Context& context);
+  static Result<ScanInput> of(const Path& folder, const Context& context);
 
   const Path& folder() const { return folder_; }
   const Context& context() const { return *context_; }
@@ -20,7 +20,7 @@ class Survey {
   std::optional<std::string> read(const std::string& path, std::size_t limit) const;
 
  private:
-  Survey(Path folder, ConfinedFolder root, const Context& context)
+  ScanInput(Path folder, ConfinedFolder root, const Context& context)
       : folder_(std::move(folder)), root_(std::move(root)), context_(&context) {}
   void list_without_git(const std::string& prefix, IgnoreRules rules);
 

@@ -32,9 +32,11 @@ bool ChangeWatch::is_passed_over(const std::string& path) const {
 }
 
 bool ChangeWatch::matters(const Path& touched, Heed heed) const {
-  const std::string path = touched.lexically_relative(project_);
-  const auto is_near = [&](const std::string& signal) { return is_inside(path, signal) || is_inside(signal, path); };
-  return touched.empty() || std::ranges::any_of(signals_, is_near) || (heed == Heed::all && !is_passed_over(path));
+  const auto is_near = [&](const std::string& signal) {
+    return is_inside(touched, project_ / signal) || is_inside(project_ / signal, touched);
+  };
+  if (touched.empty() || std::ranges::any_of(signals_, is_near)) return true;
+  return heed == Heed::all && is_inside(touched, project_) && !is_passed_over(touched.lexically_relative(project_));
 }
 
 ChangeWatch::Mark ChangeWatch::look(const std::stop_token& stop) {

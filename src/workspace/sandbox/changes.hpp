@@ -19,7 +19,7 @@ class ChangeWatch {
 
   enum class Heed { all, signals };
 
-  // `signals` are files, or folders of files, relative to the project. They count even if git ignores them.
+  // `signals` are files, or folders of files, absolute or relative to the project. They count even if git ignores them.
   ChangeWatch(Path project, Strings signals, const Strings& litter);
 
   Mark look(const std::stop_token& stop);

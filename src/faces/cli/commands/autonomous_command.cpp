@@ -1,78 +1,80 @@
+#include "compat/koru/koru_loop.hpp"
 #include "faces/cli/commands/commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/parser.hpp"
 #include "faces/cli/run_options.hpp"
 #include "faces/cli/terminal.hpp"
-#include "ops/runs/autonomous.hpp"
-#include "util/core/hash.hpp"
+#include "ops/runs/self_heal.hpp"
 #include "util/os/switch_variable.hpp"
 
 namespace korun {
 namespace {
 
 // koru's flags for what korun does not do. They are taken, so that its scripts start, and each is named in a notice.
-const Strings idle_valued_flags = {"--autopilot-skip-statuses", "--diagnostic-state-dir", "--operator-ticket-queue",
-                                   "--operator-ticket-priority"};
-const Strings idle_switches = {"--onboarding", "--operator-pipeline", "--operator-tickets"};
+const Strings ignored_valued_flags = {"--autopilot-skip-statuses", "--diagnostic-state-dir", "--operator-ticket-queue",
+                                      "--operator-ticket-priority"};
+const Strings ignored_switches = {"--onboarding", "--operator-pipeline", "--operator-tickets"};
 
 struct LoopArguments {
-  LoopRequest request;
+  KoruLoopRequest request;
   bool until_idle = false;
   int max_iterations = 50;
   std::string events = variable("KORU_STDIO_FORMAT");
-  bool asks_for_the_usual = false;
-  std::map<std::string, std::string> idle_values;
-  std::map<std::string, bool> idle_switched;
+  bool asks_for_default = false;
+  std::map<std::string, std::string> ignored_values;
+  std::map<std::string, bool> ignored_switched;
 };
 
 std::vector<Option> cycle_options(LoopArguments& given) {
-  LoopRequest& request = given.request;
+  KoruLoopRequest& request = given.request;
+  LoopRules& rules = request.loop.rules;
   return {
-      {"--max-cycles", &request.max_cycles, "Stop after this many cycles (default: never)"},
+      {"--max-cycles", &rules.max_cycles, "Stop after this many cycles (default: never)"},
       {"--max-iterations", &given.max_iterations, "Work at most this many tickets in a cycle (default: 50)"},
       {"--ticket-sources",
        &request.sources,
        "queue: no scan; scan: one queue; all (default): scan, and every queue",
        {"queue", "scan", "all"}},
-      {"--sleep-seconds", &request.sleep_seconds, "The pause between cycles; any change ends it at once (default: 30)"},
-      {"--backoff-on-stagnation,!--no-backoff-on-stagnation", &request.backs_off,
+      {"--sleep-seconds", &rules.sleep_seconds, "The pause between cycles; any change ends it at once (default: 30)"},
+      {"--backoff-on-stagnation,!--no-backoff-on-stagnation", &rules.backs_off,
        "Double the pause while nothing moves (default: on)"},
-      {"--max-sleep-seconds", &request.max_sleep_seconds, "The longest such pause (default: 900)"},
-      {"--stop-on-waiting-input,!--keep-waiting-input", &request.stops_on_waiting,
+      {"--max-sleep-seconds", &rules.max_sleep_seconds, "The longest such pause (default: 900)"},
+      {"--stop-on-waiting-input,!--keep-waiting-input", &rules.stops_on_waiting,
        "Stop when a ticket waits for a person"},
       {"--emit-events",
        &given.events,
        "jsonl: one JSON event to a line on stdout, and the rest on stderr",
        {"human", "jsonl"}},
-      {"--replace-existing", &request.replaces_existing, "Stop a loop that is running in this project (on for `auto`)"},
-      {"--allow-duplicate", &request.allows_duplicate, "Run beside it"},
-      {"--force-init", &request.force_init, "First add what `--init` would, and is missing"},
+      {"--replace-existing", &request.loop.replaces_existing,
+       "Stop a loop that is running in this project (on for `auto`)"},
+      {"--allow-duplicate", &request.loop.allows_duplicate, "Run beside it"},
+      {"--force-init", &request.loop.force_init, "First add what `--init` would, and is missing"},
       {"--agent-lane", &request.agent_lane, "Give shell tickets this lane's KORU_ variables (default: auto; or none)"},
       {"--topology-integration,!--no-topology-integration", &request.obeys_topology,
        "Obey the topology's pipelines (default: on)"},
       {"--semcod-artifacts,!--no-semcod-artifacts", &request.semcod_artifacts,
        "Scan the semcod tools' reports too (default: on)"},
-      {"--scan-skip-if-clean", &request.skips_clean_scan, "Skip the scan after clean ones, while no file changes"},
-      {"--scan-skip-after", &request.skip_scan_after, "After this many (default: 1)"},
-      {"--scan-after-idle-queue,!--no-scan-after-idle-queue", &request.scans_after_idle,
+      {"--scan-skip-if-clean", &rules.skips_clean_scan, "Skip the scan after clean ones, while no file changes"},
+      {"--scan-skip-after", &rules.skip_scan_after, "After this many (default: 1)"},
+      {"--scan-after-idle-queue,!--no-scan-after-idle-queue", &rules.scans_after_idle,
        "When the queue is idle, scan again and then discover more work (on for `auto`)"},
-      {"--scan-after-idle-min-interval", &request.idle_scan_interval, "At most once in this many seconds"},
+      {"--scan-after-idle-min-interval", &rules.idle_scan_interval, "At most once in this many seconds"},
       {"--idle-diagnostics",
-       &request.diagnostics,
+       &request.diagnostics.profile,
        "Run the semcod tools' checks when idle (default: off)",
        {"off", "quick", "full", "deep"}},
-      {"--strict-diagnostics", &request.strict_diagnostics, "Stop with exit code 2 if one fails"},
-      {"--diagnostic-tickets", &request.diagnostic_tickets, "Keep a ticket for each that fails"},
-      {"--diagnostic-ticket-queue", &request.diagnostic_queue, "In this queue"},
+      {"--strict-diagnostics", &rules.stops_on_failed_checks, "Stop with exit code 2 if one fails"},
+      {"--diagnostic-tickets", &request.diagnostics.files_tickets, "Keep a ticket for each that fails"},
+      {"--diagnostic-ticket-queue", &request.diagnostics.ticket_queue, "In this queue"},
       {"--diagnostic-ticket-priority",
-       &request.diagnostic_priority,
+       &request.diagnostics.ticket_priority,
        "At this priority (default: high)",
        {"critical", "high", "normal", "medium", "low"}},
-      {"--wup-watch,!--no-wup-watch", &request.watches_wup,
+      {"--wup-watch,!--no-wup-watch", &request.wup.watches,
        "Run `wup watch` and read its health file, if there is a wup.yaml (default: on)"},
-      {"--wup-diagnostic-tickets,!--no-wup-diagnostic-tickets", &request.wup_tickets,
+      {"--wup-diagnostic-tickets,!--no-wup-diagnostic-tickets", &request.wup.files_tickets,
        "Keep a ticket for each failing service (default: on)"},
-      {"--wup-ticket-queue", &request.wup_queue, "In this queue"},
+      {"--wup-ticket-queue", &request.wup.ticket_queue, "In this queue"},
       {"--wup-mode",
        &request.wup.mode,
        "Passed to wup, as are --wup-config, -deps, -debounce and its other options",
@@ -86,7 +88,7 @@ std::vector<Option> cycle_options(LoopArguments& given) {
       {"--wup-cooldown", &request.wup.cooldown},
       {"--wup-quick-limit", &request.wup.quick_limit},
       {"--wup-cpu-throttle", &request.wup.cpu_throttle},
-      {"--no-serve,--no-onboarding,--no-operator-pipeline,--no-operator-tickets", &given.asks_for_the_usual},
+      {"--no-serve,--no-onboarding,--no-operator-pipeline,--no-operator-tickets", &given.asks_for_default},
   };
 }
 
@@ -112,95 +114,49 @@ std::vector<Option> ide_lane_options(IdeLaneOptions& ide) {
   };
 }
 
-// Empty for an event that people need not see.
-std::string loop_event_in_words(const std::string& type, const Json& payload) {
-  const auto listed = [&](const char* key) { return join(strings_at(payload, key), ", "); };
-  if (type == "SessionStarted") return fmt::format("AUTO: working in {}; Ctrl-C stops", text_at(payload, "project"));
-  if (type == "StepFailed") return fmt::format("ERROR: {}: {}", text_at(payload, "step"), text_at(payload, "error"));
-  if (type == "ScanSkipped") return "SCAN: skipped, " + text_at(payload, "reason");
-  if (type == "QueueIteration" && !(payload["completed"].empty() && payload["failed"].empty()))
-    return "QUEUE: " + text_at(payload, "summary");
-  if (type.starts_with("PostRunVerify") && payload["failed_count"] == 0)
-    return "VERIFY: passed for " + count_of(payload["ticket_count"], "ticket");
-  if (type == "WupHealthChanged" && payload["status"] == "failed") return "WUP: failing: " + listed("failing_services");
-  if (type == "DiagnosticsCompleted" && payload["status"] == "failed")
-    return "DIAGNOSTICS: failing: " + listed("failed");
-  if (type == "DiagnosticsCompleted" && payload["status"] == "ok")
-    return payload["passed"].empty() ? "DIAGNOSTICS: none of their tools is installed and switched on"
-                                     : "DIAGNOSTICS: passed: " + listed("passed");
-  if (type == "AutopilotDecision" && !text_at(payload, "message").empty())
-    return fmt::format("IDE: {}: {}", text_at(payload, "decision"), text_at(payload, "message"));
-  if (type == "AutonomousStopped")
-    return fmt::format("AUTO: stopped after {} ({})", count_of(payload["cycle"], "cycle"), text_at(payload, "reason"));
-  if (type != "Sleeping") return "";
-  if (payload["queue_status"] == "disabled") return "IDLE: the topology has the queue switched off";
-  if (payload["queue_status"] != "idle" && payload["queue_status"] != "waiting_input")
-    return "IDLE: the queue cannot go on; waking on any change";
-  const std::string waiting = text_at(payload, "waiting_ticket");
-  return fmt::format("IDLE: {}; waking on any change",
-                     waiting.empty() ? "nothing to do" : waiting + " waits for a person or an agent");
-}
-
-void notice_idle_flags(LoopArguments& given, const Caller& caller) {
-  for (const auto& [flag, value] : given.idle_values) given.idle_switched[flag] = !value.empty();
-  for (const auto& [flag, is_given] : given.idle_switched) {
+void notice_ignored_flags(LoopArguments& given, const Caller& caller) {
+  for (const auto& [flag, value] : given.ignored_values) given.ignored_switched[flag] = !value.empty();
+  for (const auto& [flag, is_given] : given.ignored_switched) {
     if (is_given) caller.sink({events::Notice{flag + " has no effect in korun; see docs/migrating.md"}});
   }
 }
 
 Result<int> run_loop_command(LoopArguments& given, const Invocation& invocation) {
   hint_at_wizard(invocation.folder);
-  LoopRequest& request = given.request;
-  request.run.queue.limit = given.until_idle ? SIZE_MAX : static_cast<std::size_t>(given.max_iterations);
+  KoruLoopRequest& request = given.request;
+  request.loop.run.queue.limit = given.until_idle ? SIZE_MAX : static_cast<std::size_t>(given.max_iterations);
   if (given.until_idle) {
-    notice_idle_flags(given, Console(invocation).caller());
-    return run_until_idle_and_summarise(invocation, request.run);
+    notice_ignored_flags(given, Console(invocation).caller());
+    return run_until_idle_and_summarise(invocation, request.loop.run);
   }
   if (const std::string sources = lower(variable("TICKET_SOURCES")); !sources.empty()) request.sources = sources;
   if (!has(Strings{"queue", "scan", "all"}, request.sources))
     return fail(Fault::bad_input, "TICKET_SOURCES must be queue, scan or all");
-  request.run.endless = true;
-  request.ide.is_asked_for = has(invocation.flags, "--autopilot-ide") || has(invocation.flags, "--autopilot-action");
+  request.loop.ide.is_asked_for =
+      has(invocation.flags, "--autopilot-ide") || has(invocation.flags, "--autopilot-action");
   const bool as_json = lower(given.events) == "jsonl";
   Console console(invocation, as_json ? stderr : stdout);
-  std::string correlation = random_hex(16);
-  for (const std::size_t place : {20, 16, 12, 8}) correlation.insert(place, "-");
-  std::set<std::string> said;  // since the last progress, as an idle loop would repeat itself all night
-  request.report = [&](const std::string& type, const Json& payload) {
-    const std::string time = iso_time(now());
-    Json event = {{"type", type},
-                  {"schema_version", "1.0"},
-                  {"ts", time.substr(0, 19) + "Z"},
-                  {"correlation_id", correlation},
-                  {"payload", payload}};
-    if (type == "ScanCompleted")
-      event["command"] = request.semcod_artifacts ? "korun scan --apply --semcod-artifacts" : "korun scan --apply";
-    if (type == "QueueIteration")
-      event["command"] = fmt::format("korun --queue --loop --max-iterations {}", given.max_iterations);
-    if (as_json) write_out(dump_json(event) + "\n");
-    const std::string words = loop_event_in_words(type, payload);
-    if (type == "QueueIteration" && !payload["completed"].empty()) said.clear();
-    const bool is_news = !words.empty() && said.insert(words).second;
-    console.say(is_news ? fmt::format("[{}] koru ▸ {}\n", time.substr(11, 8), printable(words)) : "");
+  const auto show = [&](const StdioEvent& event) {
+    if (as_json) write_out(dump_json(event.json) + "\n");
+    console.say(event.line);
   };
-  notice_idle_flags(given, console.caller());
-  const std::string reason = TRY(run_autonomous(console.caller(), request));
-  return reason == "strict_diagnostics_failure" ? 2 : 0;
+  notice_ignored_flags(given, console.caller());
+  return TRY(run_koru_loop(console.caller(), request, show)) == LoopEnd::checks_failed ? 2 : 0;
 }
 
-CommandSpec loop_action(std::string name, std::string help, const std::function<void(LoopRequest&)>& preset) {
+CommandSpec loop_action(std::string name, std::string help, const std::function<void(KoruLoopRequest&)>& preset) {
   const auto given = std::make_shared<LoopArguments>();
   preset(given->request);
   std::vector<Option> options = {
       {"--until-idle", &given->until_idle, "Only the gates' findings and the queue, and stop when nothing is left"},
-      {"--limit", &given->request.run.scan_limit,
+      {"--limit", &given->request.loop.run.scan_limit,
        fmt::format("Let the scan file at most this many tickets (default: {})", default_scan_limit)}};
-  append(options, run_options(given->request.run));
+  append(options, run_options(given->request.loop.run));
   std::vector<Option> of_cycles = cycle_options(*given);
-  append(of_cycles, ide_lane_options(given->request.ide));
+  append(of_cycles, ide_lane_options(given->request.loop.ide));
   append(options, of_cycles);
-  for (const auto& flag : idle_valued_flags) options.push_back({flag, &given->idle_values[flag]});
-  for (const auto& flag : idle_switches) options.push_back({flag, &given->idle_switched[flag]});
+  for (const auto& flag : ignored_valued_flags) options.push_back({flag, &given->ignored_values[flag]});
+  for (const auto& flag : ignored_switches) options.push_back({flag, &given->ignored_switched[flag]});
   const auto run = [given,
                     cycle_flags = flags_of({.options = of_cycles})](const Invocation& invocation) -> Result<int> {
     for (const auto& flag : given->until_idle ? cycle_flags : Strings()) {
@@ -231,15 +187,15 @@ CommandSpec self_heal_action() {
 
 CommandSpec loop_command(const std::string& name) {
   const bool is_auto = name == "auto";
-  const auto usual = [&](LoopRequest& request) {
-    request.replaces_existing = request.scans_after_idle = request.ide.is_strict = is_auto;
+  const auto usual = [&](KoruLoopRequest& request) {
+    request.loop.replaces_existing = request.loop.rules.scans_after_idle = request.loop.ide.is_strict = is_auto;
   };
-  const auto safe = [](LoopRequest& request) {
-    request.max_cycles = 1;
-    request.ide.is_off = true;
+  const auto safe = [](KoruLoopRequest& request) {
+    request.loop.rules.max_cycles = 1;
+    request.loop.ide.is_off = true;
     request.sources = "queue";
-    request.diagnostics = "quick";
-    request.diagnostic_tickets = true;
+    request.diagnostics.profile = "quick";
+    request.diagnostics.files_tickets = true;
   };
   return {.name = name,
           .help = is_auto ? "Find what is broken, have it fixed, verify it and land it; endless without --until-idle"

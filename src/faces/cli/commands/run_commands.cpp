@@ -1,3 +1,5 @@
+#include "compat/koru/pipelines.hpp"
+#include "compat/koru/queue_status.hpp"
 #include "faces/cli/commands/commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/run_options.hpp"
@@ -74,7 +76,8 @@ std::vector<Option> run_options(RunRequest& request) {
           {"--reset-budget", &request.reset_budget, "Start work.budget.run afresh"}};
 }
 
-Result<int> run_until_idle_and_summarise(const Invocation& invocation, const RunRequest& request) {
+Result<int> run_until_idle_and_summarise(const Invocation& invocation, RunRequest request) {
+  request.read_switches = read_pipeline_switches;
   Console console(invocation);
   const RunResult result = TRY(run_until_idle(console.caller(), request));
   console.finish();

@@ -1,3 +1,5 @@
+#include "compat/koru/scan_json.hpp"
+#include "compat/semcod/scan_signals.hpp"
 #include "faces/cli/commands/commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/terminal.hpp"
@@ -12,7 +14,7 @@ struct ScanArguments {
   int limit = -1;  // not given
   bool skips_gates = false;
   bool only_gates = false;
-  SignalRequest signals;
+  SemcodScan semcod;
   Strings reports;
   std::string format = "text";
 };
@@ -22,10 +24,11 @@ Result<ScanRequest> scan_request_from(const ScanArguments& given) {
   if (given.limit >= 0) request.limit = given.limit;
   request.runs_gates = !given.skips_gates;
   if (!given.only_gates) {
-    request.signals = given.signals;
-    request.signals->artifacts = given.signals.artifacts || switch_variable("KORU_SCAN_SEMCOD_ARTIFACTS", false);
-    request.signals->reports.assign(given.reports.begin(), given.reports.end());
-  } else if (given.skips_gates || given.signals.artifacts || given.signals.semcod_gates || !given.reports.empty()) {
+    SemcodScan semcod = given.semcod;
+    semcod.artifacts = semcod.artifacts || switch_variable("KORU_SCAN_SEMCOD_ARTIFACTS", false);
+    request.signals = {.sources = semcod_signal_sources(semcod),
+                       .reports = {given.reports.begin(), given.reports.end()}};
+  } else if (given.skips_gates || given.semcod.artifacts || given.semcod.gates || !given.reports.empty()) {
     return fail(Fault::bad_input, "--gates-only cannot go with --skip-pytest, --report or a --semcod flag");
   }
   return request;
@@ -85,8 +88,8 @@ CommandSpec scan_command() {
            {"--path", &given->request.paths, "Only what concerns this file or folder; repeatable"},
            {"--skip-pytest,--skip-gates", &given->skips_gates, "Run no gate, and so nothing of the project's"},
            {"--gates-only", &given->only_gates, "Leave out TODO markers and other signals"},
-           {"--semcod-artifacts", &given->signals.artifacts, "Also read the reports that semcod tools have left"},
-           {"--semcod-gates", &given->signals.semcod_gates, "Also run regix, wup, testql, redup and redsl, if set up"},
+           {"--semcod-artifacts", &given->semcod.artifacts, "Also read the reports that semcod tools have left"},
+           {"--semcod-gates", &given->semcod.gates, "Also run regix, wup, testql, redup and redsl, if set up"},
            {"--report", &given->reports, "Also read this SARIF or JUnit file; repeatable"},
            {"--source", &given->request.source, "The tickets' source (default: koru-scan)"},
            {"--format", &given->format, "How to print them (default: text)", {"text", "json", "markdown"}}},

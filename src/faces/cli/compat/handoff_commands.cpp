@@ -1,9 +1,9 @@
+#include "compat/koru/handoff.hpp"
 #include "compat/operations/brief_parameters.hpp"
 #include "faces/cli/compat/compat_commands.hpp"
 #include "faces/cli/console.hpp"
 #include "faces/cli/operation_commands.hpp"
 #include "faces/cli/terminal.hpp"
-#include "ops/runs/handoff.hpp"
 #include "run/lanes/ai_tools.hpp"
 
 namespace korun {

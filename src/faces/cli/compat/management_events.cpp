@@ -1,5 +1,5 @@
+#include "compat/koru/management.hpp"
 #include "faces/cli/compat/compat_commands.hpp"
-#include "ops/runs/management.hpp"
 
 namespace korun {
 namespace {

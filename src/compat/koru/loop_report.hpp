@@ -1,0 +1,44 @@
+#pragma once
+
+#include "compat/koru/loop_status.hpp"
+#include "compat/koru/stdio_events.hpp"
+#include "ops/runs/autonomous.hpp"
+
+namespace korun {
+
+using StdioSink = std::function<void(const StdioEvent&)>;
+
+// Tells of a loop as koru's stdio events.
+class LoopReport : public LoopObserver {
+ public:
+  // `request` must outlive it.
+  LoopReport(const Project& project, const LoopRequest& request, bool semcod_artifacts, StdioSink sink);
+
+  void session_started(const std::string& ticket_sources);
+  // An event of the running cycle. It gets the cycle's number, and secrets are masked.
+  void send(const std::string& type, const Json& payload);
+  LoopStatus& status() { return status_; }
+
+  void cycle_started(int number) override;
+  void step_failed(std::string_view step, const Error& error) override;
+  void stale_released(std::size_t count, Duration stale_after) override;
+  void scan_skipped(ScanSkip why, int clean_scans) override;
+  void scanned(const ScanCounts& counts) override;
+  void queue_worked(const QueueRound& round, const Context& context) override;
+  void cycle_ended(const IdeDecision* ide) override;
+  void sleeping(Duration longest) override;
+  void loop_ended(LoopEnd why) override;
+
+ private:
+  void send_as_it_is(const std::string& type, const Json& payload) { sink_(formatter_.format(type, payload)); }
+
+  Path folder_;
+  Secrets secrets_;
+  const LoopRequest& request_;
+  bool semcod_artifacts_;
+  StdioSink sink_;
+  StdioEventFormatter formatter_;
+  LoopStatus status_;
+};
+
+}  // namespace korun

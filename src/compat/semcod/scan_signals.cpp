@@ -1,0 +1,12 @@
+#include "compat/semcod/scan_signals.hpp"
+
+namespace korun {
+
+std::vector<SignalSource> semcod_signal_sources(const SemcodScan& wanted) {
+  std::vector<SignalSource> sources = {{.find = missing_tool_signals}};
+  if (wanted.artifacts) sources.push_back({.find = artifact_signals});
+  if (wanted.gates) sources.push_back({.find = semcod_gate_signals, .runs_commands = true});
+  return sources;
+}
+
+}  // namespace korun
