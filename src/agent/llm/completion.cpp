@@ -7,8 +7,9 @@ namespace korun {
 Result<CompletionAnswer> ask_for_completion(const CompletionRequest& request, const Scope& scope) {
   const ProviderSettings& provider = request.provider;
   const Url url = TRY(Url::parse(provider.base_url));
-  Json body = openai_completion_body(provider, request.messages, request.max_tokens);
-  if (request.schema.is_object()) require_schema(body, request.schema_name, request.schema);
+  Json options = Json::object();
+  if (request.schema.is_object()) require_schema(options, request.schema_name, request.schema);
+  const Json body = openai_completion_body(std::move(options), provider, request.messages, request.max_tokens);
   HttpRequest http = model_request(provider, url, bearer_header(url, provider.api_key), body);
   http.headers.insert(request.headers.begin(), request.headers.end());
   http.retries = 3;

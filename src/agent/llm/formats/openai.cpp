@@ -95,13 +95,11 @@ void force_a_call(Json& body, const ProviderSettings& provider, const ChatReques
 }
 
 Json openai_body(const ProviderSettings& provider, const ChatRequest& request) {
-  Json body = openai_completion_body(provider, request.messages, request.max_output_tokens);
-  body["stream"] = true;
-  body["stream_options"] = {{"include_usage", true}};
+  Json body{{"stream", true}, {"stream_options", {{"include_usage", true}}}};
   ask_for_thinking(body, openai_base(provider.base_url).value_or(Url{}), provider, request);
   if (!request.must_call.empty()) force_a_call(body, provider, request);
   if (!request.tools.empty()) body["tools"] = function_list(request.tools);
-  return body;
+  return openai_completion_body(std::move(body), provider, request.messages, request.max_output_tokens);
 }
 
 std::vector<Json> openai_vectors(const Json& answer) {
@@ -115,10 +113,10 @@ std::vector<Json> openai_vectors(const Json& answer) {
 
 }  // namespace
 
-Json openai_completion_body(const ProviderSettings& provider, std::span<const ChatMessage> messages,
+Json openai_completion_body(Json body, const ProviderSettings& provider, std::span<const ChatMessage> messages,
                             std::int64_t max_tokens) {
   const Url url = openai_base(provider.base_url).value_or(Url{});
-  Json body{{"model", provider.model}};
+  body["model"] = provider.model;
   // OpenAI's reasoning models refuse the old name, and many other servers know no other.
   const bool new_name =
       url.host.ends_with(".openai.com") || is_azure(url) || has(provider.refused_fields, "max_tokens");
