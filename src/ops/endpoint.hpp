@@ -20,9 +20,10 @@ struct EndpointOptions {
   Strings omits;       // parameters that it does not take
   std::map<std::string, std::string> renames;  // from a parameter's name to its key here
   std::string wrapper;                         // the JSON result becomes {ok, WRAPPER: result}
-  std::string ticket_event;     // http: the action under which the changed ticket is pushed to WebSockets
-  std::string body_parameter;   // api: a body that lacks this parameter is taken as its value
-  std::string similar_command;  // api: the command to name in its listing, if the operation has none
+  std::string ticket_event;      // http: the action under which the changed ticket is pushed to WebSockets
+  std::string body_parameter;    // api: a body that lacks this parameter is taken as its value
+  std::string similar_command;   // api: the command to name in its listing, if the operation has none
+  bool events_are_text = false;  // cli: in the format text, its events go to stdout with the result
   bool ignores_unknown_keys = false;
 };
 

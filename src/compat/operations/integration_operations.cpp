@@ -1,31 +1,12 @@
 // koru's integrations whose arguments and results are unlike those of any command.
 #include "compat/koru/queue_status.hpp"
-#include "compat/koru/scan_json.hpp"
 #include "compat/operation_list.hpp"
 #include "compat/scenario.hpp"
-#include "compat/semcod/scan_signals.hpp"
 #include "ops/changes/self_check.hpp"
-#include "ops/runs/scanning.hpp"
 #include "ops/runs/work.hpp"
 
 namespace korun {
 namespace {
-
-struct ApiScanArguments {
-  bool apply = false;
-  bool artifacts = false;
-
-  Parameters parameters() {
-    return {{"apply", &apply},
-            {"semcod_artifacts", &artifacts, "", "Also read the reports that semcod tools have left"}};
-  }
-
-  Result<OperationResult> run(const OperationCall& call) const {
-    const Filing filing = TRY(scan_project(
-        call.caller, {.apply = apply, .signals = SignalRequest{semcod_signal_sources({.artifacts = artifacts})}}));
-    return OperationResult{scan_json(filing, -1)};
-  }
-};
 
 struct ApiQueueArguments {
   RunRequest request{.queue = {.actor = "koru-api", .jobs = 0}};
@@ -103,15 +84,6 @@ Endpoint koru_integration(std::string id, std::string method, EndpointOptions op
 
 Operations integration_operations() {
   return {
-      {.name = "api.scan",
-       .help = "Scan, and file tickets unless it is a dry run",
-       .make_arguments = arguments_of<ApiScanArguments>,
-       .endpoints = {koru_integration("scan.apply", "apply",
-                                      {.defaults = {{"apply", true}},
-                                       .omits = {"apply"},
-                                       .wrapper = "result",
-                                       .similar_command = "scan --apply"}),
-                     koru_integration("scan.apply", "dry_run", {.omits = {"apply"}, .wrapper = "result"})}},
       {.name = "api.queue",
        .help = "Work the queue",
        .make_arguments = arguments_of<ApiQueueArguments>,

@@ -18,7 +18,8 @@ struct Invocation {
 
 // Commands are described as data, so that only one file has to compile CLI11.
 struct Option {
-  using Value = std::variant<bool*, int*, double*, std::string*, Strings*>;  // numbers are not negative
+  // Numbers are not negative.
+  using Value = std::variant<bool*, int*, std::optional<int>*, double*, std::string*, Strings*>;
 
   // "-s,--sprint". A name without dashes is positional, and one such as "!--no-color" turns a switch off.
   std::string names;
@@ -26,6 +27,10 @@ struct Option {
   std::string help;
   Strings choices;
   bool required = false;
+
+  bool is_integer() const {
+    return std::holds_alternative<int*>(value) || std::holds_alternative<std::optional<int>*>(value);
+  }
 };
 
 struct CommandSpec {

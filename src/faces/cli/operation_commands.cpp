@@ -82,10 +82,10 @@ CommandSpec command_for(const Operation& operation, const Endpoint& endpoint, st
     };
     return ticket_verb(std::move(name), help, request->options(), body, &request->format());
   }
-  // Output that a program may read has no events in it.
-  std::FILE* events = operation.formats.empty() ? stdout : stderr;
-  const auto run = [request, events](const Invocation& invocation) -> Result<int> {
-    Console console(invocation, events);
+  const bool shows_events = operation.formats.empty() || endpoint.options.events_are_text;
+  const auto run = [request, shows_events](const Invocation& invocation) -> Result<int> {
+    // Output that a program may read has no events in it.
+    Console console(invocation, shows_events && request->format() == "text" ? stdout : stderr);
     const OperationResult result = TRY(request->run(console.caller()));
     console.finish();
     return request->print(result);

@@ -26,7 +26,7 @@ void add_option(CLI::App& parser, const Option& option) {
   // A repeatable flag takes one value each time, and leaves the next word to the positionals.
   if (std::holds_alternative<Strings*>(option.value) && option.names.starts_with('-')) added->allow_extra_args(false);
   if (!std::holds_alternative<Strings*>(option.value) && option.names.starts_with('-')) added->take_last();
-  if (std::holds_alternative<int*>(option.value)) added->check(CLI::Range(0, 1'000'000'000).description(""));
+  if (option.is_integer()) added->check(CLI::Range(0, 1'000'000'000).description(""));
   if (std::holds_alternative<double*>(option.value)) added->check(CLI::Range(0.0, 1e9).description(""));
   if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
   if (option.help.empty()) added->group("");

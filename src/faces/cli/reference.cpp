@@ -13,7 +13,7 @@ namespace {
 
 std::string usage_of(const Option& option) {
   const std::string names = replace_all(replace_all(option.names, "!", ""), ",", ", ");
-  const bool is_number = std::holds_alternative<int*>(option.value) || std::holds_alternative<double*>(option.value);
+  const bool is_number = option.is_integer() || std::holds_alternative<double*>(option.value);
   if (!names.starts_with('-')) return "<" + names + ">";
   return std::holds_alternative<bool*>(option.value) ? names : names + (is_number ? " N" : " TEXT");
 }

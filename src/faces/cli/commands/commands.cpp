@@ -15,7 +15,7 @@ std::vector<CommandSpec> all_commands() {
     for (auto& command : more) commands.emplace_back(std::move(command)).subject = subject;
   };
   add(Subject::setup, {wizard_command(), configure_command(), models_command()});
-  add(Subject::work, {loop_command("auto"), queue_command(), scan_command(), worker_command(), fleet_command()});
+  add(Subject::work, {loop_command("auto"), queue_command(), worker_command(), fleet_command()});
   add(Subject::work, kill_switch_commands());
   add(Subject::tickets, {ticket_command()});
   add(Subject::changes, {{.name = "gate", .help = "Waive gates"}});

@@ -17,7 +17,6 @@ CommandSpec models_command();
 
 CommandSpec loop_command(const std::string& name);
 CommandSpec queue_command();
-CommandSpec scan_command();
 CommandSpec worker_command();
 CommandSpec fleet_command();
 std::vector<CommandSpec> kill_switch_commands();  // off, on and status
