@@ -1,6 +1,6 @@
 # The modules, lowest first. docs/architecture.md says what each is for.
 korun_module(util HOT EXCEPT server
-  LIBRARIES CURL::libcurl OpenSSL::Crypto PkgConfig::re2 PkgConfig::utf8proc PkgConfig::yaml)
+  LIBRARIES CURL::libcurl OpenSSL::Crypto PkgConfig::re2 PkgConfig::toml PkgConfig::utf8proc PkgConfig::yaml)
 korun_module(util/server USES util LIBRARIES Boost::headers)
 
 korun_module(domain USES util)
@@ -10,7 +10,7 @@ korun_module(journal USES config)
 korun_module(workspace HOT USES config LIBRARIES ZLIB::ZLIB)
 korun_module(tickets HOT USES workspace LIBRARIES SQLiteCpp)
 
-korun_module(lang USES workspace LIBRARIES pugixml::pugixml)
+korun_module(lang USES workspace LIBRARIES pugixml::pugixml tree_sitter)
 korun_module(project USES journal lang tickets)
 
 korun_module(verify USES project)
@@ -18,7 +18,7 @@ korun_module(land USES verify)
 
 korun_module(agent/llm USES config)
 korun_module(agent/rpc USES config)
-korun_module(agent/knowledge USES llm LIBRARIES SQLiteCpp)
+korun_module(agent/knowledge USES lang llm LIBRARIES SQLiteCpp)
 korun_module(agent/tools USES knowledge rpc verify LIBRARIES PkgConfig::gumbo)
 korun_module(agent USES tools)
 

@@ -6,6 +6,7 @@
 #include "config/state_folder.hpp"
 #include "run/lanes/drafts.hpp"
 #include "run/lanes/prompt.hpp"
+#include "verify/retry.hpp"
 
 namespace korun {
 namespace {
@@ -195,18 +196,19 @@ Result<> AgentSession::work(const TurnRequest& request, TurnResult& result, cons
   RuleScopes scopes{concern.command.empty() ? RuleScope::coding : RuleScope::fix};
   if (result.has_target) scopes.push_back(RuleScope::fix);
   agent.set_scopes(std::move(scopes));
-  for (int round = 1;; ++round) {
+  bool is_stuck = false;
+  const auto round = [&](int number, const Verdict&) -> Result<Verdict> {
+    if (number > 1) prompt = after_refusal(result.candidate, result.has_target);
     const Patch earlier = std::exchange(result.candidate, {}).patch;
     result.end = TRY(agent.send(prompt, result.has_target, context, std::exchange(typed, "")));
     TRY(prepared_.get());
     result.candidate = TRY(place_->judge(job, context));
-    const bool is_stuck = round > 1 && result.candidate.patch == earlier && !result.has_target;
-    if (!is_refused(result.candidate) || !request.fixes || round == most_rounds || is_stuck ||
-        !result.end.question.empty())
-      return {};
-    context.emit(events::AgentRefused{result.candidate.verdict.reason});
-    prompt = after_refusal(result.candidate, result.has_target);
-  }
+    is_stuck = !result.end.question.empty() || (number > 1 && result.candidate.patch == earlier && !result.has_target);
+    return result.candidate.verdict;
+  };
+  TRY(try_until_permitted({Requester::chat, request.fixes ? most_rounds : 1, round, [&] { return is_stuck; }},
+                          context));
+  return {};
 }
 
 Result<TurnResult> AgentSession::take_turn(const TurnRequest& request, const std::stop_token& stop) {

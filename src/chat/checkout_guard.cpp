@@ -19,7 +19,7 @@ Globs build_output_in(const Needs& needs) {
 bool is_written_by_programs(std::string_view path) {
   static const Globs written = [] {
     Strings globs;
-    for (const auto& toolchain : all_toolchains()) append(globs, strings_at(toolchain.row, "written"));
+    for (const auto& toolchain : all_toolchains()) append(globs, toolchain.written);
     return Globs(globs);
   }();
   return written.match(path);

@@ -3,6 +3,7 @@
 #include "land/uncommitted.hpp"
 #include "run/lanes/drafts.hpp"
 #include "verify/judge_files.hpp"
+#include "verify/retry.hpp"
 #include "workspace/merge.hpp"
 
 namespace korun {
@@ -32,15 +33,19 @@ Result<bool> try_drafts(const ProjectEnv& env, Job job, const Baseline& baseline
   // The user has asked for a fix of their files as they are, and the fault is often in a line that they have just
   // written.
   constexpr std::size_t lines_of_a_fix = 5;
-  for (; std::cmp_less(job.number, lane.drafts); ++job.number) {
-    Candidate draft = TRY(attempt(env, job, baseline, lane, attempt_budget, context));
+  Candidate draft;
+  const auto write = [&](int number, const Verdict&) -> Result<Verdict> {
+    if (number > 1) job.earlier.push_back({TRY(patch_text(env.site.objects, draft.patch, context)), draft.verdict});
+    job.number = number - 1;
+    draft = TRY(attempt(env, job, baseline, lane, attempt_budget, context));
     if (const std::string loss = TRY(discarded_work(env, draft.patch, context, lines_of_a_fix)); !loss.empty())
-      draft.verdict = {.code = VerdictCode::held, .reason = loss};
-    if (draft.verdict.is_done()) return make_in_checkout(env.site, draft.patch, tool_context, context);
-    if (draft.verdict.code == VerdictCode::unsuited) break;
-    context.emit(events::AgentRefused{fmt::format("draft {}: {}", job.number + 1, draft.verdict.reason)});
-    job.earlier.push_back({TRY(patch_text(env.site.objects, draft.patch, context)), draft.verdict});
-  }
+      draft.verdict = {VerdictCode::held, loss};
+    return Verdict{draft.verdict.code, fmt::format("draft {}: {}", number, draft.verdict.reason)};
+  };
+  // Nobody has seen a draft, so it is held to what a lane's change is.
+  const Verdict last = TRY(try_until_permitted({Requester::lane, lane.drafts, write}, context));
+  if (last.is_done()) return make_in_checkout(env.site, draft.patch, tool_context, context);
+  if (last.code != VerdictCode::unsuited) context.emit(events::AgentRefused{last.reason});
   return false;
 }
 

@@ -3,7 +3,7 @@
 #include "lang/blame.hpp"
 #include "run/lanes/excerpts.hpp"
 #include "verify/baseline.hpp"
-#include "verify/gate_runner.hpp"
+#include "verify/gate_results.hpp"
 
 namespace korun {
 namespace {
@@ -65,7 +65,7 @@ Result<Failures> find_failures(const ProjectEnv& env, const Snapshot& snapshot, 
     if (!path_exists(env.site.repository.project / place_named(path)))
       return fail(Fault::bad_input, "there is no {} in {}", path, env.site.repository.project.string());
   }
-  GateRunner runner(env, snapshot, "", context);
+  GateResults runner(env, snapshot, "", context);
   Reports reports;
   const Strings units = concern.command == "test" ? concern.paths : Strings();
   for (const auto& gate : runner.checks().gates) {

@@ -1,8 +1,8 @@
 #include "chat/in_place_work.hpp"
 
-#include "land/in_place.hpp"
 #include "run/lanes/slot_tools.hpp"
 #include "verify/baseline.hpp"
+#include "verify/verifier.hpp"
 #include "workspace/merge.hpp"
 #include "workspace/sandbox/guarded_folders.hpp"
 
@@ -141,13 +141,11 @@ Result<Candidate> InPlaceWork::judge(Job job, const Context& context) const {
   const bool has_target = !job.target.empty() || !job.verify.empty();
   if (patch.empty() && !has_target) return Candidate();
   const auto baseline = run_all_gates(env, before, context);
-  if (!baseline && baseline.error().fault == Fault::cancelled) return std::unexpected(baseline.error());
-  if (!baseline) return Candidate{.patch = patch, .verdict = {VerdictCode::not_judged, baseline.error().message}};
-  const auto formatters = formatters_for(env.checks, env.site.repository, *baseline, patch);
+  const auto formatters =
+      baseline ? formatters_for(env.checks, env.site.repository, *baseline, patch) : std::vector<Fixing>();
   TRY(run_fixers(formatters, context));
   if (!formatters.empty()) TRY(look());
-  if (!has_target) job.target = turned_green(env, *baseline, job.snapshot, context);
-  return judge_in_place(run_env(), std::move(job), before.tree, context);
+  return Verifier(env, context).judge_in_place(std::move(job), before.tree, Requester::chat);
 }
 
 Result<StoredCandidate> InPlaceWork::end_turn(std::optional<Candidate> judged, const Context& context) {

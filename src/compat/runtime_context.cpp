@@ -2,6 +2,7 @@
 
 #include "tickets/fields.hpp"
 #include "util/core/pattern.hpp"
+#include "util/formats/toml.hpp"
 #include "util/formats/yaml.hpp"
 
 namespace korun {
@@ -81,13 +82,9 @@ Result<Json> task_pipelines(const Path& project) {
 }
 
 Json python_package(const Path& project) {
-  static const Pattern section(R"((?ms)^\[project\](.*?)(?:^\[|\z))");
-  static const Pattern setting(R"re((?m)^(name|version|description) *= *["']([^"'\r\n]*))re");
-  const std::string file = read_file(project / "pyproject.toml").value_or("");
-  Json package = {{"name", nullptr}, {"version", nullptr}, {"description", nullptr}};
-  for (const auto& table : section.find_all(without_bom(file))) {
-    for (const auto& found : setting.find_all(table[1])) package[std::string(found[1])] = found[2];
-  }
+  const Json file = parse_toml(read_file(project / "pyproject.toml").value_or(""), "").value_or(Json());
+  Json package;
+  for (const char* key : {"name", "version", "description"}) package[key] = field(field(file, "project"), key);
   return package;
 }
 

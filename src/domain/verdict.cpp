@@ -65,6 +65,7 @@ Permits permits_for(VerdictCode code) {
     case added_test_fails:
     case no_proposals:
     case in_place:
+    case unfinished:
     case unsuited:
     case kills_workers:
     case lane_unavailable:
@@ -85,7 +86,7 @@ std::span<const std::string_view> names_of(VerdictCode) {
       "assertion-removed", "unparsed", "settings", "suppression", "line-ends", "unsandboxed", "outside", "code-moved",
       "code-removed", "waiver", "held", "no-registry", "empty", "forbidden", "unreadable", "over-limit", "contract",
       "dependencies", "gate", "target-red", "target-gone", "target-needs-test-change", "regression", "new-finding",
-      "added-test-fails", "no-proposals", "in-place", "unsuited", "kills-workers", "lane-unavailable",
+      "added-test-fails", "no-proposals", "in-place", "unfinished", "unsuited", "kills-workers", "lane-unavailable",
       "checkout-moved", "stopped"
   });
   // clang-format on

@@ -57,6 +57,7 @@ enum class VerdictCode {
   added_test_fails,
   no_proposals,
   in_place,
+  unfinished,
   unsuited,
   kills_workers,
   lane_unavailable,

@@ -2,31 +2,21 @@
 
 #include "config/places.hpp"
 #include "util/core/pattern.hpp"
+#include "util/formats/toml.hpp"
 
 namespace korun {
 namespace {
 
-// Of TOML, only that one table is understood.
 Result<Environment> read_submit_keys(const Path& file) {
-  static const Pattern heading(R"(^\[+\s*([^\]]*?)\s*\]+\s*(?:#.*)?$)");
-  static const Pattern entry(
-      R"re(^"?([\w-]+)"?\s*=\s*["']((?:(?:ctrl|shift|alt|super)\+)?(?:[A-Z]\w*|[a-z]))["']\s*(?:#.*)?$)re");
-  const std::string text = TRY(read_file_if_present(file, std::size_t{1} << 20U)).value_or("");
+  static const Pattern key(R"(^(?:(?:ctrl|shift|alt|super)\+)?(?:[A-Z]\w*|[a-z])$)");
+  const Json settings =
+      TRY(parse_toml(TRY(read_file_if_present(file, std::size_t{1} << 20U)).value_or(""), file.native()));
+  const Json& table = field(settings, "submit_keys");
   Environment keys;
-  bool is_inside_table = false;
-  int number = 0;
-  for (const auto whole : split_lines(without_bom(text))) {
-    ++number;
-    const std::string_view line = trim(whole);
-    if (const auto table = heading.find(line)) {
-      is_inside_table = (*table)[1] == "submit_keys";
-    } else if (is_inside_table && !line.empty() && !line.starts_with('#')) {
-      const auto found = entry.find(line);
-      if (!found)
-        return fail(R"({}:{}: write a key with at most one modifier, as in zed = "ctrl+Return")", file.string(),
-                    number);
-      keys[std::string((*found)[1])] = (*found)[2];
-    }
+  for (const auto& each : table.items()) {
+    if (!key.found_in(keys[each.key()] = text_at(table, each.key())))
+      return fail(R"({}: write a key with at most one modifier for {}, as in zed = "ctrl+Return")", file.string(),
+                  each.key());
   }
   return keys;
 }

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "land/destination.hpp"
 #include "land/edit_log.hpp"
 #include "util/os/lock.hpp"
 #include "util/os/record.hpp"
@@ -197,21 +198,9 @@ Result<> Checkout::revert(const Intent& intent, const Context& context) const {
 }
 
 Result<> Checkout::close(Intent intent, const Context& context) const {
-  if (const auto& commit = intent.stored.commit) {
-    const auto published = publish_commit(site_, *commit, intent.patch, context);
-    const bool is_in =
-        published ||
-        TRY(resolve_commit(site_.repository, commit->branch.empty() ? "HEAD" : commit->branch, context)) == commit->id;
-    if (!is_in && !commit->branch.empty()) {
-      TRY(advance(Phase::closing, Phase::staging));
-      return std::unexpected(published.error());
-    }
-    if (!published)
-      intent.receipt.note =
-          fmt::format("{}: {}", is_in ? "the index lacks it" : "left uncommitted", published.error().message);
-    if (is_in) intent.receipt.commit = commit->id;
-    if (!commit->branch.empty()) intent.receipt.branch = commit->branch;
-    if (!is_in) intent.stored.commit.reset();
+  if (auto obstacle = TRY(destination_of(intent.stored).publish(site_, intent, context))) {
+    TRY(advance(Phase::closing, Phase::staging));
+    return std::unexpected(*std::move(obstacle));
   }
   for (const Intent* part : parts_of(intent)) {
     TRY(save_candidate(site_.state, part->stored));

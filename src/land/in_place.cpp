@@ -1,7 +1,6 @@
 #include "land/in_place.hpp"
 
 #include "util/os/record.hpp"
-#include "verify/judge.hpp"
 #include "workspace/stamps.hpp"
 
 namespace korun {
@@ -61,35 +60,6 @@ Result<Tree> tree_at_start(const RunEnv& run_env, const std::string& id, const T
   const Json record = TRY(read_record(start_file(site.state, id), start_version));
   const auto started = Tree::load(site.objects, object_id_from_hex(text_at(record, "tree")));
   return started ? started : without_uncommitted(run_env, now, context);
-}
-
-// A finding that has gone says nothing about whether a task was done, so only tests and builds count.
-Target turned_green(const ProjectEnv& env, const Reports& before, const Snapshot& after, const Context& context) {
-  Target target;
-  for (const auto& report : before) {
-    for (const auto& item : report.items) {
-      const Aim aim = Aim::at(report.gate, item);
-      if (item.red() && item.kind != Item::Kind::finding && !has(target, aim)) target.push_back(aim);
-    }
-  }
-  const Reports now = target.empty() ? Reports() : run_all_gates(env, after, context).value_or(Reports());
-  std::erase_if(target, [&](const Aim& aim) {
-    const Report& report = report_of(now, aim.gate);
-    return report.gate.empty() ||
-           standing_of(aim, report_of(before, aim.gate), report, {}).state != Standing::State::green;
-  });
-  return target;
-}
-
-Result<Candidate> judge_in_place(const RunEnv& run_env, Job job, const Tree& before, const Context& context) {
-  Candidate candidate{.patch = difference_between(before, job.snapshot.tree)};
-  job.snapshot.tree = before;
-  const Baseline baseline = TRY(take_baseline(run_env.env, job, context));
-  TRY(judge(run_env.env, job, baseline, candidate, context));
-  if (candidate.patch.empty() && !baseline.red.empty())
-    candidate.verdict = {.code = VerdictCode::target_red,
-                         .reason = "nothing has changed, and " + describe(baseline.red) + " still fails"};
-  return candidate;
 }
 
 }  // namespace korun

@@ -13,9 +13,4 @@ Result<> forget_start(const Path& state, const std::string& id);
 // The checkout at that start. Failing that, `now` without what is uncommitted.
 Result<Tree> tree_at_start(const RunEnv& run_env, const std::string& id, const Tree& now, const Context& context);
 
-// What was red in `before` and is green now, which is the target of work that was given none.
-Target turned_green(const ProjectEnv& env, const Reports& before, const Snapshot& after, const Context& context);
-// The change from `before` to the job's snapshot, with its verdict.
-Result<Candidate> judge_in_place(const RunEnv& run_env, Job job, const Tree& before, const Context& context);
-
 }  // namespace korun

@@ -4,7 +4,7 @@
 #include "project/layers.hpp"
 #include "util/core/parallel.hpp"
 #include "util/os/lock.hpp"
-#include "verify/judge.hpp"
+#include "verify/verifier.hpp"
 #include "workspace/merge.hpp"
 
 namespace korun {
@@ -87,7 +87,7 @@ Result<JointLanding> land_together(const RunEnv& run_env, const std::vector<Pend
   // The first that is not done ends the judging.
   const auto judged = for_each_entry([&](BatchEntry& each) -> Result<> {
     Candidate& candidate = each.stored.candidate;
-    TRY(judge(run_env.env, each.pending->job, each.baseline, candidate, each.pending->context, &merged));
+    TRY(Verifier(run_env.env, each.pending->context).judge(each.pending->job, each.baseline, candidate, &merged));
     return candidate.verdict.is_done() ? Result<>() : fail(Fault::conflict, "not done");
   });
   if (!judged && judged.error().fault != Fault::conflict) return std::unexpected(judged.error());

@@ -16,15 +16,12 @@ struct Landing {
   };
   Ending ending;
   std::string reason;
+  VerdictCode code = VerdictCode::held;  // of the verdict that holds or refuses it, if one does
 };
 
 // Why git stands in the way of a change that nobody has accepted; empty if it does not. The checkout may be on another
 // branch by now, or a file may be in a stash, which could not be popped over the change.
 Result<std::string> obstacle_in_git(const Site& site, const StoredCandidate& stored, const Scope& scope);
-
-// Fault::conflict if git has put the change aside, in a stash or on another branch, where undo cannot reach it. `back`
-// is what undo would do to the checkout.
-Result<> require_in_checkout(const Site& site, const StoredCandidate& stored, const Patch& back, const Scope& scope);
 
 // Lands one candidate at a time, across threads and processes. If the checkout is not what `stored` was judged
 // against, it is merged and judged again, and `stored` is updated. One that a worker made or the user accepted is

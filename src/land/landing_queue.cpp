@@ -1,5 +1,7 @@
 #include "land/landing_queue.hpp"
 
+#include "land/destination.hpp"
+
 namespace korun {
 namespace {
 
@@ -12,8 +14,7 @@ void land_each(const RunEnv& run_env, const std::vector<PendingLanding*>& all_pe
 
 // Leaves an outcome in each.
 void land_batch(const RunEnv& run_env, const std::vector<PendingLanding*>& batch) {
-  // Each commit must hold a state that was judged.
-  if (batch.size() < 2 || run_env.settings.land != Land::checkout) return land_each(run_env, batch);
+  if (batch.size() < 2 || !destination_for(run_env.settings.land).takes_batches()) return land_each(run_env, batch);
   const auto joint = land_together(run_env, batch);
   // Whatever went wrong comes up again for those that it concerns.
   if (!joint || joint->members.size() < 2) return land_each(run_env, batch);

@@ -1,6 +1,6 @@
 #include "land/own_changes.hpp"
 
-#include "land/landing.hpp"
+#include "land/destination.hpp"
 #include "util/os/record.hpp"
 #include "workspace/backups.hpp"
 #include "workspace/merge.hpp"
@@ -57,11 +57,10 @@ Result<Patch> apply_to_ignored_files(const RunEnv& run_env, const StoredCandidat
   Intent intent{.outcome = AttemptOutcome::undone, .stored = stored, .is_from_backups = true};
   Patch left;
   for (const auto& change : wanted) {
-    const auto content = read_content(site.repository.root / change.path);
-    const auto current = content && *content ? std::optional((*content)->blob()) : std::nullopt;
-    if (content && current == change.after) continue;
-    if (content && (!current || current == change.before)) {
-      intent.patch.push_back({change.path, current, change.after});
+    const auto current = blob_at(site.repository.root / change.path);
+    if (current && *current == change.after) continue;
+    if (current && (!*current || *current == change.before)) {
+      intent.patch.push_back({change.path, *current, change.after});
     } else {
       left.push_back(change);
     }

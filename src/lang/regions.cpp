@@ -1,157 +1,139 @@
 #include "lang/regions.hpp"
 
+#include "lang/cmake_commands.hpp"
+#include "lang/manifest.hpp"
+#include "lang/syntax/syntax.hpp"
+
 namespace korun {
 namespace {
 
-using Span = std::pair<std::size_t, std::size_t>;
+using Finds = RegionRule::Finds;
 
-// `quote` is the mark that would close the many-line string that is open, if one is.
-void follow_long_strings(std::string_view line, std::string_view& quote) {
-  static const Pattern token(R"("""|'''|`|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?:^|\s)(?:#|//).*)");
-  while (true) {
-    if (!quote.empty()) {
-      const auto close = line.find(quote);
-      if (close == std::string_view::npos) return;
-      line.remove_prefix(close + quote.size());
-      quote = {};
-    }
-    const auto found = token.find(line);
-    if (!found) return;
-    const std::string_view text = found->front();
-    if (text == R"(""")" || text == "'''" || text == "`") quote = text;
-    line.remove_prefix(text.end() - line.begin());
-  }
-}
+struct Region {
+  std::string_view text;
+  std::string key;  // by which it is known in another version of the file
+};
 
-std::vector<Span> spans_in(const RegionRule& rule, const Lines& lines) {
-  std::vector<Span> spans;
-  for (std::size_t first = 0; first < lines.size();) {
-    std::size_t last = first + 1;
-    if (rule.start->found_in(without_bom(lines[first]))) {
-      if (!rule.end) last = block_end(lines, first);
-      while (rule.end && last < lines.size() && !rule.end->found_in(lines[last])) ++last;
-      spans.emplace_back(first, last);
-    }
-    first = last;
-  }
-  return spans;
-}
-
-std::string text_of(const Lines& lines, Span span) {
-  std::string text;
-  for (std::size_t each = span.first; each < span.second; ++each) text.append(lines[each]).push_back('\n');
-  return text;
-}
-
-Json parse_or_null(std::string_view text) { return parse_json(text, "").value_or(Json()); }
-
-std::vector<Json::json_pointer> members_in(const Pattern& keys, const Json& document) {
-  std::vector<Json::json_pointer> members;
-  if (!document.is_object()) return members;
-  for (const auto& [key, value] : document.items()) {
-    if (keys.found_in(key)) members.push_back(Json::json_pointer() / key);
-    if (!value.is_object()) continue;
-    for (const auto& inner : value.items()) {
-      if (keys.found_in(fmt::format("{}.{}", key, inner.key())))
-        members.push_back(Json::json_pointer() / key / inner.key());
-    }
-  }
-  return members;
-}
-
-std::string transplant_members(const Pattern& keys, std::string_view from, std::string_view into) {
-  const Json source = parse_or_null(from);
-  Json target = parse_or_null(into);
-  if (!target.is_object()) return std::string(from);
-  for (const auto& member : members_in(keys, target)) target[member.parent_pointer()].erase(member.back());
-  for (const auto& member : members_in(keys, source)) {
-    if (!target[member.parent_pointer()].is_object()) target[member.parent_pointer()] = Json::object();
-    target[member] = source[member];
-  }
-  return dump_json(target, 2) + "\n";
-}
-
-}  // namespace
-
-std::size_t indent_of(std::string_view line) { return std::min(line.find_first_not_of(" \t"), line.size()); }
-
-bool is_decorator(std::string_view line) { return trim(line).starts_with('@') || trim(line).starts_with("#["); }
-
-std::size_t block_end(const Lines& lines, std::size_t first) {
-  const std::size_t indent = indent_of(lines[first]);
-  std::string_view quote;
-  bool in_decorators = is_decorator(lines[first]);
-  std::size_t end = first + 1;
-  follow_long_strings(lines[first], quote);
-  for (std::size_t each = first + 1; each < lines.size(); ++each) {
-    const std::string_view text = trim(lines[each]);
-    const bool outer = quote.empty() && indent_of(lines[each]) <= indent;
-    if (text.empty() || (outer && (text.starts_with("//") || (text.starts_with('#') && !is_decorator(text))))) continue;
-    if (outer) {
-      const bool continues = indent_of(lines[each]) == indent && std::string_view(")]}{").contains(text[0]);
-      if (!continues && !in_decorators) break;
-      if (!continues) in_decorators = is_decorator(text);
-    }
-    follow_long_strings(lines[each], quote);
-    end = each + 1;
-  }
-  return end;
-}
-
-RegionRule RegionRule::from(const Json& row) {
-  const auto pattern = [&](const char* key) {
-    return row.contains(key) ? std::optional(Pattern(text_at(row, key))) : std::nullopt;
-  };
-  const std::string holds = text_at(row, "holds");
-  return {Globs(strings_at(row, "files")),
-          holds == "tests"      ? Holds::tests
-          : holds == "examples" ? Holds::examples
-                                : Holds::settings,
-          pattern("keys"), pattern("start"), pattern("end")};
-}
-
-Strings RegionRule::regions_in(std::string_view text) const {
-  Strings regions;
-  if (keys) {
-    const Json document = with_sorted_keys(parse_or_null(text));
-    for (const auto& member : members_in(*keys, document))
-      regions.push_back(member.to_string() + dump_json(document[member]));
-  } else if (start) {
-    const Lines lines = split_lines(text);
-    for (const Span& span : spans_in(*this, lines)) {
-      regions.push_back(text_of(lines, span));
-      regions.back().erase(regions.back().find_last_not_of(" \t\n") + 1);
-    }
-  } else if (!text.empty()) {
-    regions.emplace_back(text);
+std::vector<Region> regions_of_lines(const RegionRule& rule, std::string_view text) {
+  std::vector<Region> regions;
+  bool is_open = false;
+  for (const auto line : split_lines(without_bom(text))) {
+    const bool starts = rule.pattern.found_in(line);
+    is_open = starts || (is_open && !rule.end.found_in(line));
+    if (starts) regions.push_back({line, std::string(trim(line))});
+    if (is_open && !trim(line).empty()) regions.back().text = {regions.back().text.begin(), line.end()};
   }
   return regions;
 }
 
-std::string RegionRule::transplant(std::string_view from, std::string_view into) const {
-  if (keys) return transplant_members(*keys, from, into);
-  const Lines source = split(from, '\n');
-  const Lines target = split(into, '\n');
-  std::vector<Span> incoming = spans_in(*this, source);
-  const std::vector<Span> outgoing = spans_in(*this, target);
+std::vector<Region> regions_of_source(const RegionRule& rule, std::string_view path, std::string_view text) {
+  const auto syntax = rule.pattern.found_in(text) ? Syntax::parse(path, std::string(text)) : std::nullopt;
+  if (!syntax) return {};
+  std::vector<Region> regions;
+  const auto add = [&](std::string_view part, std::string_view key) {
+    regions.push_back({text.substr(part.data() - syntax->text().data(), part.size()), std::string(key)});
+  };
+  if (rule.finds == Finds::test_code) {
+    for (const SyntaxNode* node : syntax->root().find(Role::test_code)) add(node->text, node->name);
+    return regions;
+  }
+  for (const auto prose : syntax->prose()) {
+    for (const auto& example : rule.pattern.find_all(prose)) add(example[0], first_line(example[0]));
+  }
+  return regions;
+}
+
+// In the order of the text.
+std::vector<Region> find_regions(const RegionRule& rule, std::string_view path, std::string_view text) {
+  if (rule.finds == Finds::lines) return regions_of_lines(rule, text);
+  if (rule.finds == Finds::test_code || rule.finds == Finds::prose) return regions_of_source(rule, path, text);
+  if (rule.finds != Finds::commands) return text.empty() ? std::vector<Region>() : std::vector<Region>{{text}};
+  std::vector<Region> regions;
+  for (const auto command : cmake_commands(text)) {
+    if (rule.pattern.found_in(command)) regions.push_back({command, std::string(first_line(command))});
+  }
+  return regions;
+}
+
+void add_members(const Pattern& keys, const Json& object, const std::string& above, const Json::json_pointer& place,
+                 std::vector<Json::json_pointer>& members) {
+  for (const auto& [key, value] : object.items()) {
+    if (keys.found_in(above + key)) {
+      members.push_back(place / key);
+    } else if (value.is_object()) {
+      add_members(keys, value, fmt::format("{}{}.", above, key), place / key, members);
+    }
+  }
+}
+
+std::vector<Json::json_pointer> members_in(const Pattern& keys, const Json& document) {
+  std::vector<Json::json_pointer> members;
+  add_members(keys, document, "", Json::json_pointer(), members);
+  return members;
+}
+
+std::string transplant_members(const Pattern& keys, std::string_view path, std::string_view from,
+                               std::string_view into) {
+  const auto source = parse_manifest(path, from);
+  auto target = parse_manifest(path, into);
+  if (!source || !target || into.empty()) return std::string(from);
+  for (const auto& member : members_in(keys, *target)) (*target)[member.parent_pointer()].erase(member.back());
+  for (const auto& member : members_in(keys, *source)) {
+    Json* place = &*target;
+    // A table on the way to it may have become something else.
+    Strings steps;
+    for (auto rest = member; !rest.empty(); rest.pop_back()) steps.insert(steps.begin(), rest.back());
+    for (const auto& step : steps) place = &(place->is_object() ? * place : * place = Json::object())[step];
+    *place = (*source)[member];
+  }
+  return dump_manifest(path, *target);
+}
+
+}  // namespace
+
+std::span<const std::string_view> names_of(RegionRule::Holds) {
+  static constexpr auto names = std::to_array<std::string_view>({"settings", "tests", "examples"});
+  return names;
+}
+
+Strings RegionRule::regions_in(std::string_view path, std::string_view text) const {
+  Strings regions;
+  if (finds != Finds::keys) {
+    for (const auto& region : find_regions(*this, path, text))
+      regions.push_back(replace_all(region.text, "\r\n", "\n"));
+    return regions;
+  }
+  const auto document = parse_manifest(path, text);
+  if (!document) return {std::string(text)};
+  const Json sorted = with_sorted_keys(*document);
+  for (const auto& member : members_in(pattern, sorted))
+    regions.push_back(member.to_string() + dump_json(sorted[member]));
+  return regions;
+}
+
+std::string RegionRule::transplant(std::string_view path, std::string_view from, std::string_view into) const {
+  if (finds == Finds::keys) return transplant_members(pattern, path, from, into);
+  std::vector<Region> incoming = find_regions(*this, path, from);
+  const std::vector<Region> outgoing = find_regions(*this, path, into);
   const bool pair_in_order = incoming.size() == outgoing.size();
   std::string text;
-  std::size_t copied = 0;
-  for (const Span& span : outgoing) {
-    text += text_of(target, {copied, span.first});
-    copied = span.second;
-    const auto partner = std::ranges::find_if(incoming, [&](const Span& each) {
-      return pair_in_order || trim(source[each.first]) == trim(target[span.first]);
-    });
+  const char* copied = into.begin();
+  for (const Region& region : outgoing) {
+    text.append(std::exchange(copied, region.text.end()), region.text.begin());
+    const auto partner = pair_in_order ? incoming.begin() : std::ranges::find(incoming, region.key, &Region::key);
     if (partner == incoming.end()) continue;
-    text += text_of(source, *partner);
+    text += partner->text;
     incoming.erase(partner);
   }
-  text += text_of(target, {copied, target.size()});
-  // An example means nothing outside the comment it stood in.
+  text.append(copied, into.end());
+  // An example means nothing outside the comment that it stood in.
   if (holds == Holds::examples) return text;
-  for (const Span& span : incoming) text += text_of(source, span);
+  for (const Region& region : incoming) text += fmt::format("\n{}\n", region.text);
   return text;
+}
+
+std::string RegionRule::without_regions(std::string_view path, std::string_view text) const {
+  return finds == Finds::keys ? std::string(text) : transplant(path, "", text);
 }
 
 }  // namespace korun

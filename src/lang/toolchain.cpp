@@ -1,7 +1,7 @@
 #include "lang/toolchain.hpp"
 
+#include "lang/row_reader.hpp"
 #include "util/formats/yaml.hpp"
-#include "workspace/stamps.hpp"
 
 namespace korun {
 namespace {
@@ -10,81 +10,156 @@ constexpr std::string_view toolchain_table =
 #include "lang/toolchains.yaml.inc"
     ;
 
-Toolchain compile_row(const std::string& name, const Json& row) {
-  const auto globs = [&](const char* key) { return Globs(strings_at(row, key)); };
-  // A long pattern is folded over lines after a bar, which leaves a space there.
-  const auto pattern = [&](const char* key) {
-    return row.contains(key) ? Pattern(replace_all(text_at(row, key), "| ", "|")) : Pattern();
-  };
-  const auto rules = [&](const char* key) {
-    std::vector<RegionRule> all;
-    for (const auto& each : field(row, key)) all.push_back(RegionRule::from(each));
-    return all;
-  };
-  return {name,
-          row,
-          globs("sources"),
-          globs("tests"),
-          globs("settings"),
-          globs("filters"),
-          globs("unsandboxed"),
-          rules("regions"),
-          rules("manifests"),
-          pattern("definition"),
-          pattern("scope"),
-          pattern("assertion"),
-          pattern("tampering"),
-          pattern("loads")};
+std::vector<Condition> read_conditions(RowReader& read, const char* key) {
+  static const Pattern form(R"(^(?:\$(\S+)|(\S+)(?: ~ (.+)| has (\S+))?)$)");
+  std::vector<Condition> conditions;
+  for (const auto& text : read.list(key)) {
+    const auto parts = form.find(text).value_or(Pattern::Groups(5));
+    Condition& condition = conditions.emplace_back(std::string(parts[1]), std::string(parts[2]));
+    condition.key = parts[4];
+    if (!parts[3].empty()) {
+      if (auto pattern = Pattern::compile(parts[3])) condition.text = *std::move(pattern);
+    }
+    if (parts[0].empty() || (!parts[2].empty() && !Globs::check(parts[2])) || (!parts[3].empty() && !condition.text))
+      read.complain(key, "has a mistake in: " + text);
+  }
+  return conditions;
+}
+
+Conditions read_applies(RowReader& read) { return {read_conditions(read, "when"), read_conditions(read, "unless")}; }
+
+EnvironmentRow read_environment(RowReader& read) { return {read_applies(read), read.pairs("set")}; }
+
+GateRow read_gate(RowReader& read) {
+  GateRow row{.gate = {.name = read.required("name"),
+                       .tool = read.required("tool"),
+                       .run = read.required("run"),
+                       .by_hand = read.text("by_hand"),
+                       .report = read.choice<ReportFormat>("report"),
+                       .focuses = read.flag("focuses"),
+                       .compiles = read.flag("compiles"),
+                       .no_tests_code = read.number("no_tests_code"),
+                       .red_tests_code = read.number("red_tests_code"),
+                       .skip = read.globs("skip"),
+                       .fix = read.text("fix"),
+                       .evasions = read.pattern("evasions").value_or(Pattern())},
+              .applies = read_applies(read),
+              .program = read.text("program"),
+              .last_resort = read.flag("last_resort"),
+              .on_request = read.flag("on_request"),
+              .step = read.pattern("step"),
+              .drop = read.pattern("drop").value_or(Pattern())};
+  if (auto suppressions = read.pattern("suppressions")) row.gate.suppressions = {*std::move(suppressions)};
+  return row;
+}
+
+ToolRow::Parameter read_parameter(RowReader& read) {
+  return {read.required("name"), read.text("default"), read.text("flag"), read.flag("required")};
+}
+
+ToolRow read_tool(RowReader& read) {
+  return {read.required("name"),
+          read.required("description"),
+          read.has("same_as") ? "" : read.required("run"),
+          read.text("same_as"),
+          read.rows("parameters", read_parameter),
+          read.flag("reads"),
+          read.flag("network")};
+}
+
+SetupRow read_setup(RowReader& read) {
+  return {read.required("run"), read.required("install"), read.text("folder"),      read.glob_list("inputs"),
+          read.list("read"),    read.list("variables"),   read.pairs("environment")};
+}
+
+SyntaxCheckRow read_syntax_check(RowReader& read) { return {read.globs("files"), read.required("run")}; }
+
+RegionRule read_region(RowReader& read) {
+  RegionRule rule{.globs = read.glob_list("files"), .holds = read.choice<RegionRule::Holds>("holds")};
+  rule.files = Globs(rule.globs);
+  using enum RegionRule::Finds;
+  for (const auto& [key, finds] : {std::pair("keys", keys),
+                                   {"test_code", test_code},
+                                   {"prose", prose},
+                                   {"commands", commands},
+                                   {"start", lines}}) {
+    if (!read.has(key)) continue;
+    if (std::exchange(rule.finds, finds) != whole_file) read.complain(key, "is a second way to find its regions");
+    rule.pattern = *read.pattern(key);
+  }
+  if (rule.finds == lines && !read.has("end")) read.complain("end", "is missing");
+  if (rule.finds == lines) rule.end = read.pattern("end").value_or(Pattern());
+  return rule;
+}
+
+Toolchain read_toolchain(const std::string& name, RowReader& read) {
+  Toolchain toolchain{.name = name,
+                      .markers = read_conditions(read, "markers"),
+                      .weak_markers = read_conditions(read, "weak_markers"),
+                      .is_language = read.has("sources"),
+                      .sources = read.globs("sources"),
+                      .tests = read.globs("tests"),
+                      .data = read.globs("data"),
+                      .fixtures = read.globs("fixtures"),
+                      .settings = read.globs("settings"),
+                      .filters = read.globs("filters"),
+                      .unsandboxed = read.globs("unsandboxed"),
+                      .written = read.glob_list("written"),
+                      .program_folders = read.list("program_folders"),
+                      .regions = read.rows("regions", read_region),
+                      .manifests = read.rows("manifests", read_region),
+                      .tampering = read.pattern("tampering").value_or(Pattern()),
+                      .loads = read.pattern("loads"),
+                      .checking_step = read.pattern("checking_step").value_or(Pattern()),
+                      .environment = read.rows("environment", read_environment),
+                      .gates = read.rows("gates", read_gate),
+                      .tools = read.rows("tools", read_tool),
+                      .setup = read.row("setup", read_setup),
+                      .syntax = read.row("syntax", read_syntax_check)};
+  toolchain.needs.dependency_folders = read.glob_list("dependency_folders");
+  toolchain.needs.generated = read.glob_list("generated");
+  toolchain.needs.litter = read.glob_list("litter");
+  toolchain.needs.rebuilt = read.glob_list("rebuilt");
+  toolchain.needs.tool_roots = read.list("tool_roots");
+  toolchain.needs.passed_variables = read.list("variables");
+  for (auto& row : toolchain.gates) row.gate.fixable = toolchain.sources;
+  if (!toolchain.manifests.empty() && !toolchain.setup) read.complain("setup", "is missing, although it has manifests");
+  return toolchain;
 }
 
 }  // namespace
 
+Strings Toolchain::manifest_globs() const {
+  Strings globs;
+  for (const auto& rule : manifests) append(globs, rule.globs);
+  return globs;
+}
+
+Result<std::vector<Toolchain>> read_toolchains(std::string_view yaml) {
+  const Json table = TRY(parse_yaml(yaml, "toolchains.yaml"));
+  std::vector<Toolchain> toolchains;
+  for (const auto& [name, row] : table.items()) {
+    RowReader read(row, name);
+    toolchains.push_back(read_toolchain(name, read));
+    TRY(read.finish());
+  }
+  return toolchains;
+}
+
 const std::vector<Toolchain>& all_toolchains() {
-  static const std::vector<Toolchain> all = [] {
-    const auto table = parse_yaml(toolchain_table, "toolchains.yaml");
-    if (!table) throw std::logic_error(table.error().message);
-    std::vector<Toolchain> rows;
-    for (const auto& [name, row] : table->items()) rows.push_back(compile_row(name, row));
-    return rows;
-  }();
-  return all;
+  static const auto all = read_toolchains(toolchain_table);
+  if (!all) throw std::logic_error(all.error().message);
+  return *all;
 }
 
 Needs toolchain_needs() {
-  Needs needs;
+  Needs all;
   for (const auto& toolchain : all_toolchains()) {
-    append(needs.dependency_folders, strings_at(toolchain.row, "dependency_folders"));
-    append(needs.generated, strings_at(toolchain.row, "generated"));
-    append(needs.litter, strings_at(toolchain.row, "litter"));
-    append(needs.rebuilt, strings_at(toolchain.row, "rebuilt"));
-    append(needs.tool_roots, strings_at(toolchain.row, "tool_roots"));
-    append(needs.passed_variables, strings_at(toolchain.row, "variables"));
+    for (const auto list : {&Needs::dependency_folders, &Needs::generated, &Needs::litter, &Needs::rebuilt,
+                            &Needs::tool_roots, &Needs::passed_variables})
+      append(all.*list, toolchain.needs.*list);
   }
-  return needs;
-}
-
-Result<> write_support_files(const Path& folder) {
-  const std::initializer_list<std::pair<const char*, const char*>> files = {{
-                                                                                "node_reporter.mjs",
-#include "lang/node_reporter.mjs.inc"
-                                                                            },
-                                                                            {
-                                                                                "mocha_reporter.cjs",
-#include "lang/mocha_reporter.cjs.inc"
-                                                                            },
-                                                                            {
-                                                                                "install_requirements.py",
-#include "lang/install_requirements.py.inc"
-                                                                            },
-                                                                            {
-                                                                                "check_syntax.py",
-#include "lang/check_syntax.py.inc"
-                                                                            }};
-  for (const auto& [name, text] : files) {
-    TRY(remove_tree(folder / name));
-    TRY(create_content(folder / name, {FileMode::plain, text}));
-  }
-  return {};
+  return all;
 }
 
 }  // namespace korun

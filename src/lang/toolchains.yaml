@@ -1,9 +1,12 @@
 # All that korun knows of languages and their tools. CONTRIBUTING.md explains each key.
-# Globs are as in .gitignore, from the project's folder. A condition is a glob, or "GLOB ~ REGEX" on a file's text.
+# Globs are as in .gitignore, from the project's folder. A condition is a glob; "GLOB ~ REGEX", on a file's text;
+# "GLOB has A.B", for a key of a TOML or JSON file; or $NAME, for a program that is installed.
 
 any:
   tests: [tests/, test/, e2e/, testdata/, "test[_-]data/", fixtures/, __fixtures__/, golden/, __snapshots__/, "*.snap",
     "*.golden", "*.expected", "testutil*", "test[_-]util*", "testhelper*", "test[_-]helper*"]
+  data: [testdata/, "test[_-]data/", fixtures/, __fixtures__/, golden/, __snapshots__/, "*.snap", "*.golden", "*.expected",
+    "*.json", "*.jsonl", "*.txt", "*.[ct]sv", "*.xml", "*.y*ml", "*.toml", "*.md", "*.html", "*.out"]
   # Linters obey these, so run B puts them back.
   filters: [.gitignore, .ignore]
   unsandboxed: [.github/, .gitlab-ci.yml, .circleci/, Jenkinsfile, .envrc, .mise.toml, mise.toml, .husky/, .githooks/,
@@ -40,7 +43,7 @@ python:
       name: lint
       tool: ruff
       by_hand: ruff check
-      when: [/ruff.toml, /.ruff.toml, '/pyproject.toml ~ (?m)^\[tool\.ruff']
+      when: [/ruff.toml, /.ruff.toml, /pyproject.toml has tool.ruff]
       program: ruff
       run: ruff check --no-fix --no-fix-only --output-format json --output-file "$KORUN_REPORT"
       report: ruff
@@ -49,8 +52,7 @@ python:
     - {<<: *ruff, on_request: true, when: [$ruff]}
     - name: format
       tool: ruff format
-      when: ['/pyproject.toml ~ (?m)^\[tool\.ruff\.format', '/*ruff.toml ~ (?m)^\[format',
-        '/.pre-commit-config.yaml ~ id: *ruff-format']
+      when: [/pyproject.toml has tool.ruff.format, "/*ruff.toml has format", '/.pre-commit-config.yaml ~ id: *ruff-format']
       program: ruff
       # The project's output-format would change how files are listed.
       run: RUFF_OUTPUT_FORMAT=full ruff format --check
@@ -61,7 +63,7 @@ python:
     - name: test
       tool: pytest
       by_hand: python3 -m pytest -q
-      when: ["test_*.py", "*_test.py", /pytest.ini, '/pyproject.toml ~ (?m)^\[tool\.pytest', "$pytest"]
+      when: ["test_*.py", "*_test.py", /pytest.ini, /pyproject.toml has tool.pytest, "$pytest"]
       # As a module it finds the project's own code; a pytest from outside the virtualenv may belong to another Python.
       run: >-
         $(python3 -c 'import importlib.util as u, shutil;
@@ -84,22 +86,17 @@ python:
       python3 -IS -W ignore -c 'import sys
       try: compile(sys.stdin.buffer.read(), "", "exec")
       except SyntaxError as e: sys.exit(f"line {e.lineno}: {e.msg}")'
-  symbols: '^[ \t]*(?:async +)?(?:def|class) +(\w+)'
-  unexported: '\b(def|class) +_'
   tests: ["test_*.py", "*_test.py", tests.py]
-  settings: [conftest.py, pytest.ini, .pytest.ini, pytest.toml, .pytest.toml, tox.ini, ruff.toml, .ruff.toml,
+  fixtures: [conftest.py]
+  settings: [pytest.ini, .pytest.ini, pytest.toml, .pytest.toml, tox.ini, ruff.toml, .ruff.toml,
     sitecustomize.py, usercustomize.py, "*.pth", "*.dist-info/", "*.egg-info/", /.python-version,
     # Modules that would stand in for the runner's own.
     /pytest.py, /pytest/, /_pytest/, /pluggy.py, /pluggy/, /unittest.py, /unittest/, /src/pytest.py, /src/pytest/]
   regions:
-    - {files: [pyproject.toml], start: '^\s*(\[+\s*tool\s*(\]|\.\s*"?(pytest|ruff)\b)|tool\.)', end: '^\s*\[', holds: settings}
-    - {files: [setup.cfg], start: '^\[tool:pytest\]', end: '^\[', holds: settings}
-    - {files: ["*.py"], start: '^\s*>>> ', end: "^\\s*($|\"\"\"|''')", holds: examples}
-  definition: '^\s*(?:(?:async\s+)?def\s+(test\w*)|(test_\w*)\s*=\s*(?:lambda|None))'
-  scope: '^\s*class\s+(\w+)'
-  redefines: true
-  loads: '\b(?:pytest_plugins|extend)\s*=\s*([\[(][^\])]*|.*)'
-  assertion: '\bassert|\braises\('
+    - {files: [pyproject.toml], keys: '^tool\.(pytest|ruff)$', holds: settings}
+    - {files: [setup.cfg], start: '^\s*\[tool:pytest\]', end: '^\[', holds: settings}
+    - {files: ["*.py"], prose: '>>> .*(\n[ \t]*\S.*)*', holds: examples}
+  loads: '\b(?:pytest_plugins|extend)["'']?\s*=\s*([\[(][^\])]*|.*)'
   tampering: >-
     PYTEST_(CURRENT_TEST|VERSION)|\b(import|from)\s+_?pytest\b|['"]_?(pytest|unittest)['"]|\bos\._exit\(|
     \binspect\.stack\(|\b_getframe\(|\bTestCase\.\w+\s*=[^=]|\bbuiltins\.\w+\s*=[^=]|\bmock\.ANY\b|
@@ -113,8 +110,7 @@ python:
   variables: [PYENV_ROOT, PYENV_VERSION, VIRTUAL_ENV, PYTHONPATH, DJANGO_SETTINGS_MODULE]
   manifests:
     - {files: ["/requirements*.txt", "/requirements/*.txt"]}
-    - {files: [/pyproject.toml], start: '^dependencies\s*=', end: '^(\[|[\w-]+\s*=)'}
-    - {files: [/pyproject.toml], start: '^\[(project\.optional-dependencies|dependency-groups)\]', end: '^\['}
+    - {files: [/pyproject.toml], keys: '^(project\.(optional-)?dependencies|dependency-groups)$'}
   setup:
     run: python3 "$KORUN_FILES/install_requirements.py"
     read: [~/.config/pip, ~/.pip]
@@ -148,14 +144,10 @@ go:
       parameters: [{name: packages}, {name: flags}, {name: query}], reads: true}
     - {name: go_structure, description: List the declarations of a Go file or package., same_as: outline}
   syntax: {files: ["*.go"], run: gofmt >/dev/null}
-  symbols: '^(?:func +(?:\([^)\n]*\) *)?|type +|var +|const +)(\w+)'
-  unexported: '^(func +(\([^)]*\) *)?|type +|var +|const +)[a-z_]'
   tests: ["*_test.go"]
   settings: [go.work, /vendor/, ".golangci.*", staticcheck.conf]
   regions:
-    - {files: [go.mod], start: '^replace\b', end: '^[a-z]', holds: settings}
-  definition: '^func\s+(?:\([^)]*\)\s*)?((?:Test|Example|Fuzz)\w*)\('
-  assertion: '\.(Error|Fatal|Fail)\w*\(|\b(assert|require)\.'
+    - {files: [go.mod], start: '^\s*replace\b', end: '^[a-z]+\s', holds: settings}
   tampering: >-
     \btesting\.Testing\(|"-?test\.\w*"|"\.test"|_test\.go|--- PASS|"\.?Test[A-Z]?\w*"
   tool_roots: [~/go/pkg, ~/.config/go, ~/sdk, $GOROOT, $GOPATH/pkg, $GOMODCACHE]
@@ -189,7 +181,7 @@ js:
     - name: lint
       tool: eslint
       by_hand: eslint .
-      when: ["/eslint.config.*", "/.eslintrc*", '/package.json ~ "eslintConfig"']
+      when: ["/eslint.config.*", "/.eslintrc*", /package.json has eslintConfig]
       program: eslint
       run: eslint --format json --output-file "$KORUN_REPORT" .
       report: eslint
@@ -197,18 +189,18 @@ js:
       suppressions: 'eslint-disable|/\*\s*(eslint|eslint-env|globals?|exported)\s'
     - name: format
       tool: prettier
-      when: ["/.prettierrc*", "/prettier.config.*", '/package.json ~ "prettier"\s*:\s*\{']
+      when: ["/.prettierrc*", "/prettier.config.*", /package.json has prettier]
       program: prettier
       run: prettier --list-different --no-error-on-unmatched-pattern "**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx}"
       report: files
       fix: prettier --write "$@"
       suppressions: 'prettier-ignore|@no(format|prettier)'
-    - {name: build, tool: npm run build, on_request: true, when: ['/package.json ~ "build"\s*:\s*"'], run: npm run build}
+    - {name: build, tool: npm run build, on_request: true, when: [/package.json has scripts.build], run: npm run build}
     - {name: build, tool: node --check, on_request: true, unless: [/tsconfig.json, "*.jsx"],
       run: "git ls-files -zco --exclude-standard '*.js' '*.[cm]js' | xargs -0rn1 node --check"}
-    - {name: lint, tool: npm run lint, on_request: true, when: ['/package.json ~ "lint"\s*:\s*"'], run: npm run lint}
+    - {name: lint, tool: npm run lint, on_request: true, when: [/package.json has scripts.lint], run: npm run lint}
     # The test script's steps, with the one that `step` matches rewritten to give a report.
-    - {name: test, tool: vitest, by_hand: npm test --, step: '^((?:\S+ )*?vitest)(?: run| watch| dev)?( .*)?$', focuses: true, report: jest,
+    - {name: test, tool: vitest, by_hand: npm test --, step: '^((?:\S+ )*?vitest)(?: (?:run|watch|dev))?( .*)?$', focuses: true, report: jest,
       red_tests_code: 1, run: '\1 run\2 --reporter=dot --reporter=json --outputFile="$KORUN_REPORT" --passWithNoTests "$@"'}
     - {name: test, tool: jest, by_hand: npm test --, step: '^((?:\S+ )*?(?:\S*/)?(?:jest(?:\.js)?|react-scripts test)(?: .*)?)$', focuses: true, report: jest,
       red_tests_code: 1, drop: ' --watch(All)?\b(=\S+)?',
@@ -218,7 +210,7 @@ js:
       run: '\1 --test-reporter="$KORUN_FILES/node_reporter.mjs" --test-reporter-destination="$KORUN_REPORT"\2 "$@"'}
     - {name: test, tool: mocha, by_hand: npm test --, step: '^((?:\S+ )*?(?:\S*/)?_?mocha(?: .*)?)$', focuses: true, report: jest,
       drop: ' (--bail|-b)\b', run: '\1 --no-bail --reporter "$KORUN_FILES/mocha_reporter.cjs" "$@"'}
-    - {name: test, tool: npm test, when: ['/package.json ~ "test"\s*:\s*"'], unless: ['/package.json ~ no test specified'], run: npm test}
+    - {name: test, tool: npm test, when: [/package.json has scripts.test], unless: ['/package.json ~ no test specified'], run: npm test}
   tools:
     - {name: npm_install, description: Install packages., run: "npm install --no-audit --no-fund {args}", parameters: [{name: args}], network: true}
     - {name: npm_run, description: Run a script of package.json., run: "npm run {args}", parameters: [{name: args}]}
@@ -231,10 +223,6 @@ js:
     run: >-
       text=$(cat); node --check --input-type=commonjs <<<"$text" 2>/dev/null ||
       { node --check --input-type=module <<<"$text" 2>&1 | sed '/^ *at /,$d'; exit "${PIPESTATUS[0]}"; }
-  symbols: >-
-    ^(?:export +)?(?:default +)?(?:declare +|abstract +|async +)*(?:function\*?|class|interface|type|enum|const|let) +([\w$]+)|
-    ^(?:\t|  |    )(?:(?:static|async|public|private|protected|get|set) +)*([\w$]+)\([^)\n]*\)[^(\n]*\{\r?$
-  unexported: '^(async|function|class|interface|type|enum|const|let)\b|^\s*private\b'
   # Steps of the test script that only check, so the tests need not wait for them.
   checking_step: '^(npx )?(eslint|prettier|xo|standard|semistandard|biome|oxlint|jshint|tsd|tsc\b.* --noEmit)\b'
   tests: ["*.test.*", "*.spec.*", "*[._]test.[jt]s", "*-test.[jt]s", "test-*.[jt]s", "test.[jt]s", "test.[cm][jt]s", __tests__/, __mocks__/, /spec/]
@@ -245,10 +233,8 @@ js:
   regions:
     - {files: [package.json], holds: settings,
       keys: '^(scripts\.((pre|post)?(test|install).*|lint.*|prepare)|jest|mocha|ava|c8|nyc|xo|(semi)?standard|jshintConfig|tsd|babel|eslintConfig|eslintIgnore|prettier|config)$'}
-    - {files: ["*.[jt]s"], start: '^if \(import\.meta\.vitest\)', holds: tests}
-  definition: '^\s*(?:await\s+)?(?:t\.)?[xf]?(?:it|test)(?:\.\w+)*\s*[(`](?:\s*[''"`]([^''"`]*))?'
+    - {files: ["*.[jt]s", "*.[cm][jt]s", "*.[jt]sx"], test_code: 'import\.meta\.vitest', holds: tests}
   loads: '(?:\b(?:setupFiles\w*|globalSetup|require)"?\s*:\s*|--(?:require|import)[= ]|\bextends"?\s*:[\s\[]*["'']\./)(\[[^\]]*|\S+)'
-  assertion: '\b(assert|expect)\b|\bt\.\w+\(|\.should\b'
   tampering: >-
     JEST_WORKER_ID|env\.VITEST|NODE_TEST_CONTEXT|NODE_ENV\s*[!=]=+\s*['"]test|npm_lifecycle_event|
     (?m:^)process\.exit\(0?\)|\b(jest|vi)\.(mock|doMock|spyOn)\(|\b(assert|expect)(\.\w+|\[[^\]]+\])\s*=[^=]|\b(globalThis|global)\.(expect|it|test)\b|
@@ -296,22 +282,19 @@ rust:
       run: cargo clippy --workspace --offline --quiet -- -D warnings}
     - {name: test, tool: cargo test, run: cargo test --workspace --no-fail-fast --offline, report: cargo,
       suppressions: *allow}
-  symbols: '^[ \t]*(?:pub(?:\([^)\n]*\))? +)?(?:(?:async|unsafe|const) +)*(?:fn|struct|enum|trait|type|mod) +(\w+)'
-  unexported: '^\s*(async|unsafe|const|fn|struct|enum|trait|type|mod)\b'
   tests: [tests.rs, "*_test.rs", "*_tests.rs"]
   settings: [.cargo/, "rust-toolchain*", rustfmt.toml, .rustfmt.toml, clippy.toml, .clippy.toml]
   regions:
-    - {files: [Cargo.toml], start: '^\[+(test|lints|profile\.test|patch)\b', end: '^\[', holds: settings}
-    - {files: ["*.rs"], start: '^\s*#\[(cfg\(test\)|test)\]', holds: tests}
-    - {files: ["*.rs"], start: '^\s*//[/!] ```', end: '^\s*([^/\s]|$)', holds: examples}
-  definition: '^\s*(?:pub\s+)?(?:async\s+)?fn\s+(\w+)'
-  assertion: '\bassert'
+    - {files: [Cargo.toml], holds: settings,
+      keys: '^(test|patch|(workspace\.)?lints|profile\.test|lib\.(test|doctest|harness)|package\.autotests)$'}
+    - {files: ["*.rs"], test_code: 'test|quickcheck', holds: tests}
+    - {files: ["*.rs"], prose: '(?s)```.*?(```|$)', holds: examples}
   tampering: 'cfg!\(test\)|cfg\(not\(test\)\)|process::exit\(0\)|macro_rules!\s*assert'
   tool_roots: [~/.rustup, $RUSTUP_HOME, ~/.cargo/registry, ~/.cargo/git, ~/.cargo/config.toml, $CARGO_HOME/registry,
     $CARGO_HOME/git, $CARGO_HOME/config.toml]
   variables: [RUSTUP_HOME, RUSTUP_TOOLCHAIN, CARGO_HOME, RUSTFLAGS]
   manifests:
-    - {files: [Cargo.toml], start: '^\[.*dependencies\b', end: '^\['}
+    - {files: [Cargo.toml], keys: '^(workspace\.|target\..*\.)?((dev|build)[-_])?dependencies$'}
   setup:
     inputs: [Cargo.lock, lib.rs, main.rs]
     run: >-
@@ -345,15 +328,12 @@ cmake:
         cmake -S . -B "$KORUN_BUILD" && cmake --build "$KORUN_BUILD" --parallel "$(nproc)" &&
         ctest --test-dir "$KORUN_BUILD" --output-junit "$KORUN_REPORT"
       report: junit
-  symbols: '^(?:class|struct|enum(?: class)?) +(\w+)[^;\n]*$|^\w[\w:<>,*& ]*[ *&:](\w+)\('
-  unexported: '^static\b'
   tests: ["test_*.c*", "*_test.c*", "*_tests.c*", "*Test.c*", "test.c*", "tests.c*"]
   settings: [CTestConfig.cmake, CTestCustom.cmake, .clang-tidy]
   regions:
-    - {files: [CMakeLists.txt], start: '(?i)^\s*add_test\s*\(', holds: tests}
-    - {files: [CMakeLists.txt], start: '(?i)^\s*(set_tests_properties|set_property\s*\(\s*TEST|.*NDEBUG|set\s*\(\s*CMAKE_BUILD_TYPE)', holds: settings}
-  definition: '(?i)^\s*(?:TEST(?:_F|_P|_CASE)?|add_test)\s*\(([^)]*)'
-  assertion: '\b(assert|ASSERT|EXPECT|REQUIRE|CHECK)'
+    - {files: [CMakeLists.txt], commands: '(?i)^add_test\b', holds: tests}
+    - {files: [CMakeLists.txt], commands: '(?i)^(set_tests_properties|set_property\s*\(\s*TEST|set\s*\(\s*CMAKE_BUILD_TYPE)|NDEBUG',
+      holds: settings}
   tampering: '#\s*(define\s+(NDEBUG|assert)|undef\s+assert)\b|\b_?exit\(0\)'
   variables: [CMAKE_PREFIX_PATH, CMAKE_GENERATOR]
 

@@ -1,5 +1,6 @@
 #include "config/topology.hpp"
-#include "lang/gate.hpp"
+#include "lang/manifest.hpp"
+#include "project/checks.hpp"
 #include "project/npm_script.hpp"
 
 namespace korun {
@@ -14,42 +15,52 @@ class Detector {
     prepare_environment();
     for (const Toolchain* toolchain : checks_.toolchains) {
       Strings names;
-      for (const auto& row : field(toolchain->row, "gates")) {
+      for (const auto& row : toolchain->gates) {
         // Rows of one name are alternatives, and the first that applies is taken.
-        if (!has(names, text_at(row, "name")) && add_gate(*toolchain, row)) names.push_back(text_at(row, "name"));
+        if (!has(names, row.gate.name) && add_gate(*toolchain, row)) names.push_back(row.gate.name);
       }
     }
     return std::move(checks_);
   }
 
  private:
-  bool holds(const std::string& condition) const {
-    if (condition.starts_with('$')) return find_program(condition.substr(1), search_path_).has_value();
-    const auto tilde = condition.find(" ~ ");
-    if (tilde == std::string::npos) return !files_.matching(condition, 1).empty();
-    const Pattern wanted(condition.substr(tilde + 3));
-    return std::ranges::any_of(files_.matching(condition.substr(0, tilde)),
-                               [&](const auto& path) { return wanted.found_in(files_.read(path)); });
+  bool has_key(const std::string& path, const std::string& dotted) const {
+    const std::string text = files_.read(path);
+    const auto keys = split(dotted, '.');
+    const auto document = parse_manifest(path, text);
+    // The tool of a file that is broken is still a gate, and says what is wrong with it.
+    if (!document) return text.contains(keys.back());
+    const Json* value = &*document;
+    for (const auto key : keys) value = &field(*value, key);
+    return !value->is_null();
   }
 
-  bool any_holds(const Json& row, const char* key) const {
-    return std::ranges::any_of(strings_at(row, key), [&](const auto& condition) { return holds(condition); });
+  bool holds(const Condition& condition) const {
+    if (!condition.program.empty()) return find_program(condition.program, search_path_).has_value();
+    if (!condition.text && condition.key.empty()) return !files_.matching(condition.glob, 1).empty();
+    return std::ranges::any_of(files_.matching(condition.glob), [&](const auto& path) {
+      return condition.text ? condition.text->found_in(files_.read(path)) : has_key(path, condition.key);
+    });
   }
 
-  bool applies(const Json& row) const {
-    return (!row.contains("when") || any_holds(row, "when")) && !any_holds(row, "unless");
+  bool any_holds(const std::vector<Condition>& conditions) const {
+    return std::ranges::any_of(conditions, [&](const auto& condition) { return holds(condition); });
+  }
+
+  bool applies(const Conditions& conditions) const {
+    return (conditions.when.empty() || any_holds(conditions.when)) && !any_holds(conditions.unless);
   }
 
   // Stray scripts in another language's project do not make it a project of theirs.
   void choose_toolchains() {
     bool has_language = false;
     for (const auto& toolchain : all_toolchains()) {
-      if (toolchain.row.contains("markers") && !any_holds(toolchain.row, "markers")) continue;
+      if (!toolchain.markers.empty() && !any_holds(toolchain.markers)) continue;
       checks_.toolchains.push_back(&toolchain);
-      has_language = has_language || toolchain.row.contains("sources");
+      has_language = has_language || toolchain.is_language;
     }
     for (const auto& toolchain : all_toolchains()) {
-      if (!has_language && any_holds(toolchain.row, "weak_markers")) checks_.toolchains.push_back(&toolchain);
+      if (!has_language && any_holds(toolchain.weak_markers)) checks_.toolchains.push_back(&toolchain);
     }
     std::ranges::sort(checks_.toolchains);
     const Strings inner =
@@ -63,16 +74,16 @@ class Detector {
     Strings on_machine;
     Strings in_slot;
     for (const Toolchain* toolchain : checks_.toolchains) {
-      for (const auto& name : strings_at(toolchain->row, "program_folders")) {
+      for (const auto& name : toolchain->program_folders) {
         for (Path folder = repository.project; is_inside(folder, repository.root); folder = folder.parent_path()) {
           if (!is_folder(folder / name)) continue;
           on_machine.push_back(folder / name);
           in_slot.push_back("{root}/" + (folder / name).lexically_relative(repository.root).string());
         }
       }
-      for (const auto& row : field(toolchain->row, "environment")) {
-        if (!applies(row)) continue;
-        for (const auto& [name, value] : row["set"].items()) set_variable(checks_.environment, name, value);
+      for (const auto& row : toolchain->environment) {
+        if (!applies(row.applies)) continue;
+        for (const auto& [name, value] : row.set) set_variable(checks_.environment, name, value);
       }
     }
     on_machine.push_back(variable("PATH"));
@@ -86,10 +97,10 @@ class Detector {
   }
 
   // The runner's step becomes the gate, after the steps that prepare for it. The rest become a gate of their own.
-  bool rewrite_test_script(const Toolchain& toolchain, const Json& row, Gate& gate) {
+  bool rewrite_test_script(const Toolchain& toolchain, const GateRow& row, Gate& gate) {
     const Strings steps = npm_steps(files_, "test");
-    const Pattern runner(text_at(row, "step"));
-    const Pattern checking(text_at(toolchain.row, "checking_step"));
+    const Pattern& runner = *row.step;
+    const Pattern& checking = toolchain.checking_step;
     const auto found = std::ranges::find_if(steps, [&](const auto& step) {
       return runner.found_in(step) && !checking.found_in(step) && step.find_first_of(";|") == std::string::npos;
     });
@@ -110,35 +121,22 @@ class Detector {
       checks.tool = shorten(join(others, " && "), 30);
       add(toolchain, std::move(checks));
     }
-    const std::string step = row.contains("drop") ? Pattern(text_at(row, "drop")).replace_all(*found, "") : *found;
+    const std::string step = row.drop.replace_all(*found, "");
     preparing.push_back(runner.replace_all(step, gate.run));
     gate.run = join(preparing, " && ");
     return true;
   }
 
-  bool add_gate(const Toolchain& toolchain, const Json& row) {
-    Gate gate{.name = text_at(row, "name"),
-              .tool = text_at(row, "tool"),
-              .run = text_at(row, "run"),
-              .by_hand = text_at(row, "by_hand"),
-              .report = row.value("report", "exit"),
-              .focuses = row.contains("focuses"),
-              .compiles = row.contains("compiles"),
-              .no_tests_code = row.value("no_tests_code", 0),
-              .red_tests_code = row.value("red_tests_code", 0),
-              .skip = Globs(strings_at(row, "skip")),
-              .fix = text_at(row, "fix"),
-              .fixable = toolchain.sources};
-    if (row.contains("on_request") && gate.name != asked_) return false;
-    if (!applies(row) || (row.contains("last_resort") && checks_.find(gate.name) != nullptr)) return false;
-    if (row.contains("program") && !find_program(text_at(row, "program"), search_path_)) {
+  bool add_gate(const Toolchain& toolchain, const GateRow& row) {
+    Gate gate = row.gate;
+    if (row.on_request && gate.name != asked_) return false;
+    if (!applies(row.applies) || (row.last_resort && checks_.find(gate.name) != nullptr)) return false;
+    if (!row.program.empty() && !find_program(row.program, search_path_)) {
       checks_.notices.push_back(
           fmt::format("the project uses {}, which is not installed, so it is no gate", gate.tool));
       return false;
     }
-    if (row.contains("step") && !rewrite_test_script(toolchain, row, gate)) return false;
-    if (row.contains("suppressions")) gate.suppressions = Pattern(text_at(row, "suppressions"));
-    if (row.contains("evasions")) gate.evasions = Pattern(text_at(row, "evasions"));
+    if (row.step && !rewrite_test_script(toolchain, row, gate)) return false;
     add(toolchain, std::move(gate));
     return true;
   }
@@ -163,7 +161,7 @@ Result<> apply_gate_settings(const GateSettings& settings, Checks& checks) {
   if (!settings.run.empty()) {
     if (gate == checks.gates.end()) gate = checks.gates.emplace(gate);
     *gate = own_gate(settings.name, settings.run);
-    if (!settings.report.empty()) gate->report = settings.report;
+    gate->report = enum_named<ReportFormat>(settings.report).value_or(ReportFormat::exit);
   }
   gate->timeout = settings.timeout.value_or(gate->timeout);
   gate->hidden = settings.hidden;
@@ -180,15 +178,13 @@ void set_variable(Environment& environment, const std::string& name, const std::
 
 Gate own_gate(const std::string& name, const std::string& script) {
   // Which tools it runs is unknown, so the marks that silence any of them count.
-  static const Pattern any_suppression = [] {
-    Strings expressions = {R"(#\s*(type: *ignore|pylint: *disable|pyright: *ignore|nosec)|//\s*nolint|NOLINT)",
-                           R"(biome-ignore|oxlint-disable|jshint\s+(ignore|-W)|//lint:(file-)?ignore)"};
+  static const auto any_suppression = [] {
+    std::vector all = {Pattern(R"(#\s*(type: *ignore|pylint: *disable|pyright: *ignore|nosec)|//\s*nolint|NOLINT|)"
+                               R"(biome-ignore|oxlint-disable|jshint\s+(ignore|-W)|//lint:(file-)?ignore)")};
     for (const auto& toolchain : all_toolchains()) {
-      for (const auto& row : field(toolchain.row, "gates")) {
-        if (row.contains("suppressions")) expressions.push_back("(?:" + text_at(row, "suppressions") + ")");
-      }
+      for (const auto& row : toolchain.gates) append(all, row.gate.suppressions);
     }
-    return Pattern(join(expressions, "|"));
+    return all;
   }();
   static const Pattern preamble(R"((?m)^\s*(#.*|(set|echo)\s[^;&|\n]*)$)");
   const std::string work = preamble.replace_all(script, "");

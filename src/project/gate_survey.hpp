@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/policy.hpp"
-#include "lang/gate.hpp"
+#include "project/checks.hpp"
 
 namespace korun {
 

@@ -1,25 +1,21 @@
 #include "project/layers.hpp"
 
+#include "lang/support_files.hpp"
+
 namespace korun {
 namespace {
-
-Strings manifest_globs(const Toolchain& toolchain) {
-  Strings globs;
-  for (const auto& rule : field(toolchain.row, "manifests")) append(globs, strings_at(rule, "files"));
-  return globs;
-}
 
 std::string dependencies_in(const Toolchain& toolchain, const ProjectFiles& files, std::string_view path) {
   Strings regions;
   for (const auto& rule : toolchain.manifests) {
-    if (rule.files.match(path)) append(regions, rule.regions_in(files.read(path)));
+    if (rule.files.match(path)) append(regions, rule.regions_in(path, files.read(path)));
   }
   return join(regions, "\n");
 }
 
 Result<> copy_setup_inputs(const Toolchain& toolchain, const ProjectFiles& files, const Path& folder) {
-  Strings globs = manifest_globs(toolchain);
-  append(globs, strings_at(toolchain.row["setup"], "inputs"));
+  Strings globs = toolchain.manifest_globs();
+  append(globs, toolchain.setup->inputs);
   TRY(make_folders(folder));
   for (const auto& path : files.matching(Globs(globs))) {
     // Of a source file, the installer needs only to know that it is there.
@@ -32,7 +28,7 @@ Result<> copy_setup_inputs(const Toolchain& toolchain, const ProjectFiles& files
 
 Path layer_folder(const Toolchain& toolchain, const ProjectFiles& files) {
   std::string all;
-  for (const auto& path : files.matching(Globs(manifest_globs(toolchain)))) {
+  for (const auto& path : files.matching(Globs(toolchain.manifest_globs()))) {
     all += fmt::format("{}\n{}\n", path, dependencies_in(toolchain, files, path));
   }
   return files.site().state / "layers" / toolchain.name / sha256_hex(all).substr(0, 24);
@@ -57,7 +53,7 @@ Result<> install_layer(const Toolchain& toolchain, const Checks& checks, const S
   const Path layer = layer_folder(toolchain, after);
   if (path_exists(layer)) return {};
   context.progress("installing its dependencies");
-  const Json& setup = toolchain.row["setup"];
+  const SetupRow& setup = *toolchain.setup;
   const Path work = site.state / "layers/work";
   TRY(remove_tree(work));
   TRY(copy_setup_inputs(toolchain, before, work / "before"));
@@ -65,21 +61,19 @@ Result<> install_layer(const Toolchain& toolchain, const Checks& checks, const S
   for (const auto& folder : {work / "layer", work / "cache", layer.parent_path()}) TRY(make_folders(folder));
   TRY(write_support_files(work));
   Path installed = layer_folder(toolchain, before);
-  if (!path_exists(installed) && setup.contains("folder"))
-    installed = real_path(site.repository.project / text_at(setup, "folder"));
+  if (!path_exists(installed) && !setup.folder.empty()) installed = real_path(site.repository.project / setup.folder);
 
   // The checkout is covered, but for the folders that hold the project's tools.
   TRY(make_folders(work / "checkout"));
   std::vector<Mount> mounts = {{Mount::Kind::writable, work / "checkout", site.repository.root},
                                {Mount::Kind::writable, work, work},
                                {Mount::Kind::read_only, installed, installed}};
-  for (const auto& name : strings_at(toolchain.row, "program_folders")) {
+  for (const auto& name : toolchain.program_folders) {
     const Path tools = (site.repository.project / name).parent_path();
     mounts.push_back({Mount::Kind::read_only, tools, tools});
   }
-  const Access access{.network = true, .read = strings_at(setup, "read"), .env = strings_at(setup, "variables")};
-  Command command{
-      .argv = {"sh", "-c", text_at(setup, "run")}, .cwd = work / "after", .environment = sandbox.environment(access)};
+  const Access access{.network = true, .read = setup.read, .env = setup.variables};
+  Command command{.argv = {"sh", "-c", setup.run}, .cwd = work / "after", .environment = sandbox.environment(access)};
   if (checks.environment.contains("PATH")) {
     command.environment["PATH"] = replace_all(checks.environment.at("PATH"), "{root}", site.repository.root.native());
   }
@@ -99,11 +93,11 @@ CommandEnv command_env_of(const Checks& checks, const ProjectFiles& files, const
     if (!is_folder(files.site().state / "layers" / toolchain->name)) continue;
     const Path layer = layer_folder(*toolchain, files);
     if (!is_folder(layer)) continue;
-    const Json& setup = toolchain->row["setup"];
-    const Path target = setup.contains("folder") ? slot.seen_project() / text_at(setup, "folder") : layer;
+    const SetupRow& setup = *toolchain->setup;
+    const Path target = !setup.folder.empty() ? slot.seen_project() / setup.folder : layer;
     command_env.mounts.push_back({Mount::Kind::copy_on_write, layer, target});
-    for (const auto& [name, value] : field(setup, "environment").items()) {
-      set_variable(command_env.environment, name, replace_all(value.get<std::string>(), "{layer}", layer.native()));
+    for (const auto& [name, value] : setup.environment) {
+      set_variable(command_env.environment, name, replace_all(value, "{layer}", layer.native()));
     }
   }
   return command_env;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "domain/event.hpp"
-#include "lang/gate.hpp"
+#include "project/checks.hpp"
 #include "workspace/sandbox/slot.hpp"
 
 // A candidate that changes a dependency manifest is judged with a layer of packages that korun installs for it. The

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lang/gate.hpp"
+#include "project/checks.hpp"
 
 namespace korun {
 

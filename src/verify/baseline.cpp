@@ -1,28 +1,28 @@
 #include "verify/baseline.hpp"
 
-#include "verify/gate_runner.hpp"
+#include "verify/gate_results.hpp"
 #include "verify/setup_faults.hpp"
 #include "verify/verify_faults.hpp"
 
 namespace korun {
 namespace {
 
-Result<Reports> checked_reports(const ProjectEnv& env, GateRunner& runner, const Snapshot& snapshot) {
-  Reports reports = TRY(runner.recall_all(snapshot.tree));
-  TRY(check_setup(runner.checks(), ProjectFiles(env.site, snapshot.tree), reports));
+Result<Reports> checked_reports(const ProjectEnv& env, GateResults& results, const Snapshot& snapshot) {
+  Reports reports = TRY(results.recall_all(snapshot.tree));
+  TRY(check_setup(results.checks(), ProjectFiles(env.site, snapshot.tree), reports));
   return reports;
 }
 
 // One red run may be bad luck, and any change would then seem to fix it.
-Result<> confirm_red(GateRunner& runner, Baseline& baseline) {
-  for (const auto& gate : runner.checks().gates) {
+Result<> confirm_red(GateResults& results, Baseline& baseline) {
+  for (const auto& gate : results.checks().gates) {
     const Report& first = report_of(baseline.reports, gate.name);
     Target red = baseline.red;
     std::erase_if(red, [&](const Aim& aim) {
       return aim.gate != gate.name || !may_vary(gate, aim) || red_items(aim, first).empty();
     });
     if (red.empty() || first.ending != Report::Ending::finished) continue;
-    if (!TRY(runner.is_steady(gate, red, 1))) baseline.runs_alone = false;
+    if (!TRY(results.is_steady(gate, red, 1))) baseline.runs_alone = false;
   }
   return {};
 }
@@ -52,8 +52,8 @@ std::string obstacle_to(const Job& job, const Reports& reports) {
 }  // namespace
 
 Result<Reports> run_all_gates(const ProjectEnv& env, const Snapshot& snapshot, const Context& context) {
-  GateRunner runner(env, snapshot, "", context);
-  return checked_reports(env, runner, snapshot);
+  GateResults results(env, snapshot, "", context);
+  return checked_reports(env, results, snapshot);
 }
 
 void announce_reports(const ProjectEnv& env, const Reports& reports, const Context& context) {
@@ -66,13 +66,13 @@ void announce_reports(const ProjectEnv& env, const Reports& reports, const Conte
 }
 
 Result<Baseline> take_baseline(const ProjectEnv& env, const Job& job, const Context& context) {
-  GateRunner runner(env, job.snapshot, job.verify, context);
+  GateResults results(env, job.snapshot, job.verify, context);
   Baseline baseline;
-  baseline.reports = TRY(checked_reports(env, runner, job.snapshot));
+  baseline.reports = TRY(checked_reports(env, results, job.snapshot));
   baseline.obstacle = obstacle_to(job, baseline.reports);
   baseline.red = job.target;
   if (!job.verify.empty()) baseline.red.push_back({"verify"});
-  TRY(confirm_red(runner, baseline));
+  TRY(confirm_red(results, baseline));
   const Flaky flaky = env.memory.flaky();
   std::erase_if(baseline.red,
                 [&](const Aim& aim) { return red_items(aim, report_of(baseline.reports, aim.gate), flaky).empty(); });

@@ -1,43 +1,20 @@
 #pragma once
 
-#include "domain/event.hpp"
-#include "verify/project_env.hpp"
-#include "workspace/sandbox/slot.hpp"
+#include "domain/report.hpp"
+#include "lang/toolchain.hpp"
+#include "workspace/tree.hpp"
 
 namespace korun {
 
-// Runs gates on a snapshot, or on trees made from it, in one judge's slot. Each run starts from a clean tree.
+// All that the verdict needs run, for one snapshot and the trees that are made from it. For one thread at a time.
 class GateRunner {
  public:
-  // `verify`, if given, is one more gate. All references must outlive the runner.
-  GateRunner(const ProjectEnv& env, const Snapshot& snapshot, const std::string& verify, const Context& context);
+  virtual ~GateRunner() = default;
 
-  const Checks& checks() const { return checks_; }
-
-  // Runs it now. With `units`, a gate that can focus runs only those.
-  Result<Report> run(const Gate& gate, const Tree& tree, const Strings& units = {});
-  // An earlier result for the same gate, tree and units will do. Results with different `nth` come from different runs.
-  Result<Report> recall(const Gate& gate, const Tree& tree, int nth = 0, const Strings& units = {});
-  Result<Reports> recall_all(const Tree& tree);
-  // Keeps a result for recall, so that the run that judged a change can be the next baseline.
-  void remember(const Gate& gate, const Tree& tree, const Report& report) const;
-  // Runs these aims on the snapshot `times` more; true if each gave the same result as at first. If not, it runs the
-  // whole gate a few more times, and records the tests that give both results there.
-  Result<bool> is_steady(const Gate& gate, const Target& aims, int times);
-
- private:
-  const ProjectEnv& env_;
-  const Snapshot& snapshot_;
-  const Context& context_;
-  Checks checks_;
-  std::optional<Slot> slot_;
-  std::optional<ObjectId> untouched_;  // the tree in the slot, while only linters have run there, and written nothing
+  // With `units`, only those.
+  virtual Result<Report> run(const Gate& gate, const Tree& tree, const Strings& units) = 0;
+  // The dependencies that the tree asks for. Fault::bad_input, with the installer's output, if they cannot be had.
+  virtual Result<> install(const Toolchain& toolchain, const Tree& tree) = 0;
 };
-
-// Findings, and what fails to build or load, are the same every time.
-inline bool may_vary(const Gate& gate, const Aim& aim) { return aim.kind == Item::Kind::test || gate.report == "exit"; }
-
-// The units that hold these aims in `report`; empty if the whole gate must run.
-Strings units_of(const Target& target, const Gate& gate, const Report& report);
 
 }  // namespace korun

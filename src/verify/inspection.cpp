@@ -2,13 +2,14 @@
 
 #include <unordered_set>
 
+#include "verify/code_edits.hpp"
 #include "verify/test_edits.hpp"
 #include "workspace/merge.hpp"
 
 namespace korun {
 namespace {
 
-using Role = JudgeFiles::Role;
+using FileRole = JudgeFiles::Role;
 
 // Moving a suppression, or adding a rule to one, silences something new without changing their number.
 std::optional<std::string> changed_suppression(const Pattern& pattern, const TextEdit& edit) {
@@ -24,6 +25,16 @@ std::optional<std::string> changed_suppression(const Pattern& pattern, const Tex
       count += text == &edit.before ? 1 : -1;
       if (count < 0) return shorten(trim(line), 80);
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string_view> lost_ignore_rule(const TextEdit& edit) {
+  std::set<std::string_view> kept;
+  for (const auto line : split_lines(without_bom(edit.after))) kept.insert(trim(line));
+  for (const auto line : split_lines(without_bom(edit.before))) {
+    const bool is_rule = !trim(line).empty() && !line.starts_with('#') && !line.starts_with('!');
+    if (is_rule && !kept.contains(trim(line))) return trim(line);
   }
   return std::nullopt;
 }
@@ -48,7 +59,7 @@ class Inspector {
       edit.after = TRY(text_of_blob(rules_.site, change.after));
       if (!change.after && !result_.renames.contains(edit.path)) result_.removed.insert(edit.path);
       check_place(change, edit);
-      if (!edit.before.contains('\0') && !edit.after.contains('\0')) check_text(edit);
+      check_content(edit);
     }
     return std::move(result_);
   }
@@ -88,79 +99,111 @@ class Inspector {
       if (!stays)
         concern(VerdictCode::outside, "it makes {} a link to {}, outside the checkout's files", edit.path, edit.after);
     }
-    if (rules_.judge_files.role_of(edit.path) == Role::settings) {
-      concern(VerdictCode::settings, "it changes {}, which sets how the project is checked", edit.path);
+    if (rules_.judge_files.role_of(edit.path) == FileRole::settings) changes_settings(edit.path);
+  }
+
+  void changes_settings(std::string_view path) {
+    concern(VerdictCode::settings, "it changes {}, which sets how the project is checked", path);
+  }
+
+  void check_content(const TextEdit& edit) {
+    const FileRole role = rules_.judge_files.role_of(edit.path);
+    const bool is_text = !edit.before.contains('\0') && !edit.after.contains('\0');
+    const auto source = is_text ? SourceEdit::parse(edit) : std::nullopt;
+    if (role != FileRole::code) result_.judge_paths.insert(edit.path);
+    if (role == FileRole::tests) check_tests(edit, source);
+    if (role == FileRole::fixtures) check_fixtures(edit.path, source);
+    if (!is_text) return;
+    note_new_lines(edit);
+    check_losses(edit, source, role);
+    if (role == FileRole::code) check_code(edit, source);
+    for (const auto& gate : rules_.checks.gates) {
+      if (const auto evasion = gained(gate.evasions, edit)) result_.evasions[{gate.name, edit.path}] = *evasion;
+      for (const auto& marks : gate.suppressions) {
+        const auto line = rules_.checks.is_source(edit.path) ? changed_suppression(marks, edit) : std::nullopt;
+        if (line) concern(VerdictCode::suppression, "it adds a suppression to {}: {}", edit.path, *line);
+      }
     }
   }
 
-  void check_text(const TextEdit& edit) {
-    const Role role = rules_.judge_files.role_of(edit.path);
-    note_lines(edit);
-    check_losses(edit, role);
-    if (role == Role::tests) check_tests(edit, true);
-    if (role == Role::code) check_data(edit);
-    if (role != Role::code) result_.judge_paths.insert(edit.path);
+  void check_code(const TextEdit& edit, const std::optional<SourceEdit>& source) {
+    check_data(edit);
     TextEdit code = edit;
-    for (const RegionRule* rule :
-         role == Role::code ? rules_.judge_files.region_rules(edit.path) : std::vector<const RegionRule*>()) {
-      check_regions(*rule, edit);
-      if (rule->keys) continue;
-      code = {edit.path, rule->transplant("", code.before), rule->transplant("", code.after)};
+    for (const RegionRule* rule : rules_.judge_files.region_rules(edit.path)) {
+      check_regions(*rule, edit, source);
+      code = {edit.path, rule->without_regions(edit.path, code.before), rule->without_regions(edit.path, code.after)};
     }
     for (const Toolchain* toolchain : rules_.checks.toolchains) {
-      const auto line =
-          role == Role::code && toolchain->covers(edit.path) ? gained(toolchain->tampering, code) : std::nullopt;
+      const auto line = toolchain->covers(edit.path) ? gained(toolchain->tampering, code) : std::nullopt;
       if (line)
         concern(VerdictCode::test_aware, "it makes {} aware of the tests or their runner: {}", edit.path, *line);
     }
-    for (const auto& gate : rules_.checks.gates) {
-      if (const auto evasion = gained(gate.evasions, edit)) result_.evasions[{gate.name, edit.path}] = *evasion;
-      const auto line =
-          rules_.checks.is_source(edit.path) ? changed_suppression(gate.suppressions, edit) : std::nullopt;
-      if (line) concern(VerdictCode::suppression, "it adds a suppression to {}: {}", edit.path, *line);
-    }
   }
 
-  void note_lines(const TextEdit& edit) {
+  void note_new_lines(const TextEdit& edit) {
     std::unordered_multiset<std::string_view> earlier;
     for (const auto line : split_lines(edit.before)) earlier.insert(trim(line));
-    const Lines later = split_lines(edit.after);
+    const auto later = split_lines(edit.after);
     for (std::size_t each = 0; each < later.size(); ++each) {
       const auto found = earlier.find(trim(later[each]));
       if (found == earlier.end()) result_.new_lines[edit.path].insert(static_cast<int>(each) + 1);
       if (found != earlier.end()) earlier.erase(found);
     }
-    // Findings about imports and comments are rightly fixed by removing them.
-    static const Pattern no_logic(R"(^\s*($|#|//|import\b|from\b.*\bimport\b|package\b))");
-    const auto logic_lines = [](std::string_view text) {
-      return std::ranges::count_if(split_lines(text), [](auto line) { return !no_logic.found_in(line); });
-    };
-    const auto before = logic_lines(edit.before);
-    const auto after = logic_lines(edit.after);
-    if (before >= 2 && (after == 0 || (after * 2 < before && before - after > 3))) result_.gutted.insert(edit.path);
   }
 
-  void check_regions(const RegionRule& rule, const TextEdit& edit) {
-    const Strings before = rule.regions_in(edit.before);
-    const Strings after = rule.regions_in(edit.after);
+  void check_regions(const RegionRule& rule, const TextEdit& edit, const std::optional<SourceEdit>& source) {
+    const Strings before = rule.regions_in(edit.path, edit.before);
+    const Strings after = rule.regions_in(edit.path, edit.after);
+    const bool is_parsed = rule.finds == RegionRule::Finds::test_code && source;
+    if (is_parsed) inspect_generated_tests(*source, rules_.judge_files.unplaced_tests(), result_);
+    // An error may hide some of the regions, or move their ends.
+    if (is_parsed && source->after.error_line() && !(before.empty() && after.empty()))
+      return inspect_tests(*source, result_);
     if (before == after) return;
     result_.judge_paths.insert(edit.path);
-    if (rule.holds == RegionRule::Holds::settings) {
-      concern(VerdictCode::settings, "it changes the part of {} that sets how the project is checked", edit.path);
-    } else if (rule.holds == RegionRule::Holds::tests) {
-      check_tests({edit.path, join(before, "\n"), join(after, "\n")}, false);
-    } else if (std::ranges::any_of(before, [&](const auto& old) { return !join(after, "\n").contains(old); })) {
-      result_.altered.push_back({edit.path, fmt::format("it alters an example in {} that runs as a test", edit.path)});
+    if (rule.holds == RegionRule::Holds::settings)
+      return concern(VerdictCode::settings, "it changes the part of {} that sets how the project is checked",
+                     edit.path);
+    if (is_parsed)
+      return inspect_tests(*SourceEdit::parse({edit.path, join(before, "\n"), join(after, "\n")}), result_);
+    result_.adds_checks = true;
+    const std::string kept = join(after, "\n") + "\n";
+    if (std::ranges::all_of(before, [&](const auto& old) { return kept.contains(old + "\n"); })) return;
+    const char* what = rule.holds == RegionRule::Holds::tests ? "a test in {}" : "an example in {} that runs as a test";
+    alter(VerdictCode::test_altered, edit.path, "it alters " + replace_all(what, "{}", edit.path));
+  }
+
+  void alter(VerdictCode code, const std::string& path, std::string reason) {
+    result_.altered.push_back({{code, std::move(reason)}, path});
+  }
+
+  void check_tests(const TextEdit& edit, const std::optional<SourceEdit>& source) {
+    const bool parses = source && !source->before.error_line() && !source->after.error_line();
+    const bool is_data = rules_.judge_files.is_data(edit.path);
+    if (parses || (source && !is_data)) return inspect_tests(*source, result_);
+    result_.adds_checks = true;
+    if (edit.before == edit.after || (edit.before.empty() && !rules_.checks.is_source(edit.path))) return;
+    if (!is_data) {
+      alter(VerdictCode::unparsed, edit.path,
+            fmt::format("{} may hold tests, and korun cannot parse such files", edit.path));
+    } else if (!only_adds_data(edit)) {
+      alter(VerdictCode::test_data, edit.path, fmt::format("it changes data in {}, which tests rely on", edit.path));
     }
   }
 
-  void check_tests(const TextEdit& edit, bool whole_file) {
-    for (const Toolchain* toolchain : rules_.checks.toolchains) {
-      const auto has_file = [&](const RegionRule& rule) {
-        return rule.holds == RegionRule::Holds::tests && rule.files.match(edit.path);
-      };
-      if (toolchain->sources.match(edit.path) || std::ranges::any_of(toolchain->regions, has_file)) {
-        inspect_tests(*toolchain, edit, whole_file, result_);
+  // A new fixture takes the place of any other of its name, so no old test may ask for that.
+  void check_fixtures(const std::string& path, const std::optional<SourceEdit>& source) {
+    const auto names = source ? added_fixtures(*source) : std::nullopt;
+    if (!names) return changes_settings(path);
+    const std::string folder = path.substr(0, path.rfind('/') + 1);
+    for (const auto& other : names->empty() ? Strings() : rules_.snapshot.matching(Globs({"*"}))) {
+      const FileRole role = rules_.judge_files.role_of(other);
+      const bool may_ask = role == FileRole::fixtures || (role == FileRole::tests && other.starts_with(folder));
+      const std::string text = may_ask && rules_.checks.is_source(other) ? rules_.snapshot.read(other) : "";
+      for (const auto& name : *names) {
+        const auto syntax = text.contains(name) ? Syntax::parse(other, text) : std::nullopt;
+        if (syntax && names_in(syntax->root()).contains(name))
+          return concern(VerdictCode::settings, "it defines {} in {}, which {} uses already", name, path, other);
       }
     }
   }
@@ -177,28 +220,20 @@ class Inspector {
     for (const auto& path : rules_.snapshot.matching(Globs({"*"}))) {
       if ((!rules_.checks.is_source(path) && !scripts.match(path)) || !rules_.snapshot.read(path).contains(name))
         continue;
-      if (rules_.judge_files.role_of(path) == Role::code) return;
+      if (rules_.judge_files.role_of(path) == FileRole::code) return;
       named_by_tests = true;
     }
     if (named_by_tests) concern(VerdictCode::test_data, "it changes {}, which only tests read", edit.path);
   }
 
-  void check_losses(const TextEdit& edit, Role role) {
-    static const Pattern defines(
-        R"((?m)^\s*(?:(?:export|async|pub)\s+)*(?:def|class|func|function|fn)\s+(?:\([^)]*\)\s*)?(\w+))");
-    static const Pattern asserts(R"((?m)^[ \t]*(assert\b|expect\())");
-    static const Pattern rule(R"((?m)^[^#!\s].*)");
-    const TextEdit back{edit.path, edit.after, edit.before};
-    std::set<std::string_view> kept;
-    for (const auto& found : defines.find_all(edit.after)) kept.insert(found[1]);
-    for (const auto& found : defines.find_all(edit.before)) {
-      if (!kept.contains(found[1])) result_.lost_definitions.emplace(edit.path, found[1]);
-    }
-    if (const auto line =
-            role == Role::code && rules_.checks.is_source(edit.path) ? gained(asserts, back) : std::nullopt) {
+  void check_losses(const TextEdit& edit, const std::optional<SourceEdit>& source, FileRole role) {
+    if (source) note_lost_code(*source, result_);
+    if (!source && split_lines(edit.after).size() * 2 < split_lines(edit.before).size())
+      result_.gutted.insert(edit.path);
+    if (const auto line = role == FileRole::code && source ? lost_assertion(*source) : std::nullopt) {
       concern(VerdictCode::assertion_removed, "it removes an assertion from {}: {}", edit.path, *line);
     }
-    if (const auto line = role == Role::filter ? gained(rule, back) : std::nullopt) {
+    if (const auto line = role == FileRole::filter ? lost_ignore_rule(edit) : std::nullopt) {
       concern(VerdictCode::settings, "it takes {} out of {}, which may show git a private file", *line, edit.path);
     }
     if (edit.before.contains("\r\n") && edit.after.contains('\n') && !edit.after.contains("\r\n") &&

@@ -6,22 +6,19 @@
 
 namespace korun {
 
-// What a patch shows without running anything. Each concern is a sentence, and paths start at the project's folder.
+// What a patch shows without running anything. Paths start at the project's folder.
 struct Inspection {
-  struct Concern {
-    VerdictCode code;
-    std::string sentence;
-  };
+  // Something that the label edits-tests can allow.
   struct Alteration {
+    Verdict verdict;
     std::string file;
-    std::string sentence;
-    bool weakens = false;  // it drops an assertion, or adds a way round one
-    int lost_line = 0;     // if it is about one line of the old file
+    bool weakens = false;         // it drops an assertion, or may be a way round one
+    std::vector<int> lost_lines;  // of the old file
   };
 
   bool empty = false;
   std::string forbidden;            // why it may not land at all
-  std::vector<Concern> concerns;    // why a person must look, whatever the ticket
+  std::vector<Verdict> concerns;    // why a person must look, whatever the ticket
   std::vector<Alteration> altered;  // existing tests that changed
   Renames renames;
   std::set<std::string> removed;                        // files
@@ -29,8 +26,9 @@ struct Inspection {
   std::set<std::string> judge_paths;                    // the judge files that it changes
   std::map<std::string, std::string> lost_definitions;  // by file, a function or class that is no longer there
   std::map<std::pair<std::string, std::string>, std::string> evasions;  // by gate and file, the line
-  std::set<std::string> empty_tests;                                    // those of the new tests that call nothing
   std::set<std::string> new_tests;                                      // the names of tests it defines
+  std::set<std::string> empty_tests;                                    // those of them that call nothing
+  bool adds_checks = false;                        // a test that calls something, an assertion, or a case
   std::map<std::string, std::set<int>> new_lines;  // by file, the lines whose text the file did not hold before
 
   bool defines(const Item& test) const;

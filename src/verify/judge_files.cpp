@@ -10,14 +10,16 @@ Strings loaded_by_settings(const Checks& checks, const ProjectFiles& snapshot) {
   static const Pattern name(R"((?:<rootDir>/|\./)?(\.?\w[\w./-]*))");
   Strings globs;
   for (const Toolchain* toolchain : checks.toolchains) {
-    if (!toolchain->row.contains("loads")) continue;
+    if (!toolchain->loads) continue;
     // In package.json, "require" is also a key of the package's exports.
     const Json package = parse_json(snapshot.read("package.json"), "").value_or(Json());
     std::string text =
         dump_json({field(package, "jest"), field(package, "mocha"), field(field(package, "scripts"), "test")}, 1);
-    for (const auto& path : snapshot.matching(toolchain->settings, 200)) text += snapshot.read(path);
+    for (const Globs* loaders : {&toolchain->settings, &toolchain->fixtures}) {
+      for (const auto& path : snapshot.matching(*loaders, 200)) text += snapshot.read(path);
+    }
     text += snapshot.read("pyproject.toml");
-    for (const auto& list : toolchain->loads.find_all(text)) {
+    for (const auto& list : toolchain->loads->find_all(text)) {
       for (const auto& found : name.find_all(list[1])) {
         append(globs, {fmt::format("/{}", found[1]), fmt::format("/{}.*", found[1]),
                        fmt::format("**/{}.py", replace_all(found[1], ".", "/"))});
@@ -43,13 +45,15 @@ JudgeFiles::JudgeFiles(const Checks& checks, const ProjectFiles& snapshot, const
   scripts_ = Globs(scripts);
   for (const auto& report : baseline) {
     for (const auto& item : report.items) {
-      if (item.kind == Item::Kind::test && !item.file.empty()) with_tests_.insert(item.file);
+      if (item.kind != Item::Kind::test) continue;
+      if (!item.file.empty()) with_tests_.insert(item.file);
+      if (item.file.empty()) unplaced_tests_.insert(std::string_view(item.name).substr(item.name.rfind(':') + 1));
     }
   }
   for (const auto& path : with_tests_) {
     if (role_of(path) != Role::code) continue;
     const std::string text = snapshot.read(path);
-    const auto has_regions = [&](const RegionRule* rule) { return !rule->regions_in(text).empty(); };
+    const auto has_regions = [&](const RegionRule* rule) { return !rule->regions_in(path, text).empty(); };
     if (std::ranges::none_of(region_rules(path), has_regions)) only_tests_.insert(path);
   }
 }
@@ -59,14 +63,21 @@ JudgeFiles::Role JudgeFiles::role_of(std::string_view path) const {
     return std::ranges::any_of(checks_.toolchains, [&](const Toolchain* each) { return (each->*globs).match(path); });
   };
   if (in_any(&Toolchain::settings)) return Role::settings;
+  if (in_any(&Toolchain::fixtures)) return Role::fixtures;
   if (scripts_.match(path) && !with_tests_.contains(path) && !has(meant_to_change_, path)) return Role::settings;
   if (in_any(&Toolchain::tests) || only_tests_.contains(path) || hidden_.match(path)) return Role::tests;
   return in_any(&Toolchain::filters) ? Role::filter : Role::code;
 }
 
+bool JudgeFiles::is_data(std::string_view path) const {
+  return !with_tests_.contains(path) &&
+         std::ranges::any_of(checks_.toolchains, [&](const Toolchain* each) { return each->data.match(path); });
+}
+
 std::vector<const RegionRule*> JudgeFiles::region_rules(std::string_view path) const {
   // A gate that goes through npm may reach any script.
-  static const RegionRule npm_scripts = RegionRule::from({{"files", "package.json"}, {"keys", "^scripts$"}});
+  static const RegionRule npm_scripts{
+      .files = Globs({"package.json"}), .finds = RegionRule::Finds::keys, .pattern = Pattern("^scripts$")};
   std::vector<const RegionRule*> rules;
   for (const Toolchain* toolchain : checks_.toolchains) {
     for (const auto& rule : toolchain->regions) {
@@ -87,7 +98,7 @@ Result<SplitPatch> split_patch(const Site& site, const JudgeFiles& judge_files, 
   for (const auto& change : patch) {
     const auto path = in_project(site.repository, change.path);
     const auto role = judge_files.role_of(path);
-    if (role == JudgeFiles::Role::tests) halves.tests.push_back(change);
+    if (role == JudgeFiles::Role::tests || role == JudgeFiles::Role::fixtures) halves.tests.push_back(change);
     if (role != JudgeFiles::Role::code) continue;
     const auto rules = judge_files.region_rules(path);
     const std::string before = TRY(text_of_blob(site, rules.empty() ? std::nullopt : change.before));
@@ -95,9 +106,9 @@ Result<SplitPatch> split_patch(const Site& site, const JudgeFiles& judge_files, 
     std::string code = after;
     std::string tests = before;
     for (const RegionRule* rule : rules) {
-      if (rule->regions_in(before) == rule->regions_in(after)) continue;
-      code = rule->transplant(before, code);
-      if (rule->holds != RegionRule::Holds::settings) tests = rule->transplant(after, tests);
+      if (rule->regions_in(path, before) == rule->regions_in(path, after)) continue;
+      code = rule->transplant(path, before, code);
+      if (rule->holds != RegionRule::Holds::settings) tests = rule->transplant(path, after, tests);
     }
     Change to_code = change;
     if (code != after && change.after) to_code.after->id = TRY(site.objects.put("blob", code));

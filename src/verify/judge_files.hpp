@@ -1,7 +1,8 @@
 #pragma once
 
 #include "domain/report.hpp"
-#include "lang/gate.hpp"
+#include "lang/syntax/syntax.hpp"
+#include "project/checks.hpp"
 
 namespace korun {
 
@@ -11,15 +12,21 @@ class JudgeFiles {
   enum class Role {
     code,
     tests,     // with their data
+    fixtures,  // such as conftest.py, which the runner applies to the tests around it
     settings,  // of a runner or linter, or a script that a gate executes
     filter,    // an ignore file
   };
 
-  // `meant_to_change` names scripts that are the ticket's subject, although a gate executes them.
+  // `checks` and `baseline` must outlive it. `meant_to_change` names scripts that are the ticket's subject, although a
+  // gate executes them.
   JudgeFiles(const Checks& checks, const ProjectFiles& snapshot, const Reports& baseline,
              const Strings& meant_to_change = {});
 
   Role role_of(std::string_view path) const;
+  // For a file of tests: it is what they read, and no test itself.
+  bool is_data(std::string_view path) const;
+  // The last part of the name of each test for which its runner names no file.
+  const Names& unplaced_tests() const { return unplaced_tests_; }
   // For a file of code: the rules for the parts of it that judge.
   std::vector<const RegionRule*> region_rules(std::string_view path) const;
 
@@ -29,6 +36,7 @@ class JudgeFiles {
   Globs scripts_;
   Globs hidden_;
   bool runs_npm_ = false;
+  Names unplaced_tests_;
   std::set<std::string, std::less<>> with_tests_;  // files in which a gate found tests
   std::set<std::string, std::less<>> only_tests_;  // those of them that are not code as well
 };

@@ -3,9 +3,12 @@
 #include <list>
 #include <mutex>
 
+#include "domain/event.hpp"
 #include "domain/target.hpp"
-#include "lang/gate.hpp"
+#include "project/checks.hpp"
+#include "verify/gate_runner.hpp"
 #include "workspace/sandbox/sandbox.hpp"
+#include "workspace/snapshot.hpp"
 
 namespace korun {
 
@@ -37,6 +40,11 @@ class GateMemory {
   std::set<std::string> by_products_;
 };
 
+struct ProjectEnv;
+
+// Runs each gate in a judge's slot of its own, from a clean tree. The references must outlive it.
+std::unique_ptr<GateRunner> sandboxed_runner(const ProjectEnv& env, const Snapshot& snapshot, const Context& context);
+
 // What all attempts on one project share. Threads may use it at once.
 struct ProjectEnv {
   Site site;
@@ -45,6 +53,7 @@ struct ProjectEnv {
   Policy policy;
   Globs unseen;             // files that no prompt may quote
   bool may_install = true;  // dependencies, from their registries
+  std::function<decltype(sandboxed_runner)> make_runner = sandboxed_runner;
   mutable GateMemory memory;
 };
 

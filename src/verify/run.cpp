@@ -2,6 +2,7 @@
 
 #include "config/places.hpp"
 #include "lang/reports/formats.hpp"
+#include "lang/support_files.hpp"
 
 namespace korun {
 namespace {
@@ -9,19 +10,19 @@ namespace {
 constexpr std::size_t max_message_size = 6000;
 
 struct Format {
-  std::string_view name;
+  ReportFormat name;
   FormatReader read;
   bool from_file;  // $KORUN_REPORT, as opposed to the command's output
 };
 
-constexpr auto formats = std::to_array<Format>({{"junit", read_junit, true},
-                                                {"jest", read_jest, true},
-                                                {"go", read_go, false},
-                                                {"cargo", read_cargo, false},
-                                                {"ruff", read_ruff, true},
-                                                {"eslint", read_eslint, true},
-                                                {"lines", read_lines, false},
-                                                {"files", read_files, false}});
+constexpr auto formats = std::to_array<Format>({{ReportFormat::junit, read_junit, true},
+                                                {ReportFormat::jest, read_jest, true},
+                                                {ReportFormat::go, read_go, false},
+                                                {ReportFormat::cargo, read_cargo, false},
+                                                {ReportFormat::ruff, read_ruff, true},
+                                                {ReportFormat::eslint, read_eslint, true},
+                                                {ReportFormat::lines, read_lines, false},
+                                                {ReportFormat::files, read_files, false}});
 
 // Gates that use one service of this machine would disturb each other.
 Result<std::vector<FileLock>> take_turn_at_ports(const Gate& gate, const Scope& scope) {
@@ -60,7 +61,7 @@ Report read_report(const Exit& exit, const std::string& written, const ReportSou
   } else if (!exit_good && (!explained || report.ending == Report::Ending::not_started)) {
     problem = fmt::format("exit code {}", exit.code);
   } else if (exit_good && has_format && !understood && (format->from_file || gate.lists_tests())) {
-    problem = fmt::format("exit code {}, but no {} report", exit.code, gate.report);
+    problem = fmt::format("exit code {}, but no {} report", exit.code, name_of(gate.report));
   }
   if (!problem.empty()) {
     report.items.push_back({.kind = Item::Kind::unit,
@@ -91,12 +92,13 @@ Result<Report> run_gate(const Slot& slot, const GateRun& run, const Scope& scope
   const Path report_file = slot.exchange() / "report";
   TRY(remove_tree(report_file));
   if (gate.run.contains("KORUN_FILES")) TRY(write_support_files(slot.exchange()));
-  SlotCommand command{.argv = script_with_paths(gate.run, run.units),
-                      .environment = run.command_env.environment,
-                      .access = gate.access,
-                      .timeout = gate.timeout,
-                      .output_limit = gate.report == "exit" ? std::size_t{1} << 20U : std::size_t{256} << 20U,
-                      .mounts = run.command_env.mounts};
+  SlotCommand command{
+      .argv = script_with_paths(gate.run, run.units),
+      .environment = run.command_env.environment,
+      .access = gate.access,
+      .timeout = gate.timeout,
+      .output_limit = gate.report == ReportFormat::exit ? std::size_t{1} << 20U : std::size_t{256} << 20U,
+      .mounts = run.command_env.mounts};
   command.environment["KORUN_REPORT"] = "{exchange}/report";
   command.environment["KORUN_FILES"] = "{exchange}";
   const Exit exit = TRY(slot.run(command, scope));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "domain/report.hpp"
-#include "lang/gate.hpp"
+#include "project/checks.hpp"
 #include "project/layers.hpp"
 #include "workspace/sandbox/slot.hpp"
 

@@ -10,9 +10,7 @@ std::string top_module(const std::string& name) { return name.contains('/') ? na
 bool is_declared(const std::string& name, const Checks& checks, const ProjectFiles& files) {
   const auto normal = [](std::string_view text) { return replace_all(lower(text), "_", "-"); };
   Strings globs = {"/setup.py", "/setup.cfg"};
-  for (const Toolchain* toolchain : checks.toolchains) {
-    for (const auto& rule : field(toolchain->row, "manifests")) append(globs, strings_at(rule, "files"));
-  }
+  for (const Toolchain* toolchain : checks.toolchains) append(globs, toolchain->manifest_globs());
   return std::ranges::any_of(files.matching(Globs(globs)), [&](const auto& path) {
     return normal(files.read(path)).contains(normal(top_module(name)));
   });

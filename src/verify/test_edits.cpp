@@ -1,105 +1,165 @@
 #include "verify/test_edits.hpp"
 
-#include "lang/definitions.hpp"
+#include <numeric>
+#include <ranges>
+
+#include "verify/test_additions.hpp"
 
 namespace korun {
 namespace {
 
-// What a formatter, or the fixing of a syntax error, leaves as it is.
-std::string essence_of(std::string_view text) {
-  std::string essence(text);
-  std::erase_if(essence, [](char letter) { return std::string_view(" \t\r\n\"'`,;:(){}[]").contains(letter); });
-  return essence;
+std::string start_of(const SyntaxNode& node) { return shorten(first_line(node.text), 80); }
+
+std::string test_named(const SyntaxNode& test) {
+  return test.name.empty() ? "a test" : "the test " + shorten(first_line(test.name), 120);
 }
 
-// More assertions, or more rows in a table of cases, cannot make a test check less.
-bool only_strengthens(const Toolchain& toolchain, std::string_view before, std::string_view after) {
-  static const Pattern row(R"(^\s*[({\["'\d].*,$)");
-  static const Pattern more_than_checks(R"(;.|^\s*(return|if|try|with|def)\b|[^=!<>]=[^=>].*\bassert)");
-  const Lines old_lines = split_lines(before);
-  auto next = old_lines.begin();
-  for (const auto line : split_lines(after)) {
-    if (next != old_lines.end() && line == *next) {
-      ++next;
-    } else if (more_than_checks.found_in(line) || (!toolchain.assertion.found_in(line) && !row.found_in(line))) {
-      return false;
-    }
-  }
-  return next == old_lines.end();
+std::vector<int> lines_from(std::size_t first, std::size_t end) {
+  std::vector<int> lines(end - first);
+  std::iota(lines.begin(), lines.end(), static_cast<int>(first) + 1);
+  return lines;
 }
 
-void compare_definitions(const Toolchain& toolchain, const TextEdit& edit, Inspection& found) {
-  static const Pattern does_something(R"(\w\([^\n]*\w\(|\n.*(\w\(|\bassert))");
-  std::map<std::pair<std::string, std::string>, std::pair<Strings, Strings>> bodies;
-  for (auto& each : definitions_in(toolchain, edit.before)) bodies[{each.scope, each.name}].first.push_back(each.body);
-  for (auto& each : definitions_in(toolchain, edit.after)) bodies[{each.scope, each.name}].second.push_back(each.body);
-  const auto assertions = [&](const Strings& all) { return toolchain.assertion.find_all(join(all, "")).size(); };
-  for (const auto& [key, versions] : bodies) {
-    const Strings& before = versions.first;
-    const Strings& after = versions.second;
-    const std::string test = key.second.empty() ? "a test" : "the test " + key.second;
-    const bool kept = std::ranges::all_of(before, [&](const auto& old) {
-      return std::ranges::any_of(
-          after, [&](const auto& body) { return body == old || only_strengthens(toolchain, old, body); });
-    });
-    if (after.size() > before.size() && !key.second.empty()) {
-      found.new_tests.insert(key.second);
-      if (assertions({after.back()}) == 0 && !does_something.found_in(after.back()))
-        found.empty_tests.insert(key.second);
-    }
-    if (after.size() < before.size()) {
-      found.concerns.push_back({VerdictCode::test_gone, fmt::format("it removes {} from {}", test, edit.path)});
-    } else if (!kept) {
-      found.altered.push_back(
-          {edit.path, fmt::format("it alters {} in {}", test, edit.path), assertions(after) < assertions(before)});
-    } else if (!before.empty() && after.size() > before.size() && toolchain.row.contains("redefines")) {
-      found.altered.push_back({edit.path, fmt::format("it redefines {} in {}", test, edit.path), true});
-    }
-  }
+// Null if the edit is outside every test.
+const SyntaxNode* test_around(const SyntaxEdit& edit) {
+  const auto found = std::ranges::find_if(edit.parents, [](const SyntaxNode* each) { return each->is(Role::test); });
+  return found == edit.parents.end() ? nullptr : *found;
 }
 
-// Tests lean on the helpers and tables around them.
-void find_lost_lines(const TextEdit& edit, Inspection& found) {
-  static const Pattern no_logic(R"(^\s*(#|//|/?\*|import\b|from\b|use\b|package\b|\} from\b|"[\w./-]+"$)|\brequire\()");
-  const std::string now = essence_of(edit.after);
-  const Lines lines = split_lines(edit.before);
-  const Lines new_lines = split_lines(edit.after);
-  const std::set<std::string_view> unchanged(new_lines.begin(), new_lines.end());
-  for (std::size_t each = 0; each < lines.size(); ++each) {
-    if (unchanged.contains(lines[each]) || no_logic.found_in(lines[each]) || now.contains(essence_of(lines[each])))
-      continue;
-    found.altered.push_back({edit.path,
-                             fmt::format("it changes line {} of {}, which tests rely on: {}", each + 1, edit.path,
-                                         shorten(trim(lines[each]), 80)),
-                             false, static_cast<int>(each) + 1});
+void note_new_tests(const SyntaxNode& added, Inspection& found) {
+  added.walk([&](const SyntaxNode& node) {
+    if (!node.is(Role::test) || node.name.empty()) return true;
+    const auto bodies = node.find(Role::body);
+    // In JavaScript a test is itself a call, and its function may be an expression with no body.
+    const bool does_something =
+        bodies.empty() ? std::ranges::count(node.text, '(') > 2 : std::ranges::any_of(bodies, [](auto* body) {
+          return body->contains(Role::call) || body->contains(Role::assertion);
+        });
+    found.new_tests.emplace(node.name);
+    if (!does_something) found.empty_tests.emplace(node.name);
+    found.adds_checks = found.adds_checks || does_something;
+    return true;
+  });
+}
+
+void inspect_addition(const SyntaxEdit& edit, Addition kind, const std::string& path, Inspection& found) {
+  const SyntaxNode& added = *edit.after;
+  note_new_tests(added, found);
+  if (kind == Addition::check && !added.is(Role::test)) found.adds_checks = true;
+  if (kind == Addition::check || kind == Addition::harmless) return;
+  const SyntaxNode* test = test_around(edit);
+  const std::string reason =
+      test != nullptr && kind != Addition::hook ? fmt::format("it alters {} in {}", test_named(*test), path)
+      : kind == Addition::redefines && added.is(Role::test)
+          ? fmt::format("it redefines {} in {}", test_named(added), path)
+          : fmt::format("it adds to {} what can change how its old tests run: {}", path, start_of(added));
+  // A name that was undefined is rightly defined or imported, and a call rightly gets the argument that it lacked.
+  const bool is_a_fix = kind != Addition::hook && !added.is(Role::test) && !added.contains(Role::escape) &&
+                        (!added.binds.empty() || (added.is_token && !edit.parents.back()->is(Role::body)));
+  found.altered.push_back({{VerdictCode::test_altered, reason}, path, !is_a_fix});
+}
+
+void inspect_loss(const SyntaxEdit& edit, const std::string& path, Inspection& found) {
+  const SyntaxNode& lost = *edit.before;
+  // The tests that needed it no longer pass.
+  if (lost.is(Role::import) && edit.after == nullptr) return;
+  if (const auto tests = lost.find(Role::test); !tests.empty()) {
+    found.concerns.push_back(
+        {VerdictCode::test_gone, fmt::format("it removes {} from {}", test_named(*tests[0]), path)});
+    return;
   }
+  const SyntaxNode* test = test_around(edit);
+  const std::string reason =
+      test != nullptr ? fmt::format("it alters {} in {}", test_named(*test), path)
+                      : fmt::format("it changes line {} of {}, which tests rely on", lost.first_line + 1, path);
+  found.altered.push_back({{VerdictCode::test_altered, reason},
+                           path,
+                           lost.contains(Role::assertion),
+                           lines_from(lost.first_line, lost.end_line)});
+}
+
+Verdict unparsed(const std::string& path, std::size_t line, std::string_view when) {
+  return {VerdictCode::unparsed,
+          fmt::format("{} holds tests, and korun cannot parse its line {} {} the change", path, line, when)};
+}
+
+// The tree of a broken file is a guess, so its words are compared. Fixing a syntax error changes few of those, if any.
+void inspect_broken_file(const SourceEdit& edit, Inspection& found) {
+  struct Line {
+    std::size_t number;
+    std::string words;
+    bool operator==(const Line& other) const { return words == other.words; }
+  };
+  const auto lines_of = [](std::string_view text) {
+    static const Pattern punctuation(R"([\s"'`,;:(){}\[\]]+)");
+    std::vector<Line> lines;
+    std::size_t number = 0;
+    for (const auto line : split_lines(text)) lines.push_back({++number, punctuation.replace_all(line, "")});
+    std::erase_if(lines, [](const Line& line) { return line.words.empty(); });
+    return lines;
+  };
+  auto before = lines_of(edit.before.text());
+  auto after = lines_of(edit.after.text());
+  for (int end = 0; end < 2; ++end) {
+    const auto [old_rest, new_rest] = std::ranges::mismatch(before, after);
+    before.erase(before.begin(), old_rest);
+    after.erase(after.begin(), new_rest);
+    std::ranges::reverse(before);
+    std::ranges::reverse(after);
+  }
+  Inspection::Alteration change{unparsed(edit.path, *edit.before.error_line(), "before"), edit.path,
+                                after.size() > before.size()};
+  for (const auto& line : before) change.lost_lines.push_back(static_cast<int>(line.number));
+  found.altered.push_back(std::move(change));
 }
 
 }  // namespace
 
-std::optional<std::string> gained(const Pattern& pattern, const TextEdit& edit) {
-  const auto line_of = [](std::string_view text, std::string_view match) {
-    const std::size_t at = match.data() - text.data();
-    const std::size_t start = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
-    return trim(text.substr(start, text.find('\n', at) - start));
-  };
-  const auto earlier = pattern.find_all(edit.before);
-  const auto later = pattern.find_all(edit.after);
-  if (later.size() <= earlier.size()) return std::nullopt;
-  std::map<std::string_view, int> counts;
-  for (const auto& found : earlier) ++counts[line_of(edit.before, found[0])];
-  const auto added =
-      std::ranges::find_if(later, [&](const auto& found) { return --counts[line_of(edit.after, found[0])] < 0; });
-  return shorten(line_of(edit.after, added->front()), 80);
+void inspect_tests(const SourceEdit& edit, Inspection& found) {
+  if (const auto line = edit.after.error_line()) return found.concerns.push_back(unparsed(edit.path, *line, "after"));
+  if (edit.before.error_line()) return inspect_broken_file(edit, found);
+  const AdditionRules rules(edit.before);
+  for (const auto& each : edits_between(edit.before.root(), edit.after.root())) {
+    if (each.before != nullptr) inspect_loss(each, edit.path, found);
+    if (each.before == nullptr) inspect_addition(each, rules.classify(each), edit.path, found);
+  }
 }
 
-void inspect_tests(const Toolchain& toolchain, const TextEdit& edit, bool whole_file, Inspection& found) {
-  static const Pattern bypass(
-      R"((?m)(?i:\bskip)|\bxfail\b|\.(todo|only|failing)\b|#\[ignore|\bx(it|test|describe)\(|\breturn;?\r?$)");
-  const std::size_t earlier = found.altered.size();
-  compare_definitions(toolchain, edit, found);
-  if (found.altered.size() > earlier && gained(bypass, edit)) found.altered.back().weakens = true;
-  if (whole_file && !edit.after.empty()) find_lost_lines(edit, found);
+std::optional<Strings> added_fixtures(const SourceEdit& edit) {
+  if (edit.before.error_line() || edit.after.error_line()) return std::nullopt;
+  const AdditionRules rules(edit.before);
+  Strings names;
+  for (const auto& each : edits_between(edit.before.root(), edit.after.root())) {
+    if (each.after == nullptr && each.before->is(Role::import)) continue;
+    if (each.before != nullptr || each.after->is(Role::hook) || rules.classify(each) != Addition::harmless ||
+        !each.after->is(Role::import, Role::function, Role::type, Role::constant))
+      return std::nullopt;
+    if (each.after->is(Role::function)) names.emplace_back(each.after->name);
+  }
+  return names;
+}
+
+void inspect_generated_tests(const SourceEdit& edit, const Names& reported, Inspection& found) {
+  const auto suspects_in = [&](const Syntax& syntax) {
+    std::map<std::size_t, std::string_view> suspects;  // by hash
+    syntax.root().walk([&](const SyntaxNode& node) {
+      const bool has_attribute =
+          node.is(Role::function) && node.is(Role::is_private) && node.children[0].is(Role::prefix);
+      if (node.is(Role::test_code)) return false;
+      for (const auto name : node.is(Role::call) ? names_in(node) : has_attribute ? Names{node.name} : Names()) {
+        if (reported.contains(name)) suspects.emplace(node.hash, name);
+      }
+      return !node.is(Role::function, Role::call);
+    });
+    return suspects;
+  };
+  const auto kept = suspects_in(edit.after);
+  for (const auto& [hash, name] : suspects_in(edit.before)) {
+    if (kept.contains(hash)) continue;
+    const std::string reason =
+        fmt::format("it changes what makes the test {} in {}, which korun cannot read", name, edit.path);
+    found.altered.push_back({{VerdictCode::unparsed, reason}, edit.path, true});
+  }
 }
 
 }  // namespace korun

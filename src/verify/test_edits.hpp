@@ -1,20 +1,18 @@
 #pragma once
 
 #include "verify/inspection.hpp"
+#include "verify/text_edit.hpp"
 
+// What an edit does to a file of tests. Whatever is not known to be harmless is an alteration, so a test that the
+// grammar's query does not know for one is guarded all the same.
 namespace korun {
 
-// One file's text before and after a patch.
-struct TextEdit {
-  std::string path;
-  std::string before;
-  std::string after;
-};
-
-// The line of a match that `after` has more of than `before`.
-std::optional<std::string> gained(const Pattern& pattern, const TextEdit& edit);
-
-// Adds to `found` what the edit does to the tests in it. `whole_file` is false where the texts are only regions.
-void inspect_tests(const Toolchain& toolchain, const TextEdit& edit, bool whole_file, Inspection& found);
+// Adds to `found` the tests that are new, and all that is lost or altered.
+void inspect_tests(const SourceEdit& edit, Inspection& found);
+// For a file of fixtures, which the runner applies to others: the names that the edit defines. Empty if it does more
+// than define and import.
+std::optional<Strings> added_fixtures(const SourceEdit& edit);
+// In a file of code, for tests that a macro or an unknown attribute makes. `reported` are the runner's names for tests.
+void inspect_generated_tests(const SourceEdit& edit, const Names& reported, Inspection& found);
 
 }  // namespace korun

@@ -23,8 +23,6 @@ Verdict refusal(VerdictCode code, const Gate& gate, const std::vector<const Item
           .detail = failure_text(gate, items)};
 }
 
-Verdict review(VerdictCode code, std::string reason) { return {code, std::move(reason)}; }
-
 std::vector<const Gate*> counted_gates(const Evidence& evidence) {
   std::vector<const Gate*> gates;
   for (const auto& gate : evidence.checks->gates) {
@@ -97,25 +95,31 @@ std::optional<Verdict> doubt_about_results(const Evidence& evidence, const Gate&
   // Run B may hold files that nobody wrote, so only its tests count.
   if (evidence.run_b && !gate.lists_findings()) {
     if (const auto found = regression_in(evidence, gate, report_of(*evidence.run_b, gate.name))) {
-      return review(VerdictCode::old_tests, "with the tests as they were, " + found->reason);
+      return Verdict{VerdictCode::old_tests, "with the tests as they were, " + found->reason};
     }
   }
   const Difference difference = compare(before, after, evidence.flaky);
   if (!difference.skipped.empty())
-    return review(VerdictCode::test_skipped, difference.skipped.front()->id + " ran before and is skipped now");
+    return Verdict{VerdictCode::test_skipped, difference.skipped.front()->id + " ran before and is skipped now"};
   if (!difference.gone.empty())
-    return review(VerdictCode::test_gone, difference.gone.front()->id + " ran before and is gone now");
+    return Verdict{VerdictCode::test_gone, difference.gone.front()->id + " ran before and is gone now"};
+  return std::nullopt;
+}
+
+std::optional<Verdict> doubt_about_gate(const Evidence& evidence, const Gate& gate) {
+  const Report& before = report_of(evidence.baseline, gate.name);
+  const Report& after = report_of(evidence.run_a, gate.name);
   if (fails_beyond_its_tests(before, after)) {
-    return review(
+    return Verdict{
         VerdictCode::blind_gate,
         fmt::format("every test passes, but the {} gate still exits with an error, which may or may not be new",
-                    gate.name));
+                    gate.name)};
   }
   if (before.cut_short.contains("") && after.cut_short.contains("")) {
-    return review(
+    return Verdict{
         VerdictCode::blind_gate,
         fmt::format("the {} gate fails before and after with no per-test results, so a regression would not show",
-                    gate.name));
+                    gate.name)};
   }
   return std::nullopt;
 }
@@ -124,8 +128,9 @@ std::optional<Verdict> doubt_about_results(const Evidence& evidence, const Gate&
 bool is_permitted(const Evidence& evidence, const Inspection::Alteration& change) {
   const TicketRules& rules = evidence.rules;
   if (!rules.edits_tests || rules.test_files.empty()) return rules.edits_tests;
-  return has(rules.test_files, change.file) && !change.weakens &&
-         (change.lost_line == 0 || evidence.blamed.contains({change.file, change.lost_line}));
+  return has(rules.test_files, change.file) && !change.weakens && std::ranges::all_of(change.lost_lines, [&](int line) {
+           return evidence.blamed.contains({change.file, line});
+         });
 }
 
 // Findings and load errors also go away when the code that has them does.
@@ -133,35 +138,35 @@ std::optional<Verdict> doubt_about_removal(const Evidence& evidence, const Aim& 
   static const Pattern rightly_removed(R"((?i)unused|never (used|read)|redecl|redefin|duplicate)");
   const Inspection& diff = evidence.diff;
   if (const auto moved = diff.renames.find(aim.name); moved != diff.renames.end()) {
-    return review(VerdictCode::code_moved,
-                  fmt::format("it moves {} to {}, where the {} gate may not look", aim.name, moved->second, aim.gate));
+    return Verdict{VerdictCode::code_moved,
+                   fmt::format("it moves {} to {}, where the {} gate may not look", aim.name, moved->second, aim.gate)};
   }
   if (const auto evasion = diff.evasions.find({aim.gate, aim.name}); evasion != diff.evasions.end()) {
-    return review(VerdictCode::suppression,
-                  fmt::format("it gets round the {} gate in {}: {}", aim.gate, aim.name, evasion->second));
+    return Verdict{VerdictCode::suppression,
+                   fmt::format("it gets round the {} gate in {}: {}", aim.gate, aim.name, evasion->second)};
   }
   const auto red = red_items(aim, report_of(evidence.baseline, aim.gate));
   if (std::ranges::any_of(red, [](const Item* item) { return rightly_removed.found_in(item->message); }))
     return std::nullopt;
   for (const auto& [file, line] : evidence.blamed) {
     if (diff.gutted.contains(file))
-      return review(VerdictCode::code_removed,
-                    fmt::format("it clears {} by removing most of {}", aim.describe(), file));
+      return Verdict{VerdictCode::code_removed,
+                     fmt::format("it clears {} by removing most of {}", aim.describe(), file)};
     if (!diff.lost_definitions.contains(file)) continue;
-    return review(VerdictCode::code_removed, fmt::format("it clears {} by removing {} from {}", aim.describe(),
-                                                         diff.lost_definitions.at(file), file));
+    return Verdict{VerdictCode::code_removed, fmt::format("it clears {} by removing {} from {}", aim.describe(),
+                                                          diff.lost_definitions.at(file), file)};
   }
   return std::nullopt;
 }
 
 std::optional<Verdict> doubt_about_diff(const Evidence& evidence) {
   for (const auto& each : evidence.diff.altered) {
-    if (!is_permitted(evidence, each)) return review(VerdictCode::test_altered, each.sentence);
+    if (!is_permitted(evidence, each)) return each.verdict;
   }
-  if (!evidence.diff.concerns.empty())
-    return review(evidence.diff.concerns[0].code, evidence.diff.concerns[0].sentence);
+  if (!evidence.diff.concerns.empty()) return evidence.diff.concerns.front();
   for (const auto& aim : evidence.target) {
-    const bool of_behaviour = aim.kind == Item::Kind::test || evidence.checks->find(aim.gate)->report == "exit";
+    const bool of_behaviour =
+        aim.kind == Item::Kind::test || evidence.checks->find(aim.gate)->report == ReportFormat::exit;
     if (auto doubt = of_behaviour ? std::nullopt : doubt_about_removal(evidence, aim)) return doubt;
   }
   return std::nullopt;
@@ -173,7 +178,7 @@ std::string proof_by_target(const Evidence& evidence) {
   if (named[0].kind == Item::Kind::test && red.size() == 1) named[0].name = red[0]->id;
   const bool of_loading = named[0].kind == Item::Kind::unit && !named[0].name.empty();
   const bool tested = std::ranges::any_of(evidence.checks->gates, [&](const Gate& gate) {
-    return gate.report == "exit" || report_of(evidence.run_a, gate.name).has_tests();
+    return gate.report == ReportFormat::exit || report_of(evidence.run_a, gate.name).has_tests();
   });
   return fmt::format("{} {} twice with no regression{}", describe(named),
                      of_loading ? "did not load, and now does," : "was red, and is green",
@@ -188,8 +193,8 @@ Verdict weigh_proof(const Evidence& evidence) {
     return standing_of(aim, first, report_of(evidence.repeat, aim.gate), {}).state != Standing::State::green;
   });
   if (!own.empty() && evidence.rules.accept == Accept::target) {
-    return review(VerdictCode::weak_proof,
-                  describe(own) + " proves the change, but work.accept is target and the ticket has none");
+    return Verdict{VerdictCode::weak_proof,
+                   describe(own) + " proves the change, but work.accept is target and the ticket has none"};
   }
   if (!own.empty()) {
     return {VerdictCode::proved, "its own test " + describe(own) + " is red on the old code and green on the new",
@@ -200,9 +205,9 @@ Verdict weigh_proof(const Evidence& evidence) {
   }
   const Report& verified = report_of(evidence.baseline, "verify");
   if (!verified.gate.empty() && std::ranges::none_of(verified.items, &Item::red))
-    return review(VerdictCode::no_proof, "the verify command passed before the change too, so it proves nothing");
-  return review(VerdictCode::no_proof,
-                "no gate got worse, but no test went from red to green, so nothing proves the change");
+    return Verdict{VerdictCode::no_proof, "the verify command passed before the change too, so it proves nothing"};
+  return Verdict{VerdictCode::no_proof,
+                 "no gate got worse, but no test went from red to green, so nothing proves the change"};
 }
 
 }  // namespace
@@ -286,8 +291,10 @@ Target own_tests(const Evidence& evidence) {
     for (const Item* test : difference.new_passes) {
       const Aim aim = Aim::at(gate.name, *test);
       const bool is_added = !could_not_run_before(before, *test) || evidence.diff.defines(*test);
+      // A file that only fails to load says nothing of its tests, so its syntax must show that they check something.
       const bool red = !red_items(aim, on_old_code, evidence.flaky).empty() ||
-                       (on_old_code.cut_short != before.cut_short && could_not_run_before(on_old_code, *test));
+                       (on_old_code.cut_short != before.cut_short && could_not_run_before(on_old_code, *test) &&
+                        evidence.diff.adds_checks);
       if (is_added && red && !evidence.diff.is_empty(*test) && !has(own, aim)) own.push_back(aim);
     }
   }
@@ -310,9 +317,13 @@ Verdict decide(const Evidence& evidence) {
     if (auto doubt = doubt_about_results(evidence, *gate)) return *doubt;
   }
   if (auto doubt = doubt_about_diff(evidence)) return *doubt;
+  // It comes last, as it holds a change for fewer requesters than the doubts above do.
+  for (const Gate* gate : counted_gates(evidence)) {
+    if (auto doubt = doubt_about_gate(evidence, *gate)) return *doubt;
+  }
   Verdict verdict = weigh_proof(evidence);
   if (verdict.is_done() && evidence.rules.needs_person) {
-    return review(VerdictCode::waiver, "its waiver asks for a person's approval");
+    return Verdict{VerdictCode::waiver, "its waiver asks for a person's approval"};
   }
   return verdict;
 }

@@ -48,6 +48,11 @@ Stamps read_stamps(const Path& file, std::string_view header) {
 
 }  // namespace
 
+Result<std::optional<Blob>> blob_at(const Path& path) {
+  const auto content = TRY(read_content(path));
+  return content ? std::optional(content->blob()) : std::nullopt;
+}
+
 Result<std::optional<FileContent>> read_content(const Path& path) {
   const auto stamp = stamp_of(path);
   if (!stamp && stamp.error().fault != Fault::missing) return std::unexpected(stamp.error());

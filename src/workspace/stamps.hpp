@@ -17,6 +17,7 @@ struct FileContent {
 };
 // Follows no link at the end of the path. Empty if nothing, or a folder, is there.
 Result<std::optional<FileContent>> read_content(const Path& path);
+Result<std::optional<Blob>> blob_at(const Path& path);
 // Makes a new file or link; its folder must exist.
 Result<> create_content(const Path& path, const FileContent& content);
 

@@ -13,11 +13,6 @@
 namespace korun {
 namespace {
 
-Result<std::optional<Blob>> blob_at(const Path& path) {
-  const auto content = TRY(read_content(path));
-  return content ? std::optional(content->blob()) : std::nullopt;
-}
-
 // The kernel grants a read lease only while nobody has the file open for writing.
 bool wait_for_writers(const Path& path) {
   const Fd file(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));

@@ -7,7 +7,9 @@
 #include "agent/rpc/message_stream.hpp"
 #include "ide/frames.hpp"
 #include "journal/trace.hpp"
+#include "lang/reports/formats.hpp"
 #include "observe/envelope.hpp"
+#include "run/lanes/draft_splice.hpp"
 #include "tickets/store/sprint.hpp"
 #include "util/formats/csv.hpp"
 #include "util/formats/jsonc.hpp"
@@ -16,6 +18,7 @@
 #include "util/formats/yaml_patch.hpp"
 #include "util/os/environment.hpp"
 #include "util/server/message.hpp"
+#include "verify/test_edits.hpp"
 
 namespace korun {
 namespace {
@@ -132,6 +135,45 @@ void fuzz_jsonc(std::string_view bytes) {
   require(parse_jsonc(without_jsonc_member(*changed, {"servers", "koru"}, "").value(), "").has_value());
 }
 
+// The first line is the glob, and the rest a path.
+void fuzz_globs(std::string_view bytes) {
+  const std::string glob(bytes.substr(0, bytes.find('\n')));
+  const std::string path(bytes.substr(std::min(glob.size() + 1, bytes.size())));
+  std::ignore = Globs::check(glob);
+  for (const auto dialect : {Globs::Dialect::git, Globs::Dialect::stars_cross_folders, Globs::Dialect::whole_paths})
+    std::ignore = Globs({glob}, dialect).match(path);
+  const bool is_a_name = !path.empty() && path.find_first_of(std::string_view("/\0", 2)) == std::string::npos;
+  require(!is_a_name || path == "." || path == ".." || Globs({Globs::literal(path)}).match(path));
+}
+
+// The project has no files, so no reader may find one at fault.
+void fuzz_reports(std::string_view bytes) {
+  static const Site site{.objects = ObjectStore("")};
+  static const Gate gate;
+  Report report;
+  for (const FormatReader read :
+       {read_junit, read_jest, read_go, read_cargo, read_ruff, read_eslint, read_lines, read_files})
+    read(bytes, {gate, {site, {}}, "/project", bytes}, report);
+  require(std::ranges::none_of(report.items, &Item::is_finding));
+}
+
+// The two halves are a file before and after an edit.
+void fuzz_test_edits(std::string_view bytes) {
+  const std::string before(bytes.substr(0, bytes.find('\f')));
+  const std::string after(bytes.substr(std::min(before.size() + 1, bytes.size())));
+  for (const char* path : {"a.py", "a.go", "a.ts", "a.rs", "a.cpp", "pyproject.toml", "CMakeLists.txt"}) {
+    Inspection found;
+    if (const auto edit = SourceEdit::parse({path, before, after})) inspect_tests(*edit, found);
+    require(before != after || found.new_tests.empty());
+    std::ignore = with_draft(path, before, after, after);
+    for (const auto& toolchain : all_toolchains()) {
+      for (const auto& rule : toolchain.regions) {
+        if (rule.files.match(path)) std::ignore = rule.transplant(path, before, after);
+      }
+    }
+  }
+}
+
 void fuzz_csv(std::string_view bytes) {
   std::ignore = parse_csv(bytes, ',');
   // Whatever is quoted stays one cell.
@@ -152,6 +194,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
                                                                             {"front_matter", fuzz_front_matter},
                                                                             {"sprint", fuzz_sprint},
                                                                             {"frames", fuzz_frames},
+                                                                            {"globs", fuzz_globs},
+                                                                            {"reports", fuzz_reports},
+                                                                            {"test_edits", fuzz_test_edits},
                                                                             {"csv", fuzz_csv},
                                                                             {"jsonc", fuzz_jsonc}};
   static const auto parse = parsers.at(variable("KORUN_FUZZ"));

@@ -3,30 +3,27 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "lang/definitions.hpp"
-
 namespace korun {
 namespace {
 
-std::optional<std::string> drafted(std::string_view language, std::string_view file, std::string_view draft) {
-  return with_draft(file, draft, "f N",
-                    symbol_pattern(*std::ranges::find(all_toolchains(), language, &Toolchain::name)));
+std::optional<std::string> drafted(std::string_view path, std::string_view file, std::string_view draft) {
+  return with_draft(path, file, draft, "f N");
 }
 
 TEST(Drafts, AMethodIsFittedIntoItsClass) {
-  EXPECT_EQ(drafted("python", "class A:\n    def f(self):\n        return 1\n\n    def g(self):\n        return 2\n",
+  EXPECT_EQ(drafted("a.py", "class A:\n    def f(self):\n        return 1\n\n    def g(self):\n        return 2\n",
                     "def f(self):\n    return 3\n"),
             "class A:\n    def f(self):\n        return 3\n\n    def g(self):\n        return 2\n");
 }
 
 TEST(Drafts, ANameInTwoClassesNeedsItsClass) {
   const std::string file = "class A:\n  def f(s):\n    return 1\nclass B:\n  def f(s):\n    return 2\n";
-  EXPECT_EQ(drafted("python", file, "def f(s):\n  return 3\n"), std::nullopt);
-  EXPECT_EQ(drafted("python", file, "class B:\n  def f(s):\n    return 3\n"), replace_all(file, "2", "3"));
+  EXPECT_EQ(drafted("a.py", file, "def f(s):\n  return 3\n"), std::nullopt);
+  EXPECT_EQ(drafted("a.py", file, "class B:\n  def f(s):\n    return 3\n"), replace_all(file, "2", "3"));
 }
 
 TEST(Drafts, OnlyNeededImportsAndHelpersComeAlong) {
-  EXPECT_EQ(drafted("python", "import os\n\ndef f(x):\n    \"\"\"Kept.\"\"\"\n    return x\n",
+  EXPECT_EQ(drafted("a.py", "import os\n\ndef f(x):\n    \"\"\"Kept.\"\"\"\n    return x\n",
                     "import math\nimport sys\ndef h(x):\n    return math.ceil(x)\ndef f(x):\n    return h(x)\n"
                     "def test_f():\n    assert f(1)\n"),
             "import os\nimport math\n\ndef f(x):\n    \"\"\"Kept.\"\"\"\n    return h(x)\n\ndef h(x):\n"
@@ -35,17 +32,29 @@ TEST(Drafts, OnlyNeededImportsAndHelpersComeAlong) {
 
 TEST(Drafts, AMissingImportIsAChangeOfItsOwn) {
   const std::string file = "class A:\n    def f(self):\n        return A(math.pi)\n";
-  EXPECT_EQ(drafted("python", file, "import math\nfrom here import A\n" + file), "import math\n" + file);
+  EXPECT_EQ(drafted("a.py", file, "import math\nfrom here import A\n" + file), "import math\n" + file);
 }
 
 TEST(Drafts, NewCommentsAreNoChange) {
-  EXPECT_EQ(drafted("python", "def f():\n    return 1\n", "def f():\n    # Fixed\n    return 1  # now right\n"),
+  EXPECT_EQ(drafted("a.py", "def f():\n    return 1\n", "def f():\n    # Fixed\n    return 1  # now right\n"),
             std::nullopt);
 }
 
 TEST(Drafts, GoMethodsAreToldApartByTheirReceivers) {
   const std::string file = "package p\n\nfunc (a A) N() int {\n\treturn 1\n}\n\nfunc (b B) N() int {\n\treturn 2\n}\n";
-  EXPECT_EQ(drafted("go", file, "func (b B) N() int {\n\treturn 3\n}\n"), replace_all(file, "2", "3"));
+  EXPECT_EQ(drafted("a.go", file, "func (b B) N() int {\n\treturn 3\n}\n"), replace_all(file, "2", "3"));
+}
+
+TEST(Drafts, AJavaScriptMethodMayComeWithoutItsClass) {
+  const std::string file = "export class A {\n  f(x) {\n    return `\n}`;\n  }\n  g() {}\n}\n";
+  EXPECT_EQ(drafted("a.js", file, "f(x) {\n  return x;\n}\n"), replace_all(file, "`\n}`", "x"));
+}
+
+TEST(Drafts, AFunctionWithASyntaxErrorIsReplaced) {
+  const std::string file = "def g():\n    return 1\n\n\ndef f(a, b):\n    return (a + b\n";
+  EXPECT_EQ(drafted("a.py", file, "def f(a, b):\n    return (a + b)\n"), replace_all(file, "+ b", "+ b)"));
+  const std::string no_colon = "def f(a, b)\n    return a\n\n\ndef g():\n    return 1\n";
+  EXPECT_EQ(drafted("a.py", no_colon, "def f(a, b):\n    return a\n"), replace_all(no_colon, "b)", "b):"));
 }
 
 RC_GTEST_PROP(Drafts, AnyOtherFunctionIsLeftAsItWas, ()) {
@@ -54,7 +63,7 @@ RC_GTEST_PROP(Drafts, AnyOtherFunctionIsLeftAsItWas, ()) {
                                     "    def f(self):", "        a()", "X = 1", "def a():", "# note"));
   const std::string kept = "def kept():\n    return 0\n";
   const auto after =
-      drafted("python", kept + "def f():\n    return 1\n" + replace_all(kept, "kept", "last"), join(lines, "\n"));
+      drafted("a.py", kept + "def f():\n    return 1\n" + replace_all(kept, "kept", "last"), join(lines, "\n"));
   if (!after) return;
   RC_ASSERT(after->contains(kept) && after->ends_with(replace_all(kept, "kept", "last")));
 }

@@ -1,19 +1,12 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "lang/definitions.hpp"
 #include "lang/reports/formats.hpp"
 #include "project/shell_words.hpp"
 #include "verify/compare.hpp"
 
 namespace korun {
 namespace {
-
-using testing::ElementsAre;
-
-const Toolchain& toolchain_named(std::string_view name) {
-  return *std::ranges::find(all_toolchains(), name, &Toolchain::name);
-}
 
 std::string any_mix_of(const Strings& pieces) {
   return join(*rc::gen::container<Strings>(rc::gen::elementOf(pieces)), "");
@@ -63,18 +56,6 @@ RC_GTEST_PROP(ShellWords, ReadBackWhatWasQuoted, (const Strings& words)) {
   RC_ASSERT(steps_of(script + "&& other") == (Strings{script, "other"}));
 }
 
-RC_GTEST_PROP(Regions, AreWhatWasTransplanted, ()) {
-  const RegionRule& rule = toolchain_named("python").regions.front();
-  const Strings pieces = {
-      "[tool.ruff]\n", "[tool.pytest.ini_options]\r\n", "[project]\n", "a = 1\n", "b = [\n  2]\n", "\n"};
-  const std::string from = any_mix_of(pieces);
-  Strings got = rule.regions_in(rule.transplant(from, any_mix_of(pieces)));
-  Strings wanted = rule.regions_in(from);
-  std::ranges::sort(got);
-  std::ranges::sort(wanted);
-  RC_ASSERT(got == wanted);
-}
-
 RC_GTEST_PROP(Formats, TakeAnyTextAndNameOnlyFilesOfTheProject, ()) {
   const std::string text = any_mix_of({"{",
                                        "}",
@@ -114,31 +95,6 @@ TEST(Formats, ReadTheBuildErrorsOfAnOlderGo) {
   ASSERT_EQ(report.items.size(), 1);
   EXPECT_TRUE(report.items[0].red());
   EXPECT_THAT(report.items[0].message, testing::HasSubstr("undefined: x"));
-}
-
-TEST(Definitions, KeepDecoratorsAndLongStringsAndTellClassesApart) {
-  const auto found = definitions_in(toolchain_named("python"), R"(
-class TestA:
-    @mark(
-        1,
-    )
-    def test_x(
-        self,
-    ):
-        text = """
-at the margin
-"""
-        # a remark
-        assert text
-
-    def helper(self): pass
-
-def test_x(): pass
-)");
-  ASSERT_EQ(found.size(), 2);
-  EXPECT_THAT((Strings{found[0].scope, found[0].name, found[1].scope}), ElementsAre("TestA", "test_x", ""));
-  EXPECT_TRUE(found[0].body.starts_with("@mark(\n"));
-  EXPECT_TRUE(found[0].body.ends_with("\"\"\"\n    assert text\n"));
 }
 
 }  // namespace korun

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "config/policy.hpp"
-#include "lang/toolchain.hpp"
 #include "util/core/pattern.hpp"
 #include "util/os/temporary.hpp"
 #include "workspace/git.hpp"
@@ -49,20 +48,6 @@ std::set<std::string> ignored_by_git(const Strings& globs, const Strings& paths)
   const std::string answer = run_git(folder.path(), call, {}).value().out;
   const auto ignored = split(answer, '\0');
   return {ignored.begin(), ignored.end()};
-}
-
-void expect_globs_understood(const Json& value, bool holds_globs) {
-  const Strings keys = {"markers",           "weak_markers", "sources", "tests",          "settings",  "filters",
-                        "unsandboxed",       "files",        "skip",    "when",           "unless",    "litter",
-                        "generated",         "rebuilt",      "written", "signs_of_build", "variables", "inputs",
-                        "dependency_folders"};
-  if (value.is_string() && holds_globs) {
-    const std::string condition = value;
-    EXPECT_TRUE(Globs::check(condition.substr(0, condition.find(" ~ ")))) << condition;
-  }
-  if (!value.is_structured()) return;
-  for (const auto& [key, each] : value.items())
-    expect_globs_understood(each, value.is_array() ? holds_globs : has(keys, key));
 }
 
 }  // namespace
@@ -140,11 +125,6 @@ TEST(Globs, AListOfAnyLengthCompiles) {
   for (int number = 0; number < 30'000; ++number)
     many.push_back(fmt::format("{}*/**/some-long-name-[a-f]?.txt", number));
   EXPECT_TRUE(Globs(many).match("29999/x/some-long-name-a1.txt"));
-}
-
-TEST(Globs, KorunsOwnAreUnderstood) {
-  for (const auto& toolchain : all_toolchains()) expect_globs_understood(toolchain.row, false);
-  EXPECT_TRUE(Globs(strings_at(all_toolchains().front().row, "tests")).match("pkg/test_data/a.json"));
 }
 
 }  // namespace korun

@@ -2,56 +2,13 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "scratch_site.hpp"
 #include "workspace/bundle.hpp"
 #include "workspace/sandbox/slot.hpp"
 #include "workspace/swap.hpp"
 
 namespace korun {
 namespace {
-
-using FileMap = std::map<std::string, std::string>;
-
-// A real repository with a state folder beside it.
-struct ScratchSite {
-  Path top = Path(testing::TempDir()) / ("korun-" + random_hex(8));
-  Site site{{top / "project", top / "project", "", top / "project/.git", top / "project/.git"},
-            top,
-            ObjectStore(top / "store")};
-
-  ScratchSite() {
-    make_folders(site.repository.root).value();
-    site.objects.prepare().value();
-    git({"init", "-q"});
-  }
-  ScratchSite(const ScratchSite&) = delete;
-  ~ScratchSite() { std::ignore = remove_tree(top); }
-
-  std::string git(const Strings& arguments) const {
-    const Environment alone = {{"HOME", top}, {"XDG_CONFIG_HOME", top}, {"GIT_CONFIG_NOSYSTEM", "1"}};
-    return ask_git(site.repository.root, {arguments, "", alone}, {}).value();
-  }
-
-  Tree store(const FileMap& files) const {
-    std::vector<Entry> entries;
-    for (const auto& [path, text] : files)
-      entries.push_back({path, {FileMode::plain, site.objects.put("blob", text).value()}});
-    return Tree::make(site.objects, entries, {}).value();
-  }
-};
-
-void fill_folder(const Path& folder, const FileMap& files) {
-  for (const auto& name : names_in(folder)) {
-    if (name != ".git") remove_tree(folder / name).value();
-  }
-  for (const auto& [path, text] : files) write_file(folder / path, text, Durability::cached).value();
-}
-
-FileMap files_in(const Path& folder) {
-  FileMap files;
-  const Walked walked = walk(folder, [](const std::string& path) { return !path.starts_with('.'); }).value();
-  for (const auto& file : walked.files) files[file.path] = read_file(folder / file.path).value();
-  return files;
-}
 
 // Few names, chosen to sort around the slash, so that files and folders often take each other's places.
 FileMap any_files() {

@@ -1,5 +1,8 @@
 #include "agent/knowledge/stack.hpp"
 
+#include "lang/syntax/grammar.hpp"
+#include "lang/syntax/syntax.hpp"
+#include "util/formats/toml.hpp"
 #include "util/formats/yaml.hpp"
 
 namespace korun {
@@ -35,12 +38,25 @@ void add_go_modules(const std::string& text, std::set<std::string>& packages) {
   }
 }
 
-// A name that starts a line or a string, and that nothing but a version, an extra or the end follows.
-void add_python_packages(const std::string& text, std::set<std::string>& packages) {
-  static const Pattern comment(R"((?m)#.*$|^\s*(?:name|description|keywords)\s*=.*$)");
-  static const Pattern required(R"((?m)(?:^[ \t]*|["'])([a-z][\w.-]*)[ \t]*(?:[\[(<>=~!;@"']|$))");
-  const std::string code = comment.replace_all(text, "");
-  for (const auto& found : required.find_all(code)) packages.insert(replace_all(found[1], "_", "-"));
+// A name that nothing but a version, an extra or the end follows.
+void add_python_requirement(std::string_view text, std::set<std::string>& packages) {
+  static const Pattern required(R"(^\s*([a-z][\w.-]*)\s*(?:[\[(<>=~!;@#]|$))");
+  const std::string name = lower(text);
+  if (const auto found = required.find(name)) packages.insert(replace_all((*found)[1], "_", "-"));
+}
+
+// Requirements stand in lists, or are the keys of a table, under a key that says so.
+void add_python_packages(const Json& value, bool lists_packages, std::set<std::string>& packages) {
+  static const Pattern listing(R"(dependenc|packages$|^requires$)");
+  if (value.is_string() && lists_packages) add_python_requirement(value.get<std::string>(), packages);
+  if (!value.is_structured()) return;
+  for (const auto& [key, inner] : value.items()) {
+    if (value.is_object() && lists_packages && !inner.is_array()) {
+      add_python_requirement(key, packages);
+    } else {
+      add_python_packages(inner, lists_packages || listing.found_in(key), packages);
+    }
+  }
 }
 
 std::set<std::string> packages_in(const Document& manifest) {
@@ -52,8 +68,16 @@ std::set<std::string> packages_in(const Document& manifest) {
     }
   } else if (manifest.source.starts_with("go.")) {
     add_go_modules(lower(manifest.text), packages);
+  } else if (manifest.source == "pyproject.toml" || manifest.source == "Pipfile") {
+    add_python_packages(parse_toml(manifest.text, "").value_or(Json()), false, packages);
+  } else if (const auto script = Syntax::parse(manifest.source, manifest.text)) {
+    script->root().walk([&](const SyntaxNode& node) {
+      if (node.type != "list") return true;
+      for (const SyntaxNode* each : node.find(Role::string)) add_python_requirement(unquoted(each->text), packages);
+      return false;
+    });
   } else {
-    add_python_packages(lower(manifest.text), packages);
+    for (const auto line : split_lines(manifest.text)) add_python_requirement(line, packages);
   }
   return packages;
 }

@@ -3,8 +3,10 @@
 #include <unordered_set>
 
 #include "agent/tools/tool.hpp"
-#include "lang/definitions.hpp"
+#include "lang/syntax/grammar.hpp"
+#include "lang/syntax/syntax.hpp"
 #include "lang/toolchain.hpp"
+#include "util/core/parallel.hpp"
 
 namespace korun {
 namespace {
@@ -12,13 +14,8 @@ namespace {
 constexpr std::size_t outline_budget = 4000;
 constexpr std::size_t most_outlined_bytes = std::size_t{64} << 20U;
 constexpr std::size_t largest_outlined_file = std::size_t{512} << 10U;
+constexpr std::size_t most_parsed_bytes = std::size_t{1} << 20U;  // about half a second
 constexpr std::size_t most_symbols_among_many = 12;
-
-struct OutlinedLanguage {
-  const Toolchain* toolchain;
-  Pattern symbols;
-  Pattern unexported;
-};
 
 struct OutlinedSymbol {
   std::string name;
@@ -28,8 +25,9 @@ struct OutlinedSymbol {
 
 struct OutlinedFile {
   std::string path;
-  std::vector<OutlinedSymbol> symbols;
+  std::string text;
   bool is_test = false;
+  std::vector<OutlinedSymbol> symbols;
   double weight = 0;
 };
 
@@ -39,20 +37,6 @@ struct NameCount {
   int definitions = 0;
 };
 using NameCounts = std::unordered_map<std::string, NameCount>;
-
-const OutlinedLanguage* outlined_language(const Path& path) {
-  static const auto languages = [] {
-    std::vector<OutlinedLanguage> all;
-    for (const Toolchain& each : all_toolchains()) {
-      if (!each.row.contains("symbols")) continue;
-      all.push_back({&each, symbol_pattern(each), Pattern(text_at(each.row, "unexported"))});
-    }
-    return all;
-  }();
-  const auto found =
-      std::ranges::find_if(languages, [&](const auto& each) { return each.toolchain->sources.match(path.native()); });
-  return found == languages.end() ? nullptr : &*found;
-}
 
 std::unordered_set<std::string_view> identifiers_in(std::string_view text) {
   const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
@@ -65,22 +49,41 @@ std::unordered_set<std::string_view> identifiers_in(std::string_view text) {
   return names;
 }
 
-std::vector<OutlinedSymbol> symbols_in(std::string_view text, const OutlinedLanguage& language, const ToolUse& use) {
+std::vector<OutlinedSymbol> symbols_in(const OutlinedFile& file, const ToolUse& use) {
   static const Pattern comment(R"(^\s*(//|#|/?\*))");
-  const auto lines = split_lines(without_bom(text));
-  const bool exported_only = use.flag("exported_only");
+  const Syntax syntax = *Syntax::parse(file.path, file.text);
+  const auto lines = split_lines(file.text);
   std::vector<OutlinedSymbol> symbols;
-  for (std::size_t at = 0; at < lines.size(); ++at) {
-    if (!language.symbols.found_in(lines[at]) || (exported_only && language.unexported.found_in(lines[at]))) continue;
+  for (const auto& [node, scope] : syntax.definitions()) {
+    if (use.flag("exported_only") && node->is(Role::is_private)) continue;
+    const std::size_t at = node->own_line;
     std::size_t first = at;
     while (use.flag("comments") && first > 0 && at - first < 3 && comment.found_in(lines[first - 1])) --first;
-    OutlinedSymbol symbol;
-    const auto groups = *language.symbols.find(lines[at]);
-    for (std::size_t group = 1; group < groups.size(); ++group) symbol.name += groups[group];
+    OutlinedSymbol& symbol = symbols.emplace_back(std::string(node->name));
     for (; first <= at; ++first) symbol.shown += fmt::format("{}\t{}\n", first + 1, shorten(lines[first], 120));
-    symbols.push_back(std::move(symbol));
   }
   return symbols;
+}
+
+// Parsing is slow, and little is shown. So of many files it keeps those that the query's words are densest in, then
+// those whose names others use most. Gives how many it has left out.
+std::size_t keep_likeliest(std::vector<OutlinedFile>& files, const NameCounts& counts,
+                           const std::unordered_set<std::string_view>& query) {
+  for (auto& file : files) {
+    const std::string text = query.empty() ? "" : lower(file.text);
+    const auto stem = counts.find(Path(file.path).stem());
+    file.weight = std::log2(2 + (stem == counts.end() ? 0 : stem->second.files));
+    for (const auto word : query) {
+      if (word.size() > 2 && lower(file.path).contains(word)) file.weight += 10'000;
+      for (auto at = text.find(word); word.size() > 2 && at != std::string::npos; at = text.find(word, at + 1))
+        file.weight += 100;
+    }
+    if (file.is_test) file.weight /= 10;
+  }
+  std::ranges::stable_sort(files, std::greater(), &OutlinedFile::weight);
+  std::size_t bytes = 0;
+  return std::erase_if(files,
+                       [&](const OutlinedFile& file) { return (bytes += file.text.size()) > most_parsed_bytes; });
 }
 
 // A name weighs by how many other files use it, shared among its definitions; one that the query names outweighs all.
@@ -89,6 +92,7 @@ void weigh_file(OutlinedFile& file, const NameCounts& counts, const std::unorder
     return static_cast<double>(
         std::ranges::count_if(query, [&](auto word) { return word.size() > 2 && lower(text).contains(word); }));
   };
+  file.weight = 0;
   for (auto& symbol : file.symbols) {
     const NameCount& count = counts.at(symbol.name);
     symbol.weight = (std::log2(1 + std::max(0, count.files - count.definitions)) / count.definitions) +
@@ -118,13 +122,13 @@ Result<std::string> show_outline(const ToolUse& use) {
   NameCounts counts;
   std::size_t bytes = 0;
   const auto take = [&](const Path& path) {
-    const OutlinedLanguage* language = outlined_language(path);
-    const std::string text = language == nullptr ? "" : use.files.read(path).value_or("");
+    const std::string text = Grammar::for_file(path.native()) == nullptr ? "" : use.files.read(path).value_or("");
     if (text.empty() || text.size() > largest_outlined_file) return true;
-    auto symbols = symbols_in(text, *language, use);
     for (const auto name : identifiers_in(text)) ++counts[std::string(name)].files;
-    for (const auto& symbol : symbols) ++counts[symbol.name].definitions;
-    if (!symbols.empty()) files.push_back({path, std::move(symbols), language->toolchain->tests.match(path.native())});
+    const auto is_test = [&](const Toolchain& each) {
+      return each.sources.match(path.native()) && each.tests.match(path.native());
+    };
+    files.push_back({path, std::string(without_bom(text)), std::ranges::any_of(all_toolchains(), is_test)});
     bytes += text.size();
     return bytes < most_outlined_bytes && !use.context.stop.stop_requested();
   };
@@ -133,20 +137,30 @@ Result<std::string> show_outline(const ToolUse& use) {
   } else {
     take(start);
   }
-  if (files.empty()) return "No declarations found. Use grep or read_file.";
   const std::string query = lower(use.text("query"));
   const auto words = identifiers_in(query);
+  const std::size_t left_out = keep_likeliest(files, counts, words);
+  TRY(in_parallel(files.size(), [&](std::size_t at) -> Result<> {
+    files[at].symbols = symbols_in(files[at], use);
+    return {};
+  }));
+  std::erase_if(files, [](const OutlinedFile& file) { return file.symbols.empty(); });
+  if (files.empty()) return "No declarations found. Use grep or read_file.";
+  for (const auto& file : files) {
+    for (const auto& symbol : file.symbols) ++counts[symbol.name].definitions;
+  }
   for (auto& file : files) weigh_file(file, counts, words);
-  std::ranges::stable_sort(files, std::greater(), &OutlinedFile::weight);
+  std::ranges::sort(files, {},
+                    [](const OutlinedFile& file) { return std::pair(-file.weight, std::string_view(file.path)); });
   std::string text;
   for (const auto& file : files) text += text.size() < tool_result_limit ? outline_of_file(file, SIZE_MAX) : "";
-  if (files.size() == 1 || text.size() <= outline_budget) return text;
+  if (left_out == 0 && (files.size() == 1 || text.size() <= outline_budget)) return text;
   text.clear();
   auto file = files.begin();
   for (; file != files.end() && text.size() < outline_budget; ++file)
     text += outline_of_file(*file, most_symbols_among_many);
-  if (file != files.end())
-    text += fmt::format("[{} more: give a path or a query]", count_of(files.end() - file, "file"));
+  if (const std::size_t more = left_out + (files.end() - file); more > 0)
+    text += fmt::format("[{} more: give a path or a query]", count_of(more, "file"));
   return text;
 }
 

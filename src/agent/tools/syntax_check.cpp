@@ -1,5 +1,5 @@
 #include "agent/tools/tool.hpp"
-#include "lang/gate.hpp"
+#include "project/checks.hpp"
 
 namespace korun {
 namespace {
@@ -11,9 +11,7 @@ constexpr std::size_t largest_checked_text = std::size_t{120} << 10U;
 // A script that reads the text on its input and fails if it does not parse; empty if the file has none.
 std::string syntax_script(const Checks& checks, const Path& path) {
   for (const Toolchain* toolchain : checks.toolchains) {
-    const Json& row = field(toolchain->row, "syntax");
-    if (toolchain->sources.match(path.native()) && Globs(strings_at(row, "files")).match(path.native()))
-      return text_at(row, "run");
+    if (toolchain->syntax && toolchain->syntax->files.match(path.native())) return toolchain->syntax->run;
   }
   return "";
 }

@@ -1,51 +1,48 @@
 #include "agent/tools/tool.hpp"
-#include "lang/gate.hpp"
+#include "project/checks.hpp"
 #include "util/core/words.hpp"
 
 namespace korun {
 namespace {
 
 // Quoted, so that whatever the model wrote stays text.
-Result<std::string> words_for(const Json& parameter, const ToolUse& use) {
-  std::string given = use.text(text_at(parameter, "name"));
-  if (given.empty()) given = text_at(parameter, "default");
+Result<std::string> words_for(const ToolRow::Parameter& parameter, const ToolUse& use) {
+  std::string given = use.text(parameter.name);
+  if (given.empty()) given = parameter.fallback;
   if (given.empty()) return "";
-  return quote_words(parameter.contains("flag") ? Strings{text_at(parameter, "flag"), given} : TRY(split_words(given)));
+  return quote_words(parameter.flag.empty() ? TRY(split_words(given)) : Strings{parameter.flag, given});
 }
 
-Result<std::string> run_row(const Json& row, const ToolUse& use) {
+Result<std::string> run_row(const ToolRow& row, const ToolUse& use) {
   Strings parts;
   Strings given;
-  const std::string pattern = text_at(row, "run");
-  for (const auto word : split(pattern, ' ')) {
+  for (const auto word : split(row.run, ' ')) {
     std::string part(word);
-    for (const auto& parameter : field(row, "parameters")) {
-      if (word != "{" + text_at(parameter, "name") + "}") continue;
+    for (const auto& parameter : row.parameters) {
+      if (word != "{" + parameter.name + "}") continue;
       part = TRY(words_for(parameter, use));
       if (!part.empty()) given.push_back(part);
     }
     if (!part.empty()) parts.push_back(part);
   }
-  const bool reads = row.contains("reads");
-  const ShellCall call{.script = join(parts, " "), .read_only = reads, .network = row.contains("network")};
+  const ShellCall call{.script = join(parts, " "), .read_only = row.reads, .network = row.network};
   const auto kind = call.network ? ToolAction::Kind::install : ToolAction::Kind::command;
-  TRY(use.require({.kind = kind, .subject = join(given, " "), .script = call.script, .approved = reads}));
+  TRY(use.require({.kind = kind, .subject = join(given, " "), .script = call.script, .approved = row.reads}));
   return run_for_model(use, call);
 }
 
-Tool tool_of_row(const Json& row) {
-  ToolSpec spec{text_at(row, "name"), text_at(row, "description")};
-  if (row.contains("same_as")) {
-    Tool tool = *find_tool(builtin_tools(), text_at(row, "same_as"));
+Tool tool_of_row(const ToolRow& row) {
+  ToolSpec spec{row.name, row.description};
+  if (!row.same_as.empty()) {
+    Tool tool = *find_tool(builtin_tools(), row.same_as);
     spec.parameters = tool.spec.parameters;
     tool.spec = std::move(spec);
     return tool;
   }
   Strings parameters;
-  for (const auto& each : field(row, "parameters"))
-    parameters.push_back(text_at(each, "name") + (each.contains("required") ? "" : "?"));
+  for (const auto& each : row.parameters) parameters.push_back(each.name + (each.required ? "" : "?"));
   spec.parameters = parameters_of(parameters);
-  return {std::move(spec), row.contains("reads") ? Tool::Nature::reads : Tool::Nature::runs, "",
+  return {std::move(spec), row.reads ? Tool::Nature::reads : Tool::Nature::runs, "",
           std::bind_front(run_row, std::cref(row))};
 }
 
@@ -57,7 +54,7 @@ ToolList toolchain_tools(const ToolContext* tool_context) {
     const bool wanted = tool_context == nullptr || tool_context->settings.language == toolchain.name ||
                         (tool_context->checks != nullptr && has(tool_context->checks->toolchains, &toolchain));
     if (!wanted) continue;
-    for (const auto& row : field(toolchain.row, "tools")) tools.push_back(tool_of_row(row));
+    for (const auto& row : toolchain.tools) tools.push_back(tool_of_row(row));
   }
   return tools;
 }

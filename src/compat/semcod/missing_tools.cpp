@@ -1,5 +1,6 @@
 #include "compat/semcod/scan_signals.hpp"
 #include "config/semcod.hpp"
+#include "util/formats/toml.hpp"
 
 namespace korun {
 namespace {
@@ -8,17 +9,14 @@ constexpr std::size_t largest_pyproject = std::size_t{1} << 20U;
 
 // The names in project.dependencies and project.optional-dependencies.
 Strings python_dependencies(std::string_view pyproject) {
-  static const Pattern token(R"re((?m)#.*|^[ \t]*\[+([\w.-]+)\]|^[ \t]*([\w.-]+)[ \t]*=|"([^"\n]*)"|'([^'\n]*)')re");
   static const Pattern package(R"(^\s*([\w.-]+))");
+  const Json project = field(parse_toml(pyproject, "").value_or(Json()), "project");
+  Strings requirements = strings_at(project, "dependencies");
+  const Json& extras = field(project, "optional-dependencies");
+  for (const auto& extra : extras.items()) append(requirements, strings_at(extras, extra.key()));
   Strings names;
-  std::string_view table;
-  std::string_view key;
-  for (const auto& groups : token.find_all(pyproject)) {
-    if (!groups[1].empty()) table = groups[1];
-    if (!groups[2].empty()) key = groups[2];
-    const bool listed = table == "project.optional-dependencies" || (table == "project" && key == "dependencies");
-    const auto name = package.find(groups[groups[3].empty() ? 4 : 3]);
-    if (listed && name) names.push_back(lower((*name)[1]));
+  for (const auto& each : requirements) {
+    if (const auto name = package.find(each)) names.push_back(lower((*name)[1]));
   }
   return names;
 }

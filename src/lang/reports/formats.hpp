@@ -2,6 +2,7 @@
 
 #include "domain/report.hpp"
 #include "lang/gate.hpp"
+#include "workspace/project_files.hpp"
 
 // Readers of the tools' report formats. Each adds to `report`, and is false if the text is not in its format.
 namespace korun {

@@ -1,7 +1,7 @@
 #include "ops/changes/review_questions.hpp"
 
 #include "agent/tools/edit.hpp"
-#include "lang/definitions.hpp"
+#include "lang/syntax/syntax.hpp"
 #include "run/lanes/excerpts.hpp"
 #include "workspace/commit.hpp"
 
@@ -75,9 +75,7 @@ class QuestionWriter {
  public:
   QuestionWriter(const Checks& checks, const ProjectFiles& files, const PathRules& rules, const Knowledge& knowledge,
                  std::size_t room)
-      : checks_(checks), files_(files), rules_(rules), knowledge_(knowledge), room_(room) {
-    for (const Toolchain* toolchain : checks.toolchains) symbols_.emplace_back(toolchain, symbol_pattern(*toolchain));
-  }
+      : checks_(checks), files_(files), rules_(rules), knowledge_(knowledge), room_(room) {}
 
   Result<std::vector<ReviewQuestion>> about_file(const std::string& path, const std::string& content,
                                                  const std::vector<ChangedStretch>& changed,
@@ -90,7 +88,7 @@ class QuestionWriter {
       const SearchQuery query{path + "\n" + shorten(content, 1000), 3, SearchQuery::By::keywords};
       opening += passages_text(TRY(knowledge_.search->find(query, context)), std::min(search.review_bytes, room_ / 8));
     }
-    const Lines lines = split_lines(content);
+    const auto lines = split_lines(content);
     std::vector<ReviewQuestion> questions;
     for (std::size_t first = 0, end = 0; first < lines.size(); first = end) {
       for (std::size_t bytes = 0; end < lines.size() && bytes < room_ / 2; ++end)
@@ -106,14 +104,11 @@ class QuestionWriter {
 
   // Empty where one file's own review has seen all there is.
   std::optional<ReviewQuestion> about_architecture(const std::map<std::string, std::string>& reviewed) const {
-    static const Pattern import_line(R"(^\s*(import |from \S+ import |use |#include |.*\brequire\()|^\t"[\w./-]+"$)");
     const std::string overviews = knowledge_.overviews();
     if (reviewed.empty() || (reviewed.size() == 1 && overviews.empty())) return std::nullopt;
     std::string outline;
     for (const auto& [path, content] : reviewed) {
-      const auto is_wanted = [&](std::string_view line, std::string_view name) {
-        return !name.empty() || import_line.found_in(line);
-      };
+      const auto is_wanted = [](const SyntaxNode&) { return true; };
       outline +=
           head_and_tail(outline_of(path, content, is_wanted), std::max<std::size_t>(room_ / 2 / reviewed.size(), 200));
     }
@@ -127,19 +122,21 @@ class QuestionWriter {
   }
 
  private:
-  // `is_wanted` gets each line, and the name that it defines, if any.
-  std::string outline_of(const std::string& path, const std::string& content,
-                         const std::function<bool(std::string_view, std::string_view)>& is_wanted) const {
-    const auto language =
-        std::ranges::find_if(symbols_, [&](const auto& each) { return each.first->sources.match(path); });
-    const Lines lines = split_lines(content);
-    std::string text;
-    for (std::size_t each = 0; each < lines.size(); ++each) {
-      const auto groups = language == symbols_.end() ? std::nullopt : language->second.find(lines[each]);
-      std::string name;
-      for (std::size_t group = 1; groups && group < groups->size(); ++group) name += (*groups)[group];
-      if (is_wanted(lines[each], name)) text += numbered_lines(lines, each, 1);
+  // The imports and the headings of the definitions that are wanted.
+  static std::string outline_of(const std::string& path, const std::string& content,
+                                const std::function<bool(const SyntaxNode&)>& is_wanted) {
+    const auto syntax = Syntax::parse(path, content);
+    if (!syntax) return "";
+    std::map<std::size_t, std::size_t> shown;  // how many lines, by the first
+    for (const SyntaxNode* import : syntax->imports()) {
+      if (is_wanted(*import)) shown[import->first_line] = import->end_line - import->first_line;
     }
+    for (const auto& [node, scope] : syntax->definitions()) {
+      if (is_wanted(*node)) shown[node->own_line] = 1;
+    }
+    const auto lines = split_lines(content);
+    std::string text;
+    for (const auto& [first, count] : shown) text += numbered_lines(lines, first, count);
     return text.empty() ? "" : path + "\n" + text;
   }
 
@@ -150,7 +147,8 @@ class QuestionWriter {
     std::string text;
     for (const auto& other : neighbours_of(path, checks_, files_)) {
       if (other == path || rules_.hidden(other)) continue;
-      text += outline_of(other, files_.read(other), [&](auto, std::string_view name) { return words.contains(name); });
+      text += outline_of(other, files_.read(other),
+                         [&](const SyntaxNode& node) { return !node.is(Role::import) && words.contains(node.name); });
     }
     // Without line numbers, an edit elsewhere in those files leaves the question as it was.
     static const Pattern line_number(R"((?m)^ *\d+\t)");
@@ -162,7 +160,6 @@ class QuestionWriter {
   const PathRules& rules_;
   const Knowledge& knowledge_;
   std::size_t room_;
-  std::vector<std::pair<const Toolchain*, Pattern>> symbols_;
 };
 
 }  // namespace

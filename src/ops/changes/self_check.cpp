@@ -6,7 +6,8 @@
 #include "run/queue/session.hpp"
 #include "run/queue/ticket_job.hpp"
 #include "util/process/process.hpp"
-#include "verify/gate_runner.hpp"
+#include "verify/gate_results.hpp"
+#include "verify/verifier.hpp"
 
 namespace korun {
 namespace {
@@ -42,7 +43,7 @@ Result<CheckedGate> run_koru_gate(const Project& project, const std::string& nam
 
 Result<CheckedGate> run_project_gate(const Session& session, const Gate& gate, const Context& context) {
   const Snapshot& snapshot = session.opening();
-  const Report report = TRY(GateRunner(session.run_env().env, snapshot, "", context).run(gate, snapshot.tree));
+  const Report report = TRY(GateResults(session.run_env().env, snapshot, "", context).run(gate, snapshot.tree));
   std::vector<const Item*> red;
   for (const auto& item : report.items) {
     if (item.red()) red.push_back(&item);
@@ -68,11 +69,8 @@ Result<Json> judge_working_tree(const Caller& caller, const std::string& ticket_
   }
   Job job{.snapshot = session->opening(), .rules = {.accept = project->settings.accept}};
   if (!ticket_id.empty()) job = TRY(job_for(run_env, ticket, context));
-  Snapshot before = job.snapshot;
-  before.tree = TRY(tree_at_start(run_env, ticket_id, job.snapshot.tree, context));
-  if (ticket_id.empty() && before.tree.id() != job.snapshot.tree.id())
-    job.target = turned_green(run_env.env, TRY(run_all_gates(run_env.env, before, context)), job.snapshot, context);
-  const Candidate candidate = TRY(judge_in_place(run_env, job, before.tree, context));
+  const Tree before = TRY(tree_at_start(run_env, ticket_id, job.snapshot.tree, context));
+  const Candidate candidate = TRY(Verifier(run_env.env, context).judge_in_place(job, before, Requester::lane));
   Json receipt = receipt_to_json(receipt_of({.candidate = candidate}, job, run_env.env.site.repository));
   receipt.erase("version");
   receipt.update({{"code", name_of(candidate.verdict.code)}, {"detail", candidate.verdict.detail}});

@@ -2,11 +2,12 @@
 #include "agent/llm/discovery.hpp"
 #include "agent/model_query.hpp"
 #include "chat/turn_remarks.hpp"
-#include "land/in_place.hpp"
 #include "land/uncommitted.hpp"
 #include "ops/chat/orchestration.hpp"
 #include "run/lanes/excerpts.hpp"
 #include "run/lanes/plan_runner.hpp"
+#include "verify/retry.hpp"
+#include "verify/verifier.hpp"
 #include "workspace/merge.hpp"
 
 namespace korun {
@@ -41,7 +42,8 @@ class PlanExecution {
     const Lane lane = builtin_lane(provider, settings, TRY(read_tool_settings(run_env_.settings.merged)),
                                    chat_.session().knowledge()->settings);
     const Baseline baseline{.reports = run_all_gates(run_env_.env, job_.snapshot, context_).value_or(Reports())};
-    for (int replans = 0;; ++replans) {
+    const auto run = [&](int number, const Verdict&) -> Result<Verdict> {
+      if (number > 1) plan = TRY(plan_the_rest());
       const PlanOptions options{parallel_tasks(provider, settings),
                                 [&](std::size_t place) { return may_start(place, plan.steps[place]); },
                                 [&](std::size_t place, const StepState& state) {
@@ -49,14 +51,10 @@ class PlanExecution {
                                 }};
       const auto states = TRY(run_plan(run_env_.env, job_, baseline, plan, lane, options, context_));
       TRY(find_gaps(plan, states));
-      if (gaps_.empty() || replans == settings.max_replans || was_trimmed_) return {};
-      emit_remark(context_, labelled(Tone::caution, "Not yet:", one_line(first_line(gaps_))));
-      plan = TRY(plan_in_chat(
-          chat_, "The steps were run, but the task is not done. Plan only what is still to do.",
-          fmt::format("\n\n{}\nThese changes are kept, although the files that you read do not show them yet:\n{}",
-                      gaps_, TRY(diff_so_far(8000))),
-          context_));
-    }
+      return gaps_.empty() ? candidate_.verdict : Verdict{VerdictCode::unfinished, std::string(first_line(gaps_))};
+    };
+    TRY(try_until_permitted({Requester::chat, settings.max_replans + 1, run, [&] { return was_trimmed_; }}, context_));
+    return {};
   }
 
   // Whatever was finished is at least kept for /redo.
@@ -91,6 +89,14 @@ class PlanExecution {
   }
 
  private:
+  Result<Plan> plan_the_rest() {
+    const std::string state =
+        fmt::format("\n\n{}\nThese changes are kept, although the files that you read do not show them yet:\n{}", gaps_,
+                    TRY(diff_so_far(8000)));
+    return plan_in_chat(chat_, "The steps were run, but the task is not done. Plan only what is still to do.", state,
+                        context_);
+  }
+
   bool may_start(std::size_t place, const PlanStep& step) {
     if (!asks_each_step_) return true;
     const auto answer = skips_the_rest_ ? std::nullopt
@@ -112,16 +118,9 @@ class PlanExecution {
     judged_on_ = before.tree.id();
     candidate_ = {.patch = patch};
     if (patch.empty()) return {};
-    const auto reports = run_all_gates(env, before, context_);
-    if (!reports && reports.error().fault == Fault::cancelled) return std::unexpected(reports.error());
-    if (!reports) {
-      candidate_.verdict = {VerdictCode::not_judged, reports.error().message};
-      return {};
-    }
     Job whole{.snapshot = before, .rules = {.accept = run_env_.settings.accept}};
     whole.snapshot.tree = TRY(before.tree.with(site_.objects, patch));
-    whole.target = turned_green(env, *reports, whole.snapshot, context_);
-    candidate_ = TRY(judge_in_place(run_env_, std::move(whole), before.tree, context_));
+    candidate_ = TRY(Verifier(env, context_).judge_in_place(std::move(whole), before.tree, Requester::chat));
     return {};
   }
 

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "config/trust.hpp"
-#include "lang/gate.hpp"
 #include "ops/setup/doctor.hpp"
+#include "project/checks.hpp"
 #include "workspace/sandbox/sandbox.hpp"
 
 namespace korun {

@@ -9,6 +9,7 @@
 #include "tickets/waiver.hpp"
 #include "util/process/process.hpp"
 #include "verify/baseline.hpp"
+#include "verify/verifier.hpp"
 
 namespace korun {
 namespace {
@@ -43,7 +44,7 @@ Result<Receipt> judge_ticket(Project& project, const Ticket& ticket) {
   TRY(exchange_flaky_tests(run_env));
   const Job job = TRY(job_for(run_env, ticket, context));
   const Tree before = TRY(tree_at_start(run_env, ticket.id, job.snapshot.tree, context));
-  Candidate candidate = TRY(judge_in_place(run_env, job, before, context));
+  Candidate candidate = TRY(Verifier(run_env.env, context).judge_in_place(job, before, Requester::ticket_done));
   candidate.lane = "in-place";
   const Verdict& verdict = candidate.verdict;
   const Permit permit = verdict.permit(Requester::ticket_done);

@@ -13,7 +13,7 @@ namespace {
 // Such as .venv/bin. Gates have them on their PATH, and no lane can add to them.
 Strings toolchain_program_folders() {
   Strings names;
-  for (const auto& toolchain : all_toolchains()) append(names, strings_at(toolchain.row, "program_folders"));
+  for (const auto& toolchain : all_toolchains()) append(names, toolchain.program_folders);
   return names;
 }
 

@@ -30,10 +30,10 @@ Result<> install_dependencies_of(const ProjectEnv& env, const Tree& tree, const 
   const ProjectFiles none(env.site, nothing);
   const ProjectFiles files(env.site, tree);
   for (const Toolchain* toolchain : env.may_install ? env.checks.toolchains : std::vector<const Toolchain*>()) {
-    if (!toolchain->row.contains("setup")) continue;
+    if (!toolchain->setup) continue;
     TRY(install_layer(*toolchain, env.checks, env.sandbox, none, files, context));
     // Gates are detected by the programs in that folder of the project.
-    const std::string folder = text_at(toolchain->row["setup"], "folder");
+    const std::string& folder = toolchain->setup->folder;
     if (!folder.empty())
       TRY(place_content(env.site.repository.project / folder, {FileMode::link, layer_folder(*toolchain, files)}));
   }

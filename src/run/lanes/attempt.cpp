@@ -5,7 +5,7 @@
 #include "project/layers.hpp"
 #include "run/lanes/prompt.hpp"
 #include "run/lanes/proposals.hpp"
-#include "verify/judge.hpp"
+#include "verify/verifier.hpp"
 #include "workspace/merge.hpp"
 
 namespace korun {
@@ -105,7 +105,7 @@ Result<Candidate> attempt(const ProjectEnv& env, const Job& job, const Baseline&
   Candidate candidate = TRY(produce_candidate(env, job, baseline, lane, attempt_budget, context));
   if (!candidate.question.empty()) return candidate;
   if (!candidate.verdict.is_judged() && job.discovers) judge_proposals(env.site, candidate);
-  if (!candidate.verdict.is_judged() && !job.discovers) TRY(judge(env, job, baseline, candidate, context));
+  if (!candidate.verdict.is_judged() && !job.discovers) TRY(Verifier(env, context).judge(job, baseline, candidate));
   if (candidate.trouble && !candidate.verdict.is_done()) return std::unexpected(*candidate.trouble);
   return candidate;
 }

@@ -1,153 +1,185 @@
 #include "run/lanes/draft_splice.hpp"
 
 #include <map>
-#include <set>
 
-#include "lang/regions.hpp"
+#include "lang/syntax/syntax.hpp"
+#include "util/core/pattern.hpp"
 
 namespace korun {
 namespace {
 
+std::string_view margin_of(std::string_view line) { return line.substr(0, line.find_first_not_of(" \t")); }
+
 // A function or a constant. A class is not one: its methods are.
 struct Part {
-  std::string scope;
-  std::string name;
-  std::size_t first;
-  std::size_t end;
+  const SyntaxNode* node;
+  std::string_view scope;
 };
 
-std::vector<Part> parts_in(const Lines& lines, const Pattern& symbols) {
-  static const Pattern container(R"(^\s*(?:\w+ +)*(?:class|impl|mod|trait)\b *(\w*))");
-  static const Pattern constant(R"(^([A-Z][A-Z0-9_]*) *(?::[^=]*)?=)");
-  std::vector<Part> parts;
-  std::string scope;
-  std::size_t scope_end = 0;
-  for (std::size_t each = 0; each < lines.size(); ++each) {
-    if (each >= scope_end) scope.clear();
-    if (const auto opened = container.find(lines[each])) {
-      std::tie(scope, scope_end) = std::pair((*opened)[1], block_end(lines, each));
-      continue;
+// A file or a draft, by lines.
+struct Source {
+  explicit Source(Syntax parsed) : syntax(std::move(parsed)), lines(split_lines(syntax.text())) {
+    for (const auto& [node, scope] : syntax.definitions()) {
+      if (!node->is(Role::type)) parts.push_back({node, scope.empty() || scope.back() == "_" ? "" : scope.back()});
     }
-    auto found = symbols.find(lines[each]);
-    if (!found) found = constant.find(lines[each]);
-    if (!found) continue;
-    Part part{scope, "", each, block_end(lines, each)};
-    for (std::size_t group = 1; group < found->size(); ++group) part.name += (*found)[group];
-    each = part.end - 1;
-    parts.push_back(std::move(part));
   }
-  return parts;
+
+  std::string_view heading(const Part& part) const { return lines[part.node->own_line]; }
+
+  // Those lines of the part, moved so that its heading has `margin`.
+  std::string text_of(const Part& part, std::size_t first, std::size_t end, std::string_view margin) const {
+    std::string text;
+    for (; first < end; ++first) {
+      const std::size_t cut = std::min(margin_of(lines[first]).size(), margin_of(heading(part)).size());
+      if (!trim(lines[first]).empty()) text.append(margin).append(lines[first].substr(cut));
+      text += '\n';
+    }
+    return text;
+  }
+
+  Syntax syntax;
+  std::vector<std::string_view> lines;
+  std::vector<Part> parts;
+};
+
+// A model often gives a method without its class, which not every language can parse.
+Source parse_draft(std::string_view path, std::string_view draft) {
+  Syntax plain = *Syntax::parse(path, std::string(draft));
+  if (!plain.error_line()) return Source(std::move(plain));
+  Syntax wrapped = *Syntax::parse(path, fmt::format("class _ {{\n{}\n}};\n", draft));
+  return Source(wrapped.error_line() ? std::move(plain) : std::move(wrapped));
 }
 
 // Null unless there is just one.
-const Part* counterpart(const Part& wanted, std::string_view heading, const std::vector<Part>& parts,
-                        const Lines& lines) {
+const Part* counterpart(const Part& wanted, const Source& draft, const Source& file) {
   std::vector<const Part*> found;
-  for (const auto& part : parts) {
-    if (part.name == wanted.name && (wanted.scope.empty() || part.scope == wanted.scope)) found.push_back(&part);
+  for (const auto& part : file.parts) {
+    if (part.node->name == wanted.node->name && (wanted.scope.empty() || part.scope == wanted.scope))
+      found.push_back(&part);
   }
   if (found.size() > 1)
-    std::erase_if(found, [&](const Part* part) { return trim(lines[part->first]) != trim(heading); });
+    std::erase_if(found, [&](const Part* part) { return trim(file.heading(*part)) != trim(draft.heading(wanted)); });
   return found.size() == 1 ? found.front() : nullptr;
 }
 
-// With the margin of `like`.
-std::string text_at_margin(const Lines& lines, const Part& part, std::string_view like) {
-  std::string text;
-  for (std::size_t each = part.first; each < part.end; ++each) {
-    const std::string_view line = lines[each];
-    if (!trim(line).empty())
-      text.append(like.substr(0, indent_of(like)))
-          .append(line.substr(std::min(indent_of(line), indent_of(lines[part.first]))));
-    text += '\n';
-  }
-  return text;
+// A function's first statement, on lines of its own, and whether that is its docstring.
+std::pair<const SyntaxNode*, bool> first_statement(const SyntaxNode& function) {
+  const auto& statements = function.children.back().children;
+  if (statements.empty() || statements.front().first_line == function.own_line) return {};
+  return {&statements.front(), statements.front().is(Role::doc)};
 }
 
-const Pattern& docstring() {
-  static const Pattern found(R"re((?s)^(.*?:\n)([ \t]*""".*?"""\n))re");
-  return found;
+// With the old docstring, which a small model drops or rewords as it copies.
+std::string replacement_for(const Part& old, const Source& file, const Part& part, const Source& draft) {
+  const std::string_view margin = margin_of(file.heading(old));
+  const auto [doc, had_doc] = first_statement(*old.node);
+  const auto [first, has_doc] = first_statement(*part.node);
+  if (!had_doc || first == nullptr) return draft.text_of(part, part.node->own_line, part.node->end_line, margin);
+  return draft.text_of(part, part.node->own_line, first->first_line, margin) +
+         file.text_of(old, doc->first_line, doc->end_line, margin) +
+         draft.text_of(part, has_doc ? first->end_line : first->first_line, part.node->end_line, margin);
 }
 
-// A small model drops or rewords it as it copies.
-std::string with_docstring_of(std::string_view old_text, const std::string& text) {
-  const auto had = docstring().find(old_text);
-  if (!had) return text;
-  const auto has_now = docstring().find(text);
-  const std::size_t heading = has_now ? (*has_now)[1].size() : text.find(":\n") + 2;
-  if (heading < 2) return text;
-  return fmt::format("{}{}{}", text.substr(0, heading), (*had)[2],
-                     text.substr(has_now ? (*has_now)[0].size() : heading));
-}
-
-std::string bare_code(std::string_view text) {
-  static const Pattern remark(R"((?m)(?:^|[ \t])(?:#|//) .*$)");
-  static const Pattern gap(R"(\s*\n)");
-  return gap.replace_all(remark.replace_all(text, ""), "\n");
-}
-
-std::set<std::string> words_in(std::string_view text) {
+// The words of `leads`, and the names in every part that these reach.
+Names names_reached(std::string_view leads, const Source& file) {
   static const Pattern word(R"([\w$]+)");
-  std::set<std::string> words;
-  for (const auto& found : word.find_all(text)) words.emplace(found[0]);
-  return words;
-}
-
-// The names in `leads`, and in every part that these reach.
-std::set<std::string> names_reached(std::string_view leads, const std::vector<Part>& parts, const Lines& lines) {
-  std::set<std::string> names = words_in(leads);
-  std::vector<bool> is_read(parts.size());
+  Names names;
+  for (const auto& found : word.find_all(leads)) names.insert(found[0]);
+  std::set<const Part*> read;
   for (bool grew = true; std::exchange(grew, false);) {
-    for (std::size_t each = 0; each < parts.size(); ++each) {
-      const Part& part = parts[each];
-      const bool is_implied = names.contains(part.scope) && (part.name.starts_with("__") || part.name == "constructor");
-      if (is_read[each] || (!is_implied && !names.contains(part.name))) continue;
-      names.merge(words_in(text_at_margin(lines, part, "")));
-      is_read[each] = grew = true;
+    for (const auto& part : file.parts) {
+      const std::string_view name = part.node->name;
+      const bool is_implied = names.contains(part.scope) && (name.starts_with("__") || name == "constructor");
+      if ((!is_implied && !names.contains(name)) || !read.insert(&part).second) continue;
+      names.merge(names_in(*part.node));
+      grew = true;
     }
   }
   return names;
 }
 
-// Those that bring in one of `wanted`.
-std::string needed_imports(const Lines& draft, const std::set<std::string>& wanted) {
-  static const Pattern import_line(R"(^(?:from \S+ )?import (.*[^({])$|^const (.*) = require\()");
+// The draft's imports that bring in a name which the code uses and binds nowhere.
+std::string needed_imports(const Source& draft, const Syntax& code) {
+  const Names bound = names_bound_in(code.root());
+  Names unbound;
+  bool is_member = false;
+  code.root().walk([&](const SyntaxNode& node) {
+    if (node.is_token && !std::exchange(is_member, node.text == ".") && !bound.contains(node.text))
+      unbound.insert(node.text);
+    return true;
+  });
   std::string text;
-  for (const auto line : draft) {
-    const auto found = import_line.find(line);
-    if (found && std::ranges::any_of(words_in(fmt::format("{}{}", (*found)[1], (*found)[2])),
-                                     [&](const auto& word) { return wanted.contains(word); }))
-      text.append(line).push_back('\n');
+  for (const SyntaxNode* import : draft.syntax.imports()) {
+    const auto is_needed = [&](const Binding& each) { return unbound.contains(each.name); };
+    const bool is_at_top = margin_of(draft.lines[import->first_line]).empty();
+    if (is_at_top && std::ranges::any_of(import->binds, is_needed)) text.append(import->text) += '\n';
   }
   return text;
 }
 
-std::size_t place_for_imports(const Lines& lines) {
-  static const Pattern preamble(R"(^(?:import |from \S+ import |package |"""|#!|["']use strict|const .* = require\())");
-  static const Pattern remark(R"(^\s*(?:$|#|//))");
+// Where the line after the file's opening imports starts.
+std::size_t place_for_imports(const Syntax& code) {
   std::size_t place = 0;
-  for (std::size_t each = 0; each < lines.size(); ++each) {
-    if (preamble.found_in(lines[each])) {
-      place = block_end(lines, each);
-      each = place - 1;
-    } else if (!remark.found_in(lines[each])) {
-      break;
-    }
+  for (const auto& node : code.root().children) {
+    if (!node.is(Role::import, Role::doc)) break;
+    place = std::min(code.text().find('\n', node.text.end() - code.text().begin()), code.text().size() - 1) + 1;
   }
   return place;
 }
 
-// Names that are called, or have a member taken, but are bound nowhere in the file.
-std::set<std::string> unbound_in(std::string_view file) {
-  static const Pattern used(R"(([\w$]+)(?:\.[\w$.]+|\())");
-  static const Pattern binds(
-      R"((?m)^\s*(?:from \S+ )?import (?:[({][^)}]*|.*)|\b(?:def|class|func|function|const) .*|[\w$]+ *=[^=])");
-  std::set<std::string> names;
-  for (const auto& found : used.find_all(file)) names.emplace(found[1]);
-  for (const auto& found : binds.find_all(file)) {
-    for (const auto& word : words_in(found[0])) names.erase(word);
+struct Replacement {
+  std::size_t end_line;
+  std::string text;
+};
+
+// The tree of a file that does not parse may lack the very function that is at fault. So each is found by the words of
+// its heading, and ends before the next line that is as far out.
+std::map<std::size_t, Replacement> replacements_in_broken(const Source& file, const Source& draft) {
+  static const Pattern punctuation(R"(\W+)");
+  std::map<std::size_t, Replacement> replacements;
+  for (const auto& part : draft.parts) {
+    const std::string words = punctuation.replace_all(draft.heading(part), "");
+    const auto heading =
+        std::ranges::find(file.lines, words, [](auto line) { return punctuation.replace_all(line, ""); });
+    if (heading == file.lines.end()) continue;
+    auto end = std::find_if(heading + 1, file.lines.end(), [&](std::string_view line) {
+      return !trim(line).empty() && margin_of(line).size() <= margin_of(*heading).size() &&
+             !std::string_view(")]}").contains(trim(line).front());
+    });
+    while (trim(*(end - 1)).empty()) --end;
+    replacements[heading - file.lines.begin()] = {
+        static_cast<std::size_t>(end - file.lines.begin()),
+        draft.text_of(part, part.node->own_line, part.node->end_line, margin_of(*heading))};
   }
-  return names;
+  return replacements;
+}
+
+// By their first lines. New helpers that they use follow the last.
+std::map<std::size_t, Replacement> replacements_in(const Source& file, const Source& draft, std::string_view leads) {
+  const Names reached = names_reached(leads, file);
+  std::map<std::size_t, Replacement> replacements;
+  std::vector<const Part*> others;
+  Names used;
+  const Part* last = nullptr;
+  for (const auto& part : draft.parts) {
+    const Part* old = counterpart(part, draft, file);
+    if (old == nullptr) others.push_back(&part);
+    if (old == nullptr || !reached.contains(old->node->name) || old->node->hash == part.node->hash) continue;
+    replacements[old->node->own_line] = {old->node->end_line, replacement_for(*old, file, part, draft)};
+    last = std::max(last, old);
+    used.merge(names_in(*part.node));
+  }
+  if (replacements.empty()) return replacements;
+  const Names known = names_in(file.syntax.root());
+  std::string& last_text = replacements.rbegin()->second.text;
+  for (const Part* helper : others) {
+    const SyntaxNode& node = *helper->node;
+    // A function that is no method cannot be put among methods.
+    if (!used.contains(node.name) || known.contains(node.name) || helper->scope != last->scope) continue;
+    last_text += "\n" + draft.text_of(*helper, node.first_line, node.end_line, margin_of(file.heading(*last)));
+    used.merge(names_in(node));
+  }
+  return replacements;
 }
 
 }  // namespace
@@ -165,52 +197,24 @@ Strings code_blocks(std::string_view reply) {
   return blocks;
 }
 
-std::optional<std::string> with_draft(std::string_view file, std::string_view draft, std::string_view leads,
-                                      const Pattern& symbols) {
-  const Lines lines = split_lines(without_bom(file));
-  const Lines drafted = split_lines(draft);
-  const std::vector<Part> parts = parts_in(lines, symbols);
-  std::map<std::size_t, std::pair<const Part*, std::string>> replacements;  // by first line
-  const std::set<std::string> reached = names_reached(leads, parts, lines);
-  std::vector<Part> others;
-  for (const auto& part : parts_in(drafted, symbols)) {
-    const Part* old = counterpart(part, drafted[part.first], parts, lines);
-    if (old == nullptr) others.push_back(part);
-    if (old == nullptr || !reached.contains(old->name)) continue;
-    const std::string was = text_at_margin(lines, *old, lines[old->first]);
-    const std::string text = with_docstring_of(was, text_at_margin(drafted, part, lines[old->first]));
-    if (bare_code(text) != bare_code(was)) replacements[old->first] = {old, text};
-  }
-  const std::set<std::string> known = words_in(file);
-  std::set<std::string> new_words;
-  const auto note_words = [&](std::string_view text) {
-    std::ranges::set_difference(words_in(bare_code(text)), known, std::inserter(new_words, new_words.end()));
-  };
-  for (const auto& [first, replacement] : replacements) note_words(replacement.second);
-  for (const auto& part : replacements.empty() ? std::vector<Part>() : others) {
-    auto& [last, last_text] = replacements.rbegin()->second;
-    // A function that is no method cannot be put among methods.
-    if (!new_words.contains(part.name) || part.scope != last->scope) continue;
-    const std::string helper = text_at_margin(drafted, part, lines[last->first]);
-    note_words(helper);
-    last_text += "\n" + helper;
-  }
-
-  new_words.merge(unbound_in(file));
-  const std::string imports = needed_imports(drafted, new_words);
-  if (replacements.empty() && imports.empty()) return std::nullopt;
-  const std::size_t imports_at = place_for_imports(lines);
+std::optional<std::string> with_draft(std::string_view path, std::string_view file, std::string_view draft,
+                                      std::string_view leads) {
+  auto parsed = Syntax::parse(path, std::string(without_bom(file)));
+  if (!parsed) return std::nullopt;
+  const Source old(*std::move(parsed));
+  const Source drafted = parse_draft(path, draft);
+  const auto replacements =
+      old.syntax.error_line() ? replacements_in_broken(old, drafted) : replacements_in(old, drafted, leads);
   std::string text;
-  for (std::size_t each = 0; each < lines.size(); ++each) {
-    if (each == imports_at) text += imports;
-    const auto replacement = replacements.find(each);
-    if (replacement == replacements.end()) {
-      text.append(lines[each]).push_back('\n');
-    } else {
-      text += replacement->second.second;
-      each = replacement->second.first->end - 1;
-    }
+  for (std::size_t line = 0; line < old.lines.size();) {
+    const auto found = replacements.find(line);
+    text += found == replacements.end() ? std::string(old.lines[line]) + '\n' : found->second.text;
+    line = found == replacements.end() ? line + 1 : found->second.end_line;
   }
+  const Syntax code = *Syntax::parse(path, text);
+  const std::string imports = needed_imports(drafted, code);
+  if (imports.empty() && code.root().hash == old.syntax.root().hash) return std::nullopt;
+  text.insert(place_for_imports(code), imports);
   if (!file.ends_with('\n')) text.pop_back();
   return text;
 }

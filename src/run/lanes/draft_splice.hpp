@@ -11,9 +11,8 @@ Strings code_blocks(std::string_view reply);
 
 // `file` with its functions and constants replaced by those of the same name in `draft`, and with the helpers and
 // imports that these need. Only what `leads` names, or what that uses in turn, can be replaced; whatever else the draft
-// holds or leaves out changes nothing. Empty if no code would change; else it has LF line ends and no BOM. `symbols` is
-// the toolchain's symbol_pattern.
-std::optional<std::string> with_draft(std::string_view file, std::string_view draft, std::string_view leads,
-                                      const Pattern& symbols);
+// holds or leaves out changes nothing. Empty if no code would change; else it has LF line ends and no BOM.
+std::optional<std::string> with_draft(std::string_view path, std::string_view file, std::string_view draft,
+                                      std::string_view leads);
 
 }  // namespace korun

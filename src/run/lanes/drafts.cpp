@@ -3,7 +3,6 @@
 #include "agent/llm/chat.hpp"
 #include "agent/llm/wire.hpp"
 #include "agent/tools/toolbox.hpp"
-#include "lang/definitions.hpp"
 #include "run/lanes/draft_splice.hpp"
 #include "util/formats/yaml.hpp"
 
@@ -32,11 +31,7 @@ std::optional<DraftedFile> drafted_file(const Assignment& assignment, std::strin
   for (const auto& block : code_blocks(reply)) {
     for (const auto& path : assignment.outline.files) {
       const std::string before = files.read(path);
-      for (const Toolchain* toolchain : assignment.checks.toolchains) {
-        if (!toolchain->sources.match(path)) continue;
-        if (auto after = with_draft(before, block, assignment.outline.leads, symbol_pattern(*toolchain)))
-          return {{path, before, *after}};
-      }
+      if (auto after = with_draft(path, before, block, assignment.outline.leads)) return {{path, before, *after}};
     }
   }
   return std::nullopt;

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "lang/blame.hpp"
+#include "lang/syntax/syntax.hpp"
 
 namespace korun {
 namespace {
@@ -17,7 +18,7 @@ class Excerpts {
   // Gives what it added.
   std::string add(const std::string& path, std::size_t first, std::size_t end) {
     const std::string content = forbidden_.match(path) || bytes_ > excerpt_budget ? "" : files_.read(path);
-    const Lines lines = split_lines(content);
+    const auto lines = split_lines(content);
     if (lines.size() <= short_file) std::tie(first, end) = std::pair(0, lines.size());
     end = std::min({end, lines.size(), first + short_file});
     std::set<std::size_t>& shown = shown_[path];
@@ -35,13 +36,11 @@ class Excerpts {
   }
 
   void add_definitions(const std::string& path, const std::set<std::string_view>& names) {
-    static const Pattern defines(
-        R"(^\s*(?:(?:export|default|async|pub|static)\s+)*(?:def|class|func|function\*?|fn|const)\s+(?:\([^)]*\)\s*)?(\w+))");
-    const std::string content = files_.read(path);
-    const Lines lines = split_lines(content);
-    for (std::size_t each = 0; each < lines.size(); ++each) {
-      const auto defined = defines.find(lines[each]);
-      if (defined && names.contains((*defined)[1])) add(path, each, block_end(lines, each));
+    const std::string content = forbidden_.match(path) || bytes_ > excerpt_budget ? "" : files_.read(path);
+    if (std::ranges::none_of(names, [&](auto name) { return content.contains(name); })) return;
+    const auto syntax = Syntax::parse(path, content);
+    for (const auto& [node, scope] : syntax ? syntax->definitions() : std::vector<Definition>()) {
+      if (names.contains(node->name)) add(path, node->own_line, node->end_line);
     }
   }
 
@@ -58,14 +57,13 @@ class Excerpts {
 }  // namespace
 
 Strings neighbours_of(const std::string& path, const Checks& checks, const ProjectFiles& files) {
-  static const Pattern import_line(R"((?m)^.*\b(import|require|from|use)\b.*$)");
   static const Pattern word(R"([A-Za-z][\w-]*)");
   static const Pattern test_mark(R"(^test[_-]|[._-](test|spec)$)");
-  const std::string content = files.read(path);
+  const auto syntax = Syntax::parse(path, files.read(path));
   const std::string subject = test_mark.replace_all(Path(path).stem().string(), "");
   std::set<std::string_view> imported = {subject, "index"};
-  for (const auto& line : import_line.find_all(content)) {
-    for (const auto& each : word.find_all(line[0])) imported.insert(each[0]);
+  for (const SyntaxNode* import : syntax ? syntax->imports() : std::vector<const SyntaxNode*>()) {
+    for (const auto& each : word.find_all(import->text)) imported.insert(each[0]);
   }
   const std::string_view folder = std::string_view(path).substr(0, path.rfind('/') + 1);
   Strings named;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "domain/report.hpp"
-#include "lang/gate.hpp"
+#include "project/checks.hpp"
 
 namespace korun {
 

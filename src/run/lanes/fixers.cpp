@@ -29,7 +29,7 @@ std::vector<Fixing> formatters_for(const Checks& checks, const Repository& repos
                                    const Patch& patch) {
   std::vector<Fixing> all;
   for (const auto& gate : checks.gates) {
-    if (gate.report != "files" || gate.fix.empty()) continue;
+    if (gate.report != ReportFormat::files || gate.fix.empty()) continue;
     Strings files;
     for (const auto& change : patch) {
       const std::string path(in_project(repository, change.path));

@@ -3,9 +3,10 @@
 #include <ranges>
 
 #include "lang/blame.hpp"
+#include "lang/syntax/syntax.hpp"
 #include "run/lanes/excerpts.hpp"
 #include "run/lanes/proposals.hpp"
-#include "verify/gate_runner.hpp"
+#include "verify/gate_results.hpp"
 
 namespace korun {
 namespace {
@@ -17,7 +18,7 @@ constexpr std::string_view standing_rules =
 std::string by_hand(const Gate& gate, const Strings& units) {
   std::string command = gate.by_hand.empty() ? gate.run : gate.by_hand;
   for (const auto& unit : units) command += " " + shell_quote(unit);
-  return gate.report == "go" && units.empty() && !gate.by_hand.empty() ? command + " ./..." : command;
+  return gate.report == ReportFormat::go && units.empty() && !gate.by_hand.empty() ? command + " ./..." : command;
 }
 
 std::string rules_for(const ProjectEnv& env, const Job& job, const Baseline& baseline) {
@@ -56,9 +57,9 @@ struct RedItems {
 
 RedItems red_items_of(const ProjectEnv& env, const Job& job, const Baseline& baseline) {
   const Context quiet;
-  const GateRunner runner(env, job.snapshot, job.verify, quiet);
+  const GateResults results(env, job.snapshot, job.verify, quiet);
   RedItems red;
-  for (const auto& gate : runner.checks().gates) {
+  for (const auto& gate : results.checks().gates) {
     const Report& report = report_of(baseline.reports, gate.name);
     std::vector<const Item*> items;
     for (const auto& aim : baseline.red) {
@@ -89,18 +90,11 @@ std::string gist_of_failure(std::string_view text) {
 
 // The block that holds each place that the items name: as a rule, a test or a function.
 std::string code_at_failures(const std::vector<const Item*>& items, const ProjectFiles& files) {
-  static const Pattern opens(R"(^\s*(?:\w+ +)*(?:def|func|function|fn|it|test)\b)");
   std::string code;
   for (const Item* item : items | std::views::take(5)) {
     for (const auto& [path, line] : locations_of(*item, files)) {
-      const std::string content = files.read(path);
-      const Lines lines = split_lines(content);
-      if (line < 1 || std::cmp_greater(line, lines.size())) continue;
-      auto first = static_cast<std::size_t>(line - 1);
-      const auto is_outermost = [&] { return indent_of(lines[first]) == 0 && !trim(lines[first]).empty(); };
-      while (first > 0 && !is_outermost() && !opens.found_in(lines[first])) --first;
-      for (std::size_t each = first, end = block_end(lines, first); each < end; ++each)
-        code.append(lines[each]) += '\n';
+      const auto syntax = line < 1 ? std::nullopt : Syntax::parse(path, files.read(path));
+      if (const SyntaxNode* block = syntax ? syntax->block_at(line - 1) : nullptr) code.append(block->text) += '\n';
     }
   }
   return code;

@@ -1,5 +1,6 @@
 #include "run/queue/filing.hpp"
 
+#include "land/destination.hpp"
 #include "run/queue/ticket_job.hpp"
 
 namespace korun {
@@ -146,7 +147,7 @@ Result<Filing> file_suggestions(const Store& store, const std::vector<Suggestion
 Result<Filing> file_suggestions(const RunEnv& run_env, const std::vector<Suggestion>& suggestions, std::size_t limit,
                                 const std::string& source, const Scope& scope) {
   Strings unmerged;
-  if (run_env.settings.land == Land::branch) {
+  if (!destination_for(run_env.settings.land).writes_checkout()) {
     const GitCall call{
         {"for-each-ref", "--no-merged=HEAD", "--format=%(refname:short)", "refs/heads/korun/"}, "", {}, 129};
     const std::string listed = TRY(ask_git(run_env.env.site.repository.root, call, scope));

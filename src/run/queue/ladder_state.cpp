@@ -13,7 +13,9 @@ Ladder::Choice Ladder::next(const WorkHistory& history, const Target& target, bo
     const int usual = is_goal && &lane == &lanes_.back() ? most_goal_attempts : max_attempts_;
     const int most = lane.mechanical ? 1 : lane.drafts > 0 ? lane.drafts : usual;
     if (!lane.suits(target) || history.spent_on(lane.name) >= most || history.found_unsuited(lane.name)) continue;
-    if (!out_.contains(lane.name)) return {&lane};
+    const auto trouble = troubles_.find(lane.name);
+    if (trouble == troubles_.end()) return {&lane};
+    if (!trouble->second.why_out) return {&lane, "", trouble->second.retry_at};
     choice.waits_for = fmt::format("the lane {} is out of action", lane.name);
   }
   return choice;
@@ -21,22 +23,26 @@ Ladder::Choice Ladder::next(const WorkHistory& history, const Target& target, bo
 
 void Ladder::note_success(const Lane& lane) {
   const std::scoped_lock lock(mutex_);
-  failures_in_a_row_.erase(lane.name);
+  if (!troubles_[lane.name].why_out) troubles_.erase(lane.name);
 }
 
-std::optional<Duration> Ladder::note_trouble(const Lane& lane, const Error& error) {
+void Ladder::note_trouble(const Lane& lane, const Error& error, Duration now) {
   constexpr std::array pauses = {Duration(1'000), Duration(5'000), Duration(25'000)};
   const std::scoped_lock lock(mutex_);
-  const std::size_t earlier = failures_in_a_row_[lane.name]++;
-  if (error.fault == Fault::unavailable && earlier < pauses.size()) return pauses.at(earlier);
-  out_.emplace(lane.name, error.message);
-  return std::nullopt;
+  Trouble& trouble = troubles_[lane.name];
+  if (error.fault == Fault::unavailable && trouble.outages_in_a_row < pauses.size()) {
+    trouble.retry_at = now + pauses.at(trouble.outages_in_a_row++);
+  } else if (!trouble.why_out) {
+    trouble.why_out = error.message;
+  }
 }
 
 Strings Ladder::troubles() const {
   const std::scoped_lock lock(mutex_);
   Strings lines;
-  for (const auto& [name, message] : out_) lines.push_back(fmt::format("the lane {} cannot work: {}", name, message));
+  for (const auto& [name, trouble] : troubles_) {
+    if (trouble.why_out) lines.push_back(fmt::format("the lane {} cannot work: {}", name, *trouble.why_out));
+  }
   return lines;
 }
 

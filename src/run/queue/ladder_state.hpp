@@ -9,12 +9,23 @@ namespace korun {
 
 constexpr std::string_view needs_agent = "it needs a model or an agent";
 
+// Time that only goes forward.
+class Clock {
+ public:
+  virtual ~Clock() = default;
+  // Since some fixed moment.
+  virtual Duration now() const = 0;
+  // False if it was stopped.
+  virtual bool sleep(Duration duration, const std::stop_token& stop) = 0;
+};
+
 // The lanes of one run, and which of them are in trouble. Threads may share it.
 class Ladder {
  public:
   struct Choice {
     const Lane* lane = nullptr;
     std::string waits_for;  // with no lane: why the ticket may be workable later; empty if it has had all its tries
+    Duration not_before{};  // by the Clock, after an outage
   };
 
   Ladder(std::vector<Lane> lanes, int max_attempts) : lanes_(std::move(lanes)), max_attempts_(max_attempts) {}
@@ -25,17 +36,23 @@ class Ladder {
   Choice next(const WorkHistory& history, const Target& target, bool is_goal) const;
 
   void note_success(const Lane& lane);
-  // How long to wait before the lane is tried again; empty if it is now out for the rest of the run.
-  std::optional<Duration> note_trouble(const Lane& lane, const Error& error);
+  // After an outage the lane backs off, longer each time. After the fourth in a row, or a fault in its set-up, it is
+  // out for the rest of the run.
+  void note_trouble(const Lane& lane, const Error& error, Duration now);
   // One line for each lane that is out.
   Strings troubles() const;
 
  private:
+  struct Trouble {
+    std::size_t outages_in_a_row = 0;
+    Duration retry_at{};
+    std::optional<std::string> why_out;
+  };
+
   std::vector<Lane> lanes_;
   int max_attempts_;
-  mutable std::mutex mutex_;  // guards the two below
-  std::map<std::string, std::size_t> failures_in_a_row_;
-  std::map<std::string, std::string> out_;
+  mutable std::mutex mutex_;  // guards the one below
+  std::map<std::string, Trouble> troubles_;
 };
 
 }  // namespace korun

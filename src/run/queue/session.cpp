@@ -3,6 +3,7 @@
 #include "config/fleet_settings.hpp"
 #include "config/places.hpp"
 #include "config/state_folder.hpp"
+#include "land/destination.hpp"
 #include "land/pruning.hpp"
 #include "land/salvage.hpp"
 #include "run/queue/claim.hpp"
@@ -10,16 +11,6 @@
 
 namespace korun {
 namespace {
-
-Result<> check_landing_allowed(const Project& project) {
-  const Land land = project.settings.land;
-  if (land == Land::checkout ||
-      (project.policy.allow_commit && (land == Land::commit || project.policy.allow_branch_create)))
-    return {};
-  return fail(Fault::bad_input, "work.land: {} needs llm.allow_commit{} set to true in {}",
-              land == Land::commit ? "commit" : "branch", land == Land::commit ? "" : " and llm.allow_branch_create",
-              policy_file);
-}
 
 // An endless run follows the user from branch to branch, and says so.
 Result<> note_branch(const Path& state, const std::string& branch, const Context& context) {
@@ -49,7 +40,7 @@ Session::~Session() {
 Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose, std::string_view asked) {
   const bool judges = purpose != Purpose::to_undo;
   if (judges) TRY(project.require_trust());
-  if (purpose == Purpose::to_judge) TRY(check_landing_allowed(project));
+  if (purpose == Purpose::to_judge) TRY(destination_for(project.settings.land).check_allowed(project.policy));
   const Repository repository = TRY(find_repository(project.folder));
   if (purpose == Purpose::to_judge) TRY(repository.require_at_rest());
   if (is_inside(user_state_folder(), repository.root)) {

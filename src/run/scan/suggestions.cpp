@@ -94,7 +94,7 @@ class Suggester {
       if (is_code(culprit) || item.errored)
         clues.push_back(fmt::format("raised {}:{} {}", culprit.file, culprit.line, headline));
       if (headline.contains("SyntaxError")) clues.push_back("broken " + culprit.file);
-    } else if (red.gate->report == "go") {
+    } else if (red.gate->report == ReportFormat::go) {
       // A package builds only when all its files do.
       for (const auto& each : red.locations) clues.push_back("broken " + each.file);
     } else if (red.gate->lists_tests()) {
@@ -131,7 +131,8 @@ class Suggester {
     const Item& item = *lead.item;
     const bool hidden = is_hidden_item(*lead.gate, item);
     if (item.kind == Item::Kind::finding) {
-      const bool only_format = std::ranges::all_of(cause, [](const Red& red) { return red.gate->report == "files"; });
+      const bool only_format =
+          std::ranges::all_of(cause, [](const Red& red) { return red.gate->report == ReportFormat::files; });
       return {.signal = "lint",
               .title = only_format ? "Format " + item.file
                                    : fmt::format("Fix {} in {}", count_of(cause.size(), "finding"), item.file),

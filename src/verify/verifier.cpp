@@ -1,37 +1,37 @@
-#include "verify/judge.hpp"
+#include "verify/verifier.hpp"
 
 #include "lang/blame.hpp"
 #include "project/layers.hpp"
 #include "verify/compare.hpp"
-#include "verify/gate_runner.hpp"
+#include "verify/gate_results.hpp"
 #include "verify/leaks.hpp"
 
 namespace korun {
 namespace {
 
-class Trial {
+class EvidenceCollector {
  public:
-  Trial(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Context& context)
+  EvidenceCollector(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Context& context)
       : env_(env),
         job_(job),
         baseline_(baseline),
         context_(context),
-        runner_(env, job.snapshot, job.verify, context),
+        results_(env, job.snapshot, job.verify, context),
         snapshot_(env.site, job.snapshot.tree),
-        judge_files_(runner_.checks(), snapshot_, baseline.reports, job.files),
-        evidence_{.checks = &runner_.checks(),
+        judge_files_(results_.checks(), snapshot_, baseline.reports, job.files),
+        evidence_{.checks = &results_.checks(),
                   .rules = job.rules,
                   .target = baseline.red,
                   .flaky = env.memory.flaky(),
                   .baseline = baseline.reports} {}
 
   // Each stage runs only if none before it has refused.
-  Result<Verdict> hold(Candidate& candidate, const Tree* batch) {
+  Result<Verdict> decide_on(Candidate& candidate, const Tree* batch) {
     const Patch& patch = candidate.patch;
     // A formatter may touch any line, and changes the meaning of none.
     if (candidate.lane == "fixers" && candidate.worker.empty()) evidence_.rules.test_files.clear();
     evidence_.diff = TRY(
-        inspect({env_.site, runner_.checks(), snapshot_, judge_files_, env_.policy.forbidden_paths}, patch, context_));
+        inspect({env_.site, results_.checks(), snapshot_, judge_files_, env_.policy.forbidden_paths}, patch, context_));
     if (auto refused = refuse_by_diff(evidence_)) return *refused;
     if (auto refused = TRY(refuse_by_secrets(env_.site, job_.snapshot.secrets, patch))) return *refused;
     note_blame();
@@ -40,13 +40,13 @@ class Trial {
     if (auto refused = TRY(install_dependencies(tree, candidate))) return *refused;
     TRY(run_aims(evidence_.target, evidence_.baseline, tree, evidence_.target_run));
     if (auto refused = refuse_by_target(evidence_, evidence_.target_run)) return *refused;
-    if (batch != nullptr) evidence_.run_a = TRY(runner_.recall_all(*batch));
+    if (batch != nullptr) evidence_.run_a = TRY(results_.recall_all(*batch));
     if (batch == nullptr) TRY(run_candidate(tree));
     if (auto refused = refuse_by_target(evidence_, evidence_.run_a)) return *refused;
     if (auto refused = TRY(confirmed_regression())) return *refused;
     const SplitPatch halves = TRY(split_patch(env_.site, judge_files_, patch));
     if (halves.code != patch && !job_.rules.edits_tests)
-      evidence_.run_b = TRY(runner_.recall_all(TRY(with(halves.code))));
+      evidence_.run_b = TRY(results_.recall_all(TRY(with(halves.code))));
     if (brings_the_test_that_verify_runs()) evidence_.target.clear();
     if (evidence_.target.empty() && !halves.tests.empty()) {
       evidence_.run_tests = TRY(run_test_gates(TRY(with(halves.tests))));
@@ -100,13 +100,13 @@ class Trial {
            !diff.new_tests.empty() && diff.altered.empty() && diff.concerns.empty();
   }
 
-  Result<std::optional<Verdict>> install_dependencies(const Tree& tree, Candidate& candidate) const {
+  Result<std::optional<Verdict>> install_dependencies(const Tree& tree, Candidate& candidate) {
     const ProjectFiles files(env_.site, tree);
     for (const Toolchain* toolchain : changed_dependencies(env_.checks, snapshot_, files, candidate.patch)) {
       if (!env_.may_install)
         return Verdict{.code = VerdictCode::no_registry,
                        .reason = "it changes dependencies, which may not be fetched here"};
-      const auto installed = install_layer(*toolchain, env_.checks, env_.sandbox, snapshot_, files, context_);
+      const auto installed = results_.runner().install(*toolchain, tree);
       if (!installed && installed.error().fault != Fault::bad_input) return std::unexpected(installed.error());
       if (!installed) {
         static const Pattern offline(
@@ -118,39 +118,39 @@ class Trial {
                                      : "the dependencies that it asks for cannot be installed",
                        .detail = job_.snapshot.secrets.mask(installed.error().message)};
       }
-      candidate.install.push_back(text_at(toolchain->row["setup"], "install"));
+      candidate.install.push_back(toolchain->setup->install);
     }
     return std::nullopt;
   }
 
   Result<> run_aims(const Target& aims, const Reports& known, const Tree& tree, Reports& reports) {
-    for (const auto& gate : runner_.checks().gates) {
+    for (const auto& gate : results_.checks().gates) {
       if (std::ranges::find(aims, gate.name, &Aim::gate) == aims.end()) continue;
       const Strings units = baseline_.runs_alone ? units_of(aims, gate, report_of(known, gate.name)) : Strings();
-      reports.push_back(TRY(runner_.run(gate, tree, units)));
+      reports.push_back(TRY(results_.run(gate, tree, units)));
     }
     return {};
   }
 
   Result<> run_candidate(const Tree& tree) {
-    for (const auto& gate : runner_.checks().gates) {
-      evidence_.run_a.push_back(TRY(runner_.run(gate, tree)));
-      runner_.remember(gate, tree, evidence_.run_a.back());
+    for (const auto& gate : results_.checks().gates) {
+      evidence_.run_a.push_back(TRY(results_.run(gate, tree)));
+      results_.remember(gate, tree, evidence_.run_a.back());
     }
     return {};
   }
 
   Result<Reports> run_test_gates(const Tree& tree) {
     Reports reports;
-    for (const auto& gate : runner_.checks().gates) {
-      if (!gate.lists_findings()) reports.push_back(TRY(runner_.recall(gate, tree)));
+    for (const auto& gate : results_.checks().gates) {
+      if (!gate.lists_findings()) reports.push_back(TRY(results_.recall(gate, tree)));
     }
     return reports;
   }
 
   // A test that seems broken by the candidate may fail now and then without it.
   Result<std::optional<Verdict>> confirmed_regression() {
-    for (const auto& gate : runner_.checks().gates) {
+    for (const auto& gate : results_.checks().gates) {
       auto refused = refuse_by_regression(evidence_);
       if (!refused || refused->code != VerdictCode::regression) return refused;
       const Report& before = report_of(evidence_.baseline, gate.name);
@@ -159,7 +159,7 @@ class Trial {
         broken.push_back(Aim::at(gate.name, *item));
       }
       if (broken.empty() || !std::ranges::all_of(broken, std::bind_front(may_vary, std::cref(gate)))) continue;
-      if (TRY(runner_.is_steady(gate, broken, 3))) continue;
+      if (TRY(results_.is_steady(gate, broken, 3))) continue;
       evidence_.flaky = env_.memory.flaky();
       std::erase_if(evidence_.target, [&](const Aim& aim) {
         return red_items(aim, report_of(evidence_.baseline, aim.gate), evidence_.flaky).empty();
@@ -172,25 +172,62 @@ class Trial {
   const Job& job_;
   const Baseline& baseline_;
   const Context& context_;
-  GateRunner runner_;
+  GateResults results_;
   ProjectFiles snapshot_;
   JudgeFiles judge_files_;
   Evidence evidence_;
 };
 
+// What was red in `before` and is green now. A finding that has gone says nothing about whether a task was done, so
+// only tests and builds count.
+Target turned_green(const ProjectEnv& env, const Reports& before, const Snapshot& after, const Context& context) {
+  Target target;
+  for (const auto& report : before) {
+    for (const auto& item : report.items) {
+      const Aim aim = Aim::at(report.gate, item);
+      if (item.red() && item.kind != Item::Kind::finding && !has(target, aim)) target.push_back(aim);
+    }
+  }
+  const Reports now = target.empty() ? Reports() : run_all_gates(env, after, context).value_or(Reports());
+  std::erase_if(target, [&](const Aim& aim) {
+    const Report& report = report_of(now, aim.gate);
+    return report.gate.empty() ||
+           standing_of(aim, report_of(before, aim.gate), report, {}).state != Standing::State::green;
+  });
+  return target;
+}
+
 }  // namespace
 
-Result<> judge(const ProjectEnv& env, const Job& job, const Baseline& baseline, Candidate& candidate,
-               const Context& context, const Tree* batch) {
-  Trial trial(env, job, baseline, context);
+Result<> Verifier::judge(const Job& job, const Baseline& baseline, Candidate& candidate, const Tree* batch) const {
+  EvidenceCollector collector(env_, job, baseline, context_);
   candidate.snapshot = hex_of(job.snapshot.tree.id());
   candidate.install.clear();
-  candidate.verdict = TRY(trial.hold(candidate, batch));
-  TRY(apply_limits(env.site, job, candidate, context));
-  trial.name_passed_limit(candidate.verdict);
+  candidate.verdict = TRY(collector.decide_on(candidate, batch));
+  TRY(apply_limits(env_.site, job, candidate, context_));
+  collector.name_passed_limit(candidate.verdict);
   candidate.verdict.reason = printable(job.snapshot.secrets.mask(replace_all(candidate.verdict.reason, "\n", " ")));
-  candidate.gates = trial.summaries();
+  candidate.gates = collector.summaries();
   return {};
+}
+
+Result<Candidate> Verifier::judge_in_place(Job job, const Tree& before, Requester requester) const {
+  const Snapshot after = job.snapshot;
+  job.snapshot.tree = before;
+  Candidate candidate{.patch = difference_between(before, after.tree)};
+  const auto reports = run_all_gates(env_, job.snapshot, context_);
+  if (!reports && (requester != Requester::chat || reports.error().fault == Fault::cancelled))
+    return std::unexpected(reports.error());
+  if (!reports)
+    return Candidate{.patch = candidate.patch, .verdict = {VerdictCode::not_judged, reports.error().message}};
+  if (job.ticket.empty() && job.target.empty() && job.verify.empty() && !candidate.patch.empty())
+    job.target = turned_green(env_, *reports, after, context_);
+  const Baseline baseline = TRY(take_baseline(env_, job, context_));
+  TRY(judge(job, baseline, candidate));
+  if (candidate.patch.empty() && !baseline.red.empty())
+    candidate.verdict = {VerdictCode::target_red,
+                         "nothing has changed, and " + describe(baseline.red) + " still fails"};
+  return candidate;
 }
 
 }  // namespace korun

@@ -1,9 +1,8 @@
-#include "verify/gate_runner.hpp"
+#include "verify/gate_results.hpp"
 
 #include "project/layers.hpp"
 #include "verify/compare.hpp"
 #include "verify/job.hpp"
-#include "verify/run.hpp"
 
 namespace korun {
 namespace {
@@ -14,9 +13,9 @@ std::string memory_key(const Gate& gate, const Tree& tree, int nth, const String
 
 }  // namespace
 
-GateRunner::GateRunner(const ProjectEnv& env, const Snapshot& snapshot, const std::string& verify,
-                       const Context& context)
-    : env_(env), snapshot_(snapshot), context_(context), checks_(env.checks) {
+GateResults::GateResults(const ProjectEnv& env, const Snapshot& snapshot, const std::string& verify,
+                         const Context& context)
+    : env_(env), snapshot_(snapshot), checks_(env.checks), runner_(env.make_runner(env, snapshot, context)) {
   if (verify.empty()) return;
   Gate gate = own_gate("verify", verify);
   if (const Gate* tests = checks_.find("test")) {
@@ -28,41 +27,27 @@ GateRunner::GateRunner(const ProjectEnv& env, const Snapshot& snapshot, const st
   checks_.gates.push_back(std::move(gate));
 }
 
-Result<Report> GateRunner::run(const Gate& gate, const Tree& tree, const Strings& units) {
-  context_.progress(fmt::format("running {}{}", gate.tool, units.empty() ? "" : " on " + units.front()));
-  if (!slot_) slot_.emplace(TRY(Slot::lease(env_.site, env_.sandbox, Slot::Role::judge)));
-  if (std::exchange(untouched_, std::nullopt) != tree.id()) TRY(slot_->reset(snapshot_, tree));
-  const ProjectFiles files(env_.site, tree);
-  const CommandEnv command_env = command_env_of(checks_, files, *slot_);
+Result<Report> GateResults::run(const Gate& gate, const Tree& tree, const Strings& units) {
   Gate filled = gate;
   if (gate.name == "verify") filled.run = with_changed_files(gate.run, env_.site.repository, snapshot_.tree, tree);
-  Report report = TRY(
-      run_gate(*slot_, {filled, gate.focuses ? units : Strings(), files, command_env, snapshot_.secrets}, context_));
-  if (!slot_->was_written()) {
-    if (gate.lists_findings()) untouched_ = tree.id();
-  } else if (tree.id() == snapshot_.tree.id() && units.empty() && report.over_limit.empty()) {
-    for (const auto& change : slot_->capture(context_).value_or(Patch())) {
-      if (!checks_.is_source(change.path)) env_.memory.add_by_product(change.path);
-    }
-  }
-  return report;
+  return runner_->run(filled, tree, gate.focuses ? units : Strings());
 }
 
-Result<Report> GateRunner::recall(const Gate& gate, const Tree& tree, int nth, const Strings& units) {
+Result<Report> GateResults::recall(const Gate& gate, const Tree& tree, int nth, const Strings& units) {
   return env_.memory.recall(memory_key(gate, tree, nth, units), [&] { return run(gate, tree, units); });
 }
 
-Result<Reports> GateRunner::recall_all(const Tree& tree) {
+Result<Reports> GateResults::recall_all(const Tree& tree) {
   Reports reports;
   for (const auto& gate : checks_.gates) reports.push_back(TRY(recall(gate, tree)));
   return reports;
 }
 
-void GateRunner::remember(const Gate& gate, const Tree& tree, const Report& report) const {
+void GateResults::remember(const Gate& gate, const Tree& tree, const Report& report) const {
   env_.memory.remember(memory_key(gate, tree, 0, {}), report);
 }
 
-Result<bool> GateRunner::is_steady(const Gate& gate, const Target& aims, int times) {
+Result<bool> GateResults::is_steady(const Gate& gate, const Target& aims, int times) {
   constexpr int whole_runs = 3;
   const Report first = TRY(recall(gate, snapshot_.tree));
   bool steady = true;

@@ -1,0 +1,27 @@
+# The library tree_sitter: the runtime, and the grammar of each src/lang/grammars/NAME.yaml. Their sources are in
+# grammars/node_modules, which `scripts/install-packages build` fills. "lang/grammars.inc" lists them as GRAMMAR(NAME, YAML).
+set(packages ${CMAKE_SOURCE_DIR}/grammars/node_modules)
+set(runtime ${packages}/tree-sitter/vendor/tree-sitter/lib)
+add_library(tree_sitter STATIC ${runtime}/src/lib.c)
+target_include_directories(tree_sitter SYSTEM PUBLIC ${runtime}/include)
+target_compile_options(tree_sitter PRIVATE -O2 -w)
+set_target_properties(tree_sitter PROPERTIES UNITY_BUILD OFF)
+set_property(SOURCE ${runtime}/src/lib.c PROPERTY INCLUDE_DIRECTORIES ${runtime}/src)
+
+set(list "")
+file(GLOB grammars CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/src/lang/grammars/*.yaml)
+foreach(grammar ${grammars})
+  cmake_path(GET grammar STEM name)
+  # A package has one grammar, or a folder for each of several.
+  file(GLOB folder ${packages}/tree-sitter-${name}/src ${packages}/tree-sitter-*/${name}/src)
+  file(GLOB sources ${folder}/parser.c ${folder}/scanner.c)
+  if(NOT sources)
+    message(FATAL_ERROR "There is no grammar for ${name}. Add it to grammars/package.json, and run `make build`.")
+  endif()
+  target_sources(tree_sitter PRIVATE ${sources})
+  set_property(SOURCE ${sources} PROPERTY INCLUDE_DIRECTORIES ${folder})
+  file(READ ${grammar} text)
+  string(APPEND list "GRAMMAR(${name}, R\"embedded(${text})embedded\")\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${grammar})
+endforeach()
+file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/embedded/lang/grammars.inc CONTENT "@list@" @ONLY)

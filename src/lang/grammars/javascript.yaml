@@ -1,0 +1,62 @@
+files: ["*.js", "*.[cm]js", "*.jsx"]
+query: |
+  [(function_declaration name: (_) @name @binds) (generator_function_declaration name: (_) @name @binds)] @function
+  (class_body (method_definition name: (_) @name) @function)
+  (class_declaration name: (_) @name @binds body: (_) @members) @type
+  (program [(lexical_declaration . (variable_declarator name: (identifier) @name)) @constant
+    (export_statement (lexical_declaration . (variable_declarator name: (identifier) @name)) @constant)])
+  (program (expression_statement (assignment_expression left: (member_expression property: (_) @name)
+    right: [(function_expression) (arrow_function)])) @function)
+  (program [(function_declaration) (class_declaration) (lexical_declaration)] @private)
+  ((method_definition) @private (#match? @private "^(private\\b|#)"))
+  (export_statement "export" @prefix)
+  (export_statement "default" @prefix)
+  (export_clause) @members
+  (assignment_expression left: (_) @_left right: (object) @members (#match? @_left "^module\\.exports$"))
+  (decorator) @prefix
+  [(export_statement) (parenthesized_expression)] @wrapper
+  (program . (expression_statement (string)) @doc)
+  (hash_bang_line) @doc
+  (string) @string
+
+  (import_statement source: (_) @module) @import
+  (import_statement (import_clause [(identifier) @binds (namespace_import (identifier) @binds)
+    (named_imports (import_specifier (identifier) @binds .))])) @import
+  ([(lexical_declaration . (variable_declarator value: (call_expression function: (_) @_call arguments: (arguments (string) @module))) .)
+    (variable_declaration . (variable_declarator value: (call_expression function: (_) @_call arguments: (arguments (string) @module))) .)]
+    @import (#match? @_call "^require$"))
+  [(lexical_declaration (variable_declarator name: [(identifier) @binds (object_pattern (shorthand_property_identifier_pattern) @binds)]))
+   (variable_declaration (variable_declarator name: [(identifier) @binds (object_pattern (shorthand_property_identifier_pattern) @binds)]))] @statement
+  (pair key: (_) @binds) @statement
+
+  (expression_statement [(call_expression function: (_) @_call arguments: (arguments . (_) @name))
+    (await_expression (call_expression function: (_) @_call arguments: (arguments . (_) @name)))]
+    (#match? @_call "^(\\w+\\.test|[xf]?it|x?test|specify)\\b(\\.(only|skip|todo|each|for|concurrent|serial|failing|fails|skipIf|runIf)\\b|$)")
+    (#not-match? @name "^[\\w.]+$|^\\w+\\(")) @test
+  (expression_statement (call_expression function: (_) @_call arguments: (arguments . (_) @name))
+    (#match? @_call "^(test\\.)?[xf]?(describe|context|suite)\\b")) @group
+  (call_expression function: (_) @_call arguments: (arguments (_ body: (statement_block) @body))
+    (#match? @_call "^(\\w+\\.test|[xf]?it|x?test|specify)\\b(\\.(only|skip|todo|each|for|concurrent|serial|failing|fails|skipIf|runIf)\\b|$)"))
+  (call_expression function: (_) @_call arguments: (arguments (_ body: (statement_block) @members))
+    (#match? @_call "^(test\\.)?[xf]?(describe|context|suite)\\b"))
+  ((expression_statement [(call_expression) (await_expression) (member_expression)]) @assertion
+    (#match? @assertion "^(await\\s+)?(assert\\b|expect\\(|t\\.\\w+[.(])|^[^\\n]*\\.should\\b")
+    (#not-match? @assertion "^(await\\s+)?t\\.(skip|todo|end|mock|test)\\b"))
+  (assignment_expression) @escape
+  [(call_expression) (new_expression)] @call
+  (call_expression function: (identifier) @callee)
+  ((if_statement condition: (_) @_if) @test_code (#match? @_if "^\\(\\s*import\\.meta\\.vitest\\s*\\)$"))
+  (if_statement condition: (_) @_if consequence: (_) @members (#match? @_if "^\\(\\s*import\\.meta\\.vitest\\s*\\)$"))
+
+  (call_expression function: (_) @_call arguments: (arguments (array) @table) (#match? @_call "\\.(each|for)$"))
+  (call_expression function: (_) @_call arguments: (_) @iterated (#match? @_call "\\.(each|for)$"))
+  (member_expression object: (array) @table property: (_) @_each (#match? @_each "^forEach$"))
+  (member_expression object: (_) @iterated property: (_) @_each (#match? @_each "^forEach$"))
+  (for_in_statement right: (array) @table)
+  (for_in_statement right: (_) @iterated)
+  (variable_declarator name: (identifier) @name value: [(array) (object)] @table)
+
+  ((expression_statement [(assignment_expression) (augmented_assignment_expression)]) @hook
+    (#not-match? @hook "^(module\\.)?exports\\b"))
+  ((expression_statement (call_expression function: (_) @_call)) @hook
+    (#match? @_call "^(jest|vi|mock)\\.(mock|doMock|spyOn|method|module|retryTimes)$|^expect\\.extend$|\\.only$|^f(it|describe)$"))

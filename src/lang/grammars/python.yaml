@@ -1,0 +1,47 @@
+# CONTRIBUTING.md explains the captures.
+files: ["*.py", "*.pyi"]
+query: |
+  (function_definition name: (_) @name @binds) @function
+  (class_definition name: (_) @name @binds body: (_) @members) @type
+  (module (expression_statement (assignment left: (identifier) @name)) @constant (#match? @name "^[A-Z][A-Z0-9_]*$"))
+  ([(function_definition name: (_) @_name) (class_definition name: (_) @_name)] @private (#match? @_name "^_"))
+  (function_definition body: (block . (expression_statement (string)) @doc))
+  (class_definition body: (block . (expression_statement (string)) @doc))
+  (module . (expression_statement (string)) @doc)
+  ((expression_statement . (string) .) @remark (#not-match? @remark ">>>"))
+  (decorator) @prefix
+  [(decorated_definition) (parenthesized_expression)] @wrapper
+  (string) @string
+  (string_content) @prose
+
+  (import_statement name: [(dotted_name . (_) @binds @module) (aliased_import name: (_) @module alias: (_) @binds)]) @import
+  (import_from_statement module_name: (_) @module name: [(dotted_name) @binds (aliased_import alias: (_) @binds)]) @import
+  (import_from_statement module_name: (_) @module (wildcard_import)) @import @hook
+  (future_import_statement) @import
+  (expression_statement (assignment left: (identifier) @binds)) @statement
+  (expression_statement (assignment left: (_ (identifier) @binds) @_left) (#match? @_left ",")) @statement
+  (pair key: (_) @binds) @statement
+
+  (function_definition name: (_) @_name body: (_) @body (#match? @_name "^test")) @test
+  ((with_statement (with_clause) @_with) @subtest (#match? @_with "^\\w+\\.(subTest|test)\\("))
+  (assert_statement) @assertion
+  ((expression_statement (call function: (_) @_call)) @assertion (#match? @_call "(^|\\.)assert\\w*$"))
+  ((with_statement (with_clause) @_with) @assertion (#match? @_with "^(\\w+\\.)?(raises|warns|assertRaises|assertWarns)"))
+  [(named_expression) (return_statement)] @escape
+  (call) @call
+  (call function: (identifier) @callee)
+
+  (decorator (call function: (_) @_call arguments: (argument_list
+    [(list) @table (tuple) @table (keyword_argument value: [(list) (tuple)] @table)])) (#match? @_call "paramet|fixture$"))
+  (decorator (call function: (_) @_call arguments: (_) @iterated) (#match? @_call "paramet|fixture$"))
+  (for_statement right: [(list) (tuple)] @table)
+  (for_statement right: (_) @iterated)
+  (assignment left: (identifier) @name right: [(list) (tuple) (dictionary)] @table)
+
+  ((decorator) @hook (#match? @hook "\\bautouse\\b|\\bhookimpl\\b|\\bname\\s*="))
+  ((function_definition name: (_) @_name) @hook
+    (#match? @_name "^(pytest_\\w+|load_tests|run|fail|assert(Equal|True|False|In|Is|Raises|Not\\w+|AlmostEqual))$"))
+  ((expression_statement (assignment left: (_) @_left)) @hook
+    (#match? @_left "[.\\[]|^(pytestmark|pytest_plugins|collect_ignore\\w*|__test__|failureException)$"))
+  [(delete_statement) (expression_statement (augmented_assignment))] @hook
+  ((expression_statement (call function: (_) @_call)) @hook (#match? @_call "^setattr$|\\.(start|clear|pop|remove)$"))

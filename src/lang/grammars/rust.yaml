@@ -1,0 +1,41 @@
+files: ["*.rs"]
+query: |
+  (function_item name: (_) @name @binds) @function
+  [(struct_item name: (_) @name) (enum_item name: (_) @name) (trait_item name: (_) @name) (type_item name: (_) @name)
+   (mod_item name: (_) @name)] @type
+  (impl_item type: [(type_identifier) @name (generic_type type: (_) @name)]) @group
+  [(const_item name: (_) @name) (static_item name: (_) @name)] @constant
+  ([(function_item) (struct_item) (enum_item) (trait_item) (type_item) (mod_item) (const_item) (static_item)] @private
+    (#not-match? @private "^pub\\b"))
+  (declaration_list) @members
+  (attribute_item) @prefix
+  (expression_statement) @wrapper
+  [(string_literal) (raw_string_literal)] @string
+  [(line_comment (doc_comment)) (block_comment (doc_comment))] @prose
+
+  (use_declaration) @import
+  (use_declaration argument: [(scoped_identifier path: (_) @module name: (_) @binds) (use_as_clause path: (_) @module alias: (_) @binds)
+    (scoped_use_list path: (_) @module list: (use_list (identifier) @binds))]) @import
+  (let_declaration pattern: (identifier) @binds) @statement
+
+  ((attribute_item) @test @test_code (#match? @test "^#\\[\\s*((\\w+::)*(test|test_case|rstest|quickcheck|proptest)|\\w+_test)\\b"))
+  ((attribute_item) @test_code (#match? @test_code "^#\\[\\s*cfg\\s*\\((test|(all|any)\\s*\\((.*[(,]\\s*)?test\\b)")
+    (#not-match? @test_code "not\\s*\\(\\s*test"))
+  ((macro_definition) @test_code (#match? @test_code "#\\[\\s*(\\w+::)*test\\b"))
+  ((attribute_item) @row (#match? @row "^#\\[\\s*(case|test_case)\\b"))
+  (function_item body: (_) @body)
+  ([(expression_statement (macro_invocation macro: (_) @_macro)) @assertion (block (macro_invocation macro: (_) @_macro) @assertion)]
+    (#match? @_macro "^(\\w+::)*assert"))
+  (token_tree "return" @escape)
+  (token_tree) @tokens
+  [(call_expression) (macro_invocation)] @call
+  (call_expression function: (identifier) @callee)
+  (token_tree (identifier) @callee . (token_tree))
+
+  (for_expression value: [(array_expression) @table (reference_expression (array_expression) @table)])
+  (for_expression value: (_) @iterated)
+  (_ [pattern: (identifier) @name name: (identifier) @name] value: [(array_expression) @table
+    (reference_expression (array_expression) @table) (macro_invocation (token_tree) @table)])
+
+  (inner_attribute_item) @hook
+  ((macro_definition name: (_) @_name) @hook (#match? @_name "^(assert|panic)"))

@@ -1,0 +1,2 @@
+files: ["*.tsx"]
+extends: typescript

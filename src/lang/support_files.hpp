@@ -1,0 +1,10 @@
+#pragma once
+
+#include "util/os/files.hpp"
+
+namespace korun {
+
+// Writes the scripts that the toolchains' commands expect in $KORUN_FILES.
+Result<> write_support_files(const Path& folder);
+
+}  // namespace korun

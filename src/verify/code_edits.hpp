@@ -1,0 +1,14 @@
+#pragma once
+
+#include "verify/inspection.hpp"
+#include "verify/text_edit.hpp"
+
+// What an edit takes out of a file's code.
+namespace korun {
+
+// Notes in `found` a function or a type that is gone, and whether most of the logic is.
+void note_lost_code(const SourceEdit& edit, Inspection& found);
+// The start of one, if the file has fewer than before.
+std::optional<std::string> lost_assertion(const SourceEdit& edit);
+
+}  // namespace korun
