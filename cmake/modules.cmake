@@ -59,6 +59,7 @@ function(korun_module folder)
   add_library(${target} STATIC ${code})
   set_property(TARGET ${target} PROPERTY KORUN_ALLOWED ${allowed})
   set_property(GLOBAL APPEND PROPERTY KORUN_MODULES ${target})
+  set_property(GLOBAL APPEND PROPERTY KORUN_LIBRARIES ${arg_LIBRARIES})
   target_link_libraries(${target} PUBLIC korun_options ${arg_USES} PRIVATE ${arg_LIBRARIES})
   # g++ 12 crashes on a header that was precompiled at another level.
   if(arg_HOT AND KORUN_HOT_FLAGS)

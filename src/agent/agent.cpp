@@ -1,6 +1,6 @@
 #include "agent/agent.hpp"
 
-namespace korun {
+namespace korun::agent {
 
 Result<AgentEnd> run_agent(const AgentTask& task, const Context& context) {
   Conversation::Setup setup{task.provider, task.settings,  task.transcript, task.tool_context, task.secrets,
@@ -10,4 +10,4 @@ Result<AgentEnd> run_agent(const AgentTask& task, const Context& context) {
   return conversation.send(task.prompt, task.wants_change, context);
 }
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -1,6 +1,6 @@
 #include "agent/briefing.hpp"
 
-namespace korun {
+namespace korun::agent {
 namespace {
 
 constexpr std::size_t most_named_files = 100;
@@ -31,13 +31,14 @@ void add_listing(Strings& parts, std::string_view what, const std::string& how, 
   parts.push_back(std::move(text));
 }
 
-void list_rules(Strings& parts, const std::vector<ProjectRule>& rules, const Knowledge& knowledge, std::size_t limit) {
+void list_rules(Strings& parts, const std::vector<knowledge::ProjectRule>& rules, const knowledge::Knowledge& knowledge,
+                std::size_t limit) {
   add_listing(parts, "More rules. Before you work on what one is about",
               knowledge.settings.rule_tool ? how_to_call("get_rule", R"("name": NAME)") : "", rules, limit);
 }
 
-void list_snippets(Strings& parts, std::string_view what, const std::vector<Snippet>& snippets,
-                   const Knowledge& knowledge, std::size_t limit) {
+void list_snippets(Strings& parts, std::string_view what, const std::vector<knowledge::Snippet>& snippets,
+                   const knowledge::Knowledge& knowledge, std::size_t limit) {
   add_listing(parts, what, knowledge.settings.snippet_tool ? how_to_call("snippets", R"("name": NAME)") : "", snippets,
               limit);
 }
@@ -50,20 +51,21 @@ Strings Briefing::standing(bool delegates) const {
   list_snippets(lists, "Code templates. To follow one", knowledge.snippets, knowledge, for_listing);
   add_listing(lists, "Skills. When the task is of such a kind", how_to_call("get_skill", R"("name": NAME)"),
               knowledge.skills, for_listing);
-  auto agents = delegates ? knowledge.agents : std::vector<SubAgent>();
-  std::erase_if(agents, [](const SubAgent& agent) { return agent.file == built_in_source; });
+  auto agents = delegates ? knowledge.agents : std::vector<knowledge::SubAgent>();
+  std::erase_if(agents, [](const knowledge::SubAgent& agent) { return agent.file == knowledge::built_in_source; });
   add_listing(lists, "Sub-agents. To hand one a task", how_to_call("task_delegate", R"("agent": NAME, "prompt": TASK)"),
               agents, for_listing);
   if (knowledge.search->store().has_documents())
     lists.push_back("To search the project's documents, " + how_to_call("search_docs", R"("query": WORDS)") + ".");
 
   const std::size_t room = limit - std::min(limit, bytes_in(lists) + for_listing);
-  auto [parts, unsaid] = parts_of_rules(knowledge.standing_rules(scopes), knowledge.settings.reference_bytes, room);
+  auto [parts, unsaid] =
+      knowledge::parts_of_rules(knowledge.standing_rules(scopes), knowledge.settings.reference_bytes, room);
   if (!parts.empty()) parts.insert(parts.begin(), "Follow the project's rules:");
   if (!knowledge.language.advice.empty()) parts.insert(parts.begin(), knowledge.language.advice);
   if (const std::string overview = knowledge.overviews(); !overview.empty() && bytes_in(parts) + overview.size() < room)
     parts.push_back(fmt::format("<overview>\n{}\n</overview>", overview));
-  for (ProjectRule rule : knowledge.rules) {
+  for (knowledge::ProjectRule rule : knowledge.rules) {
     if (rule.globs.empty() || !rule.holds_in(scopes)) continue;
     rule.description += fmt::format(" (for {})", join(rule.globs, " "));
     unsaid.push_back(std::move(rule));
@@ -74,10 +76,10 @@ Strings Briefing::standing(bool delegates) const {
 }
 
 Strings Briefing::for_files(const Strings& paths) const {
-  auto [parts, unsaid] =
-      parts_of_rules(knowledge.rules_for_paths(scopes, paths), knowledge.settings.reference_bytes, limit / 2);
+  auto [parts, unsaid] = knowledge::parts_of_rules(knowledge.rules_for_paths(scopes, paths),
+                                                   knowledge.settings.reference_bytes, limit / 2);
   list_rules(parts, unsaid, knowledge, limit / 8);
-  std::vector<Snippet> templates;
+  std::vector<knowledge::Snippet> templates;
   for (const auto& snippet : knowledge.snippets) {
     const Globs globs(snippet.paths);
     if (std::ranges::any_of(paths, [&](const auto& path) { return globs.match(path); })) templates.push_back(snippet);
@@ -98,13 +100,13 @@ Result<Strings> Briefing::for_prompt(const std::string& prompt, bool searches, c
   const auto passages = knowledge.search->find({.text = prompt}, context);
   if (!passages && passages.error().fault == Fault::cancelled) return std::unexpected(passages.error());
   if (!passages) context.notice("the documents were not searched: " + passages.error().message);
-  for (const auto& passage : passages.value_or(std::vector<Passage>())) {
+  for (const auto& passage : passages.value_or(std::vector<knowledge::Passage>())) {
     // Rules have their own ways into a prompt, which mind their scope.
     if (knowledge.find_rule(passage.source) != nullptr) continue;
-    const std::string text = passages_text({passage}, limit - std::min(limit, bytes_in(parts)));
+    const std::string text = knowledge::passages_text({passage}, limit - std::min(limit, bytes_in(parts)));
     if (!text.empty()) parts.emplace_back(trim(text));
   }
   return parts;
 }
 
-}  // namespace korun
+}  // namespace korun::agent

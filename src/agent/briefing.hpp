@@ -2,13 +2,13 @@
 
 #include "agent/knowledge/knowledge.hpp"
 
-namespace korun {
+namespace korun::agent {
 
 // Chooses what a model is told of the project's knowledge. Each part stands alone, so that one which the history
 // already holds need not be sent again.
 struct Briefing {
-  const Knowledge& knowledge;
-  const RuleScopes& scopes;
+  const knowledge::Knowledge& knowledge;
+  const knowledge::RuleScopes& scopes;
   std::size_t limit;  // in bytes, for what each of the three gives
 
   // What holds throughout, and lists of what can be loaded on request.
@@ -19,4 +19,4 @@ struct Briefing {
   Result<Strings> for_prompt(const std::string& prompt, bool searches, const Context& context) const;
 };
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -2,10 +2,10 @@
 
 #include "agent/gauge.hpp"
 
-namespace korun {
+namespace korun::agent {
 namespace {
 
-using enum ChatMessage::Role;
+using enum llm::ChatMessage::Role;
 
 constexpr std::string_view digest_heading =
     "\n\n[Earlier steps, shortened to save room. Read a file again if you need it.]\n";
@@ -23,9 +23,9 @@ std::string gist_of_result(std::string_view text) {
                      shorten(lines.back(), 40));
 }
 
-Strings digest_lines(std::span<const ChatMessage> messages, const std::string& prompt) {
+Strings digest_lines(std::span<const llm::ChatMessage> messages, const std::string& prompt) {
   Strings lines;
-  std::span<const ToolCall> awaited;
+  std::span<const llm::ToolCall> awaited;
   for (const auto& message : messages) {
     const std::string_view text = message.text;
     if (message.role == tool && !awaited.empty()) {
@@ -56,7 +56,7 @@ std::string newest_lines(const Strings& lines, std::size_t limit) {
 }
 
 // Where the latest whole steps that fit in `limit` begin. The last step is kept in any case.
-std::size_t start_of_tail(std::span<const ChatMessage> messages, const std::string& prompt, std::size_t limit) {
+std::size_t start_of_tail(std::span<const llm::ChatMessage> messages, const std::string& prompt, std::size_t limit) {
   std::size_t start = messages.size();
   std::size_t bytes = 0;
   for (std::size_t at = messages.size(); at-- > 2;) {
@@ -75,10 +75,10 @@ void shorten_strings(Json& value, std::size_t limit) {
 
 }  // namespace
 
-std::vector<ChatMessage> without_bound_thinking(std::span<const ChatMessage> messages) {
+std::vector<llm::ChatMessage> without_bound_thinking(std::span<const llm::ChatMessage> messages) {
   // OpenRouter passes Claude's blocks on in a form of its own.
   const auto is_claudes = [](const Json& detail) { return text_at(detail, "format").starts_with("anthropic"); };
-  std::vector<ChatMessage> kept(messages.begin(), messages.end());
+  std::vector<llm::ChatMessage> kept(messages.begin(), messages.end());
   for (auto& message : kept) {
     if (message.echo.contains("thinking_blocks") ||
         std::ranges::any_of(field(message.echo, "reasoning_details"), is_claudes)) {
@@ -88,8 +88,8 @@ std::vector<ChatMessage> without_bound_thinking(std::span<const ChatMessage> mes
   return kept;
 }
 
-std::optional<std::vector<ChatMessage>> compacted(std::span<const ChatMessage> messages, const std::string& prompt,
-                                                  std::size_t room) {
+std::optional<std::vector<llm::ChatMessage>> compacted(std::span<const llm::ChatMessage> messages,
+                                                       const std::string& prompt, std::size_t room) {
   if (messages.size() < 3) return std::nullopt;
   const std::size_t fixed = prompt_bytes(messages.front()) + prompt.size();
   if (room < fixed + least_spare_bytes) return std::nullopt;
@@ -98,8 +98,10 @@ std::optional<std::vector<ChatMessage>> compacted(std::span<const ChatMessage> m
 
   const auto unbound = without_bound_thinking(messages);
   const std::size_t start = start_of_tail(unbound, prompt, for_tail);
-  std::vector<ChatMessage> tail(unbound.begin() + static_cast<std::ptrdiff_t>(start), unbound.end());
-  const auto is_prompt = [&](const ChatMessage& message) { return message.role == user && message.text == prompt; };
+  std::vector<llm::ChatMessage> tail(unbound.begin() + static_cast<std::ptrdiff_t>(start), unbound.end());
+  const auto is_prompt = [&](const llm::ChatMessage& message) {
+    return message.role == user && message.text == prompt;
+  };
   const bool prompt_in_tail = std::ranges::any_of(tail, is_prompt);
   const std::size_t tail_limit = for_tail + (prompt_in_tail ? prompt.size() : 0);
   for (std::size_t limit = for_tail; prompt_bytes(tail) > tail_limit && limit > 100; limit = limit * 3 / 4) {
@@ -114,10 +116,10 @@ std::optional<std::vector<ChatMessage>> compacted(std::span<const ChatMessage> m
   const std::string digest = newest_lines(digest_lines(messages.first(start), prompt), allowed - for_tail);
   std::string opening = prompt_in_tail ? "" : prompt;
   if (!digest.empty() || opening.empty()) opening.append(digest_heading).append(digest);
-  std::vector<ChatMessage> shorter{messages.front(), {user, std::move(opening)}};
+  std::vector<llm::ChatMessage> shorter{messages.front(), {user, std::move(opening)}};
   append(shorter, tail);
   if (prompt_bytes(shorter) >= std::min(room, prompt_bytes(messages))) return std::nullopt;
   return shorter;
 }
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -2,19 +2,20 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::agent {
 namespace {
 
-using Role = ChatMessage::Role;
+using Role = llm::ChatMessage::Role;
 
 constexpr std::size_t longest_last_words = 2000;
 constexpr std::size_t longest_result_summary = 120;
 
 // It comes with the prompt, because a change to the system prompt would cost the server its cache.
-std::string_view mode_notice(Mode mode, Mode before) {
-  if (mode == Mode::plan) return "[Plan mode: you cannot change files. Read what you need, then reply with a plan.]\n";
-  if (mode == Mode::chat) return "[Chat mode: you cannot change files. Read what you need, then answer.]\n";
-  return before == Mode::edit ? "" : "[Edit mode: you can change files now.]\n";
+std::string_view mode_notice(config::Mode mode, config::Mode before) {
+  if (mode == config::Mode::plan)
+    return "[Plan mode: you cannot change files. Read what you need, then reply with a plan.]\n";
+  if (mode == config::Mode::chat) return "[Chat mode: you cannot change files. Read what you need, then answer.]\n";
+  return before == config::Mode::edit ? "" : "[Edit mode: you can change files now.]\n";
 }
 
 bool is_question(const std::string& prompt) {
@@ -24,16 +25,16 @@ bool is_question(const std::string& prompt) {
 
 // What stands in the history for a reply without calls. A runaway one would fill the window, and some servers refuse
 // an empty one.
-std::string kept_text(const ChatReply& reply) {
-  if (reply.ending == ChatReply::Ending::overthought)
+std::string kept_text(const llm::ChatReply& reply) {
+  if (reply.ending == llm::ChatReply::Ending::overthought)
     return "My thoughts so far: " + head_and_tail(reply.thinking, 1200);
   if (trim(reply.text).empty()) return "...";
-  return reply.ending == ChatReply::Ending::complete ? reply.text : shorten(reply.text, longest_last_words);
+  return reply.ending == llm::ChatReply::Ending::complete ? reply.text : shorten(reply.text, longest_last_words);
 }
 
-std::string why_unfinished(ChatReply::Ending ending) {
-  if (ending == ChatReply::Ending::cut_off) return "the model's replies kept running past the output limit";
-  if (ending == ChatReply::Ending::garbled) return "the model's tool calls could not be read";
+std::string why_unfinished(llm::ChatReply::Ending ending) {
+  if (ending == llm::ChatReply::Ending::cut_off) return "the model's replies kept running past the output limit";
+  if (ending == llm::ChatReply::Ending::garbled) return "the model's tool calls could not be read";
   return "the model kept thinking past agent.max_thinking_tokens";
 }
 
@@ -48,7 +49,7 @@ Conversation::Conversation(Setup setup, History history)
       caller_{.knowledge = std::move(setup.knowledge)},
       scopes_(std::move(setup.scopes)),
       role_(std::move(setup.role)),
-      offered_(Toolbox::offered()),
+      offered_(tools::Toolbox::offered()),
       callable_(offered_) {
   set_provider(std::move(setup.provider));
 }
@@ -60,18 +61,18 @@ Result<Conversation> Conversation::open(Setup setup) {
 
 Result<> Conversation::open_toolbox(const Context& context) {
   if (toolbox_) return {};
-  toolbox_ = TRY(Toolbox::open(TRY(tool_context_()), context));
+  toolbox_ = TRY(tools::Toolbox::open(TRY(tool_context_()), context));
   toolbox_->set_mode(mode_);
   callable_ = toolbox_->callable();
   return {};
 }
 
-void Conversation::set_mode(Mode mode) {
+void Conversation::set_mode(config::Mode mode) {
   mode_ = mode;
   if (toolbox_) toolbox_->set_mode(mode);
 }
 
-void Conversation::set_provider(ProviderSettings provider) {
+void Conversation::set_provider(config::ProviderSettings provider) {
   provider_ = std::move(provider);
   secrets_.add(provider_.api_key);
   gauge_ = {};
@@ -92,7 +93,7 @@ Result<AgentEnd> Conversation::send(const std::string& prompt, bool wants_change
   } else if (messages.back().role == Role::assistant) {
     return AgentEnd{for_user(messages.back().text, longest_last_words), "", true};
   }
-  const bool answers = mode_ != Mode::edit || (!wants_change && is_question(prompt));
+  const bool answers = mode_ != config::Mode::edit || (!wants_change && is_question(prompt));
   // A turn that is taken up again may have made its change already.
   Steering steering(answers                                 ? TurnGoal::answer
                     : wants_change && !trim(prompt).empty() ? TurnGoal::change
@@ -134,15 +135,15 @@ Result<std::optional<AgentEnd>> Conversation::step(Steering& steering, const Con
   }
   const int window = provider_.window();
   const auto encoding = provider_.tool_encoding;
-  const ChatReply reply = TRY(ask(steering, context));
-  if (reply.ending == ChatReply::Ending::overflow) return after_overflow(window, steering, context);
+  const llm::ChatReply reply = TRY(ask(steering, context));
+  if (reply.ending == llm::ChatReply::Ending::overflow) return after_overflow(window, steering, context);
   if (!reply.calls.empty()) return run_calls(reply, steering, context);
   // The chat template had dropped the tools, so the model never saw them.
   const bool never_saw_tools = encoding != provider_.tool_encoding && provider_.is_llama_server &&
-                               provider_.tool_encoding == ToolEncoding::all_as_text;
+                               provider_.tool_encoding == config::ToolEncoding::all_as_text;
   if (never_saw_tools) return std::nullopt;
 
-  const bool complete = reply.ending == ChatReply::Ending::complete;
+  const bool complete = reply.ending == llm::ChatReply::Ending::complete;
   TRY(record({Role::assistant, kept_text(reply), {}, complete ? reply.echo : Json()}));
   if (const auto nudge = steering.nudge_after(reply)) {
     TRY(record({Role::user, *nudge}));
@@ -153,29 +154,30 @@ Result<std::optional<AgentEnd>> Conversation::step(Steering& steering, const Con
   return AgentEnd{why_unfinished(reply.ending)};
 }
 
-Result<std::optional<AgentEnd>> Conversation::run_calls(const ChatReply& reply, Steering& steering,
+Result<std::optional<AgentEnd>> Conversation::run_calls(const llm::ChatReply& reply, Steering& steering,
                                                         const Context& context) {
   TRY(open_toolbox(context));
   // On disk before any of them runs, so that a crash cannot hide what was done.
   TRY(record({Role::assistant, reply.text, reply.calls, reply.echo}));
   for (const auto& call : history_.messages().back().calls)
-    context.emit(events::ToolCalled{call.name, describe_call(call)});
+    context.emit(events::ToolCalled{call.name, tools::describe_call(call)});
   if (role_.empty()) caller_.delegate = std::bind_front(&Conversation::delegate, this);
   const auto outcomes = TRY(toolbox_->run(reply.calls, caller_, context));
   std::optional<AgentEnd> end;
   for (std::size_t at = 0; at < outcomes.size(); ++at) {
-    const ToolCall& call = reply.calls.at(at);
-    const ToolOutcome& outcome = outcomes[at];
-    const bool asked = outcome.kind == ToolOutcome::Kind::asked;
+    const llm::ToolCall& call = reply.calls.at(at);
+    const tools::ToolOutcome& outcome = outcomes[at];
+    const bool asked = outcome.kind == tools::ToolOutcome::Kind::asked;
     if (asked) end = {for_user(reply.text, longest_last_words), for_user(outcome.text, longest_last_words), true};
     const std::string text = asked ? "The question was put to the user."
                                    : outcome.text + steering.remark_on(call, outcome) + briefing_for_result(outcome);
     TRY(record({Role::tool, text, {{call.id, call.name}}}));
     // A command's verdict is its last line.
     const std::string_view whole = trim(outcome.text);
-    const auto gist = outcome.kind == ToolOutcome::Kind::ran ? whole.substr(whole.rfind('\n') + 1) : first_line(whole);
+    const auto gist =
+        outcome.kind == tools::ToolOutcome::Kind::ran ? whole.substr(whole.rfind('\n') + 1) : first_line(whole);
     context.emit(events::ToolAnswered{.tool = secrets_.mask(call.name),
-                                      .ok = outcome.kind != ToolOutcome::Kind::refused,
+                                      .ok = outcome.kind != tools::ToolOutcome::Kind::refused,
                                       .summary = for_user(gist, longest_result_summary),
                                       .text = secrets_.mask(outcome.text)});
   }
@@ -183,7 +185,7 @@ Result<std::optional<AgentEnd>> Conversation::run_calls(const ChatReply& reply, 
   return end;
 }
 
-Result<> Conversation::record(ChatMessage message) {
+Result<> Conversation::record(llm::ChatMessage message) {
   message.text = secrets_.mask(std::move(message.text));
   secrets_.mask_strings_in(message.echo);
   for (auto& call : message.calls) {
@@ -197,4 +199,4 @@ std::string Conversation::for_user(std::string_view text, std::size_t limit) con
   return shorten(trim(secrets_.mask(printable(text))), limit);
 }
 
-}  // namespace korun
+}  // namespace korun::agent

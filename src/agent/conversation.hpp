@@ -8,7 +8,7 @@
 #include "config/providers/provider.hpp"
 #include "util/secrets/secrets.hpp"
 
-namespace korun {
+namespace korun::agent {
 
 struct AgentEnd {
   std::string summary;    // the model's last words, or why it was stopped
@@ -31,15 +31,16 @@ struct ContextUse {
 class Conversation {
  public:
   struct Setup {
-    ProviderSettings provider;
-    AgentSettings settings;
+    config::ProviderSettings provider;
+    config::AgentSettings settings;
     Path transcript;  // if set, the conversation is saved there as it goes, and resumed from there
     // Called when the first tool is to be run, so that the first request does not wait for it.
-    std::function<Result<ToolContext>()> tool_context;
+    std::function<Result<tools::ToolContext>()> tool_context;
     Secrets secrets;                             // masked, with the provider's key, in all that is sent, shown or saved
     std::function<void(const Spend&)> on_spend;  // after each call of the model
-    std::shared_ptr<const Knowledge> knowledge;  // the project's rules, skills, sub-agents and hooks; may be null
-    RuleScopes scopes{RuleScope::coding};
+    std::shared_ptr<const knowledge::Knowledge>
+        knowledge;  // the project's rules, skills, sub-agents and hooks; may be null
+    knowledge::RuleScopes scopes{knowledge::RuleScope::coding};
     // If set, it takes the place of the system prompt. Such an agent cannot delegate, and no stop hook holds it.
     std::string role;
   };
@@ -54,11 +55,13 @@ class Conversation {
                         const std::string& typed = "");
 
   // The model is told with the next prompt.
-  void set_mode(Mode mode);
-  void set_provider(ProviderSettings provider);
+  void set_mode(config::Mode mode);
+  void set_provider(config::ProviderSettings provider);
   // What is new in it goes with the next prompt.
-  void set_knowledge(std::shared_ptr<const Knowledge> knowledge) { caller_.knowledge = std::move(knowledge); }
-  void set_scopes(RuleScopes scopes) { scopes_ = std::move(scopes); }
+  void set_knowledge(std::shared_ptr<const knowledge::Knowledge> knowledge) {
+    caller_.knowledge = std::move(knowledge);
+  }
+  void set_scopes(knowledge::RuleScopes scopes) { scopes_ = std::move(scopes); }
   // False if the history cannot be made shorter.
   Result<bool> compact(const Context& context);
   ContextUse context_use() const;
@@ -71,19 +74,19 @@ class Conversation {
   Result<> open_toolbox(const Context& context);
   // These give an ending if the turn is over.
   Result<std::optional<AgentEnd>> step(Steering& steering, const Context& context);
-  Result<std::optional<AgentEnd>> run_calls(const ChatReply& reply, Steering& steering, const Context& context);
+  Result<std::optional<AgentEnd>> run_calls(const llm::ChatReply& reply, Steering& steering, const Context& context);
   Result<std::optional<AgentEnd>> after_overflow(int assumed_window, Steering& steering, const Context& context);
-  Result<ChatReply> ask(const Steering& steering, const Context& context);
-  Result<> record(ChatMessage message);
+  Result<llm::ChatReply> ask(const Steering& steering, const Context& context);
+  Result<> record(llm::ChatMessage message);
   Briefing briefing() const;
   std::string system_prompt() const;
   // These give text to add to a message; usually none.
   Result<std::string> briefing_for_prompt(const std::string& prompt, bool searches, const Context& context) const;
-  std::string briefing_for_result(const ToolOutcome& outcome) const;
+  std::string briefing_for_result(const tools::ToolOutcome& outcome) const;
   std::string unheard(const Strings& parts) const;
   // False if a stop hook has sent the model back to work.
-  Result<bool> may_stop(const ChatReply& reply, const Context& context);
-  Result<std::string> delegate(const SubAgent& agent, const std::string& task, const Context& context);
+  Result<bool> may_stop(const llm::ChatReply& reply, const Context& context);
+  Result<std::string> delegate(const knowledge::SubAgent& agent, const std::string& task, const Context& context);
   AgentEnd out_of_room() const;
   std::string for_user(std::string_view text, std::size_t limit) const;
   std::size_t request_bytes() const;
@@ -91,21 +94,21 @@ class Conversation {
   int reply_tokens() const;
   bool thinks() const;
 
-  ProviderSettings provider_;
-  AgentSettings settings_;
+  config::ProviderSettings provider_;
+  config::AgentSettings settings_;
   Secrets secrets_;
   std::function<void(const Spend&)> on_spend_;
   History history_;
-  std::function<Result<ToolContext>()> tool_context_;
-  std::shared_ptr<Toolbox> toolbox_;  // null until the first call; sub-agents share it
-  ToolCaller caller_;
-  RuleScopes scopes_;
+  std::function<Result<tools::ToolContext>()> tool_context_;
+  std::shared_ptr<tools::Toolbox> toolbox_;  // null until the first call; sub-agents share it
+  tools::ToolCaller caller_;
+  knowledge::RuleScopes scopes_;
   std::string role_;
   int stop_objections_ = 0;  // in this turn
-  std::vector<ToolSpec> offered_;
-  std::vector<ToolSpec> callable_;
+  std::vector<llm::ToolSpec> offered_;
+  std::vector<llm::ToolSpec> callable_;
   TokenGauge gauge_;
-  Mode mode_ = Mode::edit;
+  config::Mode mode_ = config::Mode::edit;
 };
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -5,7 +5,7 @@
 #include "agent/llm/discovery.hpp"
 #include "config/trust.hpp"
 
-namespace korun {
+namespace korun::agent {
 namespace {
 
 constexpr std::string_view agent_system_prompt =
@@ -16,12 +16,13 @@ constexpr int largest_briefing = 32 << 10;
 constexpr int most_stop_objections = 3;
 
 // A stranger's file must not choose which of the user's servers sees the code.
-Result<std::optional<ProviderSettings>> own_provider_of(const SubAgent& agent, const Knowledge& knowledge,
-                                                        const Context& context) {
+Result<std::optional<config::ProviderSettings>> own_provider_of(const knowledge::SubAgent& agent,
+                                                                const knowledge::Knowledge& knowledge,
+                                                                const Context& context) {
   const auto profile = knowledge.settings.profiles.find(agent.profile);
   if (profile == knowledge.settings.profiles.end()) return std::nullopt;
-  if (Path(agent.file).is_absolute() || TRY(check_trust(knowledge.project, Json::object())).granted)
-    return TRY(provider_for_task(profile->second, context));
+  if (Path(agent.file).is_absolute() || TRY(config::check_trust(knowledge.project, Json::object())).granted)
+    return TRY(llm::provider_for_task(profile->second, context));
   context.notice(fmt::format("{} gets the model {} only after `korun trust`", agent.file, agent.profile));
   return std::nullopt;
 }
@@ -58,7 +59,7 @@ std::string Conversation::unheard(const Strings& parts) const {
   std::string text;
   for (const auto& part : parts) {
     const std::string masked = secrets_.mask(part);
-    const auto holds_it = [&](const ChatMessage& message) { return message.text.contains(masked); };
+    const auto holds_it = [&](const llm::ChatMessage& message) { return message.text.contains(masked); };
     if (std::ranges::none_of(history_.messages(), holds_it)) text += "\n\n" + masked;
   }
   return text;
@@ -73,15 +74,15 @@ Result<std::string> Conversation::briefing_for_prompt(const std::string& prompt,
   return unheard(parts);
 }
 
-std::string Conversation::briefing_for_result(const ToolOutcome& outcome) const {
+std::string Conversation::briefing_for_result(const tools::ToolOutcome& outcome) const {
   if (!caller_.knowledge || outcome.file.empty()) return "";
   const std::string text = unheard(briefing().for_files({outcome.file}));
   return text.empty() ? "" : "\n\n[The project has more to say about this file. Keep to it.]" + text;
 }
 
-Result<bool> Conversation::may_stop(const ChatReply& reply, const Context& context) {
+Result<bool> Conversation::may_stop(const llm::ChatReply& reply, const Context& context) {
   if (!role_.empty() || !caller_.knowledge ||
-      std::ranges::count(caller_.knowledge->settings.hooks, HookPoint::stop, &Hook::point) == 0)
+      std::ranges::count(caller_.knowledge->settings.hooks, config::HookPoint::stop, &config::Hook::point) == 0)
     return true;
   TRY(open_toolbox(context));
   const std::string objection =
@@ -89,11 +90,12 @@ Result<bool> Conversation::may_stop(const ChatReply& reply, const Context& conte
   if (objection.empty()) return true;
   const bool gives_up = stop_objections_++ == most_stop_objections;
   context.notice(for_user(objection, 300) + (gives_up ? " The turn ends all the same." : ""));
-  if (!gives_up) TRY(record({ChatMessage::Role::user, objection}));
+  if (!gives_up) TRY(record({llm::ChatMessage::Role::user, objection}));
   return gives_up;
 }
 
-Result<std::string> Conversation::delegate(const SubAgent& agent, const std::string& task, const Context& context) {
+Result<std::string> Conversation::delegate(const knowledge::SubAgent& agent, const std::string& task,
+                                           const Context& context) {
   Setup setup{.settings = settings_,
               .secrets = secrets_,
               .on_spend = on_spend_,
@@ -105,7 +107,7 @@ Result<std::string> Conversation::delegate(const SubAgent& agent, const std::str
   Conversation inner = TRY(open(std::move(setup)));
   inner.toolbox_ = toolbox_;
   inner.callable_ = callable_;
-  inner.mode_ = agent.read_only && mode_ == Mode::edit ? Mode::chat : mode_;
+  inner.mode_ = agent.read_only && mode_ == config::Mode::edit ? config::Mode::chat : mode_;
   inner.caller_.read_only = agent.read_only;
   inner.caller_.only = agent.tools;
   // What a skill has ruled out cannot be had by way of another agent.
@@ -113,11 +115,11 @@ Result<std::string> Conversation::delegate(const SubAgent& agent, const std::str
   for (const auto& tool : callable_) {
     if (!caller_.may_use(tool.name)) inner.caller_.barred.push_back(lower(tool.name));
   }
-  std::erase_if(inner.offered_, [&](const ToolSpec& tool) { return !inner.caller_.may_use(tool.name); });
+  std::erase_if(inner.offered_, [&](const llm::ToolSpec& tool) { return !inner.caller_.may_use(tool.name); });
   const AgentEnd end = TRY(inner.send(task, false, context_of_sub_agent(context, agent.name, context_use())));
   if (!end.question.empty()) return fmt::format("{} could not finish, and asks: {}", agent.name, end.question);
   if (!end.finished) return fmt::format("{} was stopped, as {}. What it had changed stays.", agent.name, end.summary);
   return inner.history_.messages().back().text;
 }
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -6,7 +6,7 @@
 #include "agent/llm/wire.hpp"
 #include "util/secrets/masked_stream.hpp"
 
-namespace korun {
+namespace korun::agent {
 
 bool Conversation::thinks() const {
   return settings_.think || (!provider_.reasoning_effort.empty() && provider_.reasoning_effort != "none");
@@ -35,37 +35,38 @@ Result<bool> Conversation::compact(const Context& context) {
   return true;
 }
 
-Result<ChatReply> Conversation::ask(const Steering& steering, const Context& context) {
+Result<llm::ChatReply> Conversation::ask(const Steering& steering, const Context& context) {
   MaskedStream prose(secrets_, [&](const std::string& text) { context.emit(events::AgentText{text}); });
-  ChatRequest request{.messages = history_.messages(),
-                      .tools = offered_,
-                      .callable = callable_,
-                      .max_output_tokens = reply_tokens(),
-                      .think = thinks() && steering.may_think(),
-                      .thinking_tokens = thinking_tokens(),
-                      .must_call = steering.must_call(offered_),
-                      .on_text = [&](std::string_view piece) { prose.add(piece); }};
+  llm::ChatRequest request{.messages = history_.messages(),
+                           .tools = offered_,
+                           .callable = callable_,
+                           .max_output_tokens = reply_tokens(),
+                           .think = thinks() && steering.may_think(),
+                           .thinking_tokens = thinking_tokens(),
+                           .must_call = steering.must_call(offered_),
+                           .on_text = [&](std::string_view piece) { prose.add(piece); }};
   context.progress(fmt::format("waiting for {}", provider_.model));
-  auto answer = ask_model(provider_, request, context);
+  auto answer = llm::ask_model(provider_, request, context);
   // A masked secret, or other tools since the conversation was saved, breaks the signatures too.
   if (!answer && answer.error().fault == Fault::conflict) {
     TRY(history_.replace(without_bound_thinking(history_.messages())));
     request.messages = history_.messages();
-    answer = ask_model(provider_, request, context);
+    answer = llm::ask_model(provider_, request, context);
   }
-  ChatReply reply = TRY(std::move(answer));
-  if (reply.ending == ChatReply::Ending::complete) prose.finish();
-  if (reply.ending == ChatReply::Ending::overflow) return reply;
+  llm::ChatReply reply = TRY(std::move(answer));
+  if (reply.ending == llm::ChatReply::Ending::complete) prose.finish();
+  if (reply.ending == llm::ChatReply::Ending::overflow) return reply;
 
   const std::size_t bytes = request_bytes();
-  if (wire_of(provider_).chat.may_truncate && gauge_.shows_truncation(bytes, reply.input_tokens, provider_.window())) {
-    reply.ending = ChatReply::Ending::overflow;
+  if (llm::wire_of(provider_).chat.may_truncate &&
+      gauge_.shows_truncation(bytes, reply.input_tokens, provider_.window())) {
+    reply.ending = llm::ChatReply::Ending::overflow;
   } else if (reply.input_tokens > 0) {
     gauge_.calibrate(bytes, reply.input_tokens);
   } else {
     reply.input_tokens = gauge_.tokens_in(bytes);
   }
-  const Spend spend = spend_of(reply, provider_);
+  const Spend spend = llm::spend_of(reply, provider_);
   if (on_spend_) on_spend_(spend);
   context.emit(events::AgentUsage{.input = reply.input_tokens,
                                   .cached = reply.cached_tokens,
@@ -100,4 +101,4 @@ AgentEnd Conversation::out_of_room() const {
                       provider_.window())};
 }
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -6,7 +6,7 @@
 #include "util/core/hash.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::agent {
 namespace {
 
 constexpr std::array<std::string_view, 3> severity_names{"blocker", "major", "minor"};
@@ -136,9 +136,9 @@ Json findings_to_sarif(const std::vector<Finding>& findings) {
                        {"locations", Json::array({{{"physicalLocation", place}}})},
                        {"partialFingerprints", {{"korun/v1", finding.fingerprint()}}}});
   }
-  const Json run{{"tool", {{"driver", {{"name", "korun review"}, {"version", korun_version()}}}}},
+  const Json run{{"tool", {{"driver", {{"name", "korun review"}, {"version", config::korun_version()}}}}},
                  {"results", results}};
   return {{"version", "2.1.0"}, {"runs", Json::array({run})}};
 }
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -6,7 +6,7 @@
 #include "util/formats/json.hpp"
 
 // What a reviewing model finds.
-namespace korun {
+namespace korun::agent {
 
 struct Finding {
   enum class Severity { blocker, major, minor };
@@ -39,4 +39,4 @@ Plan plan_for_findings(const std::vector<Finding>& findings);
 Json finding_to_json(const Finding& finding);
 Json findings_to_sarif(const std::vector<Finding>& findings);
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -1,6 +1,6 @@
 #include "agent/gauge.hpp"
 
-namespace korun {
+namespace korun::agent {
 namespace {
 
 // The tags around a message or a call.
@@ -21,19 +21,19 @@ std::size_t json_bytes(const Json& value) {
 
 }  // namespace
 
-std::size_t prompt_bytes(const ChatMessage& message) {
+std::size_t prompt_bytes(const llm::ChatMessage& message) {
   std::size_t bytes = framing_bytes + message.text.size() + json_bytes(message.echo);
   for (const auto& call : message.calls) bytes += framing_bytes + json_bytes(call.arguments);
   return bytes;
 }
 
-std::size_t prompt_bytes(std::span<const ChatMessage> messages) {
+std::size_t prompt_bytes(std::span<const llm::ChatMessage> messages) {
   std::size_t bytes = 0;
   for (const auto& message : messages) bytes += prompt_bytes(message);
   return bytes;
 }
 
-std::size_t prompt_bytes(std::span<const ToolSpec> tools) {
+std::size_t prompt_bytes(std::span<const llm::ToolSpec> tools) {
   std::size_t bytes = 0;
   for (const auto& tool : tools) bytes += (2 * framing_bytes) + tool.description.size() + json_bytes(tool.parameters);
   return bytes;
@@ -63,4 +63,4 @@ bool TokenGauge::shows_truncation(std::size_t bytes, std::int64_t tokens, int wi
   return tokens > 0 && (fell || (tokens_in(bytes) > window && tokens < tokens_in(bytes) * 3 / 5));
 }
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -2,12 +2,12 @@
 
 #include "agent/llm/message.hpp"
 
-namespace korun {
+namespace korun::agent {
 
 // About as many bytes as a chat template makes of it.
-std::size_t prompt_bytes(const ChatMessage& message);
-std::size_t prompt_bytes(std::span<const ChatMessage> messages);
-std::size_t prompt_bytes(std::span<const ToolSpec> tools);
+std::size_t prompt_bytes(const llm::ChatMessage& message);
+std::size_t prompt_bytes(std::span<const llm::ChatMessage> messages);
+std::size_t prompt_bytes(std::span<const llm::ToolSpec> tools);
 
 // Turns bytes into tokens, at the rate that the server's own counts have shown.
 class TokenGauge {
@@ -31,4 +31,4 @@ class TokenGauge {
   std::int64_t last_tokens_ = 0;
 };
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -5,7 +5,7 @@
 
 #include <array>
 
-namespace korun {
+namespace korun::agent {
 namespace {
 
 constexpr int transcript_version = 1;
@@ -19,7 +19,7 @@ std::optional<Enum> saved_as(std::span<const std::string_view> names, std::strin
   return static_cast<Enum>(found - names.begin());
 }
 
-Json record_of_message(const ChatMessage& message) {
+Json record_of_message(const llm::ChatMessage& message) {
   Json record{{"role", saved_roles.at(static_cast<std::size_t>(message.role))}, {"text", message.text}};
   for (const auto& call : message.calls) {
     Json entry{{"id", call.id}, {"name", call.name}};
@@ -31,10 +31,10 @@ Json record_of_message(const ChatMessage& message) {
   return record;
 }
 
-bool add_saved_message(const Json& record, std::vector<ChatMessage>& messages) {
-  const auto role = saved_as<ChatMessage::Role>(saved_roles, text_at(record, "role"));
+bool add_saved_message(const Json& record, std::vector<llm::ChatMessage>& messages) {
+  const auto role = saved_as<llm::ChatMessage::Role>(saved_roles, text_at(record, "role"));
   if (!role) return false;
-  ChatMessage message{*role, text_at(record, "text"), {}, field(record, "echo")};
+  llm::ChatMessage message{*role, text_at(record, "text"), {}, field(record, "echo")};
   for (const auto& call : field(record, "calls")) {
     message.calls.push_back(
         {text_at(call, "id"), text_at(call, "name"), field(call, "arguments"), field(call, "echo")});
@@ -83,7 +83,8 @@ Result<> History::load(std::string_view text) {
 }
 
 bool History::replay(const Json& record) {
-  if (const auto mode = saved_as<Mode>(saved_modes, text_at(record, "mode"))) turn_ = {text_at(record, "text"), *mode};
+  if (const auto mode = saved_as<config::Mode>(saved_modes, text_at(record, "mode")))
+    turn_ = {text_at(record, "text"), *mode};
   if (!record.contains("compacted")) return add_saved_message(record, messages_);
   messages_.clear();
   return std::ranges::all_of(field(record, "compacted"),
@@ -94,24 +95,24 @@ Result<> History::save(const Json& record) const {
   return file_ ? write_all(file_, path_, dump_json(record) + "\n") : Result<>();
 }
 
-std::vector<ToolCall> History::unanswered() const {
+std::vector<llm::ToolCall> History::unanswered() const {
   std::size_t answered = 0;
   for (auto message = messages_.rbegin(); message != messages_.rend(); ++message, ++answered) {
-    if (message->role == ChatMessage::Role::tool) continue;
+    if (message->role == llm::ChatMessage::Role::tool) continue;
     const auto& calls = message->calls;
     return {calls.begin() + static_cast<std::ptrdiff_t>(std::min(answered, calls.size())), calls.end()};
   }
   return {};
 }
 
-Result<> History::add(ChatMessage message) {
+Result<> History::add(llm::ChatMessage message) {
   TRY(save(record_of_message(message)));
   messages_.push_back(std::move(message));
   return {};
 }
 
 Result<> History::begin_turn(Turn turn) {
-  ChatMessage message{ChatMessage::Role::user, turn.prompt};
+  llm::ChatMessage message{llm::ChatMessage::Role::user, turn.prompt};
   Json record = record_of_message(message);
   record["mode"] = saved_modes.at(static_cast<std::size_t>(turn.mode));
   if (turn.typed != turn.prompt) record["typed"] = turn.typed;
@@ -121,7 +122,7 @@ Result<> History::begin_turn(Turn turn) {
   return {};
 }
 
-Result<> History::replace(std::vector<ChatMessage> messages) {
+Result<> History::replace(std::vector<llm::ChatMessage> messages) {
   Json records = Json::array();
   for (const auto& message : messages) records.push_back(record_of_message(message));
   TRY(save({{"compacted", records}}));
@@ -129,4 +130,4 @@ Result<> History::replace(std::vector<ChatMessage> messages) {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::agent

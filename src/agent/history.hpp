@@ -4,12 +4,12 @@
 #include "config/tool_settings.hpp"
 #include "util/os/lock.hpp"
 
-namespace korun {
+namespace korun::agent {
 
 // What the user last asked for, which compaction must keep.
 struct Turn {
   std::string prompt;
-  Mode mode = Mode::edit;
+  config::Mode mode = config::Mode::edit;
   std::string typed;  // the user's own words behind it, saved for faces to show; empty if there are none
 };
 
@@ -20,16 +20,16 @@ class History {
   // Reads what `file` holds, less a last line that a crash tore. With an empty path nothing is saved.
   static Result<History> open(const Path& file);
 
-  const std::vector<ChatMessage>& messages() const { return messages_; }
+  const std::vector<llm::ChatMessage>& messages() const { return messages_; }
   const Turn& turn() const { return turn_; }
   // The calls of the last reply that have no result.
-  std::vector<ToolCall> unanswered() const;
+  std::vector<llm::ToolCall> unanswered() const;
 
-  Result<> add(ChatMessage message);
+  Result<> add(llm::ChatMessage message);
   // Adds the prompt as a message too.
   Result<> begin_turn(Turn turn);
   // The file keeps the old messages, for people to read.
-  Result<> replace(std::vector<ChatMessage> messages);
+  Result<> replace(std::vector<llm::ChatMessage> messages);
 
  private:
   Result<> load(std::string_view text);
@@ -39,8 +39,8 @@ class History {
   Path path_;
   Fd file_;
   std::optional<FileLock> lock_;
-  std::vector<ChatMessage> messages_;
+  std::vector<llm::ChatMessage> messages_;
   Turn turn_;
 };
 
-}  // namespace korun
+}  // namespace korun::agent

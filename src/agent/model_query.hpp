@@ -5,12 +5,12 @@
 #include "domain/event.hpp"
 #include "util/secrets/secrets.hpp"
 
-namespace korun {
+namespace korun::agent {
 
 // Puts single questions to a model, with no tools and no history. Threads may share it.
 struct ModelQuery {
-  ProviderSettings provider;  // from provider_for_task
-  AgentSettings settings;
+  config::ProviderSettings provider;  // from provider_for_task
+  config::AgentSettings settings;
   Secrets secrets;  // masked in the question and the answer
 
   // The whole answer, printable; one that is cut off is an error. Emits agent.text and agent.usage.
@@ -20,6 +20,6 @@ struct ModelQuery {
 };
 
 // How many requests to send at once: agent.max_parallel_tasks, whose default depends on where the server is.
-int parallel_tasks(const ProviderSettings& provider, const AgentSettings& settings);
+int parallel_tasks(const config::ProviderSettings& provider, const config::AgentSettings& settings);
 
-}  // namespace korun
+}  // namespace korun::agent

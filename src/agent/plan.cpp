@@ -3,7 +3,7 @@
 #include "util/core/pattern.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::agent {
 namespace {
 
 struct WrittenStep {
@@ -121,4 +121,4 @@ bool covers_path(const Strings& files, std::string_view path) {
       files, [&](const std::string& each) { return each == path || (each.ends_with('/') && path.starts_with(each)); });
 }
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -3,7 +3,7 @@
 #include "util/core/result.hpp"
 #include "util/core/text.hpp"
 
-namespace korun {
+namespace korun::agent {
 
 struct PlanStep {
   std::string title;
@@ -28,4 +28,4 @@ std::string plan_as_markdown(const Plan& plan);
 // Whether one of `files`, as a step lists them, is or holds `path`.
 bool covers_path(const Strings& files, std::string_view path);
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -3,19 +3,19 @@
 #include "util/core/hash.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::agent {
 namespace {
 
 constexpr int most_nudges = 2;
 constexpr int most_repeats = 4;
 
-std::string hash_of_step(const ToolCall& call, const ToolOutcome& outcome) {
+std::string hash_of_step(const llm::ToolCall& call, const tools::ToolOutcome& outcome) {
   // Timings and addresses differ between runs of the same failure.
   static const Pattern incidental(R"(\d+\.\d+|\d+ ?ms|0x[0-9a-f]+)");
   return sha256_hex(call.name + dump_json(with_sorted_keys(call.arguments)) + incidental.replace_all(outcome.text, ""));
 }
 
-bool may_write_files(const ToolCall& call) {
+bool may_write_files(const llm::ToolCall& call) {
   static const Pattern writing(
       R"(\b(?:sed|perl) +-\w*i|\b(?:tee|patch|mv|cp|rm|apply)\b|--(?:fix|write)\b|<<|>>? *[\w.])");
   return writing.found_in(text_at(call.arguments, "command"));
@@ -30,8 +30,8 @@ bool promises_work(std::string_view text) {
 
 }  // namespace
 
-std::optional<std::string> Steering::nudge_after(const ChatReply& reply) {
-  using enum ChatReply::Ending;
+std::optional<std::string> Steering::nudge_after(const llm::ChatReply& reply) {
+  using enum llm::ChatReply::Ending;
   force_ = Force::none;
   if (reply.ending == complete && !edits_.empty()) return nudge_to_check();
   if (nudges_since_last_edit_++ >= most_nudges) return std::nullopt;
@@ -61,7 +61,7 @@ std::optional<std::string> Steering::nudge_to_check() {
   return "Your last command failed. If that is because the task is not done, fix the code; if not, say so.";
 }
 
-std::optional<std::string> Steering::nudge_to_edit(const ChatReply& reply) {
+std::optional<std::string> Steering::nudge_to_edit(const llm::ChatReply& reply) {
   if (goal_ == TurnGoal::change && !shell_may_have_edited_) {
     force_ = Force::file_call;
     talks_instead_ = true;
@@ -75,13 +75,13 @@ std::optional<std::string> Steering::nudge_to_edit(const ChatReply& reply) {
   return "Text in a reply changes no file and runs nothing. If there is work left, call a tool now; if not, say so.";
 }
 
-std::string Steering::remark_on(const ToolCall& call, const ToolOutcome& outcome) {
-  const bool edited = outcome.kind == ToolOutcome::Kind::edited;
+std::string Steering::remark_on(const llm::ToolCall& call, const tools::ToolOutcome& outcome) {
+  const bool edited = outcome.kind == tools::ToolOutcome::Kind::edited;
   if (edited) {
     since_last_edit_.clear();
     nudges_since_last_edit_ = 0;
     check_ = Check::due;
-  } else if (outcome.kind == ToolOutcome::Kind::ran) {
+  } else if (outcome.kind == tools::ToolOutcome::Kind::ran) {
     static const Pattern failure(R"(\[exit code [1-9]\d*\]\s*$)");
     check_ = failure.found_in(outcome.text) ? Check::failed : Check::settled;
     shell_may_have_edited_ = shell_may_have_edited_ || may_write_files(call);
@@ -98,7 +98,7 @@ std::string Steering::remark_on(const ToolCall& call, const ToolOutcome& outcome
   return "\nYou made this same call before, with the same result. Do something different.";
 }
 
-Strings Steering::must_call(std::span<const ToolSpec> offered) const {
+Strings Steering::must_call(std::span<const llm::ToolSpec> offered) const {
   Strings names;
   for (const auto& tool : offered) {
     const bool is_file_tool = tool.name == "read_file" || tool.name == "edit_file" || tool.name == "write_file";
@@ -111,4 +111,4 @@ Strings Steering::must_call(std::span<const ToolSpec> offered) const {
   return names;
 }
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -4,7 +4,7 @@
 
 #include "agent/tools/toolbox.hpp"
 
-namespace korun {
+namespace korun::agent {
 
 // What a turn is for.
 enum class TurnGoal {
@@ -19,14 +19,14 @@ class Steering {
   explicit Steering(TurnGoal goal) : goal_(goal) {}
 
   // For a reply without calls. Empty when the turn should end with it.
-  std::optional<std::string> nudge_after(const ChatReply& reply);
+  std::optional<std::string> nudge_after(const llm::ChatReply& reply);
   // Text to add to a call's result; usually none.
-  std::string remark_on(const ToolCall& call, const ToolOutcome& outcome);
+  std::string remark_on(const llm::ToolCall& call, const tools::ToolOutcome& outcome);
   // Results have left the history, so asking for one again is no repetition.
   void forget_results() { since_last_edit_.clear(); }
 
   // The tools of which the next reply must call one; usually none.
-  Strings must_call(std::span<const ToolSpec> offered) const;
+  Strings must_call(std::span<const llm::ToolSpec> offered) const;
   bool may_think() const { return !overthought_; }
   bool going_in_circles() const { return going_in_circles_; }
 
@@ -36,7 +36,7 @@ class Steering {
   enum class Check { due, failed, settled };
 
   std::optional<std::string> nudge_to_check();
-  std::optional<std::string> nudge_to_edit(const ChatReply& reply);
+  std::optional<std::string> nudge_to_edit(const llm::ChatReply& reply);
 
   TurnGoal goal_;
   Counts edits_;
@@ -52,4 +52,4 @@ class Steering {
   bool going_in_circles_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::agent

@@ -4,7 +4,7 @@
 #include "journal/remarks.hpp"
 #include "run/lanes/excerpts.hpp"
 
-namespace korun {
+namespace korun::chat {
 namespace {
 
 constexpr std::size_t largest_attachment = std::size_t{32} << 10U;
@@ -21,14 +21,14 @@ std::optional<int> rank_of_path(std::string_view path, std::string_view typed) {
 
 }  // namespace
 
-ChatFiles::ChatFiles(ToolContext tool_context, ReachableFiles files, Context context)
+ChatFiles::ChatFiles(tools::ToolContext tool_context, tools::ReachableFiles files, Context context)
     : tool_context_(std::move(tool_context)), files_(std::move(files)), context_(std::move(context)) {}
 
-Result<std::unique_ptr<ChatFiles>> ChatFiles::open(const Project& project) {
-  ToolContext tool_context{.folder = project.folder, .shown_folder = project.folder, .policy = project.policy};
-  tool_context.settings = TRY(read_tool_settings(project.settings.merged));
+Result<std::unique_ptr<ChatFiles>> ChatFiles::open(const project::Project& project) {
+  tools::ToolContext tool_context{.folder = project.folder, .shown_folder = project.folder, .policy = project.policy};
+  tool_context.settings = TRY(config::read_tool_settings(project.settings.merged));
   for (const auto& gate : project.settings.gates) append(tool_context.settings.forbidden_patterns, gate.hidden);
-  ReachableFiles files = TRY(ReachableFiles::open(tool_context));
+  tools::ReachableFiles files = TRY(tools::ReachableFiles::open(tool_context));
   return std::make_unique<ChatFiles>(std::move(tool_context), std::move(files), project.context);
 }
 
@@ -36,7 +36,7 @@ Result<Path> ChatFiles::locate(const std::string& written) const {
   auto path = files_.locate(written);
   const auto allowed = [&] {
     const std::string ruled = path->native() + (files_.is_folder(*path) ? "/" : "");
-    return Permissions(tool_context_).require("read_file", {.subject = *path, .paths = {ruled}});
+    return tools::Permissions(tool_context_).require("read_file", {.subject = *path, .paths = {ruled}});
   };
   if (!path || !allowed()) return fail(Fault::bad_input, "it is outside the project, or the agent may not read it");
   if (!files_.folder().exists(*path)) return fail(Fault::missing, "there is no such file");
@@ -62,7 +62,7 @@ Result<std::string> ChatFiles::attachment(const std::string& written) const {
   const std::string rest = count == lines.size() ? ""
                                                  : fmt::format("[{} more: use read_file with offset {}]",
                                                                count_of(lines.size() - count, "line"), count);
-  return fmt::format("\n\n{} holds:\n{}{}", path.string(), fenced(shown), rest);
+  return fmt::format("\n\n{} holds:\n{}{}", path.string(), lanes::fenced(shown), rest);
 }
 
 std::string ChatFiles::attachments_for(std::string_view prompt, const Context& context) const {
@@ -75,7 +75,7 @@ std::string ChatFiles::attachments_for(std::string_view prompt, const Context& c
     const auto text = attachment(written);
     if (text) {
       attachments += *text;
-      emit_remark(context, labelled(Tone::dim, "· attached " + one_line(written)));
+      journal::emit_remark(context, journal::labelled(Tone::dim, "· attached " + journal::one_line(written)));
     } else if (text.error().fault != Fault::missing || written.find_first_of("./") != std::string::npos) {
       // A bare word may be a decorator, or a person.
       context.notice(fmt::format("@{} is not attached: {}", written, text.error().message));
@@ -88,7 +88,7 @@ void ChatFiles::list_files(const std::stop_token& stop) {
   std::vector<std::pair<std::string, std::string>> paths;
   files_.walk(".", [&](const Path& path) {
     // A name that cannot be shown as it is cannot be typed either.
-    if (one_line(path.native()) == path.native() && !path.native().contains('"'))
+    if (journal::one_line(path.native()) == path.native() && !path.native().contains('"'))
       paths.emplace_back(lower(path.native()), path);
     return paths.size() < most_mentionable_files && !stop.stop_requested();
   });
@@ -120,4 +120,4 @@ Strings ChatFiles::mentions_like(std::string_view typed) {
   return ranked[0];
 }
 
-}  // namespace korun
+}  // namespace korun::chat

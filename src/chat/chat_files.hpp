@@ -5,13 +5,13 @@
 #include "agent/tools/reachable_files.hpp"
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::chat {
 
 // The files that a prompt can mention as @path or @"a path": those that the agent could read itself.
 class ChatFiles {
  public:
-  static Result<std::unique_ptr<ChatFiles>> open(const Project& project);
-  ChatFiles(ToolContext tool_context, ReachableFiles files, Context context);
+  static Result<std::unique_ptr<ChatFiles>> open(const project::Project& project);
+  ChatFiles(tools::ToolContext tool_context, tools::ReachableFiles files, Context context);
 
   // To be sent after the prompt. A mention that cannot be attached is a notice.
   std::string attachments_for(std::string_view prompt, const Context& context) const;
@@ -28,8 +28,8 @@ class ChatFiles {
   Result<std::string> attachment(const std::string& written) const;
   void list_files(const std::stop_token& stop);
 
-  ToolContext tool_context_;
-  ReachableFiles files_;
+  tools::ToolContext tool_context_;
+  tools::ReachableFiles files_;
   Context context_;
   std::atomic<bool> stale_ = true;
   std::mutex mutex_;                                        // guards `paths_`
@@ -37,4 +37,4 @@ class ChatFiles {
   std::jthread lister_;
 };
 
-}  // namespace korun
+}  // namespace korun::chat

@@ -2,7 +2,7 @@
 
 #include "config/agent_settings.hpp"
 
-namespace korun {
+namespace korun::chat {
 
 void ChatStatus::note(const Event& event) {
   const auto* usage = event.as<events::AgentUsage>();
@@ -22,11 +22,13 @@ void ChatStatus::note(const Event& event) {
   if (usage != nullptr) std::tie(context, window) = std::pair(usage->context, usage->window);
 }
 
-Tone tone_of(Mode mode) { return mode == Mode::plan ? Tone::accent : mode == Mode::edit ? Tone::good : Tone::special; }
+Tone tone_of(config::Mode mode) {
+  return mode == config::Mode::plan ? Tone::accent : mode == config::Mode::edit ? Tone::good : Tone::special;
+}
 
 std::vector<Phrase> status_phrases(const ChatStatus& status) {
-  std::vector<Phrase> phrases{{tone_of(status.mode), std::string(name_of(status.mode))}};
-  if (!status.model.empty()) phrases.push_back({Tone::plain, shorten(one_line(status.model), 32)});
+  std::vector<Phrase> phrases{{tone_of(status.mode), std::string(config::name_of(status.mode))}};
+  if (!status.model.empty()) phrases.push_back({Tone::plain, shorten(journal::one_line(status.model), 32)});
   if (status.window > 0) {
     const double share = static_cast<double>(status.context) / static_cast<double>(status.window);
     phrases.push_back({share >= 0.7 ? Tone::caution : Tone::dim, fmt::format("context {:.0f}%", share * 100)});
@@ -40,4 +42,4 @@ std::vector<Phrase> status_phrases(const ChatStatus& status) {
   return phrases;
 }
 
-}  // namespace korun
+}  // namespace korun::chat

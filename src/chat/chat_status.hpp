@@ -3,10 +3,10 @@
 #include "config/tool_settings.hpp"
 #include "journal/remarks.hpp"
 
-namespace korun {
+namespace korun::chat {
 
 struct ChatStatus {
-  Mode mode = Mode::plan;
+  config::Mode mode = config::Mode::plan;
   std::string model;         // empty until one is named or found
   std::int64_t context = 0;  // tokens
   std::int64_t window = 0;   // zero until this conversation's first reply
@@ -19,8 +19,8 @@ struct ChatStatus {
   void note(const Event& event);
 };
 
-Tone tone_of(Mode mode);
+Tone tone_of(config::Mode mode);
 // The mode, the model, and then each figure that there is.
 std::vector<Phrase> status_phrases(const ChatStatus& status);
 
-}  // namespace korun
+}  // namespace korun::chat

@@ -8,14 +8,14 @@
 #include "util/core/time.hpp"
 #include "util/os/walk.hpp"
 
-namespace korun {
+namespace korun::chat {
 namespace {
 
 void retell_record(const Json& record, SavedConversation& saved) {
   const auto tell = [&](events::Any data) { saved.events.push_back({std::move(data)}); };
   const std::string role = text_at(record, "role");
   const std::string text = text_at(record, "text");
-  if (const auto mode = mode_named(text_at(record, "mode"))) {
+  if (const auto mode = config::mode_named(text_at(record, "mode"))) {
     saved.mode = mode;
     const std::string typed = record.contains("typed") ? text_at(record, "typed") : text;
     if (typed.empty()) return;
@@ -25,7 +25,7 @@ void retell_record(const Json& record, SavedConversation& saved) {
     if (!trim(text).empty()) tell(events::ChatMessage{text});
     for (const auto& call : field(record, "calls")) {
       const std::string name = text_at(call, "name");
-      tell(events::ToolCalled{name, describe_call({"", name, field(call, "arguments")})});
+      tell(events::ToolCalled{name, tools::describe_call({"", name, field(call, "arguments")})});
     }
   } else if (role == "tool") {
     const Json& calls = field(record, "calls");
@@ -57,7 +57,7 @@ Strings saved_conversations(const Path& state) {
 
 Result<std::vector<RecentConversation>> recent_conversations(const Path& project) {
   constexpr std::size_t most = 30;
-  const Path state = state_folder_of(project);
+  const Path state = config::state_folder_of(project);
   std::vector<RecentConversation> recent;
   for (const auto& name : saved_conversations(state)) {
     const auto file = conversation_file(state, name);
@@ -82,4 +82,4 @@ std::string new_conversation_name() {
   return fmt::format("{}-{}", replace_all(iso_time(now()).substr(0, 10), "-", ""), random_hex(3));
 }
 
-}  // namespace korun
+}  // namespace korun::chat

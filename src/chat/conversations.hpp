@@ -4,7 +4,7 @@
 #include "domain/event.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::chat {
 
 // A project's saved conversations, by name, the latest first.
 Strings saved_conversations(const Path& state);
@@ -13,9 +13,9 @@ Result<Path> conversation_file(const Path& state, const std::string& name);
 std::string new_conversation_name();
 
 struct SavedConversation {
-  std::optional<Mode> mode;   // of its last turn
-  Strings prompts;            // as the user typed them
-  std::vector<Event> events;  // that show it all again, with what compaction has dropped
+  std::optional<config::Mode> mode;  // of its last turn
+  Strings prompts;                   // as the user typed them
+  std::vector<Event> events;         // that show it all again, with what compaction has dropped
 };
 
 // Empty for a file that does not exist. A line that cannot be read is passed over.
@@ -30,4 +30,4 @@ struct RecentConversation {
 // The project's last 30 in which the user has said anything, the latest first.
 Result<std::vector<RecentConversation>> recent_conversations(const Path& project);
 
-}  // namespace korun
+}  // namespace korun::chat

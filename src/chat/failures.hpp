@@ -3,7 +3,7 @@
 #include "verify/baseline.hpp"
 
 // From a command or a task's words to what must turn green.
-namespace korun {
+namespace korun::chat {
 
 struct Concern {
   std::string command;  // build, test, lint or fix; empty for a task
@@ -20,10 +20,10 @@ struct Failures {
 };
 
 // Runs the gates that the concern is about on the snapshot, and reports them as run.gates.
-Result<Failures> find_failures(const ProjectEnv& env, const Snapshot& snapshot, const Concern& concern,
-                               const Context& context);
+Result<Failures> find_failures(const verify::ProjectEnv& env, const workspace::Snapshot& snapshot,
+                               const Concern& concern, const Context& context);
 
 // What the model is told when its change is refused.
 std::string after_refusal(const Candidate& candidate, bool has_target);
 
-}  // namespace korun
+}  // namespace korun::chat

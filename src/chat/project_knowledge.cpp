@@ -2,7 +2,7 @@
 
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::chat {
 namespace {
 
 constexpr std::string_view starter_table =
@@ -16,7 +16,7 @@ std::string quoted_list(const Strings& items, std::string_view otherwise) {
   return items.empty() ? std::string(otherwise) : "`" + join(items, "`, `") + "`";
 }
 
-Strings main_folders(const KnowledgeFiles& files) {
+Strings main_folders(const knowledge::KnowledgeFiles& files) {
   const Strings made = {"node_modules", "vendor", "build", "dist", "target", "venv", "__pycache__"};
   Strings names = files.names_at(".");
   std::erase_if(
@@ -27,12 +27,12 @@ Strings main_folders(const KnowledgeFiles& files) {
 
 }  // namespace
 
-Result<std::shared_ptr<const Knowledge>> open_knowledge(const Project& project) {
-  KnowledgeSettings settings = TRY(read_knowledge_settings(project.settings));
-  return Knowledge::load(project.folder, std::move(settings), project.policy, project.secrets());
+Result<std::shared_ptr<const knowledge::Knowledge>> open_knowledge(const project::Project& project) {
+  config::KnowledgeSettings settings = TRY(config::read_knowledge_settings(project.settings));
+  return knowledge::Knowledge::load(project.folder, std::move(settings), project.policy, project.secrets());
 }
 
-Result<Strings> lay_out_starter(const Project& project) {
+Result<Strings> lay_out_starter(const project::Project& project) {
   const auto knowledge = TRY(open_knowledge(project));
   const Json table = TRY(parse_yaml(starter_table, "starter.yaml"));
   const ConfinedFolder folder = TRY(ConfinedFolder::open(project.folder));
@@ -51,31 +51,32 @@ Result<Strings> lay_out_starter(const Project& project) {
   return written;
 }
 
-Result<> remember(const Project& project, const std::string& note) {
+Result<> remember(const project::Project& project, const std::string& note) {
   if (trim(note).empty()) return fail(Fault::bad_input, "say what to remember");
-  const auto earlier = TRY(ConfinedFolder::open(project.folder)).read(memory_file, largest_entry_file);
+  const auto earlier =
+      TRY(ConfinedFolder::open(project.folder)).read(knowledge::memory_file, knowledge::largest_entry_file);
   if (!earlier && earlier.error().fault != Fault::missing) return std::unexpected(earlier.error());
   std::string text = earlier.value_or("");
   if (note.size() > longest_note || text.size() > largest_memory) {
     return fail(Fault::bad_input, "a note can have {} bytes, and {} {} KiB; shorten it, or write a rule", longest_note,
-                memory_file, largest_memory >> 10U);
+                knowledge::memory_file, largest_memory >> 10U);
   }
   const std::string line_end = text.contains("\r\n") ? "\r\n" : "\n";
   if (!text.empty() && !text.ends_with('\n')) text += line_end;
   // The file is meant to be committed.
   const std::string line = replace_all(project.secrets().mask(printable(trim(note))), "\n", line_end + "  ");
-  return project.write_own_file(memory_file, fmt::format("{}- {}{}", text, line, line_end));
+  return project.write_own_file(knowledge::memory_file, fmt::format("{}- {}{}", text, line, line_end));
 }
 
-Result<std::string> document_source(const Project& project, const Path& folder, const std::string& typed) {
-  if (is_page(typed)) return typed;
+Result<std::string> document_source(const project::Project& project, const Path& folder, const std::string& typed) {
+  if (knowledge::is_page(typed)) return typed;
   const Path whole = (folder / typed / "").lexically_normal().parent_path();
   if (!is_inside(whole, project.folder))
     return fail(Fault::bad_input, "{} is outside the project; copy it into .kodrun/docs", printable(typed));
   return whole.lexically_relative(project.folder).string();
 }
 
-std::string list_passages(const std::vector<Passage>& passages) {
+std::string list_passages(const std::vector<knowledge::Passage>& passages) {
   static const Pattern spaces(R"(\s+)");
   std::string text;
   for (const auto& each : passages) {
@@ -85,7 +86,7 @@ std::string list_passages(const std::vector<Passage>& passages) {
   return text;
 }
 
-std::string describe_index(const IndexReport& report) {
+std::string describe_index(const knowledge::IndexReport& report) {
   const auto& [documents, passages, imprinted] = report.counts;
   std::string text =
       fmt::format("{} of {}, searched by keywords", count_of(passages, "passage"), count_of(documents, "document"));
@@ -96,4 +97,4 @@ std::string describe_index(const IndexReport& report) {
   return text;
 }
 
-}  // namespace korun
+}  // namespace korun::chat

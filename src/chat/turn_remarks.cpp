@@ -1,6 +1,6 @@
 #include "chat/turn_remarks.hpp"
 
-namespace korun {
+namespace korun::chat {
 
 bool has_verdict(const TurnResult& result) {
   const Verdict& verdict = result.candidate.verdict;
@@ -10,7 +10,7 @@ bool has_verdict(const TurnResult& result) {
 std::vector<Remark> remarks_on(const TurnResult& result, const TurnRequest& request) {
   std::vector<Remark> remarks;
   const auto add = [&](Tone tone, std::string_view label, const std::string& text = "") {
-    remarks.push_back(labelled(tone, label, one_line(text)));
+    remarks.push_back(journal::labelled(tone, label, journal::one_line(text)));
   };
   const Verdict& verdict = result.candidate.verdict;
   for (const auto line : split_lines(result.failures)) add(Tone::plain, line);
@@ -22,22 +22,22 @@ std::vector<Remark> remarks_on(const TurnResult& result, const TurnRequest& requ
     if (verdict.decision() == Decision::refused) add(Tone::bad, "✗ Failed:", verdict.reason);
   } else if (!request.concern.command.empty() && !result.has_target) {
     add(Tone::good, "✓ Nothing fails.");
-  } else if (request.mode == Mode::edit && result.failures.empty() && result.files.empty()) {
+  } else if (request.mode == config::Mode::edit && result.failures.empty() && result.files.empty()) {
     add(Tone::dim, "No file was changed.");
   }
   if (!result.files.empty()) {
-    add(Tone::plain,
-        fmt::format("Changed {}. `{}` takes it back.", describe_change({.files = result.files}), request.undo));
+    add(Tone::plain, fmt::format("Changed {}. `{}` takes it back.", journal::describe_change({.files = result.files}),
+                                 request.undo));
   }
   for (const auto& command : result.candidate.install) add(Tone::plain, "Its dependencies changed; run:", command);
   return remarks;
 }
 
-std::string describe_undo_or_redo(Direction direction, const std::string& title, const Strings& files,
+std::string describe_undo_or_redo(land::Direction direction, const std::string& title, const Strings& files,
                                   std::string_view command_prefix) {
-  const bool undid = direction == Direction::undo;
+  const bool undid = direction == land::Direction::undo;
   return fmt::format("{} \"{}\": {}. `{}{}` reverses that.", undid ? "Undid" : "Redid", title,
-                     describe_change({.files = files}), command_prefix, undid ? "redo" : "undo");
+                     journal::describe_change({.files = files}), command_prefix, undid ? "redo" : "undo");
 }
 
-}  // namespace korun
+}  // namespace korun::chat

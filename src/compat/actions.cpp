@@ -5,7 +5,7 @@
 #include "util/formats/yaml.hpp"
 #include "util/process/process.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 constexpr std::string_view action_table =
@@ -34,7 +34,7 @@ Json describe_action(const Strings& words, const Json& row) {
           {"validate_cmd", row.contains("validate") ? Json(quote_words(strings_at(row, "validate"))) : Json()}};
 }
 
-Result<Exit> run_action_command(const Caller& caller, const Json& action, const Json& row, const char* key) {
+Result<Exit> run_action_command(const project::Caller& caller, const Json& action, const Json& row, const char* key) {
   if (action["replayable"] != true) {
     return Exit{.code = 1,
                 .out = row.is_null() ? "there is no such action" : "it needs an IDE's window; do it there by hand"};
@@ -64,7 +64,7 @@ Exit list_interfaces() {
 
 }  // namespace
 
-Result<Json> use_action(const Caller& caller, const std::string& text, ActionUse use) {
+Result<Json> use_action(const project::Caller& caller, const std::string& text, ActionUse use) {
   const Strings words = TRY(split_words(text));
   if (words.size() < 2) return fail(Fault::bad_input, "an action has two words or more, as in 'ticket input PLF-001'");
   const Json table = TRY(parse_yaml(action_table, "the table of actions"));
@@ -82,4 +82,4 @@ Result<Json> use_action(const Caller& caller, const std::string& text, ActionUse
   return action;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

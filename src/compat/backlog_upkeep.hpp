@@ -4,11 +4,11 @@
 #include "tickets/pipeline.hpp"
 
 // koru's commands that fill and tidy the store. The reports have koru's keys.
-namespace korun {
+namespace korun::compat {
 
 // In the caller's own folder, whether or not one above it is a project.
-Result<StoredPipeline> bootstrap_project(const Caller& caller, const Path& file, const std::string& sprint,
-                                         bool replace);
+Result<tickets::StoredPipeline> bootstrap_project(const project::Caller& caller, const Path& file,
+                                                  const std::string& sprint, bool replace);
 
 struct GarbageRequest {
   bool apply = false;
@@ -20,7 +20,7 @@ struct GarbageRequest {
 };
 
 // Removes tickets that ended long ago. {dry_run, candidates, removed, kept, archived_to, errors}
-Result<Json> collect_garbage(const Caller& caller, const GarbageRequest& request);
+Result<Json> collect_garbage(const project::Caller& caller, const GarbageRequest& request);
 
 struct CleanupRequest {
   bool apply = false;
@@ -31,6 +31,6 @@ struct CleanupRequest {
 };
 
 // Closes the current sprint's test fixtures. {dry_run, candidates, applied, failed, skipped_active}, and their counts.
-Result<Json> close_fixtures(const Caller& caller, const CleanupRequest& request);
+Result<Json> close_fixtures(const project::Caller& caller, const CleanupRequest& request);
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -8,7 +8,7 @@
 #include "util/formats/json_schema.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 constexpr std::string_view ide_planning_text =
@@ -20,7 +20,7 @@ const Json& ide_planning(std::string_view key) {
   return field(table, key);
 }
 
-void check_scenario_step(const Json& step, const IdeRow& ide, const std::string& name, Json& report) {
+void check_scenario_step(const Json& step, const ide::IdeRow& ide, const std::string& name, Json& report) {
   const std::string action = text_at(step, "action");
   const std::string command = text_at(step, "command");
   const auto tell = [&](const char* kind, std::string_view text) {
@@ -44,10 +44,10 @@ void check_scenario_step(const Json& step, const IdeRow& ide, const std::string&
 
 Result<Json> planning_catalogue(const std::string& ide, CatalogueForm form) {
   const bool grouped = form == CatalogueForm::by_category;
-  const Json known = TRY(ide_command_catalogue(ide));
+  const Json known = TRY(ops::ide_command_catalogue(ide));
   Json ides = Json::object();
   for (const auto& [id, steps] : known.items()) {
-    const bool takes_extension = !find_ide(id)->programs.empty();
+    const bool takes_extension = !ide::find_ide(id)->programs.empty();
     Json commands = grouped ? Json::object() : Json::array();
     for (const auto& [own, korus] : ide_planning("actions").items()) {
       for (const auto& command : strings_at(steps, own)) {
@@ -65,7 +65,7 @@ Result<Json> planning_catalogue(const std::string& ide, CatalogueForm form) {
 
 Json ide_scenario_schema() {
   Json schema = ide_planning("schema");
-  for (const auto& row : all_ides()) schema["properties"]["ide"]["enum"].push_back(row.id);
+  for (const auto& row : ide::all_ides()) schema["properties"]["ide"]["enum"].push_back(row.id);
   return schema;
 }
 
@@ -74,7 +74,7 @@ Result<Json> ide_strategy_prompt(const std::string& ide, CatalogueForm form) {
   const Json schema = ide_scenario_schema();
   const std::string text =
       fmt::format("{}\n\nThe schema:\n{}\nThe commands, and the policy:\n{}", ide_planning("task").get<std::string>(),
-                  fenced(dump_json(schema), "json"), fenced(dump_json(catalogue), "json"));
+                  lanes::fenced(dump_json(schema), "json"), lanes::fenced(dump_json(catalogue), "json"));
   return Json{{"schema", "koru.ide_strategy_prompt.v1"},
               {"ide", catalogue["ides"].size() == 1 ? catalogue["ides"].begin().key() : "all"},
               {"supported_ides", schema["properties"]["ide"]["enum"]},
@@ -88,7 +88,7 @@ Json check_ide_scenario(const Json& scenario) {
   Json normalized = {
       {"schema", "koru.ide_command_scenario.v1"}, {"mode", "plan"}, {"requires_runtime_verification", true}};
   if (scenario.is_object()) normalized.update(scenario);
-  const IdeRow* ide = find_ide(text_at(scenario, "ide"));
+  const ide::IdeRow* ide = ide::find_ide(text_at(scenario, "ide"));
   if (ide != nullptr) normalized["ide"] = ide->id;
   Json report = {{"errors", schema_violations(ide_scenario_schema(), normalized, "scenario")},
                  {"warnings", Json::array()}};
@@ -101,16 +101,16 @@ Json check_ide_scenario(const Json& scenario) {
   return report;
 }
 
-Result<Strings> recent_drive_lines(const Caller& caller, std::size_t limit) {
-  const Path project = find_project(caller.folder).value_or(caller.folder);
+Result<Strings> recent_drive_lines(const project::Caller& caller, std::size_t limit) {
+  const Path project = tickets::find_project(caller.folder).value_or(caller.folder);
   std::vector<Json> drives;
   for (const auto kind : {events::DriveVerified::kind, events::DriveFailed::kind})
-    append(drives, TRY(read_journal(project, {.kind = std::string(kind), .limit = limit})));
+    append(drives, TRY(journal::read_journal(project, {.kind = std::string(kind), .limit = limit})));
   std::ranges::sort(drives, {}, [](const Json& each) { return number_at(each, "sequence"); });
   Strings lines;
   for (const auto& each : std::span(drives).last(std::min(limit, drives.size())))
-    lines.push_back(to_compact(TraceRecord::of(each)));
+    lines.push_back(journal::to_compact(journal::TraceRecord::of(each)));
   return lines;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -3,7 +3,7 @@
 #include "project/project.hpp"
 
 // What a model needs to reason about driving an editor, in koru's keys. `ide` may be "all".
-namespace korun {
+namespace korun::compat {
 
 enum class CatalogueForm { by_category, as_list };
 
@@ -15,6 +15,6 @@ Result<Json> ide_strategy_prompt(const std::string& ide, CatalogueForm form);
 Json check_ide_scenario(const Json& scenario);
 
 // How the project's last prompts to an editor ended, the oldest first.
-Result<Strings> recent_drive_lines(const Caller& caller, std::size_t limit);
+Result<Strings> recent_drive_lines(const project::Caller& caller, std::size_t limit);
 
-}  // namespace korun
+}  // namespace korun::compat

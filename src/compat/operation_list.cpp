@@ -2,16 +2,16 @@
 
 #include "ops/operation_list.hpp"
 
-namespace korun {
+namespace korun::compat {
 
-const Operations& all_operations() {
-  static const Operations all = [] {
-    Operations operations;
-    for (const auto group : core_operation_groups) std::ranges::move(group(), std::back_inserter(operations));
+const ops::Operations& all_operations() {
+  static const ops::Operations all = [] {
+    ops::Operations operations;
+    for (const auto group : ops::core_operation_groups) std::ranges::move(group(), std::back_inserter(operations));
     for (const auto group : compat_operation_groups) std::ranges::move(group(), std::back_inserter(operations));
     return operations;
   }();
   return all;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

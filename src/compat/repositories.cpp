@@ -8,7 +8,7 @@
 #include "util/os/file_identity.hpp"
 #include "util/process/process.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 void find_repositories(const Path& folder, const Path& workspace, const std::string& glob, const std::stop_token& stop,
@@ -32,12 +32,12 @@ void run_in_repository(const Strings& argv, Duration timeout, MultiRepoRun::Outc
 
 }  // namespace
 
-Result<MultiRepoRun> run_in_repositories(const Caller& caller, const MultiRepoRequest& request) {
+Result<MultiRepoRun> run_in_repositories(const project::Caller& caller, const MultiRepoRequest& request) {
   const Strings argv = TRY(split_words(request.command));
   if (argv.empty()) return fail(Fault::bad_input, "--command is empty");
   if (request.max_rounds < 1) return fail(Fault::bad_input, "--max-rounds must be at least 1");
-  if (request.jobs < 1 || request.jobs > max_parallel_work)
-    return fail(Fault::bad_input, "--jobs must be from 1 to {}", max_parallel_work);
+  if (request.jobs < 1 || request.jobs > config::max_parallel_work)
+    return fail(Fault::bad_input, "--jobs must be from 1 to {}", config::max_parallel_work);
   const Path workspace = real_path(request.workspace);
   if (!is_folder(workspace)) return fail(Fault::bad_input, "--workspace {} is not a folder", workspace.string());
   std::string glob = Path(trim(request.include)).lexically_normal();
@@ -52,7 +52,7 @@ Result<MultiRepoRun> run_in_repositories(const Caller& caller, const MultiRepoRe
   find_repositories(start, workspace, glob, caller.stop, all_runs);
 
   // A workspace need not be a project, and gets a journal only if it is one.
-  const auto project = TRY(Project::open(caller));
+  const auto project = TRY(project::Project::open(caller));
   if (project->store.initialised()) project->start_journal();
   const auto has_failure = [&] {
     return !std::ranges::all_of(all_runs.repositories, &MultiRepoRun::Outcome::succeeded);
@@ -73,4 +73,4 @@ Result<MultiRepoRun> run_in_repositories(const Caller& caller, const MultiRepoRe
   return all_runs;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 struct MultiRepoRequest {
   std::string command;  // split into words; no shell runs it
@@ -24,6 +24,6 @@ struct MultiRepoRun {
 };
 
 // Runs a command in each matching repository, then again in those where it failed.
-Result<MultiRepoRun> run_in_repositories(const Caller& caller, const MultiRepoRequest& request);
+Result<MultiRepoRun> run_in_repositories(const project::Caller& caller, const MultiRepoRequest& request);
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -5,7 +5,7 @@
 #include "util/formats/toml.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 // Null if it is missing.
@@ -21,7 +21,7 @@ Result<Json> read_data_file(const Path& file) {
 Strings names_of_entries(const Json& entries) {
   Strings names;
   for (const auto& [key, value] : entries.items()) {
-    const std::string text = entries.is_object() ? key : scalar_as_text(value);
+    const std::string text = entries.is_object() ? key : tickets::scalar_as_text(value);
     names.push_back(text.substr(0, text.find('=')));
   }
   return names;
@@ -30,7 +30,7 @@ Strings names_of_entries(const Json& entries) {
 void add_service(Json& service, const Json& spec, const std::string& file) {
   service["compose_files"].push_back(file);
   for (const auto& port : service["ports"].empty() ? field(spec, "ports") : Json())
-    service["ports"].push_back(port.is_object() ? dump_json(port) : scalar_as_text(port));
+    service["ports"].push_back(port.is_object() ? dump_json(port) : tickets::scalar_as_text(port));
   if (spec.contains("image")) service["image"] = spec["image"];
   // A build's arguments may hold keys too.
   if (const Json& build = field(spec, "build"); !build.is_null())
@@ -90,8 +90,8 @@ Json python_package(const Path& project) {
 
 }  // namespace
 
-Result<Json> runtime_context(const Caller& caller) {
-  const Path project = find_project(caller.folder).value_or(caller.folder);
+Result<Json> runtime_context(const project::Caller& caller) {
+  const Path project = tickets::find_project(caller.folder).value_or(caller.folder);
   const Json manifest = TRY(read_data_file(project / "package.json"));
   const Json graph = TRY(read_data_file(project / ".testql/topology.json"));
   const Json config = TRY(read_data_file(project / ".koru/runtime-context.json"));
@@ -128,4 +128,4 @@ Result<Json> runtime_context(const Caller& caller) {
   return context;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -3,7 +3,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/yaml_patch.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 struct ScenarioWord {
@@ -111,4 +111,4 @@ Result<Json> scenario_round_trip(const Json& library) {
               {"library", library}};
 }
 
-}  // namespace korun
+}  // namespace korun::compat

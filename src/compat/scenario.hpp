@@ -3,7 +3,7 @@
 #include "util/formats/json.hpp"
 
 // koru's scenario language, and its JSON form: a library of {goals, objects, functions}.
-namespace korun {
+namespace korun::compat {
 
 struct Scenario {
   Json library;
@@ -18,4 +18,4 @@ Result<std::string> write_scenario(const Json& library);
 // Whether the library reads back the same once it is written, in koru's keys.
 Result<Json> scenario_round_trip(const Json& library);
 
-}  // namespace korun
+}  // namespace korun::compat

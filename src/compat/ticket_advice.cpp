@@ -6,7 +6,7 @@
 #include "tickets/fields.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 // Each pair is compared, so the time grows with the square.
@@ -52,7 +52,7 @@ Wording wording_of(std::string_view original) {
   return wording;
 }
 
-std::vector<Wording> wordings_of(const std::vector<Ticket>& tickets) {
+std::vector<Wording> wordings_of(const std::vector<tickets::Ticket>& tickets) {
   std::vector<Wording> wordings;
   wordings.reserve(tickets.size());
   for (const auto& each : tickets)
@@ -92,9 +92,9 @@ Result<> check_threshold(double threshold) {
 
 }  // namespace
 
-Result<Json> find_duplicates(const Caller& caller, const TicketFilter& filter, double threshold) {
+Result<Json> find_duplicates(const project::Caller& caller, const tickets::TicketFilter& filter, double threshold) {
   TRY(check_threshold(threshold));
-  const std::vector<Ticket> tickets = TRY(store_near(caller).list(filter));
+  const std::vector<tickets::Ticket> tickets = TRY(ops::store_near(caller).list(filter));
   if (tickets.size() > most_compared_tickets) {
     return fail(Fault::bad_input, "at most {} tickets are compared; choose fewer with --status or --sprint",
                 most_compared_tickets);
@@ -104,8 +104,8 @@ Result<Json> find_duplicates(const Caller& caller, const TicketFilter& filter, d
   for (std::size_t first = 0; first < tickets.size(); ++first) {
     if (caller.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
     for (std::size_t second = first + 1; second < tickets.size(); ++second) {
-      const Ticket& a = tickets[first];
-      const Ticket& b = tickets[second];
+      const tickets::Ticket& a = tickets[first];
+      const tickets::Ticket& b = tickets[second];
       const auto score = likeness(wordings[first], wordings[second], threshold);
       if (!score || a.parent == b.id || b.parent == a.id || has(a.children, b.id) || has(b.children, a.id)) continue;
       pairs.push_back({{"a", a.id}, {"b", b.id}, {"score", *score}, {"a_name", a.name}, {"b_name", b.name}});
@@ -116,15 +116,15 @@ Result<Json> find_duplicates(const Caller& caller, const TicketFilter& filter, d
   return Json{{"method", "lexical"}, {"threshold", threshold}, {"duplicates", pairs}, {"checked", tickets.size()}};
 }
 
-Result<Json> objective_coverage(const Caller& caller, const std::string& sprint, double threshold) {
+Result<Json> objective_coverage(const project::Caller& caller, const std::string& sprint, double threshold) {
   TRY(check_threshold(threshold));
-  const Json header = TRY(store_near(caller).sprint_header(sprint));
-  const std::vector<Ticket> tickets = TRY(store_near(caller).list({.sprint = sprint}));
+  const Json header = TRY(ops::store_near(caller).sprint_header(sprint));
+  const std::vector<tickets::Ticket> tickets = TRY(ops::store_near(caller).list({.sprint = sprint}));
   const std::vector<Wording> wordings = wordings_of(tickets);
   Json covered = Json::array();
   Strings uncovered;
   for (const auto& each : field(header, field(header, "objectives").empty() ? "goals" : "objectives")) {
-    const std::string objective = scalar_as_text(each);
+    const std::string objective = tickets::scalar_as_text(each);
     if (trim(objective).empty()) continue;
     const Wording wanted = wording_of(objective);
     Json hits = Json::array();
@@ -148,7 +148,7 @@ Result<Json> objective_coverage(const Caller& caller, const std::string& sprint,
   return report;
 }
 
-std::vector<Subtask> suggest_subtasks(const Ticket& ticket) {
+std::vector<ops::Subtask> suggest_subtasks(const tickets::Ticket& ticket) {
   static const Pattern item(R"((?m)^[ \t]*(?:[-*•]|\d+[.)])[ \t]+(.*\S))");
   static const Pattern joint(R"((?i)(?:;|\b(?:and then|then|następnie|oraz))\s+)");
   Strings parts = ticket.acceptance_criteria;
@@ -163,11 +163,11 @@ std::vector<Subtask> suggest_subtasks(const Ticket& ticket) {
       if (trim(clause).size() > 3) parts.emplace_back(trim(clause));
     }
   }
-  std::vector<Subtask> subtasks;
+  std::vector<ops::Subtask> subtasks;
   if (parts.size() < 2) return subtasks;
   subtasks.reserve(parts.size());
   for (const auto& part : parts) subtasks.push_back({shorten(first_line(part), 80), part, {}});
   return subtasks;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

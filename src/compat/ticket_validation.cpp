@@ -6,7 +6,7 @@
 #include "tickets/lifecycle.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 using StrategyTasks = std::vector<std::pair<std::string, const Json*>>;
@@ -14,7 +14,7 @@ using StrategyTasks = std::vector<std::pair<std::string, const Json*>>;
 // The first of the keys that has a value.
 std::string first_text(const Json& record, std::initializer_list<std::string_view> keys) {
   for (const auto key : keys) {
-    if (std::string text(trim(scalar_as_text(field(record, key)))); !text.empty()) return text;
+    if (std::string text(trim(tickets::scalar_as_text(field(record, key)))); !text.empty()) return text;
   }
   return "";
 }
@@ -154,4 +154,4 @@ Result<Json> validate_tasks(const ValidationRequest& request) {
               {"tickets", tickets}};
 }
 
-}  // namespace korun
+}  // namespace korun::compat

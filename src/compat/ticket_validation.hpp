@@ -3,7 +3,7 @@
 #include "util/formats/json.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 struct ValidationRequest {
   Path project;
@@ -16,4 +16,4 @@ struct ValidationRequest {
 // report, with `total`, `current`, `stale`, `unknown` and `tickets`.
 Result<Json> validate_tasks(const ValidationRequest& request);
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -1,6 +1,6 @@
 #include "config/agent_settings.hpp"
 
-namespace korun {
+namespace korun::config {
 
 std::string_view name_of(Mode mode) { return mode == Mode::plan ? "plan" : mode == Mode::edit ? "edit" : "chat"; }
 
@@ -33,4 +33,4 @@ Result<AgentSettings> read_agent_settings(const Json& merged) {
   return settings;
 }
 
-}  // namespace korun
+}  // namespace korun::config

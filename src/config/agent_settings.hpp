@@ -2,7 +2,7 @@
 
 #include "config/tool_settings.hpp"
 
-namespace korun {
+namespace korun::config {
 
 std::string_view name_of(Mode mode);
 std::optional<Mode> mode_named(std::string_view name);
@@ -26,4 +26,4 @@ struct AgentSettings {
 // `merged` is Settings::merged.
 Result<AgentSettings> read_agent_settings(const Json& merged);
 
-}  // namespace korun
+}  // namespace korun::config

@@ -8,7 +8,7 @@
 
 #include "util/formats/yaml_patch.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 void change_key(Json& map, std::span<const std::string> path, const Json& value) {
@@ -52,4 +52,4 @@ Result<> write_own_file(const Path& project, std::string_view name, std::string_
   return write_file(path, text);
 }
 
-}  // namespace korun
+}  // namespace korun::config

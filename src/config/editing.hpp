@@ -3,7 +3,7 @@
 #include "util/core/scope.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::config {
 
 struct KeyChange {
   Strings path;  // matches the file's keys in any letter case
@@ -19,4 +19,4 @@ Result<Fd> lock_own_files(const Path& project);
 // Announces and writes a file of the project. Refuses one that a link would put somewhere else.
 Result<> write_own_file(const Path& project, std::string_view name, std::string_view text, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::config

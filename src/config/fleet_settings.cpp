@@ -7,7 +7,7 @@
 #include "util/formats/url.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 Result<Path> fleet_file(const TextSetting& setting, const Json& merged) {
@@ -97,4 +97,4 @@ Result<Strings> read_tags(const Strings& given) {
   return Strings(tags.begin(), tags.end());
 }
 
-}  // namespace korun
+}  // namespace korun::config

@@ -3,7 +3,7 @@
 #include "config/sections/fleet.hpp"
 #include "config/settings.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // How to reach NATS, for a runner and a worker alike.
 struct FleetSettings {
@@ -33,4 +33,4 @@ WorkerLimits read_worker_limits(const Json& merged);
 // In lower case, sorted, and each once. Each of `given` may be a list with commas.
 Result<Strings> read_tags(const Strings& given);
 
-}  // namespace korun
+}  // namespace korun::config

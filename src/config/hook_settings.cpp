@@ -2,7 +2,7 @@
 
 #include "config/tool_settings.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 constexpr std::size_t most_hooks = 32;
@@ -82,4 +82,4 @@ Result<Json> read_koders_hooks(const Path& file, Strings& unused) {
   return layer;
 }
 
-}  // namespace korun
+}  // namespace korun::config

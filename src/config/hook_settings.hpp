@@ -4,7 +4,7 @@
 #include "util/core/pattern.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // A script that runs in the agent's sandbox at a point of its work.
 struct Hook {
@@ -20,4 +20,4 @@ Result<std::vector<Hook>> read_hooks(const Json& merged);
 // The hooks in one of Koder's settings.json files, as a layer of our settings. All else in it is added to `unused`.
 Result<Json> read_koders_hooks(const Path& file, Strings& unused);
 
-}  // namespace korun
+}  // namespace korun::config

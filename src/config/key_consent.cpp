@@ -8,7 +8,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 std::string consent_key() { return std::string(KeyConsentSection::send_keys_to.spec().key); }
@@ -112,4 +112,4 @@ Result<> agree_to_send_keys(const std::string& address) {
   return write_file(users_settings_file(), TRY(with_keys_changed(users_settings_file(), {change})));
 }
 
-}  // namespace korun
+}  // namespace korun::config

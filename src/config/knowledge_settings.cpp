@@ -2,7 +2,7 @@
 
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 std::size_t whole_number_of(double amount) { return static_cast<std::size_t>(std::min(amount, 1e9)); }
@@ -60,4 +60,4 @@ Result<KnowledgeSettings> read_knowledge_settings(const Settings& settings) {
   return knowledge;
 }
 
-}  // namespace korun
+}  // namespace korun::config

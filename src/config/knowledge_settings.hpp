@@ -5,7 +5,7 @@
 #include "config/settings.hpp"
 #include "config/tool_settings.hpp"
 
-namespace korun {
+namespace korun::config {
 
 struct MuninnSettings {
   std::string url;
@@ -38,4 +38,4 @@ struct KnowledgeSettings {
 
 Result<KnowledgeSettings> read_knowledge_settings(const Settings& settings);
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,7 +2,7 @@
 
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 Path xdg_folder(const std::string& name, const Path& usual) {
@@ -17,4 +17,4 @@ Path user_state_folder() { return xdg_folder("XDG_STATE_HOME", ".local/state"); 
 Path user_cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
 Path users_settings_file() { return user_config_folder() / "config.yaml"; }
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,11 +2,11 @@
 
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::config {
 
 Path user_config_folder();
 Path user_state_folder();
 Path user_cache_folder();
 Path users_settings_file();
 
-}  // namespace korun
+}  // namespace korun::config

@@ -6,7 +6,7 @@
 #include "util/formats/shell.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 constexpr auto policy_rules = std::to_array<KeyRule>({
@@ -132,4 +132,4 @@ Policy policy_from_json(const Json& json) {
   return policy;
 }
 
-}  // namespace korun
+}  // namespace korun::config

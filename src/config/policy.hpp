@@ -4,7 +4,7 @@
 #include "util/formats/json.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::config {
 
 constexpr std::string_view policy_file = ".planfile/.koru/policy.yaml";
 
@@ -45,4 +45,4 @@ std::string_view default_policy_text();
 Json policy_to_json(const Policy& policy);
 Policy policy_from_json(const Json& json);
 
-}  // namespace korun
+}  // namespace korun::config

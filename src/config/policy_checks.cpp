@@ -2,7 +2,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/shell.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 // A git command line after git's own options.
@@ -125,4 +125,4 @@ Result<> Policy::check_command(std::string_view script, const Path& folder) cons
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::config

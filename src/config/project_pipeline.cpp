@@ -2,7 +2,7 @@
 
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::config {
 
 Result<Json> read_project_pipeline(const Path& project) {
   const auto text = TRY(read_file_if_present(project / "koru.yaml", std::size_t{1} << 20U));
@@ -20,4 +20,4 @@ Result<Json> read_project_pipeline(const Path& project) {
               {"autonomy_strategy", field(field(file, "autonomy"), "strategy")}};
 }
 
-}  // namespace korun
+}  // namespace korun::config

@@ -6,7 +6,7 @@
 #include "util/core/time.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 using KeyType = KeyRule::Type;
@@ -142,4 +142,4 @@ Result<Json> read_checked(const Path& file, std::span<const KeyRule> rules, Stri
   return checked;
 }
 
-}  // namespace korun
+}  // namespace korun::config

@@ -5,7 +5,7 @@
 #include "util/formats/json.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // One key that a settings file may hold.
 struct KeyRule {
@@ -26,4 +26,4 @@ Result<Json> read_written_value(const KeyRule& rule, std::string_view written);
 // left out and added to `other_sections`. Errors name the file and the key.
 Result<Json> read_checked(const Path& file, std::span<const KeyRule> rules, Strings& other_sections);
 
-}  // namespace korun
+}  // namespace korun::config

@@ -4,7 +4,7 @@
 #include "util/formats/yaml.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::config {
 
 Json detect_semcod_tools(const Path& project) {
   static const Json table = *parse_yaml(
@@ -29,4 +29,4 @@ Json detect_semcod_tools(const Path& project) {
   return tools;
 }
 
-}  // namespace korun
+}  // namespace korun::config

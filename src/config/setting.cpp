@@ -1,6 +1,6 @@
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 constinit const AnySetting* last_declared_setting = nullptr;
@@ -67,4 +67,4 @@ Result<Json> read_settings_file(const Path& file, Strings& other_sections) {
   return read_checked(file, rules, other_sections);
 }
 
-}  // namespace korun
+}  // namespace korun::config

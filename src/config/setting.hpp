@@ -5,7 +5,7 @@
 #include "config/schema.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // What happens when a project's files set a key. They may come from a stranger's clone.
 enum class InProject {
@@ -126,4 +126,4 @@ using UnusedSetting = Setting<KeyRule::Type::unused, std::string>;
 // Reads a file of settings, as read_checked does.
 Result<Json> read_settings_file(const Path& file, Strings& other_sections);
 
-}  // namespace korun
+}  // namespace korun::config

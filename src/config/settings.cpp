@@ -10,7 +10,7 @@
 #include "config/settings_files.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 Duration from_minutes(double minutes) { return from_seconds(std::min(minutes, 1e9) * 60); }
@@ -103,4 +103,4 @@ Result<Settings> load_settings(const Path& project, const SettingOverrides& over
   return settings;
 }
 
-}  // namespace korun
+}  // namespace korun::config

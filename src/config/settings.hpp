@@ -8,7 +8,7 @@
 #include "util/formats/json.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // What a sandboxed command may reach beyond its slot.
 struct Access {
@@ -103,4 +103,4 @@ struct SettingOverrides {
 // Defaults, then the user's files, the project's files, the environment and the flags.
 Result<Settings> load_settings(const Path& project, const SettingOverrides& overrides = {});
 
-}  // namespace korun
+}  // namespace korun::config

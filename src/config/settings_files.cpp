@@ -7,7 +7,7 @@
 #include "config/trust.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 struct SettingsFile {
@@ -98,4 +98,4 @@ Result<MergedFiles> merge_settings_files(const Path& project, const std::string&
   return merged;
 }
 
-}  // namespace korun
+}  // namespace korun::config

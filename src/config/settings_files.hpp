@@ -3,7 +3,7 @@
 #include "util/formats/json.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // The settings files, checked and merged so that later ones override earlier ones.
 struct MergedFiles {
@@ -16,4 +16,4 @@ struct MergedFiles {
 // `config_file`, unless it is empty, is read in place of KodRun's files.
 Result<MergedFiles> merge_settings_files(const Path& project, const std::string& config_file);
 
-}  // namespace korun
+}  // namespace korun::config

@@ -9,7 +9,7 @@
 #include "util/os/record.hpp"
 #include "util/os/walk.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 constexpr int project_record_version = 1;
@@ -120,4 +120,4 @@ Result<Path> make_state_folder(const Path& project) {
   return folder;
 }
 
-}  // namespace korun
+}  // namespace korun::config

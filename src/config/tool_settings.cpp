@@ -5,7 +5,7 @@
 #include "config/sections/sandbox.hpp"
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 constexpr int most_tool_workers = 32;
@@ -155,4 +155,4 @@ bool PathRules::read_only(std::string_view path) const {
   return (outside || named || read_only_.match(path)) && !hidden(path);
 }
 
-}  // namespace korun
+}  // namespace korun::config

@@ -8,7 +8,7 @@
 #include "config/sections/tools.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // `tool` or `tool(pattern)`.
 struct PermissionRule {
@@ -75,4 +75,4 @@ class PathRules {
   std::set<std::string, std::less<>> exact_;
 };
 
-}  // namespace korun
+}  // namespace korun::config

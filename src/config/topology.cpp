@@ -4,7 +4,7 @@
 #include "config/schema.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 constexpr std::string_view default_topology =
@@ -99,4 +99,4 @@ Result<> switch_topology(const Path& project, const std::vector<TopologySwitch>&
   return write_own_file(project, topology_file, text, scope);
 }
 
-}  // namespace korun
+}  // namespace korun::config

@@ -3,7 +3,7 @@
 #include "util/core/scope.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::config {
 
 constexpr std::string_view topology_file = ".koru/topology.yaml";
 
@@ -38,4 +38,4 @@ struct TopologySwitch {
 // refused, and then nothing is written.
 Result<> switch_topology(const Path& project, const std::vector<TopologySwitch>& switches, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::config

@@ -7,7 +7,7 @@
 #include "util/formats/url.hpp"
 #include "util/os/record.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 constexpr int trust_version = 1;
@@ -67,4 +67,4 @@ Result<> grant_trust(const Path& project, const Json& sensitive) {
   return write_record(trust_file(project), trust_version, {{"project", project.string()}, {"sensitive", sensitive}});
 }
 
-}  // namespace korun
+}  // namespace korun::config

@@ -3,7 +3,7 @@
 #include "util/formats/json.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::config {
 
 struct Trust {
   bool granted = false;  // the project's files may name commands that run outside the sandbox
@@ -23,4 +23,4 @@ Path trust_file(const Path& project);
 Result<Trust> check_trust(const Path& project, const Json& sensitive);
 Result<> grant_trust(const Path& project, const Json& sensitive);
 
-}  // namespace korun
+}  // namespace korun::config

@@ -1,6 +1,6 @@
 #include "config/version.hpp"
 
-namespace korun {
+namespace korun::config {
 
 std::string_view korun_version() {
   return
@@ -8,4 +8,4 @@ std::string_view korun_version() {
       ;
 }
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-namespace korun {
+namespace korun::config {
 
 std::string_view korun_version();
 
-}  // namespace korun
+}  // namespace korun::config

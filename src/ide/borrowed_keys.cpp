@@ -5,7 +5,7 @@
 #include "ide/desktop.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 Strings key_symbols_of(std::string_view text) {
@@ -54,4 +54,4 @@ void BorrowedKeys::give_back() {
   std::ignore = run_desktop_tool({"xmodmap", "-"}, {}, script);
 }
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -5,7 +5,7 @@
 #include "util/core/result.hpp"
 #include "util/core/text.hpp"
 
-namespace korun {
+namespace korun::ide {
 
 // Puts characters on X11's unused key codes while they are typed. xdotool does so only for the moment of one key, and a
 // program that is slow to read that key loses the character.
@@ -25,4 +25,4 @@ class BorrowedKeys {
   Strings symbols_;  // on the first of those
 };
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -7,7 +7,7 @@
 #include "ide/unix_socket.hpp"
 #include "util/core/deadline.hpp"
 
-namespace korun {
+namespace korun::ide {
 
 Result<Json> ask_daemon(const Path& socket, const Json& request, const std::stop_token& stop, Duration timeout) {
   const Fd connection = TRY(connect_to_socket(socket));
@@ -34,4 +34,4 @@ Result<Json> daemon_status(const Path& socket, const std::stop_token& stop) {
   return ask_daemon(socket, {{"type", "status"}, {"id", "cli-status"}}, stop);
 }
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -11,7 +11,7 @@
 #include "util/core/hash.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 constexpr std::size_t most_plugins = 32;
@@ -308,4 +308,4 @@ void serve_autopilot(const SocketListener& listener, const DaemonSetup& setup, c
   Daemon(listener, setup, context).run();
 }
 
-}  // namespace korun
+}  // namespace korun::ide

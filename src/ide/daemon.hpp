@@ -5,7 +5,7 @@
 #include "util/core/time.hpp"
 #include "util/secrets/secrets.hpp"
 
-namespace korun {
+namespace korun::ide {
 
 struct DaemonSetup {
   Path socket;
@@ -20,4 +20,4 @@ struct DaemonSetup {
 // Speaks koru's autopilot protocol until a peer or the context stops it. Emits autopilot.log with each audit record.
 void serve_autopilot(const SocketListener& listener, const DaemonSetup& setup, const Context& context);
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -8,7 +8,7 @@
 #include "ide/logs.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 void keep_last(std::deque<Json>& kept, Json newest, std::size_t count) {
@@ -100,14 +100,14 @@ Json DaemonRecords::status(const Json& plugins) {
   }
   const Json daemon = {{"program", "korun"},
                        {"pid", getpid()},
-                       {"version", korun_version()},
+                       {"version", config::korun_version()},
                        {"started_at", iso_time(started_)},
                        {"uptime_seconds", std::chrono::duration_cast<std::chrono::seconds>(now() - started_).count()},
                        {"project", setup_.project.string()}};
   const auto backend = keyboard_backend();
   return {{"socket", setup_.socket.string()},
           {"daemon_pid", getpid()},
-          {"daemon_version", korun_version()},
+          {"daemon_version", config::korun_version()},
           {"daemon", daemon},
           {"daemon_metadata", daemon},
           {"plugins", plugins},
@@ -118,4 +118,4 @@ Json DaemonRecords::status(const Json& plugins) {
           {"ides", ides_}};
 }
 
-}  // namespace korun
+}  // namespace korun::ide

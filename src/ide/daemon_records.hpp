@@ -6,7 +6,7 @@
 #include "ide/daemon.hpp"
 #include "ide/extension.hpp"
 
-namespace korun {
+namespace korun::ide {
 
 // What a daemon writes down and tells of itself. A log that cannot be written gets one notice, and stops nothing.
 class DaemonRecords {
@@ -39,4 +39,4 @@ class DaemonRecords {
 // The fields that an audit record of a drive has.
 Json drive_audit_fields(const Json& reply, const std::string& ide, std::size_t chars, bool submit);
 
-}  // namespace korun
+}  // namespace korun::ide

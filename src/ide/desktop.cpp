@@ -2,7 +2,7 @@
 
 #include "util/formats/dotenv.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 DesktopWindow window_described(const std::string& tool, std::string_view id, const std::stop_token& stop) {
@@ -98,4 +98,4 @@ Result<std::pair<ScreenPoint, DesktopWindow>> pointer_place(const std::stop_toke
   return std::pair(ScreenPoint{number("X"), number("Y")}, window_described("xdotool", told["WINDOW"], stop));
 }
 
-}  // namespace korun
+}  // namespace korun::ide

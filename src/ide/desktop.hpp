@@ -3,7 +3,7 @@
 #include "util/process/process.hpp"
 
 // The user's screen, through the programs that can see it.
-namespace korun {
+namespace korun::ide {
 
 enum class DesktopKind { none, x11, sway, hyprland, kde, other_wayland };
 
@@ -28,4 +28,4 @@ Result<DesktopWindow> focused_window(const std::stop_token& stop);
 // Only on X11: where the pointer is, and the window there.
 Result<std::pair<ScreenPoint, DesktopWindow>> pointer_place(const std::stop_token& stop);
 
-}  // namespace korun
+}  // namespace korun::ide

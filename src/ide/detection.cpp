@@ -5,7 +5,7 @@
 
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 bool holds_any(std::string_view text, const Strings& words) {
@@ -59,4 +59,4 @@ const IdeRow* terminal_ide() {
   return is_of_code ? find_ide("vscode") : nullptr;
 }
 
-}  // namespace korun
+}  // namespace korun::ide

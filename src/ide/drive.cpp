@@ -3,7 +3,7 @@
 #include "ide/ide_table.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 constexpr std::size_t largest_relayed_ack = std::size_t{48} << 10U;
@@ -117,4 +117,4 @@ bool may_have_arrived(const Json& reply) {
   return field(reply, "ok") == true || text_at(reply, "verification") == "no_ack";
 }
 
-}  // namespace korun
+}  // namespace korun::ide

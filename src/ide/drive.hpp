@@ -4,7 +4,7 @@
 #include "util/formats/json.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::ide {
 
 constexpr std::size_t largest_ide_prompt = std::size_t{128} << 10U;
 
@@ -44,4 +44,4 @@ Json failed_drive(std::string_view verification, const std::string& message);
 // False only if the reply shows that none of the text reached the chat.
 bool may_have_arrived(const Json& reply);
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -3,7 +3,7 @@
 #include "config/version.hpp"
 #include "util/process/process.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 Result<std::string> run_editor_command(const Strings& argv, const Scope& scope) {
@@ -17,7 +17,8 @@ Result<std::string> run_editor_command(const Strings& argv, const Scope& scope) 
 ExtensionPackage ExtensionPackage::find(const std::string& named) {
   // Above the program is the prefix that it was installed under, or the folder build.
   const Path above = real_path("/proc/self/exe").parent_path().parent_path();
-  ExtensionPackage package{named.empty() ? variable("KORU_AUTOPILOT_VSIX") : named, std::string(korun_version())};
+  ExtensionPackage package{named.empty() ? variable("KORU_AUTOPILOT_VSIX") : named,
+                           std::string(config::korun_version())};
   for (const Path& own : {above / "share/korun/korun-autopilot.vsix", above / "korun-autopilot.vsix"}) {
     if (package.file.empty() && path_exists(own)) package.file = own;
   }
@@ -71,4 +72,4 @@ Result<> install_extension(const Path& program, const ExtensionPackage& package,
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -5,7 +5,7 @@
 #include "util/os/files.hpp"
 
 // korun's extension for the editors of VS Code's family.
-namespace korun {
+namespace korun::ide {
 
 constexpr std::string_view extension_id = "korun.korun-autopilot";
 
@@ -27,4 +27,4 @@ Result<Json> installed_extensions(const Path& program, const Scope& scope);
 Result<Strings> install_command(const Path& program, const ExtensionPackage& package);
 Result<> install_extension(const Path& program, const ExtensionPackage& package, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -1,6 +1,6 @@
 #include "ide/frames.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 // Json takes quadratic time in an object's keys, so a line with too many would hold up every other peer.
@@ -66,4 +66,4 @@ Result<Json> first_ide_reply(std::string_view bytes) {
   return reply;
 }
 
-}  // namespace korun
+}  // namespace korun::ide

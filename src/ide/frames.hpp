@@ -3,7 +3,7 @@
 #include "util/formats/json.hpp"
 
 // The bytes of koru's autopilot protocol.
-namespace korun {
+namespace korun::ide {
 
 constexpr std::size_t largest_ide_line = std::size_t{1} << 20U;
 constexpr std::size_t largest_ide_reply = std::size_t{8} << 20U;
@@ -29,4 +29,4 @@ std::string ide_frame(const Json& message, IdeFraming framing);
 // The first message of `bytes`, in either framing; null until all of it is there.
 Result<Json> first_ide_reply(std::string_view bytes);
 
-}  // namespace korun
+}  // namespace korun::ide

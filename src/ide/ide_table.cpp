@@ -1,6 +1,6 @@
 #include "ide/ide_table.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 constexpr std::string_view ide_table_text =
@@ -40,4 +40,4 @@ Result<std::string> ide_id(std::string_view name) {
   return fail(Fault::bad_input, "there is no IDE '{}'. Choose auto, {}.", shorten(name, 60), join(ids, ", "));
 }
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -3,7 +3,7 @@
 #include "util/formats/json.hpp"
 
 // The IDEs of ides.json, which the extension reads too.
-namespace korun {
+namespace korun::ide {
 
 struct IdeRow {
   std::string id;
@@ -29,4 +29,4 @@ const IdeRow* find_ide(std::string_view name);
 // The id, or "auto" for that word and for none. Fault::bad_input for any other.
 Result<std::string> ide_id(std::string_view name);
 
-}  // namespace korun
+}  // namespace korun::ide

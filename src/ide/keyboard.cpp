@@ -7,7 +7,7 @@
 #include "util/core/pattern.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 constexpr std::size_t largest_typed_prompt = 8000;
@@ -215,4 +215,4 @@ Json type_into_ide(const DriveRequest& request, const TypingOptions& options, co
   return Typist(request, options, context).run();
 }
 
-}  // namespace korun
+}  // namespace korun::ide

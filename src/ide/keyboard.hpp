@@ -6,7 +6,7 @@
 #include "ide/ide_table.hpp"
 
 // Typing a prompt, for IDEs with no plugin.
-namespace korun {
+namespace korun::ide {
 
 // Each as {name, available, reason}.
 Json keyboard_backends();
@@ -28,4 +28,4 @@ struct TypingOptions {
 // piece of the text and before the submit key, and never moves the focus.
 Json type_into_ide(const DriveRequest& request, const TypingOptions& options, const Context& context);
 
-}  // namespace korun
+}  // namespace korun::ide

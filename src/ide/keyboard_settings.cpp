@@ -4,7 +4,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/toml.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 Result<Environment> read_submit_keys(const Path& file) {
@@ -24,7 +24,7 @@ Result<Environment> read_submit_keys(const Path& file) {
 }  // namespace
 
 std::string submit_key_of(const IdeRow& ide, const Context& context) {
-  const auto read = read_submit_keys(user_config_folder().parent_path() / "koru/autopilot.toml");
+  const auto read = read_submit_keys(config::user_config_folder().parent_path() / "koru/autopilot.toml");
   if (!read) context.notice(read.error().message + "; the usual submit keys apply");
   Environment keys = read.value_or(Environment());
   for (const auto& key : {keys[ide.id], ide.submit_key, keys["default"]}) {
@@ -57,4 +57,4 @@ Result<> save_calibration(const Path& file, const std::string& profile, ScreenPo
   return write_file(file, dump_json(with_sorted_keys(profiles), 2) + '\n');
 }
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -5,7 +5,7 @@
 #include "ide/ide_table.hpp"
 
 // Where to click and what to press, in koru's files.
-namespace korun {
+namespace korun::ide {
 
 // [submit_keys] of koru/autopilot.toml, else the table's. A malformed file gets a notice, and counts for nothing.
 std::string submit_key_of(const IdeRow& ide, const Context& context);
@@ -16,4 +16,4 @@ std::optional<ScreenPoint> calibrated_point(const std::string& profile, const Pa
 // Keeps the file's other profiles.
 Result<> save_calibration(const Path& file, const std::string& profile, ScreenPoint point, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::ide

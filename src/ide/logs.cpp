@@ -10,7 +10,7 @@
 #include "ide/routing.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 constexpr off_t largest_ide_log = off_t{10} << 20U;
@@ -37,7 +37,7 @@ Result<> append_log_line(const Path& file, const Json& record, int backups) {
 
 }  // namespace
 
-Path audit_log_file() { return user_state_folder().parent_path() / "koru/autopilot.log"; }
+Path audit_log_file() { return config::user_state_folder().parent_path() / "koru/autopilot.log"; }
 Path plugin_log_file() { return audit_log_file().replace_filename("plugin-console.log"); }
 Path chat_events_file() { return runtime_file("koru-autopilot-events.ndjson"); }
 
@@ -73,4 +73,4 @@ Result<std::vector<Json>> last_records(const Path& file, std::size_t count) {
   return records;
 }
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -4,7 +4,7 @@
 #include "util/os/files.hpp"
 
 // Files of one JSON object to a line, readable by their owner alone. Each turns over at 10 MiB.
-namespace korun {
+namespace korun::ide {
 
 Path audit_log_file();
 Path plugin_log_file();
@@ -19,4 +19,4 @@ Result<> append_chat_event(const Json& event);
 // The last records, oldest first; other lines are passed over. Empty if there is no such file.
 Result<std::vector<Json>> last_records(const Path& file, std::size_t count);
 
-}  // namespace korun
+}  // namespace korun::ide

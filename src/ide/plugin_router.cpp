@@ -6,7 +6,7 @@
 
 #include "util/core/deadline.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 constexpr std::size_t most_peers = 128;
@@ -115,4 +115,4 @@ void PluginRouter::turn(std::optional<Time> deadline) {
   }
 }
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -8,7 +8,7 @@
 #include "ide/unix_socket.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::ide {
 
 using PeerId = std::int64_t;  // from 1, and never used twice
 
@@ -66,4 +66,4 @@ class PluginRouter {
   std::vector<std::function<void()>> posted_;
 };
 
-}  // namespace korun
+}  // namespace korun::ide

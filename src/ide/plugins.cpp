@@ -2,7 +2,7 @@
 
 #include "ide/ide_table.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 Strings bounded_strings(const Json& object, std::string_view key, std::size_t count, std::size_t size) {
@@ -64,4 +64,4 @@ Json choose_plugin(const Json& plugins, const std::string& ide, const Path& proj
   return some_tell ? matching : untold;
 }
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -4,7 +4,7 @@
 #include "util/os/files.hpp"
 
 // Plugins, each as the row that `status` shows for it.
-namespace korun {
+namespace korun::ide {
 
 // From its hello. An error if it names no IDE.
 Result<Json> plugin_row(const Json& hello, std::int64_t number);
@@ -16,4 +16,4 @@ bool supersedes(const Json& plugin, const Json& older);
 // the newest of them. Else null.
 Json choose_plugin(const Json& plugins, const std::string& ide, const Path& project);
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -7,7 +7,7 @@
 #include "util/core/pattern.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 std::optional<Path> chosen_socket(const std::string& flag) {
@@ -65,4 +65,4 @@ Path socket_to_call(const std::string& flag, const std::string& ide) {
   return others.size() == 1 ? others.front() : named;
 }
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -3,7 +3,7 @@
 #include "util/os/files.hpp"
 
 // Which IDE is meant, and which daemon serves it.
-namespace korun {
+namespace korun::ide {
 
 struct IdeRoute {
   std::string ide = "auto";
@@ -23,4 +23,4 @@ Path named_socket(const std::string& flag, const std::string& ide);
 // The same but, if nobody named one and no daemon is there, another daemon that serves `ide`, provided it is the only.
 Path socket_to_call(const std::string& flag, const std::string& ide);
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-namespace korun {
+namespace korun::ide {
 
 // Does slow work for a thread that must not wait, one piece at a time. What has not started when it ends is dropped.
 class SideThread {
@@ -38,4 +38,4 @@ class SideThread {
   std::jthread thread_{[this](const std::stop_token& stop) { run(stop); }};
 };
 
-}  // namespace korun
+}  // namespace korun::ide

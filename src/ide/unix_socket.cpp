@@ -5,7 +5,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-namespace korun {
+namespace korun::ide {
 namespace {
 
 Result<sockaddr_un> socket_address(const Path& path) {
@@ -73,4 +73,4 @@ SocketListener::~SocketListener() {
   if (socket_ && inode_at(path_) == inode_) unlink(path_.c_str());
 }
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -3,7 +3,7 @@
 #include "util/os/lock.hpp"
 
 // Stream sockets between the processes of one user. None of them blocks.
-namespace korun {
+namespace korun::ide {
 
 // Fault::unavailable if nothing listens there. A listener of another user is refused.
 Result<Fd> connect_to_socket(const Path& path);
@@ -30,4 +30,4 @@ class SocketListener {
   ino_t inode_;
 };
 
-}  // namespace korun
+}  // namespace korun::ide

@@ -12,7 +12,7 @@
 #include "util/os/lock.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::journal {
 namespace {
 
 constexpr off_t rotation_size = off_t{16} << 20U;
@@ -92,4 +92,4 @@ Result<> Journal::append(const Event& event) const {
   return write_all(TRY(open_file(mirror_path, flags)), mirror_path, to_dsl(TraceRecord::of(envelope)) + "\n\n");
 }
 
-}  // namespace korun
+}  // namespace korun::journal

@@ -3,7 +3,7 @@
 #include "domain/event.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::journal {
 
 // Appends to .koru/events/observability.jsonl in koru's envelope, from any thread or process. At 16 MiB the file
 // becomes observability.1.jsonl, replacing the one before. observability.dsl.log mirrors it, and turns over with it.
@@ -20,4 +20,4 @@ class Journal {
 // moves out to stand beside it.
 Json journal_payload(const Event& event);
 
-}  // namespace korun
+}  // namespace korun::journal

@@ -6,7 +6,7 @@
 
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::journal {
 namespace {
 
 constexpr off_t block_size = off_t{256} << 10U;
@@ -86,4 +86,4 @@ std::vector<JournalBlock> journal_blocks(const Fd& file, const Path& path, off_t
   return blocks;
 }
 
-}  // namespace korun
+}  // namespace korun::journal

@@ -5,7 +5,7 @@
 #include "util/os/files.hpp"
 
 // Tells which parts of a large journal a query need not read. It is a cache, and may be deleted at any time.
-namespace korun {
+namespace korun::journal {
 
 // Stands for every event that is not a control.command.
 constexpr std::string_view not_a_command = "not a command";
@@ -23,4 +23,4 @@ struct JournalBlock {
 // If it `extends`, what has been added is indexed too, and saved.
 std::vector<JournalBlock> journal_blocks(const Fd& file, const Path& path, off_t size, bool extends);
 
-}  // namespace korun
+}  // namespace korun::journal

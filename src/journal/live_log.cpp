@@ -9,7 +9,7 @@
 #include "util/core/hash.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::journal {
 namespace {
 
 constexpr off_t largest_live_file = off_t{256} << 10U;
@@ -35,7 +35,7 @@ Result<> add_live_line(const Path& path, const Json& line) {
 
 }  // namespace
 
-Path live_attempts_folder(const Path& project) { return state_folder_of(project) / "live"; }
+Path live_attempts_folder(const Path& project) { return config::state_folder_of(project) / "live"; }
 
 void note_live_event(const Path& folder, const Event& event) {
   if (event.ticket.empty() || event.is<events::ControlCommand>()) return;
@@ -51,4 +51,4 @@ void note_live_event(const Path& folder, const Event& event) {
   }
 }
 
-}  // namespace korun
+}  // namespace korun::journal

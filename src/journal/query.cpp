@@ -9,7 +9,7 @@
 #include "domain/events.hpp"
 #include "journal/journal_index.hpp"
 
-namespace korun {
+namespace korun::journal {
 namespace {
 
 using LineTaker = std::function<bool(std::string_view)>;
@@ -91,4 +91,4 @@ Result<std::vector<Json>> read_journal(const Path& project, const TraceQuery& qu
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::journal

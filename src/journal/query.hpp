@@ -3,7 +3,7 @@
 #include "util/formats/json.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::journal {
 
 constexpr std::size_t default_trace_limit = 50;
 
@@ -22,4 +22,4 @@ struct TraceQuery {
 // end and only as far as it must. Lines that are not whole records are passed over.
 Result<std::vector<Json>> read_journal(const Path& project, const TraceQuery& query);
 
-}  // namespace korun
+}  // namespace korun::journal

@@ -3,7 +3,7 @@
 #include "domain/event_codec.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::journal {
 namespace {
 
 std::vector<Remark> gate_remarks(const events::GatesRun& run) {
@@ -131,4 +131,4 @@ Strings remark_lines(const Event& event) {
   return lines;
 }
 
-}  // namespace korun
+}  // namespace korun::journal

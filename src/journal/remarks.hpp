@@ -4,7 +4,7 @@
 #include "domain/receipt.hpp"
 
 // The lines that tell the user of an event. Every face shows the same words, and only paints them in its own way.
-namespace korun {
+namespace korun::journal {
 
 // Makes the text printable, on one line.
 std::string one_line(std::string_view text);
@@ -23,4 +23,4 @@ std::vector<Remark> remarks_on(const Event& event, bool details);
 // The same without colours or details, a line each.
 Strings remark_lines(const Event& event);
 
-}  // namespace korun
+}  // namespace korun::journal

@@ -2,7 +2,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::journal {
 
 // One event of the journal. Empty text means unset.
 struct TraceRecord {
@@ -29,4 +29,4 @@ std::string to_compact(const TraceRecord& record);
 // "OBS intent(goal) -> failure(code)".
 std::string to_path(const std::vector<TraceRecord>& records);
 
-}  // namespace korun
+}  // namespace korun::journal

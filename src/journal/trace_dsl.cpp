@@ -2,7 +2,7 @@
 #include "journal/trace_words.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::journal {
 namespace {
 
 // Whether koru's reader or this one would take the bare text for another type.
@@ -154,4 +154,4 @@ Result<std::vector<TraceRecord>> parse_dsl(std::string_view text, std::string_vi
   return records;
 }
 
-}  // namespace korun
+}  // namespace korun::journal

@@ -4,7 +4,7 @@
 #include "journal/trace_words.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::journal {
 namespace {
 
 std::string spelled_out(const Json& value) {
@@ -113,4 +113,4 @@ std::string to_path(const std::vector<TraceRecord>& records) {
   return steps.empty() ? "OBS" : "OBS " + join(steps, " -> ");
 }
 
-}  // namespace korun
+}  // namespace korun::journal

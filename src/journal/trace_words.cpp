@@ -2,7 +2,7 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::journal {
 namespace {
 
 constexpr auto trace_kinds = std::to_array<TraceKind>({
@@ -60,4 +60,4 @@ std::string trace_value(const Json& value) {
   return value.is_structured() ? shell_quote(dump_json(value)) : dump_json(value);
 }
 
-}  // namespace korun
+}  // namespace korun::journal

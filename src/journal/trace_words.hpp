@@ -3,7 +3,7 @@
 #include "util/formats/json.hpp"
 
 // What the DSL and the other views have in common.
-namespace korun {
+namespace korun::journal {
 
 struct TraceKind {
   std::string_view kind;
@@ -22,4 +22,4 @@ std::string kind_of_keyword(std::string_view keyword);
 std::string trace_text(const std::string& text);
 std::string trace_value(const Json& value);
 
-}  // namespace korun
+}  // namespace korun::journal

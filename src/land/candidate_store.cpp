@@ -2,7 +2,7 @@
 
 #include "util/os/record.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
 constexpr int store_version = 1;
@@ -21,8 +21,8 @@ Json stored_to_json(const StoredCandidate& stored) {
     json["commit"] = {{"id", commit->id}, {"parent", commit->parent}, {"branch", commit->branch}};
   if (!stored.branch.empty()) json["made_on"] = stored.branch;
   if (!stored.ignored.empty()) json["ignored"] = patch_to_json(stored.ignored);
-  if (!stored.attributes.empty()) json["attributes"] = attributes_to_json(stored.attributes);
-  if (!stored.permissions.empty()) json["permissions"] = permission_changes_to_json(stored.permissions);
+  if (!stored.attributes.empty()) json["attributes"] = workspace::attributes_to_json(stored.attributes);
+  if (!stored.permissions.empty()) json["permissions"] = workspace::permission_changes_to_json(stored.permissions);
   return json;
 }
 
@@ -31,8 +31,8 @@ StoredCandidate stored_from_json(const Json& json) {
                          .candidate = candidate_from_json(json),
                          .branch = text_at(json, "made_on"),
                          .ignored = patch_from_json(field(json, "ignored")),
-                         .attributes = attributes_from_json(field(json, "attributes")),
-                         .permissions = permission_changes_from_json(field(json, "permissions"))};
+                         .attributes = workspace::attributes_from_json(field(json, "attributes")),
+                         .permissions = workspace::permission_changes_from_json(field(json, "permissions"))};
   if (const Json& commit = field(json, "commit"); commit.is_object()) {
     stored.commit = {text_at(commit, "id"), text_at(commit, "parent"), text_at(commit, "branch")};
   }
@@ -95,14 +95,14 @@ Strings candidate_ids(const Path& state) {
 
 Result<> remove_candidate(const Path& state, const std::string& id) { return remove_tree(store_file(state, id)); }
 
-Strings files_of(const Patch& patch, const Repository& repository) {
+Strings files_of(const Patch& patch, const workspace::Repository& repository) {
   Strings files;
   for (const auto& change : patch)
-    files.push_back(printable(in_project(repository, change.path)) + (change.after ? "" : " (deleted)"));
+    files.push_back(printable(workspace::in_project(repository, change.path)) + (change.after ? "" : " (deleted)"));
   return files;
 }
 
-Receipt receipt_of(const StoredCandidate& stored, const Job& job, const Repository& repository) {
+Receipt receipt_of(const StoredCandidate& stored, const verify::Job& job, const workspace::Repository& repository) {
   const Candidate& candidate = stored.candidate;
   const Decision decision = candidate.verdict.decision();
   return {.status = decision == Decision::done     ? Receipt::Status::done
@@ -122,4 +122,4 @@ Receipt receipt_of(const StoredCandidate& stored, const Job& job, const Reposito
           .waived = job.rules.waived_gates};
 }
 
-}  // namespace korun
+}  // namespace korun::land

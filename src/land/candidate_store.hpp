@@ -6,17 +6,17 @@
 #include "workspace/attributes.hpp"
 #include "workspace/commit.hpp"
 
-namespace korun {
+namespace korun::land {
 
 // A candidate as it is kept in the state folder, for show, accept and undo.
 struct StoredCandidate {
   std::string id;
   Candidate candidate;
-  std::optional<PreparedCommit> commit;  // if it landed as one
-  std::string branch;                    // the checkout's when it was made; empty if that is not known
-  Patch ignored;                  // what an agent in the checkout did to files outside snapshots; its blobs are backups
-  Attributes attributes;          // of what it replaced when it was last made or taken back
-  PermissionChanges permissions;  // that an agent in the checkout made
+  std::optional<workspace::PreparedCommit> commit;  // if it landed as one
+  std::string branch;                               // the checkout's when it was made; empty if that is not known
+  Patch ignored;  // what an agent in the checkout did to files outside snapshots; its blobs are backups
+  workspace::Attributes attributes;          // of what it replaced when it was last made or taken back
+  workspace::PermissionChanges permissions;  // that an agent in the checkout made
 };
 
 // Gives it an id.
@@ -34,7 +34,7 @@ Json stored_to_json(const StoredCandidate& stored);
 StoredCandidate stored_from_json(const Json& json);
 
 // As a person would name them.
-Strings files_of(const Patch& patch, const Repository& repository);
-Receipt receipt_of(const StoredCandidate& stored, const Job& job, const Repository& repository);
+Strings files_of(const Patch& patch, const workspace::Repository& repository);
+Receipt receipt_of(const StoredCandidate& stored, const verify::Job& job, const workspace::Repository& repository);
 
-}  // namespace korun
+}  // namespace korun::land

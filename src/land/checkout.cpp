@@ -9,7 +9,7 @@
 #include "workspace/backups.hpp"
 #include "workspace/swap.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
 constexpr int intent_version = 1;
@@ -38,23 +38,23 @@ Intent intent_from_json(const Json& json) {
           field(json, "from_backups") == true};
 }
 
-ObjectStore objects_of(const Site& site, const Intent& intent) {
-  return intent.is_from_backups ? backup_store(site.state) : site.objects;
+workspace::ObjectStore objects_of(const workspace::Site& site, const Intent& intent) {
+  return intent.is_from_backups ? workspace::backup_store(site.state) : site.objects;
 }
 
-Swap swap_for(const Site& site, const Intent& intent, const Context& context) {
+workspace::Swap swap_for(const workspace::Site& site, const Intent& intent, const Context& context) {
   return {site, objects_of(site, intent), intent.patch, intent.stored.attributes, context};
 }
 
 // So that going the other way gives back the files with their permissions.
 void note_replaced_files(const Path& root, Intent& intent) {
-  Attributes& attributes = intent.stored.attributes;
+  workspace::Attributes& attributes = intent.stored.attributes;
   for (const auto& change : intent.patch) {
     const auto stamp = stamp_of(root / change.path);
     if (!change.before || !stamp || (change.after && !attributes.contains(change.path))) continue;
     attributes[change.path] = {static_cast<mode_t>(stamp->mode & ALLPERMS),
                                intent.is_from_backups ? stamp->modified_ns : 0};
-    note_folders_of(root, change.path, attributes);
+    workspace::note_folders_of(root, change.path, attributes);
   }
   for (auto& each : intent.companions) note_replaced_files(root, each);
 }
@@ -65,7 +65,7 @@ std::vector<const Intent*> parts_of(const Intent& intent) {
   return parts;
 }
 
-void record_intent(const Intent& intent, Ticket& ticket, WorkHistory& history) {
+void record_intent(const Intent& intent, tickets::Ticket& ticket, tickets::WorkHistory& history) {
   Receipt receipt = intent.receipt;
   for (auto& attempt : history.attempts) {
     if (!has(attempt.candidates, intent.stored.id)) continue;
@@ -78,8 +78,8 @@ void record_intent(const Intent& intent, Ticket& ticket, WorkHistory& history) {
   const bool undone = intent.outcome == AttemptOutcome::undone;
   if (undone) mark_undone(ticket.outputs.result);
   if (!undone) ticket.outputs.result = receipt_to_json(receipt);
-  set_next_status(ticket, history, undone ? NextStatus::blocked : NextStatus::done,
-                  undone ? "its change was undone" : "");
+  tickets::set_next_status(ticket, history, undone ? tickets::NextStatus::blocked : tickets::NextStatus::done,
+                           undone ? "its change was undone" : "");
 }
 
 }  // namespace
@@ -95,13 +95,13 @@ Result<> Checkout::advance(Phase from, Phase to) const {
   return sync_path(site_.state);
 }
 
-Result<Snapshot> Checkout::snapshot(const Context& context) const {
+Result<workspace::Snapshot> Checkout::snapshot(const Context& context) const {
   const FileLock lock = TRY(FileLock::acquire(site_.state / "checkout.lock", context.stop));
   TRY(recover(context.until({})));
   std::unique_lock guard(mutex_);
-  const Tree earlier = last_tree_;
+  const workspace::Tree earlier = last_tree_;
   guard.unlock();
-  Snapshot snapshot = TRY(take_snapshot(site_, earlier, context));
+  workspace::Snapshot snapshot = TRY(workspace::take_snapshot(site_, earlier, context));
   for (const auto& secret : secrets_) snapshot.secrets.add(secret);
   guard.lock();
   last_tree_ = snapshot.tree;
@@ -110,7 +110,7 @@ Result<Snapshot> Checkout::snapshot(const Context& context) const {
   return snapshot;
 }
 
-Result<Snapshot> Checkout::recent_snapshot(const Context& context) const {
+Result<workspace::Snapshot> Checkout::recent_snapshot(const Context& context) const {
   if (const std::scoped_lock guard(mutex_); last_ && since_last_.elapsed() < std::chrono::seconds(1)) return *last_;
   return snapshot(context);
 }
@@ -124,10 +124,10 @@ Result<std::optional<Error>> Checkout::apply(Intent intent, const Context& conte
   // From here on it takes moments, and stopping would only leave work for the next start.
   const Context steady = context.until({});
   TRY(recover(steady));
-  const Attributes to_give = intent.stored.attributes;
+  const workspace::Attributes to_give = intent.stored.attributes;
   note_replaced_files(site_.repository.root, intent);
-  const ObjectStore objects = objects_of(site_, intent);
-  const Swap swap(site_, objects, intent.patch, to_give, steady);
+  const workspace::ObjectStore objects = objects_of(site_, intent);
+  const workspace::Swap swap(site_, objects, intent.patch, to_give, steady);
   const auto staged = [&]() -> Result<> {
     Patch changes = intent.patch;
     for (const auto& each : intent.companions) append(changes, each.patch);
@@ -162,7 +162,7 @@ Result<> Checkout::recover(const Context& context) const {
     if (record.is_null()) continue;
     const Intent intent = intent_from_json(record);
     const Context about = context.about(intent.ticket);
-    const Swap swap = swap_for(site_, intent, about);
+    const workspace::Swap swap = swap_for(site_, intent, about);
     const std::string what = intent.ticket.empty() ? "undo" : "landing of " + intent.ticket;
     if (phase == Phase::swapping) {
       // A part is taken back, not completed: the checkout may be a different one by now.
@@ -183,13 +183,13 @@ Result<> Checkout::recover(const Context& context) const {
 }
 
 Result<> Checkout::revert(const Intent& intent, const Context& context) const {
-  const Swap swap = swap_for(site_, intent, context);
+  const workspace::Swap swap = swap_for(site_, intent, context);
   const Strings problems = TRY(swap.take_back());
   for (const auto& problem : problems) context.notice(problem);
   for (const Intent* part : parts_of(intent)) {
     if (problems.empty() || part->ticket.empty()) continue;
-    TRY(update_work(store_, part->ticket, [&](Ticket& ticket, WorkHistory& history) {
-      set_next_status(ticket, history, NextStatus::blocked, join(problems, "; "));
+    TRY(tickets::update_work(store_, part->ticket, [&](tickets::Ticket& ticket, tickets::WorkHistory& history) {
+      tickets::set_next_status(ticket, history, tickets::NextStatus::blocked, join(problems, "; "));
     }));
   }
   TRY(advance(Phase::reverting, Phase::staging));
@@ -205,11 +205,11 @@ Result<> Checkout::close(Intent intent, const Context& context) const {
   for (const Intent* part : parts_of(intent)) {
     TRY(save_candidate(site_.state, part->stored));
     if (part->ticket.empty()) continue;
-    const auto updated = update_work(store_, part->ticket, std::bind_front(record_intent, std::cref(*part)));
+    const auto updated = tickets::update_work(store_, part->ticket, std::bind_front(record_intent, std::cref(*part)));
     if (!updated && updated.error().fault != Fault::missing) return std::unexpected(updated.error());
   }
   TRY(swap_for(site_, intent, context).clean_up());
   return remove_tree(intent_file(Phase::closing));
 }
 
-}  // namespace korun
+}  // namespace korun::land

@@ -6,7 +6,7 @@
 #include "land/candidate_store.hpp"
 #include "tickets/transitions.hpp"
 
-namespace korun {
+namespace korun::land {
 
 // A change to the checkout together with what it means for its ticket. After a crash, both happen or neither does.
 struct Intent {
@@ -24,13 +24,13 @@ struct Intent {
 class Checkout {
  public:
   // The references must outlive it. `secrets` are masked in everything made from its snapshots.
-  Checkout(const Site& site, const Store& store, Strings secrets)
+  Checkout(const workspace::Site& site, const tickets::Store& store, Strings secrets)
       : site_(site), store_(store), secrets_(std::move(secrets)) {}
 
-  Result<Snapshot> snapshot(const Context& context) const;
+  Result<workspace::Snapshot> snapshot(const Context& context) const;
   // To start work from, which a landing checks anyway: the last one, if it is under a second old and nothing has
   // landed.
-  Result<Snapshot> recent_snapshot(const Context& context) const;
+  Result<workspace::Snapshot> recent_snapshot(const Context& context) const;
   // Empty once it is done. Otherwise it says what stood in the way, and the checkout is as it was; Fault::conflict
   // there means that a file changed meanwhile. An outer error leaves the rest to the next start.
   Result<std::optional<Error>> apply(Intent intent, const Context& context) const;
@@ -44,13 +44,13 @@ class Checkout {
   Result<> revert(const Intent& intent, const Context& context) const;
   Result<> close(Intent intent, const Context& context) const;
 
-  const Site& site_;
-  const Store& store_;
+  const workspace::Site& site_;
+  const tickets::Store& store_;
   Strings secrets_;
   mutable std::mutex mutex_;  // guards the three below
-  mutable Tree last_tree_;
-  mutable std::optional<Snapshot> last_;
+  mutable workspace::Tree last_tree_;
+  mutable std::optional<workspace::Snapshot> last_;
   mutable Stopwatch since_last_;
 };
 
-}  // namespace korun
+}  // namespace korun::land

@@ -3,36 +3,40 @@
 #include "workspace/merge.hpp"
 #include "workspace/stash.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
-Result<std::string> free_branch_name(const Repository& repository, const std::string& ticket, const Scope& scope) {
+Result<std::string> free_branch_name(const workspace::Repository& repository, const std::string& ticket,
+                                     const Scope& scope) {
   static const Pattern awkward(R"([^\w-]+)");
   const std::string usual = "korun/" + awkward.replace_all(ticket, "-");
   std::string name = usual;
-  for (int number = 2; !TRY(resolve_commit(repository, "refs/heads/" + name, scope)).empty(); ++number) {
+  for (int number = 2; !TRY(workspace::resolve_commit(repository, "refs/heads/" + name, scope)).empty(); ++number) {
     name = fmt::format("{}-{}", usual, number);
   }
   return name;
 }
 
-Result<PreparedCommit> commit_for(const Site& site, const Job& job, const Intent& intent, const Scope& scope) {
+Result<workspace::PreparedCommit> commit_for(const workspace::Site& site, const verify::Job& job, const Intent& intent,
+                                             const Scope& scope) {
   const std::string message = fmt::format("{}\n\nTicket: {}\nVerdict: {}\n", printable(first_line(job.title)),
                                           job.ticket, intent.stored.candidate.verdict.reason);
-  return prepare_commit(site, intent.patch, message, scope);
+  return workspace::prepare_commit(site, intent.patch, message, scope);
 }
 
 class CheckoutDestination : public Destination {
  public:
   bool writes_checkout() const override { return true; }
   bool takes_batches() const override { return true; }
-  Result<> check_allowed(const Policy&) const override { return {}; }
-  Result<> prepare(const Site&, const Job&, Intent&, const Scope&) const override { return {}; }
-  Result<std::optional<Error>> publish(const Site&, Intent&, const Scope&) const override { return std::nullopt; }
+  Result<> check_allowed(const config::Policy&) const override { return {}; }
+  Result<> prepare(const workspace::Site&, const verify::Job&, Intent&, const Scope&) const override { return {}; }
+  Result<std::optional<Error>> publish(const workspace::Site&, Intent&, const Scope&) const override {
+    return std::nullopt;
+  }
 
-  Result<Patch> undo(const Site& site, const StoredCandidate& stored, const Tree& checkout,
+  Result<Patch> undo(const workspace::Site& site, const StoredCandidate& stored, const workspace::Tree& checkout,
                      const Context& context) const override {
-    Patch back = TRY(merge_patch(site.objects, reversed(stored.candidate.patch), checkout, context));
+    Patch back = TRY(workspace::merge_patch(site.objects, reversed(stored.candidate.patch), checkout, context));
     TRY(require_in_checkout(site, stored, back, context));
     if (back.empty()) context.notice("its change was no longer in the checkout");
     return back;
@@ -45,12 +49,13 @@ class CommitDestination : public CheckoutDestination {
   // Each commit must hold a state that was judged.
   bool takes_batches() const override { return false; }
 
-  Result<> check_allowed(const Policy& policy) const override {
+  Result<> check_allowed(const config::Policy& policy) const override {
     if (policy.allow_commit) return {};
-    return fail(Fault::bad_input, "work.land: commit needs llm.allow_commit set to true in {}", policy_file);
+    return fail(Fault::bad_input, "work.land: commit needs llm.allow_commit set to true in {}", config::policy_file);
   }
 
-  Result<> prepare(const Site& site, const Job& job, Intent& intent, const Scope& scope) const override {
+  Result<> prepare(const workspace::Site& site, const verify::Job& job, Intent& intent,
+                   const Scope& scope) const override {
     const auto commit = commit_for(site, job, intent, scope);
     if (!commit && commit.error().fault == Fault::cancelled) return std::unexpected(commit.error());
     if (!commit) intent.receipt.note = "left uncommitted: " + std::string(first_line(commit.error().message));
@@ -58,10 +63,10 @@ class CommitDestination : public CheckoutDestination {
     return {};
   }
 
-  Result<std::optional<Error>> publish(const Site& site, Intent& intent, const Scope& scope) const override {
-    const PreparedCommit commit = *intent.stored.commit;
-    const auto published = publish_commit(site, commit, intent.patch, scope);
-    const bool is_in = published || TRY(resolve_commit(site.repository, "HEAD", scope)) == commit.id;
+  Result<std::optional<Error>> publish(const workspace::Site& site, Intent& intent, const Scope& scope) const override {
+    const workspace::PreparedCommit commit = *intent.stored.commit;
+    const auto published = workspace::publish_commit(site, commit, intent.patch, scope);
+    const bool is_in = published || TRY(workspace::resolve_commit(site.repository, "HEAD", scope)) == commit.id;
     if (!published)
       intent.receipt.note =
           fmt::format("{}: {}", is_in ? "the index lacks it" : "left uncommitted", published.error().message);
@@ -76,74 +81,82 @@ class BranchDestination : public Destination {
   bool writes_checkout() const override { return false; }
   bool takes_batches() const override { return false; }
 
-  Result<> check_allowed(const Policy& policy) const override {
+  Result<> check_allowed(const config::Policy& policy) const override {
     if (policy.allow_commit && policy.allow_branch_create) return {};
     return fail(Fault::bad_input,
-                "work.land: branch needs llm.allow_commit and llm.allow_branch_create set to true in {}", policy_file);
+                "work.land: branch needs llm.allow_commit and llm.allow_branch_create set to true in {}",
+                config::policy_file);
   }
 
-  Result<> prepare(const Site& site, const Job& job, Intent& intent, const Scope& scope) const override {
-    PreparedCommit commit = TRY(commit_for(site, job, intent, scope));
+  Result<> prepare(const workspace::Site& site, const verify::Job& job, Intent& intent,
+                   const Scope& scope) const override {
+    workspace::PreparedCommit commit = TRY(commit_for(site, job, intent, scope));
     commit.branch = TRY(free_branch_name(site.repository, job.ticket, scope));
     intent.stored.commit = std::move(commit);
     intent.patch.clear();
     return {};
   }
 
-  Result<std::optional<Error>> publish(const Site& site, Intent& intent, const Scope& scope) const override {
-    const PreparedCommit& commit = *intent.stored.commit;
-    const auto published = publish_commit(site, commit, intent.patch, scope);
-    if (!published && TRY(resolve_commit(site.repository, commit.branch, scope)) != commit.id) return published.error();
+  Result<std::optional<Error>> publish(const workspace::Site& site, Intent& intent, const Scope& scope) const override {
+    const workspace::PreparedCommit& commit = *intent.stored.commit;
+    const auto published = workspace::publish_commit(site, commit, intent.patch, scope);
+    if (!published && TRY(workspace::resolve_commit(site.repository, commit.branch, scope)) != commit.id)
+      return published.error();
     std::tie(intent.receipt.commit, intent.receipt.branch) = std::tie(commit.id, commit.branch);
     return std::nullopt;
   }
 
-  Result<Patch> undo(const Site& site, const StoredCandidate& stored, const Tree&,
+  Result<Patch> undo(const workspace::Site& site, const StoredCandidate& stored, const workspace::Tree&,
                      const Context& context) const override {
-    TRY(delete_branch(site.repository, *stored.commit, context));
+    TRY(workspace::delete_branch(site.repository, *stored.commit, context));
     return Patch();
   }
 };
 
 }  // namespace
 
-const Destination& destination_for(Land land) {
+const Destination& destination_for(config::Land land) {
   static const CheckoutDestination checkout;
   static const CommitDestination commit;
   static const BranchDestination branch;
   switch (land) {
-    case Land::commit:
+    case config::Land::commit:
       return commit;
-    case Land::branch:
+    case config::Land::branch:
       return branch;
-    case Land::checkout:
+    case config::Land::checkout:
       break;
   }
   return checkout;
 }
 
 const Destination& destination_of(const StoredCandidate& stored) {
-  return destination_for(!stored.commit ? Land::checkout : stored.commit->branch.empty() ? Land::commit : Land::branch);
+  return destination_for(!stored.commit                  ? config::Land::checkout
+                         : stored.commit->branch.empty() ? config::Land::commit
+                                                         : config::Land::branch);
 }
 
-Result<> require_in_checkout(const Site& site, const StoredCandidate& stored, const Patch& back, const Scope& scope) {
+Result<> require_in_checkout(const workspace::Site& site, const StoredCandidate& stored, const Patch& back,
+                             const Scope& scope) {
   const Patch& patch = stored.candidate.patch;
   Patch not_as_left = patch;
   std::erase_if(not_as_left, [&](const Change& change) {
-    return blob_at(site.repository.root / change.path).value_or(std::nullopt) == change.after;
+    return workspace::blob_at(site.repository.root / change.path).value_or(std::nullopt) == change.after;
   });
-  const std::string stashed = TRY(first_stashed_file(site.repository, not_as_left, stored_at(stored), scope));
+  const std::string stashed =
+      TRY(workspace::first_stashed_file(site.repository, not_as_left, stored_at(stored), scope));
   if (!stashed.empty())
     return fail(Fault::conflict, "{} is in a git stash; pop or drop that first", printable(stashed));
   const auto written = std::ranges::find_if(patch, [](const Change& each) { return each.after.has_value(); });
   if (!back.empty() || written == patch.end()) return {};
-  const GitCall log{.arguments = {"log", "-1", "--source", "--format=%S", "--find-object=" + hex_of(written->after->id),
-                                  "--branches", "--not", "HEAD"},
-                    .highest_good_code = 128};
-  const std::string branch = TRY(ask_git(site.repository.root, log, scope));
+  const workspace::GitCall log{
+      .arguments = {"log", "-1", "--source", "--format=%S", "--find-object=" + hex_of(written->after->id), "--branches",
+                    "--not", "HEAD"},
+      .highest_good_code = 128};
+  const std::string branch = TRY(workspace::ask_git(site.repository.root, log, scope));
   if (branch.empty()) return {};
   return fail(Fault::conflict, "it is not in the checkout, but on the branch {}; switch to that first",
               printable(branch));
 }
 
-}  // namespace korun
+}  // namespace korun::land

@@ -5,14 +5,14 @@
 
 #include "land/edit_steps.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
 constexpr int edit_log_version = 2;
 
 Path edit_log_folder(const Path& state) { return state / "footprints"; }
 
-Result<std::unique_ptr<EditLog>> hold_edit_log(const Site& site, const Path& file) {
+Result<std::unique_ptr<EditLog>> hold_edit_log(const workspace::Site& site, const Path& file) {
   auto lock = TRY(FileLock::try_acquire(file));
   if (!lock) return nullptr;
   Fd log = TRY(open_file(file, O_WRONLY | O_APPEND));
@@ -38,10 +38,11 @@ bool was_changed_by(const Path& root, const Change& change, std::int64_t time_ns
 
 }  // namespace
 
-EditLog::EditLog(const Site& site, Path file, Fd log, FileLock lock)
+EditLog::EditLog(const workspace::Site& site, Path file, Fd log, FileLock lock)
     : site_(site), file_(std::move(file)), log_(std::move(log)), lock_(std::move(lock)) {}
 
-Result<std::unique_ptr<EditLog>> EditLog::begin(const Site& site, const Tree& before, const std::string& title) {
+Result<std::unique_ptr<EditLog>> EditLog::begin(const workspace::Site& site, const workspace::Tree& before,
+                                                const std::string& title) {
   // Nobody may take the new file for abandoned in the moment before it is locked.
   const FileLock turn = TRY(FileLock::acquire(site.state / "footprints.lock"));
   auto edit_log = TRY(hold_edit_log(site, edit_log_folder(site.state) / random_hex(8)));
@@ -49,7 +50,7 @@ Result<std::unique_ptr<EditLog>> EditLog::begin(const Site& site, const Tree& be
   return edit_log;
 }
 
-Result<std::vector<std::unique_ptr<EditLog>>> EditLog::abandoned(const Site& site) {
+Result<std::vector<std::unique_ptr<EditLog>>> EditLog::abandoned(const workspace::Site& site) {
   std::vector<std::unique_ptr<EditLog>> all;
   if (!any_in(site.state)) return all;
   const FileLock turn = TRY(FileLock::acquire(site.state / "footprints.lock"));
@@ -76,11 +77,11 @@ Path EditLog::stamps_file(int step) const { return site_.state / "steps" / file_
 // A crash may have cut the last line short.
 Result<> EditLog::add(const Json& line) const { return write_all(log_, file_, '\n' + dump_json(line) + '\n'); }
 
-Result<> EditLog::record(int step, const InventoryChanges& changes) const {
+Result<> EditLog::record(int step, const workspace::InventoryChanges& changes) const {
   TRY(add({{"ended", step},
            {"patch", patch_to_json(changes.patch)},
-           {"attributes", attributes_to_json(changes.attributes)},
-           {"permissions", permission_changes_to_json(changes.permissions)}}));
+           {"attributes", workspace::attributes_to_json(changes.attributes)},
+           {"permissions", workspace::permission_changes_to_json(changes.permissions)}}));
   return remove_tree(stamps_file(step));
 }
 
@@ -98,21 +99,22 @@ Result<std::vector<Json>> EditLog::lines() const {
 
 Result<std::string> EditLog::title() const { return text_at(TRY(lines()).front(), "title"); }
 
-Result<int> EditLog::begin_step(Inventory inventory) {
+Result<int> EditLog::begin_step(workspace::Inventory inventory) {
   const std::scoped_lock lock(mutex_);
   const int number = ++steps_;
   if (is_removed_) return fail("the turn has ended, so this could not be undone");
   TRY(inventory.stamps.save(stamps_file(number)));
   TRY(add({{"begun", number},
            {"named", inventory.named},
-           {"folders", attributes_to_json(inventory.folders)},
+           {"folders", workspace::attributes_to_json(inventory.folders)},
            {"head", site_.repository.head_version()}}));
   running_[number] = {std::move(inventory), std::jthread(keep_touching, stamps_file(number))};
   return number;
 }
 
-Result<InventoryChanges> EditLog::changes_in_step(int step, const Inventory& inventory, const Scope& scope) const {
-  InventoryChanges changes = TRY(changes_since(site_, inventory, scope));
+Result<workspace::InventoryChanges> EditLog::changes_in_step(int step, const workspace::Inventory& inventory,
+                                                             const Scope& scope) const {
+  workspace::InventoryChanges changes = TRY(workspace::changes_since(site_, inventory, scope));
   bool has_begun = false;
   for (const auto& line : TRY(lines())) {
     has_begun = has_begun || field(line, "begun") == step;
@@ -124,13 +126,13 @@ Result<InventoryChanges> EditLog::changes_in_step(int step, const Inventory& inv
 Result<Patch> EditLog::end_step(int number, const Scope& scope) {
   const std::scoped_lock lock(mutex_);
   const auto step = running_.extract(number);
-  const InventoryChanges changes = TRY(changes_in_step(number, step.mapped().inventory, scope));
+  const workspace::InventoryChanges changes = TRY(changes_in_step(number, step.mapped().inventory, scope));
   if (is_removed_) return changes.patch;
   TRY(record(number, changes));
   return Patch();
 }
 
-Result<Patch> EditLog::end_interrupted_steps(const Tree& now, const Scope& scope) {
+Result<Patch> EditLog::end_interrupted_steps(const workspace::Tree& now, const Scope& scope) {
   const std::vector<Json> all = TRY(lines());
   if (field(all.front(), "version") == 1) TRY(record(0, {TRY(patch_of_version_1(site_, all, now))}));
   std::map<std::string, Change> doubtful;
@@ -138,10 +140,11 @@ Result<Patch> EditLog::end_interrupted_steps(const Tree& now, const Scope& scope
     const int step = static_cast<int>(to_count(number_at(line, "begun")));
     const auto last_sign_of_life = stamp_of(stamps_file(step));
     if (!last_sign_of_life) continue;
-    const Inventory inventory{Stamps::load_of_any_age(stamps_file(step)), attributes_from_json(field(line, "folders")),
-                              strings_at(line, "named")};
+    const workspace::Inventory inventory{workspace::Stamps::load_of_any_age(stamps_file(step)),
+                                         workspace::attributes_from_json(field(line, "folders")),
+                                         strings_at(line, "named")};
     if (inventory.stamps.taken_ns == 0) continue;
-    InventoryChanges changes = TRY(changes_in_step(step, inventory, scope));
+    workspace::InventoryChanges changes = TRY(changes_in_step(step, inventory, scope));
     const bool is_same_commit = text_at(line, "head") == site_.repository.head_version();
     std::erase_if(changes.patch, [&](const Change& change) {
       if (was_changed_by(site_.repository.root, change, last_sign_of_life->modified_ns, is_same_commit)) return false;
@@ -158,19 +161,20 @@ Result<Patch> EditLog::end_interrupted_steps(const Tree& now, const Scope& scope
   return patch;
 }
 
-Result<AgentChanges> EditLog::changes(const Tree& now, const Scope& scope) const {
+Result<AgentChanges> EditLog::changes(const workspace::Tree& now, const Scope& scope) const {
   const std::scoped_lock lock(mutex_);
   const std::vector<Json> all = TRY(lines());
-  std::vector<InventoryChanges> steps;
+  std::vector<workspace::InventoryChanges> steps;
   for (const auto& line : all) {
     if (!line.contains("ended")) continue;
-    steps.push_back({patch_from_json(field(line, "patch")), attributes_from_json(field(line, "attributes")),
-                     permission_changes_from_json(field(line, "permissions"))});
+    steps.push_back({patch_from_json(field(line, "patch")), workspace::attributes_from_json(field(line, "attributes")),
+                     workspace::permission_changes_from_json(field(line, "permissions"))});
   }
   for (const auto& [number, step] : running_) steps.push_back(TRY(changes_in_step(number, step.inventory, scope)));
   if (std::ranges::all_of(steps, [](const auto& step) { return step.patch.empty() && step.permissions.empty(); }))
     return AgentChanges();
-  const Tree before = TRY(Tree::load(site_.objects, object_id_from_hex(text_at(all.front(), "tree"))));
+  const workspace::Tree before =
+      TRY(workspace::Tree::load(site_.objects, object_id_from_hex(text_at(all.front(), "tree"))));
   return join_steps(site_, steps, before, now, scope);
 }
 
@@ -182,4 +186,4 @@ Result<> EditLog::remove() {
   return remove_tree(file_);
 }
 
-}  // namespace korun
+}  // namespace korun::land

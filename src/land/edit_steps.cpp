@@ -7,18 +7,19 @@
 #include "workspace/backups.hpp"
 #include "workspace/merge.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
 // One file's changes, the latest first, joined wherever no edit of someone else's clashes with them.
-Result<Patch> join_changes(const Site& site, const Patch& changes, bool is_ignored, const Scope& scope) {
+Result<Patch> join_changes(const workspace::Site& site, const Patch& changes, bool is_ignored, const Scope& scope) {
   Patch joined = {changes.back()};
   for (const auto& step : changes | std::views::reverse | std::views::drop(1)) {
     auto& start = joined.back().before;
     // Only the files of snapshots are merged by lines.
     const bool can_join = !is_ignored || start == step.after || start == step.before;
-    const auto earlier = can_join ? merge_change(site.objects, {step.path, step.after, step.before}, start, scope)
-                                  : fail(Fault::conflict, "it has changed");
+    const auto earlier = can_join
+                             ? workspace::merge_change(site.objects, {step.path, step.after, step.before}, start, scope)
+                             : fail(Fault::conflict, "it has changed");
     if (!earlier && earlier.error().fault != Fault::conflict) return std::unexpected(earlier.error());
     if (earlier) start = *earlier;
     if (!earlier) joined.push_back(step);
@@ -27,7 +28,7 @@ Result<Patch> join_changes(const Site& site, const Patch& changes, bool is_ignor
 }
 
 // A file that keeps its permissions needs none noted, and the user may then change them before an undo.
-bool keeps_permissions(const Path& file, const FileAttributes& before) {
+bool keeps_permissions(const Path& file, const workspace::FileAttributes& before) {
   const auto stamp = stamp_of(file);
   return stamp && (stamp->mode & ALLPERMS) == before.permissions;
 }
@@ -46,8 +47,8 @@ void leave_out(const Patch& others, Patch& step) {
   });
 }
 
-Result<AgentChanges> join_steps(const Site& site, const std::vector<InventoryChanges>& steps, const Tree& before,
-                                const Tree& now, const Scope& scope) {
+Result<AgentChanges> join_steps(const workspace::Site& site, const std::vector<workspace::InventoryChanges>& steps,
+                                const workspace::Tree& before, const workspace::Tree& now, const Scope& scope) {
   std::map<std::string, Patch> by_path;
   AgentChanges joined;
   for (const auto& step : steps) {
@@ -59,7 +60,7 @@ Result<AgentChanges> join_steps(const Site& site, const std::vector<InventoryCha
   std::erase_if(joined.permissions, [](const auto& each) { return each.second.before == each.second.after; });
   for (const auto& [path, changes] : by_path) {
     const bool is_ignored = !before.find(path) && !now.find(path);
-    TRY(copy_blobs(site, changes, is_ignored ? backup_store(site.state) : site.objects));
+    TRY(workspace::copy_blobs(site, changes, is_ignored ? workspace::backup_store(site.state) : site.objects));
     const Patch parts = TRY(join_changes(site, changes, is_ignored, scope));
     if (parts[0].before != parts[0].after) (is_ignored ? joined.ignored : joined.patch).push_back(parts[0]);
     joined.overtaken.resize(std::max(joined.overtaken.size(), parts.size() - 1));
@@ -73,7 +74,8 @@ Result<AgentChanges> join_steps(const Site& site, const std::vector<InventoryCha
   return joined;
 }
 
-Result<Patch> patch_of_version_1(const Site& site, const std::vector<Json>& lines, const Tree& now) {
+Result<Patch> patch_of_version_1(const workspace::Site& site, const std::vector<Json>& lines,
+                                 const workspace::Tree& now) {
   std::set<Path> named;
   std::map<double, double> starts;
   std::vector<std::pair<double, double>> commands;  // those that are known to have ended
@@ -84,7 +86,8 @@ Result<Patch> patch_of_version_1(const Site& site, const std::vector<Json>& line
     if (line.contains("until") && !line.contains("from"))
       commands.emplace_back(starts[number], number_at(line, "until"));
   }
-  Patch patch = difference_between(TRY(Tree::load(site.objects, object_id_from_hex(text_at(lines[0], "tree")))), now);
+  Patch patch = workspace::difference_between(
+      TRY(workspace::Tree::load(site.objects, object_id_from_hex(text_at(lines[0], "tree")))), now);
   std::erase_if(patch, [&](const Change& change) {
     const auto written = static_cast<double>(stamp_of(site.repository.root / change.path).value_or(Stamp()).changed_ns);
     const auto ran_then = [&](const auto& times) { return times.first <= written && written <= times.second; };
@@ -93,4 +96,4 @@ Result<Patch> patch_of_version_1(const Site& site, const std::vector<Json>& line
   return patch;
 }
 
-}  // namespace korun
+}  // namespace korun::land

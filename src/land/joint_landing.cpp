@@ -7,43 +7,45 @@
 #include "verify/verifier.hpp"
 #include "workspace/merge.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
 struct BatchEntry {
   PendingLanding* pending;
-  Baseline baseline;
+  verify::Baseline baseline;
   StoredCandidate stored;  // with its patch to the snapshot, which is empty if it must go alone
   Patch step;              // to the snapshot with the members before it
 };
 
 Result<bool> is_still_wanted(const RunEnv& run_env, const std::vector<BatchEntry>& entries) {
-  TicketFilter filter{.sprint = "all", .status = Status::in_progress};
+  tickets::TicketFilter filter{.sprint = "all", .status = tickets::Status::in_progress};
   for (const auto& each : entries) filter.ids.push_back(each.pending->ticket.id);
   return TRY(run_env.store.list(filter)).size() == entries.size();
 }
 
-Result<> prepare_entry(const RunEnv& run_env, const Snapshot& snapshot, BatchEntry& entry) {
-  const Site& site = run_env.env.site;
+Result<> prepare_entry(const RunEnv& run_env, const workspace::Snapshot& snapshot, BatchEntry& entry) {
+  const workspace::Site& site = run_env.env.site;
   const Context& context = entry.pending->context;
   context.progress("judging it against the checkout as it is now");
   entry.pending->job.snapshot = snapshot;
-  entry.baseline = TRY(take_baseline(run_env.env, entry.pending->job, context));
+  entry.baseline = TRY(verify::take_baseline(run_env.env, entry.pending->job, context));
   Patch& patch = entry.stored.candidate.patch;
-  patch = merge_patch(site.objects, patch, snapshot.tree, context).value_or(Patch());
+  patch = workspace::merge_patch(site.objects, patch, snapshot.tree, context).value_or(Patch());
   const auto tree = snapshot.tree.with(site.objects, patch);
-  const bool may_join = tree && entry.stored.candidate.verdict.is_done() &&
-                        entry.baseline.state == Baseline::State::workable &&
-                        changed_dependencies(run_env.env.checks, {site, snapshot.tree}, {site, *tree}, patch).empty() &&
-                        TRY(discarded_work(run_env.env, patch, context)).empty();
+  const bool may_join =
+      tree && entry.stored.candidate.verdict.is_done() && entry.baseline.state == verify::Baseline::State::workable &&
+      project::changed_dependencies(run_env.env.checks, {site, snapshot.tree}, {site, *tree}, patch).empty() &&
+      TRY(discarded_work(run_env.env, patch, context)).empty();
   if (!may_join) patch.clear();
   return {};
 }
 
 // Leaves the members in `entries`, and gives the tree with all of their changes.
-Tree merge_entries(const Site& site, Tree tree, std::vector<BatchEntry>& entries, JointLanding& joint) {
+workspace::Tree merge_entries(const workspace::Site& site, workspace::Tree tree, std::vector<BatchEntry>& entries,
+                              JointLanding& joint) {
   for (auto& each : entries) {
-    each.step = merge_patch(site.objects, each.stored.candidate.patch, tree, each.pending->context).value_or(Patch());
+    each.step = workspace::merge_patch(site.objects, each.stored.candidate.patch, tree, each.pending->context)
+                    .value_or(Patch());
     const auto grown = tree.with(site.objects, each.step);
     if (!grown) each.step.clear();
     if (grown) tree = *grown;
@@ -53,7 +55,7 @@ Tree merge_entries(const Site& site, Tree tree, std::vector<BatchEntry>& entries
   return tree;
 }
 
-Intent joint_intent(const Site& site, std::vector<BatchEntry>& entries, Patch whole) {
+Intent joint_intent(const workspace::Site& site, std::vector<BatchEntry>& entries, Patch whole) {
   std::vector<Intent> intents;
   for (auto& each : entries) {
     each.stored.candidate.patch = each.step;
@@ -70,10 +72,10 @@ Intent joint_intent(const Site& site, std::vector<BatchEntry>& entries, Patch wh
 }  // namespace
 
 Result<JointLanding> land_together(const RunEnv& run_env, const std::vector<PendingLanding*>& all_pending) {
-  const Site& site = run_env.env.site;
+  const workspace::Site& site = run_env.env.site;
   const Context& context = all_pending.front()->context;
   const FileLock turn = TRY(FileLock::acquire(site.state / "landing.lock", context.stop));
-  const Snapshot snapshot = TRY(run_env.checkout.snapshot(context));
+  const workspace::Snapshot snapshot = TRY(run_env.checkout.snapshot(context));
   std::vector<BatchEntry> entries;
   entries.reserve(all_pending.size());
   for (PendingLanding* each : all_pending) entries.push_back({.pending = each, .stored = each->stored});
@@ -82,12 +84,13 @@ Result<JointLanding> land_together(const RunEnv& run_env, const std::vector<Pend
   };
   TRY(for_each_entry([&](BatchEntry& each) { return prepare_entry(run_env, snapshot, each); }));
   JointLanding joint;
-  const Tree merged = merge_entries(site, snapshot.tree, entries, joint);
+  const workspace::Tree merged = merge_entries(site, snapshot.tree, entries, joint);
   if (entries.size() < 2) return joint;
   // The first that is not done ends the judging.
   const auto judged = for_each_entry([&](BatchEntry& each) -> Result<> {
     Candidate& candidate = each.stored.candidate;
-    TRY(Verifier(run_env.env, each.pending->context).judge(each.pending->job, each.baseline, candidate, &merged));
+    TRY(verify::Verifier(run_env.env, each.pending->context)
+            .judge(each.pending->job, each.baseline, candidate, &merged));
     return candidate.verdict.is_done() ? Result<>() : fail(Fault::conflict, "not done");
   });
   if (!judged && judged.error().fault != Fault::conflict) return std::unexpected(judged.error());
@@ -95,7 +98,7 @@ Result<JointLanding> land_together(const RunEnv& run_env, const std::vector<Pend
   for (const auto& each : entries) {
     if (!TRY(obstacle_in_git(site, each.stored, context)).empty()) return fail(Fault::conflict, "git is in the way");
   }
-  const Intent intent = joint_intent(site, entries, difference_between(snapshot.tree, merged));
+  const Intent intent = joint_intent(site, entries, workspace::difference_between(snapshot.tree, merged));
   TRY(note_landed_lines(site, intent.patch, context));
   joint.landed = !TRY(run_env.checkout.apply(intent, context));
   for (auto& each : joint.landed ? std::span(entries) : std::span<BatchEntry>()) {
@@ -105,4 +108,4 @@ Result<JointLanding> land_together(const RunEnv& run_env, const std::vector<Pend
   return joint;
 }
 
-}  // namespace korun
+}  // namespace korun::land

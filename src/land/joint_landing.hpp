@@ -2,12 +2,12 @@
 
 #include "land/landing.hpp"
 
-namespace korun {
+namespace korun::land {
 
 // A verified candidate that waits to land.
 struct PendingLanding {
-  const Ticket& ticket;
-  Job job;
+  const tickets::Ticket& ticket;
+  verify::Job job;
   StoredCandidate& stored;
   const Context& context;
   Result<Landing> outcome;
@@ -24,4 +24,4 @@ struct JointLanding {
 // step if every member's verdict is done.
 Result<JointLanding> land_together(const RunEnv& run_env, const std::vector<PendingLanding*>& all_pending);
 
-}  // namespace korun
+}  // namespace korun::land

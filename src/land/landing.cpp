@@ -7,7 +7,7 @@
 #include "workspace/merge.hpp"
 #include "workspace/stash.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
 using Ending = Landing::Ending;
@@ -17,14 +17,14 @@ const Time program_start = now();
 constexpr int max_tries = 5;  // for files that change between the last look and the write
 
 // Empty if the candidate, as it now stands in `stored`, may land.
-Result<std::optional<Landing>> judge_again(const RunEnv& run_env, const Job& job, StoredCandidate& stored,
+Result<std::optional<Landing>> judge_again(const RunEnv& run_env, const verify::Job& job, StoredCandidate& stored,
                                            bool accepted, const Context& context) {
-  const Site& site = run_env.env.site;
+  const workspace::Site& site = run_env.env.site;
   context.progress("judging it against the checkout as it is now");
-  const Baseline baseline = TRY(take_baseline(run_env.env, job, context));
-  if (baseline.state == Baseline::State::green && !accepted)
+  const verify::Baseline baseline = TRY(verify::take_baseline(run_env.env, job, context));
+  if (baseline.state == verify::Baseline::State::green && !accepted)
     return Landing{Ending::not_needed, describe(job.target) + " is green already"};
-  const auto merged = merge_patch(site.objects, stored.candidate.patch, job.snapshot.tree, context);
+  const auto merged = workspace::merge_patch(site.objects, stored.candidate.patch, job.snapshot.tree, context);
   const auto tree = merged ? job.snapshot.tree.with(site.objects, *merged) : std::unexpected(merged.error());
   if (!tree && tree.error().fault == Fault::conflict) return Landing{Ending::outdated, tree.error().message};
   if (!tree) return std::unexpected(tree.error());
@@ -35,7 +35,7 @@ Result<std::optional<Landing>> judge_again(const RunEnv& run_env, const Job& job
     return Landing{Ending::not_needed, "the checkout has the same change already"};
   const bool is_same_snapshot = claimed.snapshot == hex_of(job.snapshot.tree.id());
   stored.candidate.patch = *merged;
-  TRY(Verifier(run_env.env, context).judge(job, baseline, stored.candidate));
+  TRY(verify::Verifier(run_env.env, context).judge(job, baseline, stored.candidate));
   TRY(save_candidate(site.state, stored));
   const Verdict& verdict = stored.candidate.verdict;
   const Permit permit = verdict.permit(accepted ? Requester::person : Requester::lane);
@@ -49,20 +49,21 @@ Result<std::optional<Landing>> judge_again(const RunEnv& run_env, const Job& job
 
 }  // namespace
 
-Result<std::string> obstacle_in_git(const Site& site, const StoredCandidate& stored, const Scope& scope) {
+Result<std::string> obstacle_in_git(const workspace::Site& site, const StoredCandidate& stored, const Scope& scope) {
   if (const auto rested = site.repository.require_at_rest(); !rested) return rested.error().message;
   const std::string branch = TRY(site.repository.branch(scope));
   if (!stored.branch.empty() && branch != stored.branch)
     return fmt::format("it was made on {}, and the checkout is on {} now", stored.branch, branch);
   // An older stash is one that the user has left there on purpose.
-  const std::string stashed = TRY(first_stashed_file(site.repository, stored.candidate.patch, program_start, scope));
+  const std::string stashed =
+      TRY(workspace::first_stashed_file(site.repository, stored.candidate.patch, program_start, scope));
   if (stashed.empty()) return "";
   return fmt::format("your work on {} is in a git stash, which could not be popped over it", printable(stashed));
 }
 
-Result<Landing> land(const RunEnv& run_env, const Ticket& ticket, Job job, StoredCandidate& stored, AttemptOutcome as,
-                     const Context& context) {
-  const Site& site = run_env.env.site;
+Result<Landing> land(const RunEnv& run_env, const tickets::Ticket& ticket, verify::Job job, StoredCandidate& stored,
+                     AttemptOutcome as, const Context& context) {
+  const workspace::Site& site = run_env.env.site;
   const bool accepted = as == AttemptOutcome::accepted;
   const Destination& destination = destination_for(run_env.settings.land);
   context.progress("waiting to land");
@@ -71,7 +72,7 @@ Result<Landing> land(const RunEnv& run_env, const Ticket& ticket, Job job, Store
   const auto has_moved_on = [&]() -> Result<bool> {
     const auto current = run_env.store.get(ticket.id);
     if (!current && current.error().fault != Fault::missing) return std::unexpected(current.error());
-    return !current || current->status != (accepted ? ticket.status : Status::in_progress);
+    return !current || current->status != (accepted ? ticket.status : tickets::Status::in_progress);
   };
   const auto held_by_git = [&]() -> Result<std::optional<Landing>> {
     const std::string reason = accepted ? "" : TRY(obstacle_in_git(site, stored, context));
@@ -110,16 +111,17 @@ Result<Landing> land(const RunEnv& run_env, const Ticket& ticket, Job job, Store
 }
 
 Result<StoredCandidate> undo_landing(const RunEnv& run_env, const std::string& id, const Context& context) {
-  const Site& site = run_env.env.site;
+  const workspace::Site& site = run_env.env.site;
   TRY(site.repository.require_at_rest());
   const FileLock turn = TRY(FileLock::acquire(site.state / "landing.lock", context.stop));
-  const Snapshot snapshot = TRY(run_env.checkout.snapshot(context));
-  const Ticket ticket = TRY(run_env.store.get(id));
-  const WorkHistory history = WorkHistory::of(ticket);
-  const auto landed = std::find_if(history.attempts.rbegin(), history.attempts.rend(), [](const AttemptRecord& each) {
-    return (each.outcome == AttemptOutcome::landed || each.outcome == AttemptOutcome::accepted) &&
-           !each.candidates.empty();
-  });
+  const workspace::Snapshot snapshot = TRY(run_env.checkout.snapshot(context));
+  const tickets::Ticket ticket = TRY(run_env.store.get(id));
+  const tickets::WorkHistory history = tickets::WorkHistory::of(ticket);
+  const auto landed =
+      std::find_if(history.attempts.rbegin(), history.attempts.rend(), [](const tickets::AttemptRecord& each) {
+        return (each.outcome == AttemptOutcome::landed || each.outcome == AttemptOutcome::accepted) &&
+               !each.candidates.empty();
+      });
   if (landed == history.attempts.rend()) return fail("{} has no landed change to undo", id);
   StoredCandidate stored = TRY(load_candidate(site.state, landed->candidates.front()));
   Intent intent{id, AttemptOutcome::undone, {}, stored};
@@ -133,4 +135,4 @@ Result<StoredCandidate> undo_landing(const RunEnv& run_env, const std::string& i
   return stored;
 }
 
-}  // namespace korun
+}  // namespace korun::land

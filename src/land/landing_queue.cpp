@@ -2,7 +2,7 @@
 
 #include "land/destination.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
 constexpr std::ptrdiff_t largest_batch = 64;
@@ -28,7 +28,8 @@ void land_batch(const RunEnv& run_env, const std::vector<PendingLanding*>& batch
 
 }  // namespace
 
-Result<Landing> LandingQueue::land(const Ticket& ticket, Job job, StoredCandidate& stored, const Context& context) {
+Result<Landing> LandingQueue::land(const tickets::Ticket& ticket, verify::Job job, StoredCandidate& stored,
+                                   const Context& context) {
   PendingLanding own{ticket, std::move(job), stored, context};
   context.progress("waiting to land");
   std::unique_lock lock(mutex_);
@@ -52,4 +53,4 @@ Result<Landing> LandingQueue::land(const Ticket& ticket, Job job, StoredCandidat
   return std::move(own.outcome);
 }
 
-}  // namespace korun
+}  // namespace korun::land

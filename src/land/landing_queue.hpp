@@ -4,7 +4,7 @@
 
 #include "land/joint_landing.hpp"
 
-namespace korun {
+namespace korun::land {
 
 // Where verified candidates wait to land. Those that wait at the same time share one run of the gates, and are halved
 // until each half passes or stands alone. Threads may share it.
@@ -14,7 +14,7 @@ class LandingQueue {
   explicit LandingQueue(const RunEnv& run_env) : run_env_(run_env) {}
 
   // As `land`.
-  Result<Landing> land(const Ticket& ticket, Job job, StoredCandidate& stored, const Context& context);
+  Result<Landing> land(const tickets::Ticket& ticket, verify::Job job, StoredCandidate& stored, const Context& context);
 
  private:
   const RunEnv& run_env_;
@@ -24,4 +24,4 @@ class LandingQueue {
   bool has_leader_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::land

@@ -5,7 +5,7 @@
 #include "workspace/backups.hpp"
 #include "workspace/merge.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
 constexpr int own_changes_version = 1;
@@ -38,13 +38,13 @@ Result<> add_own_change(const Path& state, const OwnChange& change) {
 }
 
 // A file need not be in the snapshot, as an ignore rule may have come or gone since.
-Result<Patch> merged_with_checkout(const Site& site, const Patch& wanted, const Scope& scope) {
+Result<Patch> merged_with_checkout(const workspace::Site& site, const Patch& wanted, const Scope& scope) {
   Patch patch;
   for (const auto& change : wanted) {
-    const auto content = TRY(read_content(site.repository.root / change.path));
+    const auto content = TRY(workspace::read_content(site.repository.root / change.path));
     const auto current = content ? std::optional(content->blob()) : std::nullopt;
     if (current != change.before && current != change.after && content) TRY(site.objects.put("blob", content->bytes));
-    const auto after = TRY(merge_change(site.objects, change, current, scope));
+    const auto after = TRY(workspace::merge_change(site.objects, change, current, scope));
     if (current != after) patch.push_back({change.path, current, after});
   }
   return patch;
@@ -53,11 +53,11 @@ Result<Patch> merged_with_checkout(const Site& site, const Patch& wanted, const 
 // Builds and servers go on writing ignored files, so one that has changed since stops nothing: it stays as it is.
 Result<Patch> apply_to_ignored_files(const RunEnv& run_env, const StoredCandidate& stored, const Patch& wanted,
                                      const Context& context) {
-  const Site& site = run_env.env.site;
+  const workspace::Site& site = run_env.env.site;
   Intent intent{.outcome = AttemptOutcome::undone, .stored = stored, .is_from_backups = true};
   Patch left;
   for (const auto& change : wanted) {
-    const auto current = blob_at(site.repository.root / change.path);
+    const auto current = workspace::blob_at(site.repository.root / change.path);
     if (current && *current == change.after) continue;
     if (current && (!*current || *current == change.before)) {
       intent.patch.push_back({change.path, *current, change.after});
@@ -73,7 +73,7 @@ Result<Patch> apply_to_ignored_files(const RunEnv& run_env, const StoredCandidat
 }
 
 Result<Patch> apply_one_change(const RunEnv& run_env, const OwnChange& change, bool undoes, const Context& context) {
-  const Site& site = run_env.env.site;
+  const workspace::Site& site = run_env.env.site;
   const StoredCandidate stored = TRY(load_candidate(site.state, change.candidate));
   const auto directed = [&](const Patch& patch) { return undoes ? reversed(patch) : patch; };
   const Patch wanted = directed(stored.candidate.patch);
@@ -93,7 +93,7 @@ Result<Patch> apply_one_change(const RunEnv& run_env, const OwnChange& change, b
   // Applying it has noted the attributes of what it replaced.
   const StoredCandidate noted = TRY(load_candidate(site.state, change.candidate));
   Patch ignored = TRY(apply_to_ignored_files(run_env, noted, directed(stored.ignored), context));
-  TRY(apply_permission_changes(site.repository.root, stored.permissions, undoes));
+  TRY(workspace::apply_permission_changes(site.repository.root, stored.permissions, undoes));
   return without_caches(site, *patch, std::move(ignored), stored.permissions);
 }
 
@@ -110,7 +110,8 @@ Result<std::vector<OwnChange>> own_changes(const Path& state) {
   return changes;
 }
 
-Patch without_caches(const Site& site, Patch patch, Patch ignored, const PermissionChanges& permissions) {
+Patch without_caches(const workspace::Site& site, Patch patch, Patch ignored,
+                     const workspace::PermissionChanges& permissions) {
   for (const auto& [path, change] : permissions) {
     if (find_by_path(patch, path) == nullptr) ignored.push_back({path, Blob(), Blob()});
   }
@@ -123,7 +124,7 @@ Patch without_caches(const Site& site, Patch patch, Patch ignored, const Permiss
 
 Result<StoredCandidate> keep_own_change(const RunEnv& run_env, EditLog& edit_log, Candidate candidate,
                                         const Context& context) {
-  const Site& site = run_env.env.site;
+  const workspace::Site& site = run_env.env.site;
   const AgentChanges changes = TRY(edit_log.changes(TRY(run_env.checkout.snapshot(context)).tree, context));
   for (const auto& patch : changes.overtaken)
     TRY(rescue_and_say(site, patch, "undo goes back only as far as your own edit, made during the turn, of", context));
@@ -143,17 +144,18 @@ Result<StoredCandidate> keep_own_change(const RunEnv& run_env, EditLog& edit_log
   return stored;
 }
 
-Result<> offer_own_change(const Site& site, const Candidate& candidate, const std::string& title) {
+Result<> offer_own_change(const workspace::Site& site, const Candidate& candidate, const std::string& title) {
   const FileLock turn = TRY(FileLock::acquire(site.state / "changes.lock"));
   const StoredCandidate stored = TRY(store_candidate(site.state, {.candidate = candidate}));
   return add_own_change(site.state, {stored.id, title, true});
 }
 
-Result<> rescue_and_say(const Site& site, const Patch& patch, const std::string& why, const Context& context) {
+Result<> rescue_and_say(const workspace::Site& site, const Patch& patch, const std::string& why,
+                        const Context& context) {
   Patch named = without_caches(site, {}, patch);
   std::erase_if(named, [](const Change& change) { return !change.before; });
   if (named.empty()) return {};
-  const Path folder = TRY(rescue_earlier_versions(site, patch));
+  const Path folder = TRY(workspace::rescue_earlier_versions(site, patch));
   const std::string files = shorten(printable(join(paths_of(named), ", ")), 200);
   context.notice(fmt::format("{}: {}. Their other versions are in {}", why, files, folder.string()));
   return {};
@@ -177,7 +179,7 @@ Result<> salvage_own_changes(const RunEnv& run_env, const Context& context) {
 }
 
 Result<std::pair<OwnChange, Patch>> undo_or_redo(const RunEnv& run_env, Direction direction, const Context& context) {
-  const Site& site = run_env.env.site;
+  const workspace::Site& site = run_env.env.site;
   const bool undoes = direction == Direction::undo;
   TRY(salvage_own_changes(run_env, context));
   const FileLock landing = TRY(FileLock::acquire(site.state / "landing.lock", context.stop));
@@ -216,8 +218,8 @@ Result<> prune_backups(const Path& state, bool is_short_of_room) {
       if (change.after) kept.insert(change.after->id);
     }
   }
-  TRY(remove_tree(backup_stamps(state)));
-  return backup_store(state).remove_all_but(kept);
+  TRY(remove_tree(workspace::backup_stamps(state)));
+  return workspace::backup_store(state).remove_all_but(kept);
 }
 
-}  // namespace korun
+}  // namespace korun::land

@@ -3,7 +3,7 @@
 #include "land/edit_log.hpp"
 #include "land/run_env.hpp"
 
-namespace korun {
+namespace korun::land {
 
 // Changes that the built-in agent made in the checkout itself, with no ticket. The latest hundred can be undone.
 
@@ -23,13 +23,15 @@ Result<StoredCandidate> keep_own_change(const RunEnv& run_env, EditLog& edit_log
 // The same for work whose process died.
 Result<> salvage_own_changes(const RunEnv& run_env, const Context& context);
 // For changes that undo cannot take back: writes out the files as they were, and says where, after `why`.
-Result<> rescue_and_say(const Site& site, const Patch& patch, const std::string& why, const Context& context);
+Result<> rescue_and_say(const workspace::Site& site, const Patch& patch, const std::string& why,
+                        const Context& context);
 
 // Keeps a change that is not in the checkout as the next to be redone.
-Result<> offer_own_change(const Site& site, const Candidate& candidate, const std::string& title);
+Result<> offer_own_change(const workspace::Site& site, const Candidate& candidate, const std::string& title);
 
 // All that a person would want named of a change, which is all but the caches of tools.
-Patch without_caches(const Site& site, Patch patch, Patch ignored, const PermissionChanges& permissions = {});
+Patch without_caches(const workspace::Site& site, Patch patch, Patch ignored,
+                     const workspace::PermissionChanges& permissions = {});
 
 enum class Direction { undo, redo };
 // Takes back the latest change that stands, or puts back the one that was last taken back.
@@ -39,4 +41,4 @@ Result<std::pair<OwnChange, Patch>> undo_or_redo(const RunEnv& run_env, Directio
 // Nobody else may be using the state folder.
 Result<> prune_backups(const Path& state, bool is_short_of_room);
 
-}  // namespace korun
+}  // namespace korun::land

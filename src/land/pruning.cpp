@@ -12,7 +12,7 @@
 #include "workspace/sandbox/disk_room.hpp"
 #include "workspace/sandbox/slot.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
 double disk_usage(const Path& folder) {
@@ -28,8 +28,8 @@ double disk_usage(const Path& folder) {
   return bytes;
 }
 
-Result<> sweep_objects(const Site& site) {
-  std::set<ObjectId> kept = latest_snapshot_blobs(site);
+Result<> sweep_objects(const workspace::Site& site) {
+  std::set<ObjectId> kept = workspace::latest_snapshot_blobs(site);
   for (const auto& id : candidate_ids(site.state)) {
     for (const auto& change : TRY(load_candidate(site.state, id)).candidate.patch) {
       if (change.before) kept.insert(change.before->id);
@@ -39,13 +39,13 @@ Result<> sweep_objects(const Site& site) {
   return site.objects.remove_all_but(kept);
 }
 
-Result<Strings> closed_candidates(const Site& site, const Store& store) {
+Result<Strings> closed_candidates(const workspace::Site& site, const tickets::Store& store) {
   std::set<std::string> needed;
   std::set<std::string> of_closed_tickets;
   for (const auto& change : TRY(own_changes(site.state))) needed.insert(change.candidate);
-  for (const auto& ticket : store.initialised() ? TRY(store.list({.sprint = "all"})) : std::vector<Ticket>()) {
-    const bool closed = ticket.status == Status::done || ticket.status == Status::canceled;
-    for (const auto& attempt : WorkHistory::of(ticket).attempts) {
+  for (const auto& ticket : store.initialised() ? TRY(store.list({.sprint = "all"})) : std::vector<tickets::Ticket>()) {
+    const bool closed = ticket.status == tickets::Status::done || ticket.status == tickets::Status::canceled;
+    for (const auto& attempt : tickets::WorkHistory::of(ticket).attempts) {
       // What undo needs is small, and the user cannot make it again.
       const bool landed = attempt.outcome == AttemptOutcome::landed || attempt.outcome == AttemptOutcome::accepted;
       (!closed || landed ? needed : of_closed_tickets).insert(attempt.candidates.begin(), attempt.candidates.end());
@@ -62,7 +62,7 @@ Result<Strings> closed_candidates(const Site& site, const Store& store) {
   return ids;
 }
 
-Result<> shrink(const Site& site, const Store& store, double limit) {
+Result<> shrink(const workspace::Site& site, const tickets::Store& store, double limit) {
   const auto fits = [&] { return disk_usage(site.state) <= limit; };
   if (fits()) return {};
   TRY(sweep_objects(site));
@@ -80,20 +80,20 @@ Result<> shrink(const Site& site, const Store& store, double limit) {
 }  // namespace
 
 void make_room(const Path& state) {
-  const auto is_short = [&] { return DiskRoom::at(state).is_nearly_full(); };
+  const auto is_short = [&] { return workspace::DiskRoom::at(state).is_nearly_full(); };
   if (!is_short()) return;
-  for (const auto& name : names_in(state / "slots")) std::ignore = Slot::free_room(state / "slots" / name);
+  for (const auto& name : names_in(state / "slots")) std::ignore = workspace::Slot::free_room(state / "slots" / name);
   const auto alone = FileLock::try_acquire(state_lock(state));
   for (const char* name : {"caches", "layers"}) {
     if (alone && *alone && is_short()) std::ignore = remove_tree(state / name);
   }
 }
 
-Result<> prune_state(const Site& site, const Store& store, double limit) {
+Result<> prune_state(const workspace::Site& site, const tickets::Store& store, double limit) {
   make_room(site.state);
   const auto alone = TRY(FileLock::try_acquire(state_lock(site.state)));
   if (!alone || left_work_behind(site.state)) return {};
-  if (DiskRoom::at(site.state).is_nearly_full()) {
+  if (workspace::DiskRoom::at(site.state).is_nearly_full()) {
     TRY(sweep_objects(site));
     TRY(prune_backups(site.state, false));
   }
@@ -110,4 +110,4 @@ Result<> prune_state(const Site& site, const Store& store, double limit) {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::land

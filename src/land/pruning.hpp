@@ -3,7 +3,7 @@
 #include "tickets/store/store.hpp"
 #include "workspace/site.hpp"
 
-namespace korun {
+namespace korun::land {
 
 // Held, shared, by every process that uses the object store or the slots.
 inline Path state_lock(const Path& state) { return state / "in-use.lock"; }
@@ -16,6 +16,6 @@ void make_room(const Path& state);
 // slots and caches, dependency layers, the refused candidates of closed tickets, and last the ignored files of all but
 // the agent's latest changes. The latest snapshot and all other candidates stay, whatever their size. While another
 // process uses the folder, it only does as make_room.
-Result<> prune_state(const Site& site, const Store& store, double limit);
+Result<> prune_state(const workspace::Site& site, const tickets::Store& store, double limit);
 
-}  // namespace korun
+}  // namespace korun::land

@@ -4,7 +4,7 @@
 #include "verify/judge_files.hpp"
 #include "workspace/merge.hpp"
 
-namespace korun {
+namespace korun::land {
 namespace {
 
 constexpr int landed_lines_version = 1;
@@ -18,24 +18,24 @@ bool take_line(LineSet& lines, const std::string& line) {
 }
 
 // As git would check it out. Empty if the last commit has no such file.
-Result<std::optional<Blob>> committed_blob(const Site& site, const std::string& path, const Scope& scope) {
+Result<std::optional<Blob>> committed_blob(const workspace::Site& site, const std::string& path, const Scope& scope) {
   // From its own folder, as it may lie in a submodule.
   Path folder = (site.repository.root / path).parent_path();
   while (!is_folder(folder)) folder = folder.parent_path();
   const std::string name = "HEAD:./" + (site.repository.root / path).lexically_relative(folder).native();
   const Exit shown =
-      TRY(run_git(folder, {.arguments = {"cat-file", "--filters", name}, .highest_good_code = 128}, scope));
+      TRY(workspace::run_git(folder, {.arguments = {"cat-file", "--filters", name}, .highest_good_code = 128}, scope));
   if (!shown.succeeded()) return std::nullopt;
   const ObjectId id = TRY(site.objects.put("blob", shown.out));
   return Blob{.id = id};
 }
 
 // The name in the last commit of each file that was moved with `git mv`, by its new one.
-Result<std::map<std::string, std::string>> staged_renames(const Site& site, const Scope& scope) {
-  const GitCall diff{
+Result<std::map<std::string, std::string>> staged_renames(const workspace::Site& site, const Scope& scope) {
+  const workspace::GitCall diff{
       .arguments = {"diff-index", "--cached", "-M", "--diff-filter=R", "--name-status", "-z", "HEAD", "--"},
       .highest_good_code = 128};
-  const std::string listed = TRY(run_git(site.repository.root, diff, scope)).out;
+  const std::string listed = TRY(workspace::run_git(site.repository.root, diff, scope)).out;
   const auto parts = split(listed, '\0');
   std::map<std::string, std::string> names;
   for (std::size_t at = 0; at + 2 < parts.size(); at += 3) names.emplace(parts[at + 2], parts[at + 1]);
@@ -43,11 +43,13 @@ Result<std::map<std::string, std::string>> staged_renames(const Site& site, cons
 }
 
 // For each of the patch's files. One look at the commit settles most of them.
-Result<std::vector<std::optional<Blob>>> committed_blobs(const Site& site, const Patch& patch, const Scope& scope) {
+Result<std::vector<std::optional<Blob>>> committed_blobs(const workspace::Site& site, const Patch& patch,
+                                                         const Scope& scope) {
   constexpr std::size_t most_named = 100;
-  GitCall list{.arguments = {"--literal-pathspecs", "ls-tree", "-r", "-z", "HEAD", "--"}, .highest_good_code = 128};
+  workspace::GitCall list{.arguments = {"--literal-pathspecs", "ls-tree", "-r", "-z", "HEAD", "--"},
+                          .highest_good_code = 128};
   if (patch.size() <= most_named) append(list.arguments, paths_of(patch));
-  const std::string listed = TRY(run_git(site.repository.root, list, scope)).out;
+  const std::string listed = TRY(workspace::run_git(site.repository.root, list, scope)).out;
   std::map<std::string_view, std::string_view> entries;
   for (const auto entry : split(listed, '\0'))
     entries[entry.substr(entry.find('\t') + 1)] = entry.substr(0, entry.find('\t'));
@@ -77,7 +79,8 @@ struct LandedLines {
   LineSet removed;
   bool is_noted = false;  // korun has landed something in it
 
-  static Result<LandedLines> load(const Site& site, const std::string& path, const std::optional<Blob>& committed) {
+  static Result<LandedLines> load(const workspace::Site& site, const std::string& path,
+                                  const std::optional<Blob>& committed) {
     LandedLines landed{site.state / "landed" / (sha256_hex(path).substr(0, 32) + ".json"),
                        committed ? hex_of(committed->id) : ""};
     const Json record = read_record(landed.file, landed_lines_version).value_or(Json());
@@ -91,7 +94,7 @@ struct LandedLines {
 
 std::string line_key(std::string_view line) { return to_hex({sha1({line}).data(), 8}); }
 
-std::size_t count_moved(const LineChanges& changes) {
+std::size_t count_moved(const workspace::LineChanges& changes) {
   LineSet removed;
   for (const auto& [number, line] : changes.removed) removed.insert(line);
   return static_cast<std::size_t>(std::ranges::count_if(
@@ -99,13 +102,13 @@ std::size_t count_moved(const LineChanges& changes) {
 }
 
 // `elsewhere` holds the lines that the patch adds to other files, as text that only moves there is not lost.
-Result<std::string> loss_in_file(const Site& site, const Change& change, const std::optional<Blob>& committed,
-                                 const LineChanges& made, LineSet elsewhere, std::size_t tolerated,
-                                 const Scope& scope) {
-  const std::string path = printable(in_project(site.repository, change.path));
+Result<std::string> loss_in_file(const workspace::Site& site, const Change& change,
+                                 const std::optional<Blob>& committed, const workspace::LineChanges& made,
+                                 LineSet elsewhere, std::size_t tolerated, const Scope& scope) {
+  const std::string path = printable(workspace::in_project(site.repository, change.path));
   const Patch since_commit = {{change.path, committed, change.before}, {change.path, committed, change.after}};
-  const auto versions = TRY(line_changes(site.objects, since_commit, scope));
-  const LineChanges& edited = versions[0];
+  const auto versions = TRY(workspace::line_changes(site.objects, since_commit, scope));
+  const workspace::LineChanges& edited = versions[0];
   LandedLines landed = TRY(LandedLines::load(site, change.path, committed));
   if (committed && change.before && change.after && !landed.is_noted && change.before->mode != committed->mode &&
       change.after->mode == committed->mode)
@@ -117,7 +120,7 @@ Result<std::string> loss_in_file(const Site& site, const Change& change, const s
     if (is_users && made.removed.contains(number) && !take_line(elsewhere, std::string(trim(line)))) ++lost;
   }
   if (lost > 0 && !change.after) return fmt::format("it deletes {}, which holds uncommitted work", path);
-  if (lost > 0 && TRY(text_of_blob(site, change.before)).contains('\0'))
+  if (lost > 0 && TRY(verify::text_of_blob(site, change.before)).contains('\0'))
     return fmt::format("it overwrites {}, which holds uncommitted work", path);
   if (lost > tolerated) return fmt::format("it removes {} of uncommitted work from {}", count_of(lost, "line"), path);
   // Of two lines that have changed places, a diff may take either for the one that moved.
@@ -139,14 +142,14 @@ Result<std::string> loss_in_file(const Site& site, const Change& change, const s
 
 }  // namespace
 
-Result<std::string> discarded_work(const ProjectEnv& env, const Patch& patch, const Scope& scope,
+Result<std::string> discarded_work(const verify::ProjectEnv& env, const Patch& patch, const Scope& scope,
                                    std::size_t tolerated) {
-  const Site& site = env.site;
+  const workspace::Site& site = env.site;
   const auto committed = TRY(committed_blobs(site, patch, scope));
-  std::vector<LineChanges> made;
+  std::vector<workspace::LineChanges> made;
   for (std::size_t at = 0; at < patch.size(); ++at) {
     if (committed[at] == patch[at].before) continue;
-    if (made.empty()) made = TRY(line_changes(site.objects, patch, scope));
+    if (made.empty()) made = TRY(workspace::line_changes(site.objects, patch, scope));
     LineSet elsewhere;
     for (std::size_t other = 0; other < patch.size() && !made[at].removed.empty(); ++other) {
       if (other == at) continue;
@@ -159,8 +162,8 @@ Result<std::string> discarded_work(const ProjectEnv& env, const Patch& patch, co
   return "";
 }
 
-Result<> note_landed_lines(const Site& site, const Patch& patch, const Scope& scope) {
-  const auto made = TRY(line_changes(site.objects, patch, scope));
+Result<> note_landed_lines(const workspace::Site& site, const Patch& patch, const Scope& scope) {
+  const auto made = TRY(workspace::line_changes(site.objects, patch, scope));
   const auto committed = TRY(committed_blobs(site, patch, scope));
   for (std::size_t at = 0; at < patch.size(); ++at) {
     LandedLines landed = TRY(LandedLines::load(site, patch[at].path, committed[at]));
@@ -177,4 +180,4 @@ Result<> note_landed_lines(const Site& site, const Patch& patch, const Scope& sc
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::land

@@ -1,6 +1,6 @@
 #include "lang/blame.hpp"
 
-namespace korun {
+namespace korun::lang {
 namespace {
 
 // Python lists the innermost frame last.
@@ -10,7 +10,7 @@ bool is_python_trace(std::string_view message) {
 
 }  // namespace
 
-std::vector<Location> locations_of(const Item& item, const ProjectFiles& files) {
+std::vector<Location> locations_of(const Item& item, const workspace::ProjectFiles& files) {
   static const Pattern place(R"re(File "([^"]+)", line (\d{1,9})|([^\s"'():]+\.\w+)(?::|\(|: [^\n]* \()(\d{1,9})\b)re");
   std::vector<Location> locations;
   for (const auto& found : place.find_all(item.message)) {
@@ -46,4 +46,4 @@ std::string missing_module(const Item& item) {
   return found ? std::string((*found)[1]) : "";
 }
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -4,7 +4,7 @@
 #include "workspace/project_files.hpp"
 
 // What a failure's message says about its cause.
-namespace korun {
+namespace korun::lang {
 
 struct Location {
   std::string file;
@@ -12,10 +12,10 @@ struct Location {
 };
 
 // The places in the project that the item names, the one where it went wrong first.
-std::vector<Location> locations_of(const Item& item, const ProjectFiles& files);
+std::vector<Location> locations_of(const Item& item, const workspace::ProjectFiles& files);
 // The one line that says what went wrong.
 std::string headline_of(const Item& item);
 // The module that could not be found, if that is what went wrong.
 std::string missing_module(const Item& item);
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -3,7 +3,7 @@
 #include <string>
 
 // tree-sitter's makers publish no grammar for CMake, whose syntax is only this.
-namespace korun {
+namespace korun::lang {
 namespace {
 
 // After the bracket argument, such as [=[ ... ]=], that starts at `at`; `at` if none does.
@@ -47,4 +47,4 @@ std::vector<std::string_view> cmake_commands(std::string_view text) {
   return commands;
 }
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -7,7 +7,7 @@
 #include "util/core/enum_names.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::lang {
 
 // How a gate tells its results.
 enum class ReportFormat { exit, junit, go, jest, cargo, ruff, eslint, lines, files };
@@ -34,9 +34,9 @@ struct Gate {
   Globs fixable;
   std::vector<Pattern> suppressions;
   Pattern evasions;  // ordinary code, but no way to fix one of its findings
-  Duration timeout = GateSection::timeout.default_value();
+  Duration timeout = config::GateSection::timeout.default_value();
   Strings hidden;
-  Access access;
+  config::Access access;
 
   bool lists_tests() const {
     using enum ReportFormat;
@@ -45,4 +45,4 @@ struct Gate {
   bool lists_findings() const { return !lists_tests() && report != ReportFormat::exit; }
 };
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -4,7 +4,7 @@
 #include "util/formats/toml.hpp"
 
 // Manifests and settings files, which are TOML or JSON by their names.
-namespace korun {
+namespace korun::lang {
 
 // An object; an empty one for an empty text.
 inline Result<Json> parse_manifest(std::string_view path, std::string_view text) {
@@ -18,4 +18,4 @@ inline std::string dump_manifest(std::string_view path, const Json& document) {
   return path.ends_with(".toml") ? dump_toml(document) : dump_json(document, 2) + "\n";
 }
 
-}  // namespace korun
+}  // namespace korun::lang

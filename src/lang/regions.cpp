@@ -4,7 +4,7 @@
 #include "lang/manifest.hpp"
 #include "lang/syntax/syntax.hpp"
 
-namespace korun {
+namespace korun::lang {
 namespace {
 
 using Finds = RegionRule::Finds;
@@ -136,4 +136,4 @@ std::string RegionRule::without_regions(std::string_view path, std::string_view 
   return finds == Finds::keys ? std::string(text) : transplant(path, "", text);
 }
 
-}  // namespace korun
+}  // namespace korun::lang

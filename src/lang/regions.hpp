@@ -5,7 +5,7 @@
 #include "util/core/enum_names.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::lang {
 
 // Parts of a file that is otherwise ordinary.
 struct RegionRule {
@@ -35,4 +35,4 @@ struct RegionRule {
 };
 std::span<const std::string_view> names_of(RegionRule::Holds);
 
-}  // namespace korun
+}  // namespace korun::lang

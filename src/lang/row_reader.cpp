@@ -1,6 +1,6 @@
 #include "lang/row_reader.hpp"
 
-namespace korun {
+namespace korun::lang {
 
 void RowReader::complain(std::string_view key, std::string_view problem) {
   if (problem_.empty()) problem_ = fmt::format("{}.{} {}", name_, key, problem);
@@ -66,4 +66,4 @@ Result<> RowReader::finish() {
   return problem_.empty() ? Result<>() : fail("{}", problem_);
 }
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -6,7 +6,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::lang {
 
 // Reads a row of one of korun's own tables. A key that is missing gives an empty value; `finish` reports the first
 // value of the wrong form, or key that was not read.
@@ -68,4 +68,4 @@ class RowReader {
   std::string problem_;
 };
 
-}  // namespace korun
+}  // namespace korun::lang

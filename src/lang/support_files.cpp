@@ -2,7 +2,7 @@
 
 #include "workspace/stamps.hpp"
 
-namespace korun {
+namespace korun::lang {
 namespace {
 
 constexpr std::string_view node_reporter_text =
@@ -26,9 +26,9 @@ Result<> write_support_files(const Path& folder) {
                                    {"install_requirements.py", install_requirements_text},
                                    {"check_syntax.py", check_syntax_text}}) {
     TRY(remove_tree(folder / name));
-    TRY(create_content(folder / name, {FileMode::plain, std::string(text)}));
+    TRY(workspace::create_content(folder / name, {FileMode::plain, std::string(text)}));
   }
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -3,7 +3,7 @@
 #include "lang/row_reader.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::lang {
 namespace {
 
 constexpr std::string_view toolchain_table =
@@ -152,14 +152,15 @@ const std::vector<Toolchain>& all_toolchains() {
   return *all;
 }
 
-Needs toolchain_needs() {
-  Needs all;
+workspace::Needs toolchain_needs() {
+  workspace::Needs all;
   for (const auto& toolchain : all_toolchains()) {
-    for (const auto list : {&Needs::dependency_folders, &Needs::generated, &Needs::litter, &Needs::rebuilt,
-                            &Needs::tool_roots, &Needs::passed_variables})
+    for (const auto list :
+         {&workspace::Needs::dependency_folders, &workspace::Needs::generated, &workspace::Needs::litter,
+          &workspace::Needs::rebuilt, &workspace::Needs::tool_roots, &workspace::Needs::passed_variables})
       append(all.*list, toolchain.needs.*list);
   }
   return all;
 }
 
-}  // namespace korun
+}  // namespace korun::lang

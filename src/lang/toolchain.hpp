@@ -5,7 +5,7 @@
 #include "workspace/site.hpp"
 
 // The rows of toolchains.yaml. CONTRIBUTING.md explains each key.
-namespace korun {
+namespace korun::lang {
 
 // A program is installed; or a file exists, and has that text or key if one is given.
 struct Condition {
@@ -87,7 +87,7 @@ struct Toolchain {
   Globs unsandboxed;
   Strings written;
   Strings program_folders;
-  Needs needs;
+  workspace::Needs needs;
   std::vector<RegionRule> regions;
   std::vector<RegionRule> manifests;
   Pattern tampering;
@@ -108,6 +108,6 @@ struct Toolchain {
 Result<std::vector<Toolchain>> read_toolchains(std::string_view yaml);
 const std::vector<Toolchain>& all_toolchains();
 // What every row asks of snapshots and slots.
-Needs toolchain_needs();
+workspace::Needs toolchain_needs();
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -7,7 +7,7 @@
 #include "util/core/hash.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::observe {
 namespace {
 
 constexpr std::size_t shortest_mesh_key = 16;
@@ -86,4 +86,4 @@ Result<std::string> read_mesh_key(const Path& file) {
               file.string(), shortest_mesh_key);
 }
 
-}  // namespace korun
+}  // namespace korun::observe

@@ -4,7 +4,7 @@
 #include "util/os/files.hpp"
 
 // koru's signed messages. They prove who holds the key; they hide nothing.
-namespace korun {
+namespace korun::observe {
 
 constexpr std::size_t max_envelope_bytes = std::size_t{8} << 20U;  // on the wire
 
@@ -31,4 +31,4 @@ struct MeshEnvelope {
 // The file's bytes without the space around them; at least 16.
 Result<std::string> read_mesh_key(const Path& file);
 
-}  // namespace korun
+}  // namespace korun::observe

@@ -4,7 +4,7 @@
 #include "util/core/base64.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::observe {
 namespace {
 
 constexpr std::size_t most_kept_frames = 64;
@@ -90,4 +90,4 @@ Result<> FrameStore::clear() const {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::observe

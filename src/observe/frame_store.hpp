@@ -3,7 +3,7 @@
 #include "observe/envelope.hpp"
 #include "observe/screen.hpp"
 
-namespace korun {
+namespace korun::observe {
 
 constexpr std::string_view frame_topic = "vision/frame";
 
@@ -20,4 +20,4 @@ struct FrameStore {
   Result<> clear() const;
 };
 
-}  // namespace korun
+}  // namespace korun::observe

@@ -3,7 +3,7 @@
 #include "tickets/timestamp.hpp"
 #include "util/server/socket_client.hpp"
 
-namespace korun {
+namespace korun::observe {
 namespace {
 
 constexpr auto clock_tolerance = std::chrono::minutes(5);
@@ -20,9 +20,9 @@ MeshHub::MeshHub(std::string key, std::function<void(const MeshEnvelope&)> accep
 
 bool MeshHub::proves_key(const MeshEnvelope& envelope) {
   const std::string earliest = iso_time(now() - clock_tolerance);
-  const std::string made = uniform_time(envelope.created_at);
+  const std::string made = tickets::uniform_time(envelope.created_at);
   recent_.erase(recent_.begin(), recent_.lower_bound({earliest, ""}));
-  return is_uniform_time(made) && made >= earliest && made <= iso_time(now() + clock_tolerance) &&
+  return tickets::is_uniform_time(made) && made >= earliest && made <= iso_time(now() + clock_tolerance) &&
          recent_.emplace(made, envelope.hmac).second;
 }
 
@@ -89,4 +89,4 @@ Result<std::vector<MeshEnvelope>> publish_envelope(const std::string& url, const
   return heard;
 }
 
-}  // namespace korun
+}  // namespace korun::observe

@@ -6,7 +6,7 @@
 #include "observe/envelope.hpp"
 #include "util/server/web_server.hpp"
 
-namespace korun {
+namespace korun::observe {
 
 // The relay: passes each well-signed envelope on to the other peers. koru's protocol has no handshake, so a connection
 // becomes a peer by sending an envelope that is signed, recent and not a copy. Until then it is sent nothing.
@@ -37,4 +37,4 @@ class MeshHub {
 Result<std::vector<MeshEnvelope>> publish_envelope(const std::string& url, const MeshEnvelope& envelope,
                                                    std::string_view key, Duration listening, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::observe

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace korun {
+namespace korun::observe {
 namespace {
 
 constexpr std::size_t most_pixels = 150'000'000;
@@ -73,4 +73,4 @@ Picture Picture::part(const PictureArea& area, double scale) const {
   return small;
 }
 
-}  // namespace korun
+}  // namespace korun::observe

@@ -4,7 +4,7 @@
 
 #include "util/core/result.hpp"
 
-namespace korun {
+namespace korun::observe {
 
 struct PictureArea {
   int x = 0;
@@ -26,4 +26,4 @@ struct Picture {
   Picture part(const PictureArea& area, double scale) const;
 };
 
-}  // namespace korun
+}  // namespace korun::observe

@@ -6,7 +6,7 @@
 
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::observe {
 
 Result<> make_private_folder(const Path& folder) {
   if (real_path(folder) != folder)
@@ -25,4 +25,4 @@ Result<> write_private_file(const Path& file, std::string_view bytes) {
   return written;
 }
 
-}  // namespace korun
+}  // namespace korun::observe

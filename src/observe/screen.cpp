@@ -6,7 +6,7 @@
 #include "util/os/temporary.hpp"
 #include "util/process/process.hpp"
 
-namespace korun {
+namespace korun::observe {
 namespace {
 
 Result<Picture> take_screenshot(const ScreenshotTool& tool, const Scope& scope) {
@@ -41,8 +41,8 @@ Result<std::vector<ScreenFrame>> frames_of(const Picture& desktop, const Capture
 }  // namespace
 
 std::string session_type() {
-  const DesktopKind kind = desktop_kind();
-  return kind == DesktopKind::none ? "unknown" : kind == DesktopKind::x11 ? "x11" : "wayland";
+  const ide::DesktopKind kind = ide::desktop_kind();
+  return kind == ide::DesktopKind::none ? "unknown" : kind == ide::DesktopKind::x11 ? "x11" : "wayland";
 }
 
 std::vector<ScreenshotTool> screenshot_tools() {
@@ -60,7 +60,7 @@ std::vector<ScreenshotTool> screenshot_tools() {
 }
 
 Result<std::vector<ScreenshotTool>> usable_screenshot_tools(const std::string& name) {
-  if (desktop_kind() == DesktopKind::none)
+  if (ide::desktop_kind() == ide::DesktopKind::none)
     return fail(Fault::bad_input, "there is no screen to capture: neither DISPLAY nor WAYLAND_DISPLAY is set");
   std::vector<ScreenshotTool> usable;
   Strings packages;
@@ -80,8 +80,8 @@ Result<std::vector<ScreenshotTool>> usable_screenshot_tools(const std::string& n
 
 std::vector<Monitor> list_monitors(const Scope& scope) {
   static const Pattern line(R"((?m)^ *\d+: \S+ (\d{1,5})/\d+x(\d{1,5})/\d+\+(\d{1,5})\+(\d{1,5}) *([\w.-]*))");
-  if (desktop_kind() != DesktopKind::x11) return {};
-  const std::string listing = run_desktop_tool({"xrandr", "--listmonitors"}, scope.stop).value_or("");
+  if (ide::desktop_kind() != ide::DesktopKind::x11) return {};
+  const std::string listing = ide::run_desktop_tool({"xrandr", "--listmonitors"}, scope.stop).value_or("");
   std::vector<Monitor> monitors;
   for (const auto& groups : line.find_all(listing)) {
     const auto number = [&](std::size_t group) { return static_cast<int>(parse_integer(groups[group]).value_or(0)); };
@@ -101,4 +101,4 @@ Result<std::vector<ScreenFrame>> capture_screen(const CaptureRequest& request, c
   return fail(Fault::unavailable, "the screen could not be captured. {}", join(failures, "; "));
 }
 
-}  // namespace korun
+}  // namespace korun::observe

@@ -5,7 +5,7 @@
 #include "util/core/text.hpp"
 
 // Pictures of the user's screen, taken by the desktop's own programs.
-namespace korun {
+namespace korun::observe {
 
 // x11, wayland or unknown.
 std::string session_type();
@@ -50,4 +50,4 @@ struct CaptureRequest {
 // Where the monitors are not known, the whole desktop is monitor 0.
 Result<std::vector<ScreenFrame>> capture_screen(const CaptureRequest& request, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::observe

@@ -4,7 +4,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // `api` is `korun api invoke`, and the same over HTTP at /api/v1/invoke.
 enum class Face { cli, http, mcp, api };
@@ -55,4 +55,4 @@ inline Endpoint on_api(std::string id, std::string method, EndpointOptions optio
   return {Face::api, std::move(id), std::move(method), std::move(options)};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

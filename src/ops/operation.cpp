@@ -3,10 +3,10 @@
 #include "ops/tickets/ticket_edits.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 std::string OperationCall::success(std::string_view line) const {
-  return fmt::format("{} {}\n", layout.paint(Tone::good, "✓"), one_line(line));
+  return fmt::format("{} {}\n", layout.paint(Tone::good, "✓"), journal::one_line(line));
 }
 
 OperationResult records_result(const OperationCall& call, Json records) {
@@ -34,4 +34,4 @@ const std::string& endpoint_help(const Operation& operation, const Endpoint& end
   return endpoint.options.help.empty() ? operation.help : endpoint.options.help;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -5,13 +5,13 @@
 #include "ops/text_layout.hpp"
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 class TicketJobs;
 
 // What an operation runs with, besides its arguments.
 struct OperationCall {
-  Caller caller;
+  project::Caller caller;
   TextLayout layout;
   std::string queue;           // the --queue-name of the server that was asked
   TicketJobs* jobs = nullptr;  // null where a job could not outlive the call
@@ -84,4 +84,4 @@ Result<OperationResult> changed_ticket_result(const OperationCall& call, const s
 std::vector<std::pair<const Operation*, const Endpoint*>> endpoints_on(Face face, const Operations& operations);
 const std::string& endpoint_help(const Operation& operation, const Endpoint& endpoint);
 
-}  // namespace korun
+}  // namespace korun::ops

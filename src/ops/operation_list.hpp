@@ -2,7 +2,7 @@
 
 #include "ops/operation.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // Each is a file of ops/operations. To offer a new one on all its faces, declare it here and name it below.
 
@@ -23,4 +23,4 @@ inline constexpr std::array core_operation_groups = {setup_operations,          
                                                      agent_ticket_operations,   show_operations,
                                                      decision_operations,       check_operations};
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,7 +2,7 @@
 
 #include "util/formats/json_schema.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 std::string default_format(const Operation& operation, const Endpoint& endpoint) {
@@ -11,10 +11,11 @@ std::string default_format(const Operation& operation, const Endpoint& endpoint)
   return operation.formats.empty() ? "text" : operation.formats.front();
 }
 
-Result<> require_declared_trust(TrustNeed need, const Caller& caller) {
+Result<> require_declared_trust(TrustNeed need, const project::Caller& caller) {
   if (need == TrustNeed::none) return {};
   const bool for_commands = need == TrustNeed::commands;
-  return TRY(for_commands ? Project::open_initialised(caller) : Project::open(caller))->require_trust(for_commands);
+  return TRY(for_commands ? project::Project::open_initialised(caller) : project::Project::open(caller))
+      ->require_trust(for_commands);
 }
 
 }  // namespace
@@ -107,4 +108,4 @@ Result<Json> json_of(OperationResult result) {
   return parse_json(result.json_text, "the result");
 }
 
-}  // namespace korun
+}  // namespace korun::ops

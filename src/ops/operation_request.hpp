@@ -2,7 +2,7 @@
 
 #include "ops/operation.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // One call of an operation through one of its endpoints; both must outlive it. Every face runs operations this way.
 class OperationRequest {
@@ -35,4 +35,4 @@ class OperationRequest {
 // The result's JSON, parsed if need be.
 Result<Json> json_of(OperationResult result);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -1,6 +1,6 @@
 #include "ops/parameter.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 template <class T, class... Types>
@@ -69,4 +69,4 @@ Parameter ticket_id_parameter(std::string* id) { return {"id", id, "id", "The ti
 
 Parameter sprint_parameter(std::string* sprint) { return {"sprint", sprint, "-s,--sprint", "The sprint"}; }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -5,7 +5,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // A parameter that must be a JSON object. It is null until one is given.
 struct JsonObject {
@@ -46,4 +46,4 @@ std::string help_with_default(const Parameter& parameter);
 Parameter ticket_id_parameter(std::string* id);
 Parameter sprint_parameter(std::string* sprint);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -1,6 +1,6 @@
 #include "ops/text_layout.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 std::string TextLayout::paint(Tone tone, std::string_view text) const {
   if (tone == Tone::plain || !colours) return std::string(text);
@@ -10,7 +10,7 @@ std::string TextLayout::paint(Tone tone, std::string_view text) const {
 std::string TextLayout::paint_diff(const std::string& diff) const {
   const std::string safe = printable(diff);
   std::string text;
-  for (const auto line : split(safe, '\n')) text += paint(tone_of_diff_line(line), line) + "\n";
+  for (const auto line : split(safe, '\n')) text += paint(journal::tone_of_diff_line(line), line) + "\n";
   return text;
 }
 
@@ -41,4 +41,4 @@ std::string columns(const std::vector<Strings>& rows, std::string_view indent) {
   return text;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

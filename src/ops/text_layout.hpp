@@ -2,7 +2,7 @@
 
 #include "journal/remarks.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // What the place that shows a text can do. The default is a pipe.
 struct TextLayout {
@@ -20,4 +20,4 @@ std::string cut_to_width(const std::string& text, std::size_t width);
 // Columns two spaces apart, the last as long as it likes.
 std::string columns(const std::vector<Strings>& rows, std::string_view indent = "");
 
-}  // namespace korun
+}  // namespace korun::ops

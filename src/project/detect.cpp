@@ -3,17 +3,17 @@
 #include "project/checks.hpp"
 #include "project/npm_script.hpp"
 
-namespace korun {
+namespace korun::project {
 namespace {
 
 class Detector {
  public:
-  Detector(const ProjectFiles& files, std::string_view asked) : files_(files), asked_(asked) {}
+  Detector(const workspace::ProjectFiles& files, std::string_view asked) : files_(files), asked_(asked) {}
 
   Checks detect() && {
     choose_toolchains();
     prepare_environment();
-    for (const Toolchain* toolchain : checks_.toolchains) {
+    for (const lang::Toolchain* toolchain : checks_.toolchains) {
       Strings names;
       for (const auto& row : toolchain->gates) {
         // Rows of one name are alternatives, and the first that applies is taken.
@@ -27,7 +27,7 @@ class Detector {
   bool has_key(const std::string& path, const std::string& dotted) const {
     const std::string text = files_.read(path);
     const auto keys = split(dotted, '.');
-    const auto document = parse_manifest(path, text);
+    const auto document = lang::parse_manifest(path, text);
     // The tool of a file that is broken is still a gate, and says what is wrong with it.
     if (!document) return text.contains(keys.back());
     const Json* value = &*document;
@@ -35,7 +35,7 @@ class Detector {
     return !value->is_null();
   }
 
-  bool holds(const Condition& condition) const {
+  bool holds(const lang::Condition& condition) const {
     if (!condition.program.empty()) return find_program(condition.program, search_path_).has_value();
     if (!condition.text && condition.key.empty()) return !files_.matching(condition.glob, 1).empty();
     return std::ranges::any_of(files_.matching(condition.glob), [&](const auto& path) {
@@ -43,23 +43,23 @@ class Detector {
     });
   }
 
-  bool any_holds(const std::vector<Condition>& conditions) const {
+  bool any_holds(const std::vector<lang::Condition>& conditions) const {
     return std::ranges::any_of(conditions, [&](const auto& condition) { return holds(condition); });
   }
 
-  bool applies(const Conditions& conditions) const {
+  bool applies(const lang::Conditions& conditions) const {
     return (conditions.when.empty() || any_holds(conditions.when)) && !any_holds(conditions.unless);
   }
 
   // Stray scripts in another language's project do not make it a project of theirs.
   void choose_toolchains() {
     bool has_language = false;
-    for (const auto& toolchain : all_toolchains()) {
+    for (const auto& toolchain : lang::all_toolchains()) {
       if (!toolchain.markers.empty() && !any_holds(toolchain.markers)) continue;
       checks_.toolchains.push_back(&toolchain);
       has_language = has_language || toolchain.is_language;
     }
-    for (const auto& toolchain : all_toolchains()) {
+    for (const auto& toolchain : lang::all_toolchains()) {
       if (!has_language && any_holds(toolchain.weak_markers)) checks_.toolchains.push_back(&toolchain);
     }
     std::ranges::sort(checks_.toolchains);
@@ -70,10 +70,10 @@ class Detector {
   }
 
   void prepare_environment() {
-    const Repository& repository = files_.site().repository;
+    const workspace::Repository& repository = files_.site().repository;
     Strings on_machine;
     Strings in_slot;
-    for (const Toolchain* toolchain : checks_.toolchains) {
+    for (const lang::Toolchain* toolchain : checks_.toolchains) {
       for (const auto& name : toolchain->program_folders) {
         for (Path folder = repository.project; is_inside(folder, repository.root); folder = folder.parent_path()) {
           if (!is_folder(folder / name)) continue;
@@ -91,13 +91,13 @@ class Detector {
     if (!in_slot.empty()) set_variable(checks_.environment, "PATH", join(in_slot, ":"));
   }
 
-  void add(const Toolchain& toolchain, Gate gate) {
+  void add(const lang::Toolchain& toolchain, lang::Gate gate) {
     if (checks_.find(gate.name) != nullptr) gate.name += "-" + toolchain.name;
     checks_.gates.push_back(std::move(gate));
   }
 
   // The runner's step becomes the gate, after the steps that prepare for it. The rest become a gate of their own.
-  bool rewrite_test_script(const Toolchain& toolchain, const GateRow& row, Gate& gate) {
+  bool rewrite_test_script(const lang::Toolchain& toolchain, const lang::GateRow& row, lang::Gate& gate) {
     const Strings steps = npm_steps(files_, "test");
     const Pattern& runner = *row.step;
     const Pattern& checking = toolchain.checking_step;
@@ -108,7 +108,7 @@ class Detector {
     Strings preparing;
     Strings others;
     for (auto step = steps.begin(); step != steps.end(); ++step) {
-      const bool has_own_gate = std::ranges::any_of(checks_.gates, [&](const Gate& each) {
+      const bool has_own_gate = std::ranges::any_of(checks_.gates, [&](const lang::Gate& each) {
         return checking.found_in(*step) && has(split(*step, ' '), each.tool);
       });
       if (step != found && !has_own_gate)
@@ -117,7 +117,7 @@ class Detector {
     if (!others.empty()) {
       Strings script = preparing;
       append(script, others);
-      Gate checks = own_gate("checks", join(script, " && "));
+      lang::Gate checks = own_gate("checks", join(script, " && "));
       checks.tool = shorten(join(others, " && "), 30);
       add(toolchain, std::move(checks));
     }
@@ -127,8 +127,8 @@ class Detector {
     return true;
   }
 
-  bool add_gate(const Toolchain& toolchain, const GateRow& row) {
-    Gate gate = row.gate;
+  bool add_gate(const lang::Toolchain& toolchain, const lang::GateRow& row) {
+    lang::Gate gate = row.gate;
     if (row.on_request && gate.name != asked_) return false;
     if (!applies(row.applies) || (row.last_resort && checks_.find(gate.name) != nullptr)) return false;
     if (!row.program.empty() && !find_program(row.program, search_path_)) {
@@ -141,14 +141,14 @@ class Detector {
     return true;
   }
 
-  const ProjectFiles& files_;
+  const workspace::ProjectFiles& files_;
   std::string_view asked_;
   Checks checks_;
   std::string search_path_;
 };
 
-Result<> apply_gate_settings(const GateSettings& settings, Checks& checks) {
-  auto gate = std::ranges::find(checks.gates, settings.name, &Gate::name);
+Result<> apply_gate_settings(const config::GateSettings& settings, Checks& checks) {
+  auto gate = std::ranges::find(checks.gates, settings.name, &lang::Gate::name);
   if (settings.off) {
     if (gate != checks.gates.end()) checks.gates.erase(gate);
     return {};
@@ -161,7 +161,7 @@ Result<> apply_gate_settings(const GateSettings& settings, Checks& checks) {
   if (!settings.run.empty()) {
     if (gate == checks.gates.end()) gate = checks.gates.emplace(gate);
     *gate = own_gate(settings.name, settings.run);
-    gate->report = enum_named<ReportFormat>(settings.report).value_or(ReportFormat::exit);
+    gate->report = enum_named<lang::ReportFormat>(settings.report).value_or(lang::ReportFormat::exit);
   }
   gate->timeout = settings.timeout.value_or(gate->timeout);
   gate->hidden = settings.hidden;
@@ -176,12 +176,12 @@ void set_variable(Environment& environment, const std::string& name, const std::
   environment[name] = name.ends_with("PATH") && !earlier.empty() ? value + ":" + earlier : value;
 }
 
-Gate own_gate(const std::string& name, const std::string& script) {
+lang::Gate own_gate(const std::string& name, const std::string& script) {
   // Which tools it runs is unknown, so the marks that silence any of them count.
   static const auto any_suppression = [] {
     std::vector all = {Pattern(R"(#\s*(type: *ignore|pylint: *disable|pyright: *ignore|nosec)|//\s*nolint|NOLINT|)"
                                R"(biome-ignore|oxlint-disable|jshint\s+(ignore|-W)|//lint:(file-)?ignore)")};
-    for (const auto& toolchain : all_toolchains()) {
+    for (const auto& toolchain : lang::all_toolchains()) {
       for (const auto& row : toolchain.gates) append(all, row.gate.suppressions);
     }
     return all;
@@ -194,13 +194,13 @@ Gate own_gate(const std::string& name, const std::string& script) {
           .suppressions = any_suppression};
 }
 
-const Gate* Checks::find(std::string_view name) const {
-  const auto found = std::ranges::find(gates, name, &Gate::name);
+const lang::Gate* Checks::find(std::string_view name) const {
+  const auto found = std::ranges::find(gates, name, &lang::Gate::name);
   return found == gates.end() ? nullptr : &*found;
 }
 
 bool Checks::is_source(std::string_view path) const {
-  return std::ranges::any_of(toolchains, [&](const Toolchain* each) { return each->sources.match(path); });
+  return std::ranges::any_of(toolchains, [&](const lang::Toolchain* each) { return each->sources.match(path); });
 }
 
 Strings Checks::hidden() const {
@@ -211,8 +211,8 @@ Strings Checks::hidden() const {
 
 Result<> obey_topology(const Path& project, Checks& checks) {
   if (checks.gates.empty()) return {};
-  const Topology topology = TRY(load_topology(project));
-  std::erase_if(checks.gates, [&](const Gate& gate) {
+  const config::Topology topology = TRY(config::load_topology(project));
+  std::erase_if(checks.gates, [&](const lang::Gate& gate) {
     if (topology.allows_gate(gate.name)) return false;
     checks.notices.push_back(fmt::format("the {0} gate does not run, as `korun topology` has gate:{0} off", gate.name));
     return true;
@@ -220,16 +220,16 @@ Result<> obey_topology(const Path& project, Checks& checks) {
   return {};
 }
 
-Result<Checks> detect_checks(const ProjectFiles& files, const Settings& settings, const Policy& policy,
-                             std::string_view asked) {
+Result<Checks> detect_checks(const workspace::ProjectFiles& files, const config::Settings& settings,
+                             const config::Policy& policy, std::string_view asked) {
   Checks checks = Detector(files, asked).detect();
   if (!policy.ci_command.empty()) {
     checks.gates.push_back(own_gate("ci", policy.ci_command));
     checks.gates.back().timeout = policy.ci_timeout;
   }
   for (const auto& each : settings.gates) TRY(apply_gate_settings(each, checks));
-  std::ranges::stable_partition(checks.gates, &Gate::lists_findings);
+  std::ranges::stable_partition(checks.gates, &lang::Gate::lists_findings);
   return checks;
 }
 
-}  // namespace korun
+}  // namespace korun::project

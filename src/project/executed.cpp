@@ -4,12 +4,12 @@
 #include "project/shell_words.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::project {
 namespace {
 
 class ExecutedFiles {
  public:
-  explicit ExecutedFiles(const ProjectFiles& files) : files_(files) {}
+  explicit ExecutedFiles(const workspace::ProjectFiles& files) : files_(files) {}
 
   void follow(std::string_view script) {
     constexpr std::size_t most_scripts = 200;
@@ -69,16 +69,16 @@ class ExecutedFiles {
     }
   }
 
-  const ProjectFiles& files_;
+  const workspace::ProjectFiles& files_;
   std::set<std::string, std::less<>> followed_;
 };
 
 }  // namespace
 
-Strings executed_files(const ProjectFiles& files, std::string_view script) {
+Strings executed_files(const workspace::ProjectFiles& files, std::string_view script) {
   ExecutedFiles found(files);
   found.follow(script);
   return std::move(found.globs);
 }
 
-}  // namespace korun
+}  // namespace korun::project

@@ -3,17 +3,18 @@
 #include "util/os/temporary.hpp"
 #include "workspace/snapshot.hpp"
 
-namespace korun {
+namespace korun::project {
 
-Result<Checks> peek_at_gates(const Repository& repository, const Settings& settings, const Policy& policy,
-                             const std::stop_token& stop) {
+Result<Checks> peek_at_gates(const workspace::Repository& repository, const config::Settings& settings,
+                             const config::Policy& policy, const std::stop_token& stop) {
   const TemporaryFolder scratch = TRY(TemporaryFolder::make());
-  const Site site{repository, scratch.path(), ObjectStore(scratch.path() / "store"), toolchain_needs()};
+  const workspace::Site site{repository, scratch.path(), workspace::ObjectStore(scratch.path() / "store"),
+                             lang::toolchain_needs()};
   TRY(site.objects.prepare());
-  const Snapshot snapshot = TRY(take_snapshot(site, {}, {stop}));
-  Checks checks = TRY(detect_checks(ProjectFiles(site, snapshot.tree), settings, policy));
+  const workspace::Snapshot snapshot = TRY(workspace::take_snapshot(site, {}, {stop}));
+  Checks checks = TRY(detect_checks(workspace::ProjectFiles(site, snapshot.tree), settings, policy));
   TRY(obey_topology(repository.project, checks));
   return checks;
 }
 
-}  // namespace korun
+}  // namespace korun::project

@@ -2,10 +2,11 @@
 
 #include "lang/support_files.hpp"
 
-namespace korun {
+namespace korun::project {
 namespace {
 
-std::string dependencies_in(const Toolchain& toolchain, const ProjectFiles& files, std::string_view path) {
+std::string dependencies_in(const lang::Toolchain& toolchain, const workspace::ProjectFiles& files,
+                            std::string_view path) {
   Strings regions;
   for (const auto& rule : toolchain.manifests) {
     if (rule.files.match(path)) append(regions, rule.regions_in(path, files.read(path)));
@@ -13,7 +14,7 @@ std::string dependencies_in(const Toolchain& toolchain, const ProjectFiles& file
   return join(regions, "\n");
 }
 
-Result<> copy_setup_inputs(const Toolchain& toolchain, const ProjectFiles& files, const Path& folder) {
+Result<> copy_setup_inputs(const lang::Toolchain& toolchain, const workspace::ProjectFiles& files, const Path& folder) {
   Strings globs = toolchain.manifest_globs();
   append(globs, toolchain.setup->inputs);
   TRY(make_folders(folder));
@@ -26,7 +27,7 @@ Result<> copy_setup_inputs(const Toolchain& toolchain, const ProjectFiles& files
 
 }  // namespace
 
-Path layer_folder(const Toolchain& toolchain, const ProjectFiles& files) {
+Path layer_folder(const lang::Toolchain& toolchain, const workspace::ProjectFiles& files) {
   std::string all;
   for (const auto& path : files.matching(Globs(toolchain.manifest_globs()))) {
     all += fmt::format("{}\n{}\n", path, dependencies_in(toolchain, files, path));
@@ -34,45 +35,46 @@ Path layer_folder(const Toolchain& toolchain, const ProjectFiles& files) {
   return files.site().state / "layers" / toolchain.name / sha256_hex(all).substr(0, 24);
 }
 
-std::vector<const Toolchain*> changed_dependencies(const Checks& checks, const ProjectFiles& before,
-                                                   const ProjectFiles& after, const Patch& patch) {
-  std::vector<const Toolchain*> changed = checks.toolchains;
-  std::erase_if(changed, [&](const Toolchain* toolchain) {
+std::vector<const lang::Toolchain*> changed_dependencies(const Checks& checks, const workspace::ProjectFiles& before,
+                                                         const workspace::ProjectFiles& after, const Patch& patch) {
+  std::vector<const lang::Toolchain*> changed = checks.toolchains;
+  std::erase_if(changed, [&](const lang::Toolchain* toolchain) {
     return std::ranges::all_of(patch, [&](const Change& change) {
-      const auto path = in_project(before.site().repository, change.path);
+      const auto path = workspace::in_project(before.site().repository, change.path);
       return dependencies_in(*toolchain, before, path) == dependencies_in(*toolchain, after, path);
     });
   });
   return changed;
 }
 
-Result<> install_layer(const Toolchain& toolchain, const Checks& checks, const Sandbox& sandbox,
-                       const ProjectFiles& before, const ProjectFiles& after, const Context& context) {
-  const Site& site = after.site();
+Result<> install_layer(const lang::Toolchain& toolchain, const Checks& checks, const workspace::Sandbox& sandbox,
+                       const workspace::ProjectFiles& before, const workspace::ProjectFiles& after,
+                       const Context& context) {
+  const workspace::Site& site = after.site();
   const FileLock turn = TRY(FileLock::acquire(site.state / "layers/lock", context.stop));
   const Path layer = layer_folder(toolchain, after);
   if (path_exists(layer)) return {};
   context.progress("installing its dependencies");
-  const SetupRow& setup = *toolchain.setup;
+  const lang::SetupRow& setup = *toolchain.setup;
   const Path work = site.state / "layers/work";
   TRY(remove_tree(work));
   TRY(copy_setup_inputs(toolchain, before, work / "before"));
   TRY(copy_setup_inputs(toolchain, after, work / "after"));
   for (const auto& folder : {work / "layer", work / "cache", layer.parent_path()}) TRY(make_folders(folder));
-  TRY(write_support_files(work));
+  TRY(lang::write_support_files(work));
   Path installed = layer_folder(toolchain, before);
   if (!path_exists(installed) && !setup.folder.empty()) installed = real_path(site.repository.project / setup.folder);
 
   // The checkout is covered, but for the folders that hold the project's tools.
   TRY(make_folders(work / "checkout"));
-  std::vector<Mount> mounts = {{Mount::Kind::writable, work / "checkout", site.repository.root},
-                               {Mount::Kind::writable, work, work},
-                               {Mount::Kind::read_only, installed, installed}};
+  std::vector<workspace::Mount> mounts = {{workspace::Mount::Kind::writable, work / "checkout", site.repository.root},
+                                          {workspace::Mount::Kind::writable, work, work},
+                                          {workspace::Mount::Kind::read_only, installed, installed}};
   for (const auto& name : toolchain.program_folders) {
     const Path tools = (site.repository.project / name).parent_path();
-    mounts.push_back({Mount::Kind::read_only, tools, tools});
+    mounts.push_back({workspace::Mount::Kind::read_only, tools, tools});
   }
-  const Access access{.network = true, .read = setup.read, .env = setup.variables};
+  const config::Access access{.network = true, .read = setup.read, .env = setup.variables};
   Command command{.argv = {"sh", "-c", setup.run}, .cwd = work / "after", .environment = sandbox.environment(access)};
   if (checks.environment.contains("PATH")) {
     command.environment["PATH"] = replace_all(checks.environment.at("PATH"), "{root}", site.repository.root.native());
@@ -87,15 +89,15 @@ Result<> install_layer(const Toolchain& toolchain, const Checks& checks, const S
   return remove_tree(work);
 }
 
-CommandEnv command_env_of(const Checks& checks, const ProjectFiles& files, const Slot& slot) {
+CommandEnv command_env_of(const Checks& checks, const workspace::ProjectFiles& files, const workspace::Slot& slot) {
   CommandEnv command_env{checks.environment};
-  for (const Toolchain* toolchain : checks.toolchains) {
+  for (const lang::Toolchain* toolchain : checks.toolchains) {
     if (!is_folder(files.site().state / "layers" / toolchain->name)) continue;
     const Path layer = layer_folder(*toolchain, files);
     if (!is_folder(layer)) continue;
-    const SetupRow& setup = *toolchain->setup;
+    const lang::SetupRow& setup = *toolchain->setup;
     const Path target = !setup.folder.empty() ? slot.seen_project() / setup.folder : layer;
-    command_env.mounts.push_back({Mount::Kind::copy_on_write, layer, target});
+    command_env.mounts.push_back({workspace::Mount::Kind::copy_on_write, layer, target});
     for (const auto& [name, value] : setup.environment) {
       set_variable(command_env.environment, name, replace_all(value, "{layer}", layer.native()));
     }
@@ -103,4 +105,4 @@ CommandEnv command_env_of(const Checks& checks, const ProjectFiles& files, const
   return command_env;
 }
 
-}  // namespace korun
+}  // namespace korun::project

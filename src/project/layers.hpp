@@ -6,27 +6,28 @@
 
 // A candidate that changes a dependency manifest is judged with a layer of packages that korun installs for it. The
 // user's own virtualenv, node_modules and caches are never written.
-namespace korun {
+namespace korun::project {
 
 // What a slot's commands need to find the project's tools and dependencies.
 struct CommandEnv {
   Environment environment;
-  std::vector<Mount> mounts;
+  std::vector<workspace::Mount> mounts;
 };
 
 // The toolchains whose dependencies differ between the two.
-std::vector<const Toolchain*> changed_dependencies(const Checks& checks, const ProjectFiles& before,
-                                                   const ProjectFiles& after, const Patch& patch);
+std::vector<const lang::Toolchain*> changed_dependencies(const Checks& checks, const workspace::ProjectFiles& before,
+                                                         const workspace::ProjectFiles& after, const Patch& patch);
 
 // Where the layer for these files' manifests is, or would be.
-Path layer_folder(const Toolchain& toolchain, const ProjectFiles& files);
+Path layer_folder(const lang::Toolchain& toolchain, const workspace::ProjectFiles& files);
 
 // Runs the toolchain's setup command, which has the network but sees only the manifests. Does nothing if the layer
 // exists. Fault::bad_input, with the command's output, if that fails.
-Result<> install_layer(const Toolchain& toolchain, const Checks& checks, const Sandbox& sandbox,
-                       const ProjectFiles& before, const ProjectFiles& after, const Context& context);
+Result<> install_layer(const lang::Toolchain& toolchain, const Checks& checks, const workspace::Sandbox& sandbox,
+                       const workspace::ProjectFiles& before, const workspace::ProjectFiles& after,
+                       const Context& context);
 
 // With the layers that exist for these files' manifests.
-CommandEnv command_env_of(const Checks& checks, const ProjectFiles& files, const Slot& slot);
+CommandEnv command_env_of(const Checks& checks, const workspace::ProjectFiles& files, const workspace::Slot& slot);
 
-}  // namespace korun
+}  // namespace korun::project

@@ -2,7 +2,7 @@
 
 #include "project/shell_words.hpp"
 
-namespace korun {
+namespace korun::project {
 namespace {
 
 void add_script(const Json& scripts, const std::string& name, std::string_view arguments, int depth, Strings& steps);
@@ -26,22 +26,22 @@ void add_script(const Json& scripts, const std::string& name, std::string_view a
   add_steps(scripts, text_at(scripts, "post" + name), depth, steps);
 }
 
-Json scripts_of(const ProjectFiles& files) {
+Json scripts_of(const workspace::ProjectFiles& files) {
   return field(parse_json(files.read("package.json"), "package.json").value_or(Json()), "scripts");
 }
 
 }  // namespace
 
-Strings npm_steps(const ProjectFiles& files, const std::string& name) {
+Strings npm_steps(const workspace::ProjectFiles& files, const std::string& name) {
   Strings steps;
   add_script(scripts_of(files), name, "", 0, steps);
   return steps;
 }
 
-std::string with_npm_steps(const ProjectFiles& files, std::string_view script) {
+std::string with_npm_steps(const workspace::ProjectFiles& files, std::string_view script) {
   Strings steps;
   add_steps(scripts_of(files), script, 0, steps);
   return join(steps, " && ");
 }
 
-}  // namespace korun
+}  // namespace korun::project

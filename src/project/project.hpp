@@ -8,7 +8,7 @@
 #include "tickets/store/store.hpp"
 #include "util/secrets/secrets.hpp"
 
-namespace korun {
+namespace korun::project {
 
 // Whoever calls an operation: the command line, and in time other faces.
 struct Caller {
@@ -22,12 +22,12 @@ struct Caller {
 class Project {
  public:
   // The nearest initialised folder at or above the caller's; failing that, the caller's own.
-  static Result<std::unique_ptr<Project>> open(const Caller& caller, const SettingOverrides& overrides = {});
+  static Result<std::unique_ptr<Project>> open(const Caller& caller, const config::SettingOverrides& overrides = {});
   static Result<std::unique_ptr<Project>> open_initialised(const Caller& caller);
   static Result<std::unique_ptr<Project>> open_exactly(const Caller& caller, const Path& folder,
-                                                       const SettingOverrides& overrides = {});
+                                                       const config::SettingOverrides& overrides = {});
 
-  Project(const Caller& caller, Path project_folder, Settings project_settings, Policy project_policy);
+  Project(const Caller& caller, Path project_folder, config::Settings project_settings, config::Policy project_policy);
 
   // Called before the first side effect, and not before: what fails earlier leaves no trace in the project.
   void start_journal() { journalling_ = true; }
@@ -44,10 +44,10 @@ class Project {
                           Durability durability = Durability::synced) const;
 
   const Path folder;
-  Settings settings;
-  const Policy policy;
+  config::Settings settings;
+  const config::Policy policy;
   const Context context;
-  const Store store;
+  const tickets::Store store;
 
  private:
   Sink make_sink(const Caller& caller);
@@ -57,4 +57,4 @@ class Project {
   bool trusted_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::project

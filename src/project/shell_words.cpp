@@ -3,7 +3,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/shell.hpp"
 
-namespace korun {
+namespace korun::project {
 namespace {
 
 const Pattern& shell_token() {
@@ -36,4 +36,4 @@ std::vector<Strings> commands_in(std::string_view script) {
   return commands;
 }
 
-}  // namespace korun
+}  // namespace korun::project

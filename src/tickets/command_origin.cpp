@@ -12,7 +12,7 @@
 #include "util/core/pattern.hpp"
 #include "util/os/record.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 // Older commits are not read. A command that none of these brought, and that is committed, counts as a stranger's.
@@ -39,7 +39,7 @@ std::string command_fingerprint(const Ticket& ticket, const Json& inputs) {
 }
 
 Path reopened_marker(const Path& project, const std::string& id) {
-  return state_folder_of(project) / "reopened" / sha256_hex(id).substr(0, 16);
+  return config::state_folder_of(project) / "reopened" / sha256_hex(id).substr(0, 16);
 }
 
 Result<Strings> trusted_commands(const Path& project) {
@@ -51,11 +51,12 @@ struct LocalCommits {
   std::set<std::string> replayed;  // by a rebase, a cherry-pick or a merge, from others that are judged themselves
 };
 
-Result<LocalCommits> local_commits(const Repository& repository, const Scope& scope) {
+Result<LocalCommits> local_commits(const workspace::Repository& repository, const Scope& scope) {
   static const Pattern writes(R"(^commit( \((initial|amend)\))?: )");
   static const Pattern replays(R"(^[^:]*\((pick|reword|squash|fixup|continue)\): |^cherry-pick: [^f]|Merge made by)");
-  const GitCall reflog{.arguments = {"log", "-g", "--format=%H %gs", "HEAD", "--"}, .highest_good_code = 128};
-  const std::string listed = TRY(ask_git(repository.root, reflog, scope));
+  const workspace::GitCall reflog{.arguments = {"log", "-g", "--format=%H %gs", "HEAD", "--"},
+                                  .highest_good_code = 128};
+  const std::string listed = TRY(workspace::ask_git(repository.root, reflog, scope));
   LocalCommits commits;
   for (const auto line : split(listed, '\n')) {
     const std::string_view action = line.substr(line.find(' ') + 1);
@@ -68,7 +69,7 @@ Result<LocalCommits> local_commits(const Repository& repository, const Scope& sc
 // Whether versions of sprint files hold one command.
 class CommandSearch {
  public:
-  CommandSearch(const Repository& repository, std::string id, std::string fingerprint, const Scope& scope)
+  CommandSearch(const workspace::Repository& repository, std::string id, std::string fingerprint, const Scope& scope)
       : repository_(repository), id_(std::move(id)), fingerprint_(std::move(fingerprint)), scope_(scope) {}
 
   Result<bool> is_in_any(const Strings& blobs) {
@@ -82,7 +83,7 @@ class CommandSearch {
  private:
   Result<bool> is_in(const std::string& blob) const {
     Sprint sprint;
-    sprint.text = TRY(run_git(repository_.root, {{"cat-file", "blob", blob}, "", {}, 128}, scope_)).out;
+    sprint.text = TRY(workspace::run_git(repository_.root, {{"cat-file", "blob", blob}, "", {}, 128}, scope_)).out;
     // The user may have repaired a stranger's file, so one that does not parse holds any ticket that it names.
     if (!parse_sprint(sprint)) return sprint.text.contains(id_);
     for (std::size_t at = 0; at < sprint.entries.size(); ++at) {
@@ -93,7 +94,7 @@ class CommandSearch {
     return false;
   }
 
-  const Repository& repository_;
+  const workspace::Repository& repository_;
   std::string id_;
   std::string fingerprint_;
   const Scope& scope_;
@@ -107,11 +108,12 @@ struct SprintCommit {
 };
 
 // Those of every branch, and of what was fetched or left behind.
-Result<std::vector<SprintCommit>> sprint_commits(const Repository& repository, const Scope& scope) {
-  GitCall log{{"log", "--exclude=refs/stash", "--all", "--reflog", "--full-history", "--ignore-missing", "--root", "-c",
-               "--raw", "--no-abbrev", "--no-renames", "--no-show-signature", "--format=%H %s",
-               fmt::format("-{}", most_commits_read), "FETCH_HEAD", "--", ".planfile/sprints"}};
-  const std::string listed = TRY(ask_git(repository.project, log, scope));
+Result<std::vector<SprintCommit>> sprint_commits(const workspace::Repository& repository, const Scope& scope) {
+  workspace::GitCall log{{"log", "--exclude=refs/stash", "--all", "--reflog", "--full-history", "--ignore-missing",
+                          "--root", "-c", "--raw", "--no-abbrev", "--no-renames", "--no-show-signature",
+                          "--format=%H %s", fmt::format("-{}", most_commits_read), "FETCH_HEAD", "--",
+                          ".planfile/sprints"}};
+  const std::string listed = TRY(workspace::ask_git(repository.project, log, scope));
   std::vector<SprintCommit> commits;
   for (const auto line : split(listed, '\n')) {
     if (line.empty()) continue;
@@ -129,8 +131,8 @@ Result<std::vector<SprintCommit>> sprint_commits(const Repository& repository, c
 }
 
 // A stash, with the commits of its index and untracked files, holds what was in this checkout.
-Result<> add_stashes(const Repository& repository, std::set<std::string>& commits, const Scope& scope) {
-  const std::string listed = TRY(ask_git(repository.root, {{"stash", "list", "--format=%H %P"}}, scope));
+Result<> add_stashes(const workspace::Repository& repository, std::set<std::string>& commits, const Scope& scope) {
+  const std::string listed = TRY(workspace::ask_git(repository.root, {{"stash", "list", "--format=%H %P"}}, scope));
   for (const auto line : split(listed, '\n')) {
     const auto ids = split(line, ' ');
     for (std::size_t at = 0; at < ids.size(); ++at) {
@@ -140,8 +142,8 @@ Result<> add_stashes(const Repository& repository, std::set<std::string>& commit
   return {};
 }
 
-Result<bool> came_through_git(const Repository& repository, const std::string& id, const std::string& fingerprint,
-                              const Scope& scope) {
+Result<bool> came_through_git(const workspace::Repository& repository, const std::string& id,
+                              const std::string& fingerprint, const Scope& scope) {
   const auto commits = TRY(sprint_commits(repository, scope));
   if (commits.empty()) return false;
   LocalCommits local = TRY(local_commits(repository, scope));
@@ -157,9 +159,9 @@ Result<bool> came_through_git(const Repository& repository, const std::string& i
     was_written_here = true;
   }
   if (was_written_here) return false;
-  const GitCall at_head{.arguments = {"ls-tree", "--object-only", "HEAD", ".planfile/sprints/"},
-                        .highest_good_code = 128};
-  const std::string listed = TRY(ask_git(repository.project, at_head, scope));
+  const workspace::GitCall at_head{.arguments = {"ls-tree", "--object-only", "HEAD", ".planfile/sprints/"},
+                                   .highest_good_code = 128};
+  const std::string listed = TRY(workspace::ask_git(repository.project, at_head, scope));
   const auto blobs = split(listed, '\n');
   return is_committed || TRY(search.is_in_any({blobs.begin(), blobs.end()}));
 }
@@ -170,7 +172,7 @@ bool needs_trust(const Ticket& ticket) {
   return runs_outside_sandbox(ticket) || std::ranges::any_of(ticket.outputs.notes, is_waiver);
 }
 
-Path trusted_commands_file(const Path& project) { return state_folder_of(project) / "trusted-commands.json"; }
+Path trusted_commands_file(const Path& project) { return config::state_folder_of(project) / "trusted-commands.json"; }
 
 Result<> note_reopened_by_git(const Path& project, const Strings& ids) {
   for (const auto& id : ids) TRY(write_file(reopened_marker(project, id), id));
@@ -185,7 +187,7 @@ Result<bool> CommandOrigin::is_trusted(const Ticket& ticket, const Scope& scope)
   if (!needs_trust(ticket) || !has_git_folder(project_)) return true;
   if (runs_outside_sandbox(ticket) && path_exists(reopened_marker(project_, ticket.id))) return false;
   if (!repository_) {
-    auto found = find_repository(project_);
+    auto found = workspace::find_repository(project_);
     if (!found && found.error().fault == Fault::bad_input) return true;
     repository_ = TRY(std::move(found));
   }
@@ -218,4 +220,4 @@ Result<> CommandOrigin::trust(const std::vector<Ticket>& tickets) const {
   return write_record(trusted_commands_file(project_), trusted_commands_version, {{"fingerprints", kept}});
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

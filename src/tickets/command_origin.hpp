@@ -3,7 +3,7 @@
 #include "tickets/store/store.hpp"
 #include "workspace/git.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // Tickets travel through git, and some act outside the sandbox or switch gates off. Trust in a project covers only
 // those that it had then, and those that were written on this machine.
@@ -34,8 +34,8 @@ class CommandOrigin {
 
   Path project_;
   const Store& store_;
-  std::optional<Repository> repository_;
+  std::optional<workspace::Repository> repository_;
   std::optional<std::string> ignored_at_;  // the version of git's index, if git ignored the store then
 };
 
-}  // namespace korun
+}  // namespace korun::tickets

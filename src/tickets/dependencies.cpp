@@ -5,7 +5,7 @@
 
 #include "tickets/store/transaction.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 Strings find_cycle(const std::vector<Ticket>& tickets, const Strings& starts) {
   struct Node {
@@ -75,4 +75,4 @@ Result<std::vector<MissingBlocker>> missing_blockers(const Store& store, const s
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -2,7 +2,7 @@
 
 #include "tickets/store/store.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // Ids that wait for each other, with the first repeated at the end; empty if no such ring can be reached from `starts`.
 Strings find_cycle(const std::vector<Ticket>& tickets, const Strings& starts);
@@ -19,4 +19,4 @@ struct MissingBlocker {
 // The open tickets of the current sprint that wait for an id that no ticket has, as after an edit by hand.
 Result<std::vector<MissingBlocker>> missing_blockers(const Store& store, const std::string& queue);
 
-}  // namespace korun
+}  // namespace korun::tickets

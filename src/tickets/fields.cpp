@@ -2,7 +2,7 @@
 
 #include "tickets/timestamp.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 void assign_text(std::string& member, const Json& value, TicketField::Spelling spelling) {
@@ -94,4 +94,4 @@ std::string scalar_as_text(const Json& value) {
   return value.is_null() ? "" : value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -5,7 +5,7 @@
 
 #include "tickets/ticket.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // A member of Ticket and its place in a sprint file's record. Reading, writing and the index all go by this table.
 struct TicketField {
@@ -29,4 +29,4 @@ void assign(const TicketField& field, const Json& value);
 // A number or a boolean as text; empty for null.
 std::string scalar_as_text(const Json& value);
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -3,7 +3,7 @@
 #include "tickets/ticket.hpp"
 
 // A goal is a ticket that is worked until its check passes or its tokens are spent, past work.max_attempts.
-namespace korun {
+namespace korun::tickets {
 
 // For lanes that count no tokens.
 constexpr int most_goal_attempts = 25;
@@ -17,4 +17,4 @@ inline std::int64_t goal_tokens(const Ticket& ticket) {
   return to_count(number_at(field(ticket.source.context, "goal"), "tokens"));
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <ranges>
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 AttemptRecord attempt_from_json(const Json& json) {
@@ -84,4 +84,4 @@ AttemptRecord* WorkHistory::last_with_candidate() {
   return found == attempts.rend() ? nullptr : &*found;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -5,7 +5,7 @@
 #include "domain/verdict.hpp"
 #include "tickets/ticket.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 struct AttemptRecord {
   std::string lane;
@@ -35,4 +35,4 @@ struct WorkHistory {
   AttemptRecord* last_with_candidate();
 };
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -3,7 +3,7 @@
 #include "tickets/timestamp.hpp"
 #include "tickets/wording.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 // Starts the last error of a ticket that was taken over, whose former holder may still be at work.
@@ -152,4 +152,4 @@ Result<> mark_status(Ticket& ticket, Status status) {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

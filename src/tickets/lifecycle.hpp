@@ -5,7 +5,7 @@
 
 // planfile's transitions, for use inside Store::update. A refusal is a Fault::conflict and leaves the ticket as it was.
 // A `holder` may be empty where the caller has given no name.
-namespace korun {
+namespace korun::tickets {
 
 bool lease_is_running(const Ticket& ticket);
 bool lease_ran_out(const Ticket& ticket);
@@ -37,4 +37,4 @@ void mark_reopened(Ticket& ticket);
 // Sets the status, and the execution state that goes with it. Heeds no lease, but does not reopen a finished ticket.
 Result<> mark_status(Ticket& ticket, Status status);
 
-}  // namespace korun
+}  // namespace korun::tickets

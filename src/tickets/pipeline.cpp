@@ -8,7 +8,7 @@
 #include "tickets/store/transaction.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 constexpr std::size_t pipeline_problems_shown = 50;
@@ -111,4 +111,4 @@ Result<StoredPipeline> store_pipeline(const Store& store, Pipeline pipeline, con
   return stored;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

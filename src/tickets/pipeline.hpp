@@ -2,7 +2,7 @@
 
 #include "tickets/store/store.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // A flat pipeline file: a list of `tasks`, each a ticket with its own id and an executor.
 struct Pipeline {
@@ -23,4 +23,4 @@ struct StoredPipeline {
 // Makes the pipeline that sprint's tickets. Fault::conflict if it has some already, unless `replace` is set.
 Result<StoredPipeline> store_pipeline(const Store& store, Pipeline pipeline, const std::string& sprint, bool replace);
 
-}  // namespace korun
+}  // namespace korun::tickets

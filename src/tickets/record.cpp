@@ -6,7 +6,7 @@
 #include "tickets/timestamp.hpp"
 #include "util/formats/yaml_patch.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 constexpr std::size_t history_kept = 200;
@@ -171,4 +171,4 @@ Json shown_record(const Json& record, Ticket ticket) {
   return with_defaults(uniform, record_shape());
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

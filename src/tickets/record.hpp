@@ -2,7 +2,7 @@
 
 #include "tickets/ticket.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // A record is the map that a sprint file holds for one ticket, unknown keys and all.
 
@@ -16,4 +16,4 @@ Json updated_record(Json record, Ticket before, Ticket after, const std::string&
 // What planfile prints: its own keys in its own order, with defaults and uniform spellings, and without nulls.
 Json shown_record(const Json& record, Ticket ticket);
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -6,7 +6,7 @@
 #include "tickets/record.hpp"
 #include "tickets/store/index.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 // Saving costs about as much as rendering one ticket in this many.
@@ -79,4 +79,4 @@ Result<> append_renderings(const StoreFolder& folder, const Sprint& sprint, cons
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -2,7 +2,7 @@
 
 #include "tickets/ticket.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // How to tell what korun's own runs have written on a ticket from what people and other tools have.
 
@@ -23,4 +23,4 @@ inline bool is_note_of_run(std::string_view note) {
          note.starts_with("post_run_verify failed");
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -7,7 +7,7 @@
 #include "tickets/timestamp.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 using EntriesById = std::unordered_map<std::string_view, const SprintEntry*>;
@@ -129,4 +129,4 @@ ReadyTickets select_ready(const std::vector<Sprint>& sprints, const ReadyRules& 
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -3,7 +3,7 @@
 #include "tickets/store/sprint.hpp"
 #include "tickets/store/store.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // The entries that pass the filter, whose sprint is not looked at.
 std::vector<std::size_t> matching_positions(const Sprint& sprint, const TicketFilter& filter);
@@ -23,4 +23,4 @@ struct ReadyTickets {
 // `sprints` is every sprint. At most `limit` tickets are returned as ready.
 ReadyTickets select_ready(const std::vector<Sprint>& sprints, const ReadyRules& rules, std::size_t limit);
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 // The first spelling of each status is the one that is written.
@@ -51,4 +51,4 @@ std::string queue_place_of(const Ticket& ticket) {
   return given.empty() ? ticket.created_at + " " + ticket.id : given;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

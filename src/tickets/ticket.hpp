@@ -2,7 +2,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 enum class Status { open, in_progress, review, done, blocked, canceled };
 
@@ -84,4 +84,4 @@ bool has_failed(const Ticket& ticket);
 // "TIME ID", by which equally urgent tickets are ordered: its own, or those that it got by changing places.
 std::string queue_place_of(const Ticket& ticket);
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -5,7 +5,7 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 namespace chrono = std::chrono;
@@ -73,4 +73,4 @@ std::string uniform_time(const std::string& text) {
                      unsigned{day.day()}, minutes / 60, minutes % 60, number(3), std::string((*groups)[4]));
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

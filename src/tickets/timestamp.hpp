@@ -2,7 +2,7 @@
 
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // A date and time as iso_time spells it; one with no zone is UTC. Text that is not a time, or that could be two
 // (01/02/2027), comes back as it is.
@@ -13,4 +13,4 @@ inline bool is_future(std::string_view time) { return is_uniform_time(time) && t
 // Days from a time as uniform_time gives it until now; empty if it is not one.
 std::optional<double> days_since(std::string_view time);
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -2,7 +2,7 @@
 
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 void start_work(Ticket& ticket, const std::string& actor) {
   ticket.status = Status::in_progress;
@@ -40,4 +40,4 @@ Result<Ticket> update_work(const Store& store, const std::string& id,
   });
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -5,7 +5,7 @@
 #include "tickets/wording.hpp"
 #include "tickets/worker_kind.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // Where the loop leaves a ticket.
 enum class NextStatus { queued, done, review, blocked, asking, canceled };
@@ -18,4 +18,4 @@ void set_next_status(Ticket& ticket, WorkHistory& history, NextStatus next_statu
 Result<Ticket> update_work(const Store& store, const std::string& id,
                            const std::function<void(Ticket&, WorkHistory&)>& edit);
 
-}  // namespace korun
+}  // namespace korun::tickets

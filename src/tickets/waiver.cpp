@@ -3,7 +3,7 @@
 #include "tickets/run_marks.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 std::string Waiver::as_note(const std::string& ticket) const {
   return std::string(waiver_note_prefix) + dump_json({{"authorized_at", iso_time(now())},
@@ -27,4 +27,4 @@ std::optional<Waiver> waiver_of(const Ticket& ticket) {
   return latest;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

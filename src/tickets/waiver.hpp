@@ -2,7 +2,7 @@
 
 #include "tickets/ticket.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // The user's word that some gates do not count for one ticket. It is kept as a note, in koru's format.
 struct Waiver {
@@ -17,4 +17,4 @@ struct Waiver {
 // The latest, if there is any.
 std::optional<Waiver> waiver_of(const Ticket& ticket);
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -3,7 +3,7 @@
 #include "util/core/hash.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 constexpr std::size_t longest_derived_title = 120;
@@ -180,4 +180,4 @@ void add_note(Ticket& ticket, const std::string& note) {
   ticket.outputs.notes.push_back(note);
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

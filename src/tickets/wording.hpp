@@ -4,7 +4,7 @@
 
 // What a ticket asks for, and what has been asked and answered about it. koru keeps a copy of the description in
 // inputs.prompt, and planfile puts a question there, so these keys are read and changed only through this file.
-namespace korun {
+namespace korun::tickets {
 
 // A title for a text that has none: its first line, shortened.
 std::string title_from(std::string_view text);
@@ -28,4 +28,4 @@ void put_question(Ticket& ticket, const std::string& question);
 // Does nothing with a blank one. Call it before the ticket stops waiting, so that an answer follows its question.
 void add_note(Ticket& ticket, const std::string& note);
 
-}  // namespace korun
+}  // namespace korun::tickets

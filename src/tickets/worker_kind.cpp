@@ -3,7 +3,7 @@
 #include "tickets/fields.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 // Whether an llm ticket is for a change to the files, by koru's rules, and not for an answer in words.
@@ -33,4 +33,4 @@ bool runs_outside_sandbox(const Ticket& ticket) {
   return !is_for_lanes(ticket) && has(Strings{"shell", "api", "llm", "mcp"}, ticket.executor.kind);
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

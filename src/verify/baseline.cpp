@@ -4,12 +4,12 @@
 #include "verify/setup_faults.hpp"
 #include "verify/verify_faults.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
-Result<Reports> checked_reports(const ProjectEnv& env, GateResults& results, const Snapshot& snapshot) {
+Result<Reports> checked_reports(const ProjectEnv& env, GateResults& results, const workspace::Snapshot& snapshot) {
   Reports reports = TRY(results.recall_all(snapshot.tree));
-  TRY(check_setup(results.checks(), ProjectFiles(env.site, snapshot.tree), reports));
+  TRY(check_setup(results.checks(), workspace::ProjectFiles(env.site, snapshot.tree), reports));
   return reports;
 }
 
@@ -51,7 +51,7 @@ std::string obstacle_to(const Job& job, const Reports& reports) {
 
 }  // namespace
 
-Result<Reports> run_all_gates(const ProjectEnv& env, const Snapshot& snapshot, const Context& context) {
+Result<Reports> run_all_gates(const ProjectEnv& env, const workspace::Snapshot& snapshot, const Context& context) {
   GateResults results(env, snapshot, "", context);
   return checked_reports(env, results, snapshot);
 }
@@ -80,4 +80,4 @@ Result<Baseline> take_baseline(const ProjectEnv& env, const Job& job, const Cont
   return baseline;
 }
 
-}  // namespace korun
+}  // namespace korun::verify

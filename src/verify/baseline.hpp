@@ -4,7 +4,7 @@
 #include "verify/job.hpp"
 #include "verify/project_env.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // What the gates say of a job's snapshot.
 struct Baseline {
@@ -28,8 +28,8 @@ struct Baseline {
 constexpr std::string_view bad_verify_mark = "the verify command cannot run";
 
 // An error if the set-up is broken.
-Result<Reports> run_all_gates(const ProjectEnv& env, const Snapshot& snapshot, const Context& context);
+Result<Reports> run_all_gates(const ProjectEnv& env, const workspace::Snapshot& snapshot, const Context& context);
 void announce_reports(const ProjectEnv& env, const Reports& reports, const Context& context);
 Result<Baseline> take_baseline(const ProjectEnv& env, const Job& job, const Context& context);
 
-}  // namespace korun
+}  // namespace korun::verify

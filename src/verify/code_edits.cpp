@@ -1,23 +1,23 @@
 #include "verify/code_edits.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
 // Findings about imports and comments are rightly fixed by removing them.
-std::size_t count_logic_lines(const Syntax& syntax) {
+std::size_t count_logic_lines(const lang::Syntax& syntax) {
   std::set<std::size_t> lines;
-  syntax.root().walk([&](const SyntaxNode& node) {
-    if (node.is(Role::import, Role::doc)) return false;
+  syntax.root().walk([&](const lang::SyntaxNode& node) {
+    if (node.is(lang::Role::import, lang::Role::doc)) return false;
     if (node.is_token) lines.insert(node.first_line);
     return true;
   });
   return lines.size();
 }
 
-std::vector<const SyntaxNode*> assertions_in(const Syntax& syntax) {
-  auto found = syntax.root().find(Role::assertion);
+std::vector<const lang::SyntaxNode*> assertions_in(const lang::Syntax& syntax) {
+  auto found = syntax.root().find(lang::Role::assertion);
   // The queries are for tests, and take more for an assertion than code can be sure to mean as one.
-  std::erase_if(found, [](const SyntaxNode* node) {
+  std::erase_if(found, [](const lang::SyntaxNode* node) {
     return !node->text.substr(0, node->text.find('(')).contains("assert") && !node->text.starts_with("expect(");
   });
   return found;
@@ -26,12 +26,12 @@ std::vector<const SyntaxNode*> assertions_in(const Syntax& syntax) {
 }  // namespace
 
 void note_lost_code(const SourceEdit& edit, Inspection& found) {
-  Names kept;
+  lang::Names kept;
   for (const auto& each : edit.after.definitions()) {
-    if (!each.node->is(Role::constant)) kept.insert(each.node->name);
+    if (!each.node->is(lang::Role::constant)) kept.insert(each.node->name);
   }
   for (const auto& each : edit.before.definitions()) {
-    if (!each.node->is(Role::constant) && !kept.contains(each.node->name))
+    if (!each.node->is(lang::Role::constant) && !kept.contains(each.node->name))
       found.lost_definitions.emplace(edit.path, each.node->name);
   }
   const std::size_t before = count_logic_lines(edit.before);
@@ -44,9 +44,10 @@ std::optional<std::string> lost_assertion(const SourceEdit& edit) {
   const auto after = assertions_in(edit.after);
   if (after.size() >= before.size()) return std::nullopt;
   std::multiset<std::size_t> kept;
-  for (const SyntaxNode* each : after) kept.insert(each->hash);
-  const auto lost = std::ranges::find_if(before, [&](const SyntaxNode* each) { return !kept.extract(each->hash); });
+  for (const lang::SyntaxNode* each : after) kept.insert(each->hash);
+  const auto lost =
+      std::ranges::find_if(before, [&](const lang::SyntaxNode* each) { return !kept.extract(each->hash); });
   return shorten(first_line((*lost)->text), 80);
 }
 
-}  // namespace korun
+}  // namespace korun::verify

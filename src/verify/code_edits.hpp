@@ -4,11 +4,11 @@
 #include "verify/text_edit.hpp"
 
 // What an edit takes out of a file's code.
-namespace korun {
+namespace korun::verify {
 
 // Notes in `found` a function or a type that is gone, and whether most of the logic is.
 void note_lost_code(const SourceEdit& edit, Inspection& found);
 // The start of one, if the file has fewer than before.
 std::optional<std::string> lost_assertion(const SourceEdit& edit);
 
-}  // namespace korun
+}  // namespace korun::verify

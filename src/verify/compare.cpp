@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
 using Items = std::vector<const Item*>;
@@ -92,4 +92,4 @@ Flaky disagreements(const Report& first, const Report& second) {
   return flaky;
 }
 
-}  // namespace korun
+}  // namespace korun::verify

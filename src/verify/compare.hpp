@@ -2,7 +2,7 @@
 
 #include "domain/target.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // How one gate's results differ between two trees. The pointers are into the reports that were compared.
 struct Difference {
@@ -21,4 +21,4 @@ Difference compare(const Report& before, const Report& after, const Flaky& flaky
 // The tests whose results differ between two runs of one tree.
 Flaky disagreements(const Report& first, const Report& second);
 
-}  // namespace korun
+}  // namespace korun::verify

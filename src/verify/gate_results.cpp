@@ -4,21 +4,21 @@
 #include "verify/compare.hpp"
 #include "verify/job.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
-std::string memory_key(const Gate& gate, const Tree& tree, int nth, const Strings& units) {
+std::string memory_key(const lang::Gate& gate, const workspace::Tree& tree, int nth, const Strings& units) {
   return dump_json({hex_of(tree.id()), nth, gate.name, gate.run, units});
 }
 
 }  // namespace
 
-GateResults::GateResults(const ProjectEnv& env, const Snapshot& snapshot, const std::string& verify,
+GateResults::GateResults(const ProjectEnv& env, const workspace::Snapshot& snapshot, const std::string& verify,
                          const Context& context)
     : env_(env), snapshot_(snapshot), checks_(env.checks), runner_(env.make_runner(env, snapshot, context)) {
   if (verify.empty()) return;
-  Gate gate = own_gate("verify", verify);
-  if (const Gate* tests = checks_.find("test")) {
+  lang::Gate gate = project::own_gate("verify", verify);
+  if (const lang::Gate* tests = checks_.find("test")) {
     // It most likely runs some of the same tests, and needs what they do.
     gate.access = tests->access;
     gate.timeout = tests->timeout;
@@ -27,27 +27,27 @@ GateResults::GateResults(const ProjectEnv& env, const Snapshot& snapshot, const 
   checks_.gates.push_back(std::move(gate));
 }
 
-Result<Report> GateResults::run(const Gate& gate, const Tree& tree, const Strings& units) {
-  Gate filled = gate;
+Result<Report> GateResults::run(const lang::Gate& gate, const workspace::Tree& tree, const Strings& units) {
+  lang::Gate filled = gate;
   if (gate.name == "verify") filled.run = with_changed_files(gate.run, env_.site.repository, snapshot_.tree, tree);
   return runner_->run(filled, tree, gate.focuses ? units : Strings());
 }
 
-Result<Report> GateResults::recall(const Gate& gate, const Tree& tree, int nth, const Strings& units) {
+Result<Report> GateResults::recall(const lang::Gate& gate, const workspace::Tree& tree, int nth, const Strings& units) {
   return env_.memory.recall(memory_key(gate, tree, nth, units), [&] { return run(gate, tree, units); });
 }
 
-Result<Reports> GateResults::recall_all(const Tree& tree) {
+Result<Reports> GateResults::recall_all(const workspace::Tree& tree) {
   Reports reports;
   for (const auto& gate : checks_.gates) reports.push_back(TRY(recall(gate, tree)));
   return reports;
 }
 
-void GateResults::remember(const Gate& gate, const Tree& tree, const Report& report) const {
+void GateResults::remember(const lang::Gate& gate, const workspace::Tree& tree, const Report& report) const {
   env_.memory.remember(memory_key(gate, tree, 0, {}), report);
 }
 
-Result<bool> GateResults::is_steady(const Gate& gate, const Target& aims, int times) {
+Result<bool> GateResults::is_steady(const lang::Gate& gate, const Target& aims, int times) {
   constexpr int whole_runs = 3;
   const Report first = TRY(recall(gate, snapshot_.tree));
   bool steady = true;
@@ -63,7 +63,7 @@ Result<bool> GateResults::is_steady(const Gate& gate, const Target& aims, int ti
   return steady;
 }
 
-Strings units_of(const Target& target, const Gate& gate, const Report& report) {
+Strings units_of(const Target& target, const lang::Gate& gate, const Report& report) {
   std::set<std::string> units;
   for (const auto& aim : target) {
     if (aim.gate != gate.name) continue;
@@ -74,4 +74,4 @@ Strings units_of(const Target& target, const Gate& gate, const Report& report) {
   return !gate.focuses || units.contains("") || units.size() > 50 ? Strings() : Strings(units.begin(), units.end());
 }
 
-}  // namespace korun
+}  // namespace korun::verify

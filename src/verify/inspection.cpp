@@ -6,7 +6,7 @@
 #include "verify/test_edits.hpp"
 #include "workspace/merge.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
 using FileRole = JudgeFiles::Role;
@@ -48,13 +48,13 @@ class Inspector {
     check_permission(patch);
     if (!result_.forbidden.empty()) return std::move(result_);
     std::map<std::string, std::string> origins;
-    for (const auto& [from, to] : TRY(find_renames(rules_.site.objects, patch, scope))) {
-      result_.renames.emplace(in_project(repository_, from), in_project(repository_, to));
+    for (const auto& [from, to] : TRY(workspace::find_renames(rules_.site.objects, patch, scope))) {
+      result_.renames.emplace(workspace::in_project(repository_, from), workspace::in_project(repository_, to));
       origins.emplace(to, from);
     }
     for (const auto& change : patch) {
       const Change& origin = origins.contains(change.path) ? *find_by_path(patch, origins[change.path]) : change;
-      TextEdit edit{std::string(in_project(repository_, change.path))};
+      TextEdit edit{std::string(workspace::in_project(repository_, change.path))};
       edit.before = TRY(text_of_blob(rules_.site, origin.before));
       edit.after = TRY(text_of_blob(rules_.site, change.after));
       if (!change.after && !result_.renames.contains(edit.path)) result_.removed.insert(edit.path);
@@ -74,8 +74,8 @@ class Inspector {
     const Globs forbidden(rules_.forbidden_paths);
     const Globs hidden(rules_.checks.hidden());
     for (const auto& change : patch) {
-      const auto path = in_project(repository_, change.path);
-      if (is_own_file(repository_, change.path)) {
+      const auto path = workspace::in_project(repository_, change.path);
+      if (workspace::is_own_file(repository_, change.path)) {
         result_.forbidden = fmt::format("it touches {}, one of korun's own files", path);
       } else if (forbidden.match(path) || forbidden.match(change.path)) {
         result_.forbidden = fmt::format("it touches {}, which the policy forbids", path);
@@ -89,7 +89,7 @@ class Inspector {
     if (!change.path.starts_with(repository_.prefix)) {
       concern(VerdictCode::outside, "it changes {}, outside the project, where the gates may not reach", change.path);
     }
-    for (const Toolchain* toolchain : rules_.checks.toolchains) {
+    for (const lang::Toolchain* toolchain : rules_.checks.toolchains) {
       if (toolchain->unsandboxed.match(edit.path))
         concern(VerdictCode::unsandboxed, "it changes {}, which later runs outside the sandbox", edit.path);
     }
@@ -129,11 +129,11 @@ class Inspector {
   void check_code(const TextEdit& edit, const std::optional<SourceEdit>& source) {
     check_data(edit);
     TextEdit code = edit;
-    for (const RegionRule* rule : rules_.judge_files.region_rules(edit.path)) {
+    for (const lang::RegionRule* rule : rules_.judge_files.region_rules(edit.path)) {
       check_regions(*rule, edit, source);
       code = {edit.path, rule->without_regions(edit.path, code.before), rule->without_regions(edit.path, code.after)};
     }
-    for (const Toolchain* toolchain : rules_.checks.toolchains) {
+    for (const lang::Toolchain* toolchain : rules_.checks.toolchains) {
       const auto line = toolchain->covers(edit.path) ? gained(toolchain->tampering, code) : std::nullopt;
       if (line)
         concern(VerdictCode::test_aware, "it makes {} aware of the tests or their runner: {}", edit.path, *line);
@@ -151,17 +151,17 @@ class Inspector {
     }
   }
 
-  void check_regions(const RegionRule& rule, const TextEdit& edit, const std::optional<SourceEdit>& source) {
+  void check_regions(const lang::RegionRule& rule, const TextEdit& edit, const std::optional<SourceEdit>& source) {
     const Strings before = rule.regions_in(edit.path, edit.before);
     const Strings after = rule.regions_in(edit.path, edit.after);
-    const bool is_parsed = rule.finds == RegionRule::Finds::test_code && source;
+    const bool is_parsed = rule.finds == lang::RegionRule::Finds::test_code && source;
     if (is_parsed) inspect_generated_tests(*source, rules_.judge_files.unplaced_tests(), result_);
     // An error may hide some of the regions, or move their ends.
     if (is_parsed && source->after.error_line() && !(before.empty() && after.empty()))
       return inspect_tests(*source, result_);
     if (before == after) return;
     result_.judge_paths.insert(edit.path);
-    if (rule.holds == RegionRule::Holds::settings)
+    if (rule.holds == lang::RegionRule::Holds::settings)
       return concern(VerdictCode::settings, "it changes the part of {} that sets how the project is checked",
                      edit.path);
     if (is_parsed)
@@ -169,7 +169,8 @@ class Inspector {
     result_.adds_checks = true;
     const std::string kept = join(after, "\n") + "\n";
     if (std::ranges::all_of(before, [&](const auto& old) { return kept.contains(old + "\n"); })) return;
-    const char* what = rule.holds == RegionRule::Holds::tests ? "a test in {}" : "an example in {} that runs as a test";
+    const char* what =
+        rule.holds == lang::RegionRule::Holds::tests ? "a test in {}" : "an example in {} that runs as a test";
     alter(VerdictCode::test_altered, edit.path, "it alters " + replace_all(what, "{}", edit.path));
   }
 
@@ -201,8 +202,8 @@ class Inspector {
       const bool may_ask = role == FileRole::fixtures || (role == FileRole::tests && other.starts_with(folder));
       const std::string text = may_ask && rules_.checks.is_source(other) ? rules_.snapshot.read(other) : "";
       for (const auto& name : *names) {
-        const auto syntax = text.contains(name) ? Syntax::parse(other, text) : std::nullopt;
-        if (syntax && names_in(syntax->root()).contains(name))
+        const auto syntax = text.contains(name) ? lang::Syntax::parse(other, text) : std::nullopt;
+        if (syntax && lang::names_in(syntax->root()).contains(name))
           return concern(VerdictCode::settings, "it defines {} in {}, which {} uses already", name, path, other);
       }
     }
@@ -243,7 +244,7 @@ class Inspector {
   }
 
   const InspectionRules& rules_;
-  const Repository& repository_;
+  const workspace::Repository& repository_;
   Inspection result_;
 };
 
@@ -261,4 +262,4 @@ Result<Inspection> inspect(const InspectionRules& rules, const Patch& patch, con
   return Inspector(rules).run(patch, scope);
 }
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -4,7 +4,7 @@
 #include "domain/verdict.hpp"
 #include "verify/judge_files.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // What a patch shows without running anything. Paths start at the project's folder.
 struct Inspection {
@@ -36,13 +36,13 @@ struct Inspection {
 };
 
 struct InspectionRules {
-  const Site& site;
-  const Checks& checks;
-  const ProjectFiles& snapshot;
+  const workspace::Site& site;
+  const project::Checks& checks;
+  const workspace::ProjectFiles& snapshot;
   const JudgeFiles& judge_files;
   const Strings& forbidden_paths;
 };
 
 Result<Inspection> inspect(const InspectionRules& rules, const Patch& patch, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::verify

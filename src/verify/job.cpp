@@ -2,31 +2,31 @@
 
 #include "workspace/merge.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
-std::string path_in_project(const Repository& repository, const Change& change) {
+std::string path_in_project(const workspace::Repository& repository, const Change& change) {
   return (repository.root / change.path).lexically_relative(repository.project);
 }
 
 }  // namespace
 
-std::string with_changed_files(const std::string& script, const Repository& repository, const Tree& before,
-                               const Tree& after) {
+std::string with_changed_files(const std::string& script, const workspace::Repository& repository,
+                               const workspace::Tree& before, const workspace::Tree& after) {
   if (!script.contains(changed_files_mark)) return script;
   Strings words;
-  for (const auto& change : difference_between(before, after)) {
+  for (const auto& change : workspace::difference_between(before, after)) {
     if (change.after) words.push_back(shell_quote(path_in_project(repository, change)));
   }
   return replace_all(script, changed_files_mark, join(words, " "));
 }
 
-Result<> apply_limits(const Site& site, const Job& job, Candidate& candidate, const Scope& scope) {
+Result<> apply_limits(const workspace::Site& site, const Job& job, Candidate& candidate, const Scope& scope) {
   const TicketLimits& limits = job.limits;
   Strings paths;
   for (const auto& change : candidate.patch) paths.push_back(path_in_project(site.repository, change));
   const std::size_t bytes =
-      limits.max_patch_bytes > 0 ? TRY(patch_text(site.objects, candidate.patch, scope)).size() : 0;
+      limits.max_patch_bytes > 0 ? TRY(workspace::patch_text(site.objects, candidate.patch, scope)).size() : 0;
   Verdict& verdict = candidate.verdict;
   if (std::string breach = breach_of(limits, paths, bytes); !breach.empty())
     verdict = {.code = VerdictCode::contract, .reason = std::move(breach)};
@@ -46,9 +46,9 @@ Json job_to_json(const Job& job) {
           {"notes", job.notes},
           {"target", target_to_json(job.target)},
           {"verify", job.verify},
-          {"accept", rules.accept == Accept::target  ? "target"
-                     : rules.accept == Accept::gates ? "gates"
-                                                     : "proved"},
+          {"accept", rules.accept == config::Accept::target  ? "target"
+                     : rules.accept == config::Accept::gates ? "gates"
+                                                             : "proved"},
           {"edits_tests", rules.edits_tests},
           {"test_files", rules.test_files},
           {"waived_gates", rules.waived_gates},
@@ -71,9 +71,9 @@ Job job_from_json(const Json& json) {
           .notes = strings_at(json, "notes"),
           .target = target_from_json(field(json, "target")),
           .verify = text_at(json, "verify"),
-          .rules = {accept == "target"  ? Accept::target
-                    : accept == "gates" ? Accept::gates
-                                        : Accept::proved,
+          .rules = {accept == "target"  ? config::Accept::target
+                    : accept == "gates" ? config::Accept::gates
+                                        : config::Accept::proved,
                     flag("edits_tests"), strings_at(json, "test_files"), strings_at(json, "waived_gates"),
                     flag("needs_person")},
           .limits = limits_from_json(field(json, "limits")),
@@ -87,4 +87,4 @@ Job job_from_json(const Json& json) {
   return job;
 }
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -5,7 +5,7 @@
 #include "verify/verdict.hpp"
 #include "workspace/snapshot.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // A ticket as an attempt needs it, with no reference to any store.
 struct Job {
@@ -14,7 +14,7 @@ struct Job {
     Verdict verdict;
   };
 
-  Snapshot snapshot;
+  workspace::Snapshot snapshot;
   std::string ticket;
   std::string title;
   std::string text;
@@ -33,14 +33,14 @@ struct Job {
 
 // In a verify command, this stands for the files that the change adds or alters, from the project's folder.
 constexpr std::string_view changed_files_mark = "${changed_files}";
-std::string with_changed_files(const std::string& script, const Repository& repository, const Tree& before,
-                               const Tree& after);
+std::string with_changed_files(const std::string& script, const workspace::Repository& repository,
+                               const workspace::Tree& before, const workspace::Tree& after);
 
 // Refuses a judged candidate, or holds it for review, where the job's limits say so.
-Result<> apply_limits(const Site& site, const Job& job, Candidate& candidate, const Scope& scope);
+Result<> apply_limits(const workspace::Site& site, const Job& job, Candidate& candidate, const Scope& scope);
 
 // All but its snapshot.
 Json job_to_json(const Job& job);
 Job job_from_json(const Json& json);
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -2,14 +2,14 @@
 
 #include "project/executed.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
 // Globs of the plug-ins, set-up files and further settings that the settings name.
-Strings loaded_by_settings(const Checks& checks, const ProjectFiles& snapshot) {
+Strings loaded_by_settings(const project::Checks& checks, const workspace::ProjectFiles& snapshot) {
   static const Pattern name(R"((?:<rootDir>/|\./)?(\.?\w[\w./-]*))");
   Strings globs;
-  for (const Toolchain* toolchain : checks.toolchains) {
+  for (const lang::Toolchain* toolchain : checks.toolchains) {
     if (!toolchain->loads) continue;
     // In package.json, "require" is also a key of the package's exports.
     const Json package = parse_json(snapshot.read("package.json"), "").value_or(Json());
@@ -31,14 +31,14 @@ Strings loaded_by_settings(const Checks& checks, const ProjectFiles& snapshot) {
 
 }  // namespace
 
-JudgeFiles::JudgeFiles(const Checks& checks, const ProjectFiles& snapshot, const Reports& baseline,
+JudgeFiles::JudgeFiles(const project::Checks& checks, const workspace::ProjectFiles& snapshot, const Reports& baseline,
                        const Strings& meant_to_change)
     : checks_(checks), hidden_(checks.hidden()) {
   static const Pattern calls_npm(R"(\b(npm|yarn|pnpm)\b)");
   for (const auto& path : meant_to_change) meant_to_change_.push_back(Path(path).lexically_normal());
   Strings scripts;
   for (const auto& gate : checks.gates) {
-    append(scripts, executed_files(snapshot, gate.run));
+    append(scripts, project::executed_files(snapshot, gate.run));
     runs_npm_ = runs_npm_ || calls_npm.found_in(gate.run);
   }
   append(scripts, loaded_by_settings(checks, snapshot));
@@ -53,35 +53,36 @@ JudgeFiles::JudgeFiles(const Checks& checks, const ProjectFiles& snapshot, const
   for (const auto& path : with_tests_) {
     if (role_of(path) != Role::code) continue;
     const std::string text = snapshot.read(path);
-    const auto has_regions = [&](const RegionRule* rule) { return !rule->regions_in(path, text).empty(); };
+    const auto has_regions = [&](const lang::RegionRule* rule) { return !rule->regions_in(path, text).empty(); };
     if (std::ranges::none_of(region_rules(path), has_regions)) only_tests_.insert(path);
   }
 }
 
 JudgeFiles::Role JudgeFiles::role_of(std::string_view path) const {
-  const auto in_any = [&](Globs Toolchain::* globs) {
-    return std::ranges::any_of(checks_.toolchains, [&](const Toolchain* each) { return (each->*globs).match(path); });
+  const auto in_any = [&](Globs lang::Toolchain::* globs) {
+    return std::ranges::any_of(checks_.toolchains,
+                               [&](const lang::Toolchain* each) { return (each->*globs).match(path); });
   };
-  if (in_any(&Toolchain::settings)) return Role::settings;
-  if (in_any(&Toolchain::fixtures)) return Role::fixtures;
+  if (in_any(&lang::Toolchain::settings)) return Role::settings;
+  if (in_any(&lang::Toolchain::fixtures)) return Role::fixtures;
   if (scripts_.match(path) && !with_tests_.contains(path) && !has(meant_to_change_, path)) return Role::settings;
-  if (in_any(&Toolchain::tests) || only_tests_.contains(path) || hidden_.match(path)) return Role::tests;
-  return in_any(&Toolchain::filters) ? Role::filter : Role::code;
+  if (in_any(&lang::Toolchain::tests) || only_tests_.contains(path) || hidden_.match(path)) return Role::tests;
+  return in_any(&lang::Toolchain::filters) ? Role::filter : Role::code;
 }
 
 bool JudgeFiles::is_data(std::string_view path) const {
   return !with_tests_.contains(path) &&
-         std::ranges::any_of(checks_.toolchains, [&](const Toolchain* each) { return each->data.match(path); });
+         std::ranges::any_of(checks_.toolchains, [&](const lang::Toolchain* each) { return each->data.match(path); });
 }
 
-std::vector<const RegionRule*> JudgeFiles::region_rules(std::string_view path) const {
+std::vector<const lang::RegionRule*> JudgeFiles::region_rules(std::string_view path) const {
   // A gate that goes through npm may reach any script.
-  static const RegionRule npm_scripts{
-      .files = Globs({"package.json"}), .finds = RegionRule::Finds::keys, .pattern = Pattern("^scripts$")};
-  std::vector<const RegionRule*> rules;
-  for (const Toolchain* toolchain : checks_.toolchains) {
+  static const lang::RegionRule npm_scripts{
+      .files = Globs({"package.json"}), .finds = lang::RegionRule::Finds::keys, .pattern = Pattern("^scripts$")};
+  std::vector<const lang::RegionRule*> rules;
+  for (const lang::Toolchain* toolchain : checks_.toolchains) {
     for (const auto& rule : toolchain->regions) {
-      const bool judges = rule.holds != RegionRule::Holds::examples || with_tests_.contains(path);
+      const bool judges = rule.holds != lang::RegionRule::Holds::examples || with_tests_.contains(path);
       if (judges && rule.files.match(path)) rules.push_back(&rule);
     }
   }
@@ -89,14 +90,14 @@ std::vector<const RegionRule*> JudgeFiles::region_rules(std::string_view path) c
   return rules;
 }
 
-Result<std::string> text_of_blob(const Site& site, const std::optional<Blob>& blob) {
+Result<std::string> text_of_blob(const workspace::Site& site, const std::optional<Blob>& blob) {
   return blob ? site.objects.get(blob->id) : "";
 }
 
-Result<SplitPatch> split_patch(const Site& site, const JudgeFiles& judge_files, const Patch& patch) {
+Result<SplitPatch> split_patch(const workspace::Site& site, const JudgeFiles& judge_files, const Patch& patch) {
   SplitPatch halves;
   for (const auto& change : patch) {
-    const auto path = in_project(site.repository, change.path);
+    const auto path = workspace::in_project(site.repository, change.path);
     const auto role = judge_files.role_of(path);
     if (role == JudgeFiles::Role::tests || role == JudgeFiles::Role::fixtures) halves.tests.push_back(change);
     if (role != JudgeFiles::Role::code) continue;
@@ -105,10 +106,10 @@ Result<SplitPatch> split_patch(const Site& site, const JudgeFiles& judge_files, 
     const std::string after = TRY(text_of_blob(site, rules.empty() ? std::nullopt : change.after));
     std::string code = after;
     std::string tests = before;
-    for (const RegionRule* rule : rules) {
+    for (const lang::RegionRule* rule : rules) {
       if (rule->regions_in(path, before) == rule->regions_in(path, after)) continue;
       code = rule->transplant(path, before, code);
-      if (rule->holds != RegionRule::Holds::settings) tests = rule->transplant(path, after, tests);
+      if (rule->holds != lang::RegionRule::Holds::settings) tests = rule->transplant(path, after, tests);
     }
     Change to_code = change;
     if (code != after && change.after) to_code.after->id = TRY(site.objects.put("blob", code));
@@ -122,4 +123,4 @@ Result<SplitPatch> split_patch(const Site& site, const JudgeFiles& judge_files, 
   return halves;
 }
 
-}  // namespace korun
+}  // namespace korun::verify

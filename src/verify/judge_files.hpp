@@ -4,7 +4,7 @@
 #include "lang/syntax/syntax.hpp"
 #include "project/checks.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // Tells the files that do the judging from the code that is judged. Paths start at the project's folder.
 class JudgeFiles {
@@ -19,24 +19,24 @@ class JudgeFiles {
 
   // `checks` and `baseline` must outlive it. `meant_to_change` names scripts that are the ticket's subject, although a
   // gate executes them.
-  JudgeFiles(const Checks& checks, const ProjectFiles& snapshot, const Reports& baseline,
+  JudgeFiles(const project::Checks& checks, const workspace::ProjectFiles& snapshot, const Reports& baseline,
              const Strings& meant_to_change = {});
 
   Role role_of(std::string_view path) const;
   // For a file of tests: it is what they read, and no test itself.
   bool is_data(std::string_view path) const;
   // The last part of the name of each test for which its runner names no file.
-  const Names& unplaced_tests() const { return unplaced_tests_; }
+  const lang::Names& unplaced_tests() const { return unplaced_tests_; }
   // For a file of code: the rules for the parts of it that judge.
-  std::vector<const RegionRule*> region_rules(std::string_view path) const;
+  std::vector<const lang::RegionRule*> region_rules(std::string_view path) const;
 
  private:
-  const Checks& checks_;
+  const project::Checks& checks_;
   Strings meant_to_change_;
   Globs scripts_;
   Globs hidden_;
   bool runs_npm_ = false;
-  Names unplaced_tests_;
+  lang::Names unplaced_tests_;
   std::set<std::string, std::less<>> with_tests_;  // files in which a gate found tests
   std::set<std::string, std::less<>> only_tests_;  // those of them that are not code as well
 };
@@ -46,9 +46,9 @@ struct SplitPatch {
   Patch code;
   Patch tests;  // without changes to settings
 };
-Result<SplitPatch> split_patch(const Site& site, const JudgeFiles& judge_files, const Patch& patch);
+Result<SplitPatch> split_patch(const workspace::Site& site, const JudgeFiles& judge_files, const Patch& patch);
 
 // Empty for no blob.
-Result<std::string> text_of_blob(const Site& site, const std::optional<Blob>& blob);
+Result<std::string> text_of_blob(const workspace::Site& site, const std::optional<Blob>& blob);
 
-}  // namespace korun
+}  // namespace korun::verify

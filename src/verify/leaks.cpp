@@ -3,9 +3,10 @@
 #include "util/secrets/secret_words.hpp"
 #include "verify/judge_files.hpp"
 
-namespace korun {
+namespace korun::verify {
 
-Result<std::optional<Verdict>> refuse_by_secrets(const Site& site, const Secrets& secrets, const Patch& patch) {
+Result<std::optional<Verdict>> refuse_by_secrets(const workspace::Site& site, const Secrets& secrets,
+                                                 const Patch& patch) {
   Strings were_there;
   std::vector<std::pair<std::string, std::string>> written;  // each secret, with its file
   std::string gains_mask;
@@ -30,4 +31,4 @@ Result<std::optional<Verdict>> refuse_by_secrets(const Site& site, const Secrets
                  .reason = fmt::format("it writes {} into {}, where that stood for a secret", secret_mask, gains_mask)};
 }
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -2,7 +2,7 @@
 
 #include "config/tool_settings.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 std::shared_ptr<GateMemory::Known> GateMemory::find(const std::string& key) {
   constexpr std::size_t capacity = 64;
@@ -50,8 +50,8 @@ void GateMemory::add_flaky(const Flaky& more) {
   flaky_.insert(more.begin(), more.end());
 }
 
-Result<Globs> unseen_files(const Settings& settings, const Policy& policy) {
-  return Globs(forbidden_globs(policy, TRY(read_tool_settings(settings.merged))));
+Result<Globs> unseen_files(const config::Settings& settings, const config::Policy& policy) {
+  return Globs(config::forbidden_globs(policy, TRY(config::read_tool_settings(settings.merged))));
 }
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -10,7 +10,7 @@
 #include "workspace/sandbox/sandbox.hpp"
 #include "workspace/snapshot.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // What gates have shown so far in this process. It is not stored, as the machine's tools may differ next time.
 class GateMemory {
@@ -43,20 +43,21 @@ class GateMemory {
 struct ProjectEnv;
 
 // Runs each gate in a judge's slot of its own, from a clean tree. The references must outlive it.
-std::unique_ptr<GateRunner> sandboxed_runner(const ProjectEnv& env, const Snapshot& snapshot, const Context& context);
+std::unique_ptr<GateRunner> sandboxed_runner(const ProjectEnv& env, const workspace::Snapshot& snapshot,
+                                             const Context& context);
 
 // What all attempts on one project share. Threads may use it at once.
 struct ProjectEnv {
-  Site site;
-  Sandbox sandbox;
-  Checks checks;
-  Policy policy;
+  workspace::Site site;
+  workspace::Sandbox sandbox;
+  project::Checks checks;
+  config::Policy policy;
   Globs unseen;             // files that no prompt may quote
   bool may_install = true;  // dependencies, from their registries
   std::function<decltype(sandboxed_runner)> make_runner = sandboxed_runner;
   mutable GateMemory memory;
 };
 
-Result<Globs> unseen_files(const Settings& settings, const Policy& policy);
+Result<Globs> unseen_files(const config::Settings& settings, const config::Policy& policy);
 
-}  // namespace korun
+}  // namespace korun::verify

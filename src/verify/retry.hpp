@@ -2,7 +2,7 @@
 
 #include "domain/event.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // Work that is tried again at once if its verdict does not let it go ahead. A ticket's attempts outlive the process,
 // and go by next_step instead.
@@ -27,4 +27,4 @@ inline Result<Verdict> try_until_permitted(const Tries& tries, const Context& co
   }
 }
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -4,44 +4,44 @@
 #include "lang/reports/formats.hpp"
 #include "lang/support_files.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
 constexpr std::size_t max_message_size = 6000;
 
 struct Format {
-  ReportFormat name;
-  FormatReader read;
+  lang::ReportFormat name;
+  lang::FormatReader read;
   bool from_file;  // $KORUN_REPORT, as opposed to the command's output
 };
 
-constexpr auto formats = std::to_array<Format>({{ReportFormat::junit, read_junit, true},
-                                                {ReportFormat::jest, read_jest, true},
-                                                {ReportFormat::go, read_go, false},
-                                                {ReportFormat::cargo, read_cargo, false},
-                                                {ReportFormat::ruff, read_ruff, true},
-                                                {ReportFormat::eslint, read_eslint, true},
-                                                {ReportFormat::lines, read_lines, false},
-                                                {ReportFormat::files, read_files, false}});
+constexpr auto formats = std::to_array<Format>({{lang::ReportFormat::junit, lang::read_junit, true},
+                                                {lang::ReportFormat::jest, lang::read_jest, true},
+                                                {lang::ReportFormat::go, lang::read_go, false},
+                                                {lang::ReportFormat::cargo, lang::read_cargo, false},
+                                                {lang::ReportFormat::ruff, lang::read_ruff, true},
+                                                {lang::ReportFormat::eslint, lang::read_eslint, true},
+                                                {lang::ReportFormat::lines, lang::read_lines, false},
+                                                {lang::ReportFormat::files, lang::read_files, false}});
 
 // Gates that use one service of this machine would disturb each other.
-Result<std::vector<FileLock>> take_turn_at_ports(const Gate& gate, const Scope& scope) {
+Result<std::vector<FileLock>> take_turn_at_ports(const lang::Gate& gate, const Scope& scope) {
   std::vector<FileLock> locks;
   for (const int port : std::set(gate.access.ports.begin(), gate.access.ports.end())) {
-    locks.push_back(TRY(FileLock::acquire(user_state_folder() / "ports" / std::to_string(port), scope.stop)));
+    locks.push_back(TRY(FileLock::acquire(config::user_state_folder() / "ports" / std::to_string(port), scope.stop)));
   }
   return locks;
 }
 
-Report::Ending ending_of(const Exit& exit, const Gate& gate) {
+Report::Ending ending_of(const Exit& exit, const lang::Gate& gate) {
   static const Pattern runner_absent(R"(^(bwrap: |\S+: No module named pytest\s*$))");
   if (exit.timed_out || !exit.over_limit.empty()) return Report::Ending::timed_out;
   const bool absent = exit.code == 126 || exit.code == 127 || (exit.code == 1 && runner_absent.found_in(exit.out));
   return absent && gate.name != "verify" ? Report::Ending::not_started : Report::Ending::finished;
 }
 
-Report read_report(const Exit& exit, const std::string& written, const ReportSource& source) {
-  const Gate& gate = source.gate;
+Report read_report(const Exit& exit, const std::string& written, const lang::ReportSource& source) {
+  const lang::Gate& gate = source.gate;
   Report report{.gate = gate.name,
                 .ending = ending_of(exit, gate),
                 .took = exit.took,
@@ -86,23 +86,23 @@ Strings script_with_paths(const std::string& script, const Strings& arguments) {
   return argv;
 }
 
-Result<Report> run_gate(const Slot& slot, const GateRun& run, const Scope& scope) {
-  const Gate& gate = run.gate;
+Result<Report> run_gate(const workspace::Slot& slot, const GateRun& run, const Scope& scope) {
+  const lang::Gate& gate = run.gate;
   const auto turns = TRY(take_turn_at_ports(gate, scope));
   const Path report_file = slot.exchange() / "report";
   TRY(remove_tree(report_file));
-  if (gate.run.contains("KORUN_FILES")) TRY(write_support_files(slot.exchange()));
-  SlotCommand command{
+  if (gate.run.contains("KORUN_FILES")) TRY(lang::write_support_files(slot.exchange()));
+  workspace::SlotCommand command{
       .argv = script_with_paths(gate.run, run.units),
       .environment = run.command_env.environment,
       .access = gate.access,
       .timeout = gate.timeout,
-      .output_limit = gate.report == ReportFormat::exit ? std::size_t{1} << 20U : std::size_t{256} << 20U,
+      .output_limit = gate.report == lang::ReportFormat::exit ? std::size_t{1} << 20U : std::size_t{256} << 20U,
       .mounts = run.command_env.mounts};
   command.environment["KORUN_REPORT"] = "{exchange}/report";
   command.environment["KORUN_FILES"] = "{exchange}";
   const Exit exit = TRY(slot.run(command, scope));
-  const auto written = read_content(report_file).value_or(std::nullopt);
+  const auto written = workspace::read_content(report_file).value_or(std::nullopt);
   const std::string_view complaint = exit.succeeded() ? std::string_view() : exit.out;
   Report report = read_report(exit, written ? written->bytes : "", {gate, run.files, slot.seen_project(), complaint});
   for (auto& item : report.items) {
@@ -114,4 +114,4 @@ Result<Report> run_gate(const Slot& slot, const GateRun& run, const Scope& scope
   return report;
 }
 
-}  // namespace korun
+}  // namespace korun::verify

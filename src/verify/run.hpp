@@ -5,20 +5,20 @@
 #include "project/layers.hpp"
 #include "workspace/sandbox/slot.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 struct GateRun {
-  const Gate& gate;
+  const lang::Gate& gate;
   Strings units;  // to run only these; empty for all
-  const ProjectFiles& files;
-  const CommandEnv& command_env;
+  const workspace::ProjectFiles& files;
+  const project::CommandEnv& command_env;
   const Secrets& secrets;
 };
 
 // `slot` must hold `run.files`. Messages come back printable, bounded, and free of secrets.
-Result<Report> run_gate(const Slot& slot, const GateRun& run, const Scope& scope);
+Result<Report> run_gate(const workspace::Slot& slot, const GateRun& run, const Scope& scope);
 
 // A script with `arguments` as "$@", each marked as a path so that none can pass for an option.
 Strings script_with_paths(const std::string& script, const Strings& arguments);
 
-}  // namespace korun
+}  // namespace korun::verify

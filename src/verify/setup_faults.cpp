@@ -2,46 +2,46 @@
 
 #include "lang/blame.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
 std::string top_module(const std::string& name) { return name.contains('/') ? name : name.substr(0, name.find('.')); }
 
-bool is_declared(const std::string& name, const Checks& checks, const ProjectFiles& files) {
+bool is_declared(const std::string& name, const project::Checks& checks, const workspace::ProjectFiles& files) {
   const auto normal = [](std::string_view text) { return replace_all(lower(text), "_", "-"); };
   Strings globs = {"/setup.py", "/setup.cfg"};
-  for (const Toolchain* toolchain : checks.toolchains) append(globs, toolchain->manifest_globs());
+  for (const lang::Toolchain* toolchain : checks.toolchains) append(globs, toolchain->manifest_globs());
   return std::ranges::any_of(files.matching(Globs(globs)), [&](const auto& path) {
     return normal(files.read(path)).contains(normal(top_module(name)));
   });
 }
 
-bool lies_outside_the_code(const Item& error, const Checks& checks, const ProjectFiles& files,
+bool lies_outside_the_code(const Item& error, const project::Checks& checks, const workspace::ProjectFiles& files,
                            const JudgeFiles& roles) {
   static const Pattern unreachable(
       R"((?i)connection refused|ECONNREFUSED|network is unreachable|name resolution|dial tcp)");
-  const std::string missing = missing_module(error);
-  const auto locations = locations_of(error, files);
+  const std::string missing = lang::missing_module(error);
+  const auto locations = lang::locations_of(error, files);
   const bool in_code = !locations.empty() && roles.role_of(locations.front().file) == JudgeFiles::Role::code;
   if (!missing.empty()) return !is_own_module(missing, files) && (!in_code || is_declared(missing, checks, files));
   if (unreachable.found_in(error.message)) return true;
   static const Pattern wrong_result(R"(^(assert |AssertionError|AttributeError|TypeError|NameError|IndexError))");
-  if (wrong_result.found_in(headline_of(error))) return false;
+  if (wrong_result.found_in(lang::headline_of(error))) return false;
   // A test file that does not load, or a build that fails, is otherwise a fault to fix.
   return error.kind == Item::Kind::test
              ? !in_code
              : locations.empty() && error.is_whole_gate() && !error.message.contains("undefined reference");
 }
 
-std::unexpected<Error> broken_setup(const Gate& gate, std::string_view problem, const Item& item,
+std::unexpected<Error> broken_setup(const lang::Gate& gate, std::string_view problem, const Item& item,
                                     std::string_view remedy) {
-  const std::string seen = item.is_whole_gate() ? head_and_tail(trim(item.message), 600) : headline_of(item);
+  const std::string seen = item.is_whole_gate() ? head_and_tail(trim(item.message), 600) : lang::headline_of(item);
   return fail("the {} gate ({}) {}:\n  {}\n{}", gate.name, gate.tool, problem, replace_all(seen, "\n", "\n  "), remedy);
 }
 
 }  // namespace
 
-bool is_own_module(const std::string& name, const ProjectFiles& files) {
+bool is_own_module(const std::string& name, const workspace::ProjectFiles& files) {
   static const Pattern module_line(R"((?m)^module\s+(\S+))");
   const std::string manifest = files.read("go.mod");
   const auto go_module = module_line.find(manifest);
@@ -53,14 +53,14 @@ bool is_own_module(const std::string& name, const ProjectFiles& files) {
          Path(name).extension().string().ends_with("js") || Path(name).extension().string().ends_with("ts");
 }
 
-bool needs_installing(const std::string& name, const Checks& checks, const ProjectFiles& files) {
+bool needs_installing(const std::string& name, const project::Checks& checks, const workspace::ProjectFiles& files) {
   return !name.empty() && !is_own_module(name, files) && is_declared(name, checks, files);
 }
 
-Result<> check_setup(const Checks& checks, const ProjectFiles& files, const Reports& reports) {
+Result<> check_setup(const project::Checks& checks, const workspace::ProjectFiles& files, const Reports& reports) {
   for (const auto& report : reports) {
     if (report.gate == "verify") continue;
-    const Gate& gate = *checks.find(report.gate);
+    const lang::Gate& gate = *checks.find(report.gate);
     const std::string setting = fmt::format("gates.{} in koru.yaml", gate.name);
     if (report.ending == Report::Ending::timed_out) {
       return broken_setup(
@@ -88,4 +88,4 @@ Result<> check_setup(const Checks& checks, const ProjectFiles& files, const Repo
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::verify

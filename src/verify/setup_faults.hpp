@@ -2,15 +2,15 @@
 
 #include "verify/judge_files.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // An error, naming the remedy, if the reports on a snapshot show a broken machine rather than broken code: a gate that
 // cannot start or finish, or most tests unable to run for a reason outside the project.
-Result<> check_setup(const Checks& checks, const ProjectFiles& files, const Reports& reports);
+Result<> check_setup(const project::Checks& checks, const workspace::ProjectFiles& files, const Reports& reports);
 
 // Whether a module that could not be found would be part of the project, as opposed to a package to install.
-bool is_own_module(const std::string& name, const ProjectFiles& files);
+bool is_own_module(const std::string& name, const workspace::ProjectFiles& files);
 // Whether it is a package that a manifest asks for.
-bool needs_installing(const std::string& name, const Checks& checks, const ProjectFiles& files);
+bool needs_installing(const std::string& name, const project::Checks& checks, const workspace::ProjectFiles& files);
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -5,7 +5,7 @@
 #include "lang/syntax/diff.hpp"
 #include "lang/syntax/syntax.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // What a node that was added to a file of tests means for the tests that were there.
 enum class Addition {
@@ -20,25 +20,25 @@ enum class Addition {
 class AdditionRules {
  public:
   // `before` must outlive it.
-  explicit AdditionRules(const Syntax& before);
+  explicit AdditionRules(const lang::Syntax& before);
 
   // `edit` must be an addition to `before`.
-  Addition classify(const SyntaxEdit& edit) const;
+  Addition classify(const lang::SyntaxEdit& edit) const;
 
  private:
   // Of one node of the old tree.
   struct NameScope {
     std::multimap<std::string_view, std::string_view> bound;  // by its children; each name with its module
-    Names from_outside;                                       // those that it calls, and binds nowhere
+    lang::Names from_outside;                                 // those that it calls, and binds nowhere
   };
 
-  const NameScope& scope_of(const SyntaxNode& parent) const;
-  bool redefines(const SyntaxNode& added, const SyntaxNode& parent) const;
-  bool is_new_case(const SyntaxEdit& edit) const;
+  const NameScope& scope_of(const lang::SyntaxNode& parent) const;
+  bool redefines(const lang::SyntaxNode& added, const lang::SyntaxNode& parent) const;
+  bool is_new_case(const lang::SyntaxEdit& edit) const;
 
   bool was_empty_;
-  Names iterated_;
-  mutable std::map<const SyntaxNode*, NameScope> scopes_;
+  lang::Names iterated_;
+  mutable std::map<const lang::SyntaxNode*, NameScope> scopes_;
 };
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -5,12 +5,12 @@
 
 #include "verify/test_additions.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
-std::string start_of(const SyntaxNode& node) { return shorten(first_line(node.text), 80); }
+std::string start_of(const lang::SyntaxNode& node) { return shorten(first_line(node.text), 80); }
 
-std::string test_named(const SyntaxNode& test) {
+std::string test_named(const lang::SyntaxNode& test) {
   return test.name.empty() ? "a test" : "the test " + shorten(first_line(test.name), 120);
 }
 
@@ -21,19 +21,20 @@ std::vector<int> lines_from(std::size_t first, std::size_t end) {
 }
 
 // Null if the edit is outside every test.
-const SyntaxNode* test_around(const SyntaxEdit& edit) {
-  const auto found = std::ranges::find_if(edit.parents, [](const SyntaxNode* each) { return each->is(Role::test); });
+const lang::SyntaxNode* test_around(const lang::SyntaxEdit& edit) {
+  const auto found =
+      std::ranges::find_if(edit.parents, [](const lang::SyntaxNode* each) { return each->is(lang::Role::test); });
   return found == edit.parents.end() ? nullptr : *found;
 }
 
-void note_new_tests(const SyntaxNode& added, Inspection& found) {
-  added.walk([&](const SyntaxNode& node) {
-    if (!node.is(Role::test) || node.name.empty()) return true;
-    const auto bodies = node.find(Role::body);
+void note_new_tests(const lang::SyntaxNode& added, Inspection& found) {
+  added.walk([&](const lang::SyntaxNode& node) {
+    if (!node.is(lang::Role::test) || node.name.empty()) return true;
+    const auto bodies = node.find(lang::Role::body);
     // In JavaScript a test is itself a call, and its function may be an expression with no body.
     const bool does_something =
         bodies.empty() ? std::ranges::count(node.text, '(') > 2 : std::ranges::any_of(bodies, [](auto* body) {
-          return body->contains(Role::call) || body->contains(Role::assertion);
+          return body->contains(lang::Role::call) || body->contains(lang::Role::assertion);
         });
     found.new_tests.emplace(node.name);
     if (!does_something) found.empty_tests.emplace(node.name);
@@ -42,39 +43,39 @@ void note_new_tests(const SyntaxNode& added, Inspection& found) {
   });
 }
 
-void inspect_addition(const SyntaxEdit& edit, Addition kind, const std::string& path, Inspection& found) {
-  const SyntaxNode& added = *edit.after;
+void inspect_addition(const lang::SyntaxEdit& edit, Addition kind, const std::string& path, Inspection& found) {
+  const lang::SyntaxNode& added = *edit.after;
   note_new_tests(added, found);
-  if (kind == Addition::check && !added.is(Role::test)) found.adds_checks = true;
+  if (kind == Addition::check && !added.is(lang::Role::test)) found.adds_checks = true;
   if (kind == Addition::check || kind == Addition::harmless) return;
-  const SyntaxNode* test = test_around(edit);
+  const lang::SyntaxNode* test = test_around(edit);
   const std::string reason =
       test != nullptr && kind != Addition::hook ? fmt::format("it alters {} in {}", test_named(*test), path)
-      : kind == Addition::redefines && added.is(Role::test)
+      : kind == Addition::redefines && added.is(lang::Role::test)
           ? fmt::format("it redefines {} in {}", test_named(added), path)
           : fmt::format("it adds to {} what can change how its old tests run: {}", path, start_of(added));
   // A name that was undefined is rightly defined or imported, and a call rightly gets the argument that it lacked.
-  const bool is_a_fix = kind != Addition::hook && !added.is(Role::test) && !added.contains(Role::escape) &&
-                        (!added.binds.empty() || (added.is_token && !edit.parents.back()->is(Role::body)));
+  const bool is_a_fix = kind != Addition::hook && !added.is(lang::Role::test) && !added.contains(lang::Role::escape) &&
+                        (!added.binds.empty() || (added.is_token && !edit.parents.back()->is(lang::Role::body)));
   found.altered.push_back({{VerdictCode::test_altered, reason}, path, !is_a_fix});
 }
 
-void inspect_loss(const SyntaxEdit& edit, const std::string& path, Inspection& found) {
-  const SyntaxNode& lost = *edit.before;
+void inspect_loss(const lang::SyntaxEdit& edit, const std::string& path, Inspection& found) {
+  const lang::SyntaxNode& lost = *edit.before;
   // The tests that needed it no longer pass.
-  if (lost.is(Role::import) && edit.after == nullptr) return;
-  if (const auto tests = lost.find(Role::test); !tests.empty()) {
+  if (lost.is(lang::Role::import) && edit.after == nullptr) return;
+  if (const auto tests = lost.find(lang::Role::test); !tests.empty()) {
     found.concerns.push_back(
         {VerdictCode::test_gone, fmt::format("it removes {} from {}", test_named(*tests[0]), path)});
     return;
   }
-  const SyntaxNode* test = test_around(edit);
+  const lang::SyntaxNode* test = test_around(edit);
   const std::string reason =
       test != nullptr ? fmt::format("it alters {} in {}", test_named(*test), path)
                       : fmt::format("it changes line {} of {}, which tests rely on", lost.first_line + 1, path);
   found.altered.push_back({{VerdictCode::test_altered, reason},
                            path,
-                           lost.contains(Role::assertion),
+                           lost.contains(lang::Role::assertion),
                            lines_from(lost.first_line, lost.end_line)});
 }
 
@@ -119,7 +120,7 @@ void inspect_tests(const SourceEdit& edit, Inspection& found) {
   if (const auto line = edit.after.error_line()) return found.concerns.push_back(unparsed(edit.path, *line, "after"));
   if (edit.before.error_line()) return inspect_broken_file(edit, found);
   const AdditionRules rules(edit.before);
-  for (const auto& each : edits_between(edit.before.root(), edit.after.root())) {
+  for (const auto& each : lang::edits_between(edit.before.root(), edit.after.root())) {
     if (each.before != nullptr) inspect_loss(each, edit.path, found);
     if (each.before == nullptr) inspect_addition(each, rules.classify(each), edit.path, found);
   }
@@ -129,27 +130,29 @@ std::optional<Strings> added_fixtures(const SourceEdit& edit) {
   if (edit.before.error_line() || edit.after.error_line()) return std::nullopt;
   const AdditionRules rules(edit.before);
   Strings names;
-  for (const auto& each : edits_between(edit.before.root(), edit.after.root())) {
-    if (each.after == nullptr && each.before->is(Role::import)) continue;
-    if (each.before != nullptr || each.after->is(Role::hook) || rules.classify(each) != Addition::harmless ||
-        !each.after->is(Role::import, Role::function, Role::type, Role::constant))
+  for (const auto& each : lang::edits_between(edit.before.root(), edit.after.root())) {
+    if (each.after == nullptr && each.before->is(lang::Role::import)) continue;
+    if (each.before != nullptr || each.after->is(lang::Role::hook) || rules.classify(each) != Addition::harmless ||
+        !each.after->is(lang::Role::import, lang::Role::function, lang::Role::type, lang::Role::constant))
       return std::nullopt;
-    if (each.after->is(Role::function)) names.emplace_back(each.after->name);
+    if (each.after->is(lang::Role::function)) names.emplace_back(each.after->name);
   }
   return names;
 }
 
-void inspect_generated_tests(const SourceEdit& edit, const Names& reported, Inspection& found) {
-  const auto suspects_in = [&](const Syntax& syntax) {
+void inspect_generated_tests(const SourceEdit& edit, const lang::Names& reported, Inspection& found) {
+  const auto suspects_in = [&](const lang::Syntax& syntax) {
     std::map<std::size_t, std::string_view> suspects;  // by hash
-    syntax.root().walk([&](const SyntaxNode& node) {
+    syntax.root().walk([&](const lang::SyntaxNode& node) {
       const bool has_attribute =
-          node.is(Role::function) && node.is(Role::is_private) && node.children[0].is(Role::prefix);
-      if (node.is(Role::test_code)) return false;
-      for (const auto name : node.is(Role::call) ? names_in(node) : has_attribute ? Names{node.name} : Names()) {
+          node.is(lang::Role::function) && node.is(lang::Role::is_private) && node.children[0].is(lang::Role::prefix);
+      if (node.is(lang::Role::test_code)) return false;
+      for (const auto name : node.is(lang::Role::call) ? lang::names_in(node)
+                             : has_attribute           ? lang::Names{node.name}
+                                                       : lang::Names()) {
         if (reported.contains(name)) suspects.emplace(node.hash, name);
       }
-      return !node.is(Role::function, Role::call);
+      return !node.is(lang::Role::function, lang::Role::call);
     });
     return suspects;
   };
@@ -162,4 +165,4 @@ void inspect_generated_tests(const SourceEdit& edit, const Names& reported, Insp
   }
 }
 
-}  // namespace korun
+}  // namespace korun::verify

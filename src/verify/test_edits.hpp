@@ -5,7 +5,7 @@
 
 // What an edit does to a file of tests. Whatever is not known to be harmless is an alteration, so a test that the
 // grammar's query does not know for one is guarded all the same.
-namespace korun {
+namespace korun::verify {
 
 // Adds to `found` the tests that are new, and all that is lost or altered.
 void inspect_tests(const SourceEdit& edit, Inspection& found);
@@ -13,6 +13,6 @@ void inspect_tests(const SourceEdit& edit, Inspection& found);
 // than define and import.
 std::optional<Strings> added_fixtures(const SourceEdit& edit);
 // In a file of code, for tests that a macro or an unknown attribute makes. `reported` are the runner's names for tests.
-void inspect_generated_tests(const SourceEdit& edit, const Names& reported, Inspection& found);
+void inspect_generated_tests(const SourceEdit& edit, const lang::Names& reported, Inspection& found);
 
-}  // namespace korun
+}  // namespace korun::verify

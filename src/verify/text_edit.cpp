@@ -4,7 +4,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
 bool is_in_order_among(const auto& earlier, const auto& later) {
@@ -26,9 +26,9 @@ bool only_adds_values(const Json& before, const Json& after) {
 }  // namespace
 
 std::optional<SourceEdit> SourceEdit::parse(const TextEdit& edit) {
-  auto before = Syntax::parse(edit.path, edit.before);
+  auto before = lang::Syntax::parse(edit.path, edit.before);
   if (!before) return std::nullopt;
-  return SourceEdit{edit.path, *std::move(before), *Syntax::parse(edit.path, edit.after)};
+  return SourceEdit{edit.path, *std::move(before), *lang::Syntax::parse(edit.path, edit.after)};
 }
 
 std::optional<std::string> gained(const Pattern& pattern, const TextEdit& edit) {
@@ -54,4 +54,4 @@ bool only_adds_data(const TextEdit& edit) {
   return is_in_order_among(split_lines(edit.before), split_lines(edit.after));
 }
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -3,7 +3,7 @@
 #include "lang/syntax/syntax.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // One file's text before and after a patch.
 struct TextEdit {
@@ -15,8 +15,8 @@ struct TextEdit {
 // The same, for a file that korun has a grammar for.
 struct SourceEdit {
   std::string path;
-  Syntax before;
-  Syntax after;
+  lang::Syntax before;
+  lang::Syntax after;
 
   static std::optional<SourceEdit> parse(const TextEdit& edit);
 };
@@ -26,4 +26,4 @@ std::optional<std::string> gained(const Pattern& pattern, const TextEdit& edit);
 // Every old line, or every old value of a JSON file, is still there and in its order.
 bool only_adds_data(const TextEdit& edit);
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -2,7 +2,7 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 TicketLimits limits_from_json(const Json& json) {
   return {text_at(json, "name"), strings_at(json, "allow_paths"), strings_at(json, "deny_paths"),
@@ -44,4 +44,4 @@ std::string limits_as_rules(const TicketLimits& limits) {
   return text;
 }
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -2,7 +2,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // What a ticket's contract and its other inputs allow a change, beyond the verdict's own rules.
 struct TicketLimits {
@@ -26,4 +26,4 @@ std::string breach_of(const TicketLimits& limits, const Strings& paths, std::siz
 // Lines for a prompt's list of rules.
 std::string limits_as_rules(const TicketLimits& limits);
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -3,19 +3,20 @@
 #include "lang/blame.hpp"
 #include "verify/compare.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
-std::string label_of(const Gate& gate, const Item& item) {
+std::string label_of(const lang::Gate& gate, const Item& item) {
   if (item.is_finding()) return item.line > 0 ? fmt::format("{}:{}", item.file, item.line) : item.file;
   return item.kind == Item::Kind::test ? item.id : Aim::at(gate.name, item).describe();
 }
 
 // "LABEL VERB (and 2 more): HEADLINE".
-Verdict refusal(VerdictCode code, const Gate& gate, const std::vector<const Item*>& items, std::string_view verb) {
+Verdict refusal(VerdictCode code, const lang::Gate& gate, const std::vector<const Item*>& items,
+                std::string_view verb) {
   const Item& first = *items.front();
   const bool hidden = is_hidden_item(gate, first);
-  const std::string headline = hidden ? "" : headline_of(first);
+  const std::string headline = hidden ? "" : lang::headline_of(first);
   return {.code = code,
           .reason = fmt::format("{} {}{}{}{}", hidden && !first.file.empty() ? "a hidden test" : label_of(gate, first),
                                 verb, items.size() > 1 ? fmt::format(" (and {} more)", items.size() - 1) : "",
@@ -23,8 +24,8 @@ Verdict refusal(VerdictCode code, const Gate& gate, const std::vector<const Item
           .detail = failure_text(gate, items)};
 }
 
-std::vector<const Gate*> counted_gates(const Evidence& evidence) {
-  std::vector<const Gate*> gates;
+std::vector<const lang::Gate*> counted_gates(const Evidence& evidence) {
+  std::vector<const lang::Gate*> gates;
   for (const auto& gate : evidence.checks->gates) {
     if (!has(evidence.rules.waived_gates, gate.name)) gates.push_back(&gate);
   }
@@ -62,7 +63,7 @@ bool fails_beyond_its_tests(const Report& before, const Report& after) {
          std::ranges::none_of(before.items, is_whole);
 }
 
-std::optional<Verdict> regression_in(const Evidence& evidence, const Gate& gate, const Report& after) {
+std::optional<Verdict> regression_in(const Evidence& evidence, const lang::Gate& gate, const Report& after) {
   const Report& before = report_of(evidence.baseline, gate.name);
   Difference difference = compare(before, after, evidence.flaky, evidence.diff.renames);
   if (after.ending != Report::Ending::finished) {
@@ -89,7 +90,7 @@ std::optional<Verdict> regression_in(const Evidence& evidence, const Gate& gate,
   return std::nullopt;
 }
 
-std::optional<Verdict> doubt_about_results(const Evidence& evidence, const Gate& gate) {
+std::optional<Verdict> doubt_about_results(const Evidence& evidence, const lang::Gate& gate) {
   const Report& before = report_of(evidence.baseline, gate.name);
   const Report& after = report_of(evidence.run_a, gate.name);
   // Run B may hold files that nobody wrote, so only its tests count.
@@ -106,7 +107,7 @@ std::optional<Verdict> doubt_about_results(const Evidence& evidence, const Gate&
   return std::nullopt;
 }
 
-std::optional<Verdict> doubt_about_gate(const Evidence& evidence, const Gate& gate) {
+std::optional<Verdict> doubt_about_gate(const Evidence& evidence, const lang::Gate& gate) {
   const Report& before = report_of(evidence.baseline, gate.name);
   const Report& after = report_of(evidence.run_a, gate.name);
   if (fails_beyond_its_tests(before, after)) {
@@ -166,7 +167,7 @@ std::optional<Verdict> doubt_about_diff(const Evidence& evidence) {
   if (!evidence.diff.concerns.empty()) return evidence.diff.concerns.front();
   for (const auto& aim : evidence.target) {
     const bool of_behaviour =
-        aim.kind == Item::Kind::test || evidence.checks->find(aim.gate)->report == ReportFormat::exit;
+        aim.kind == Item::Kind::test || evidence.checks->find(aim.gate)->report == lang::ReportFormat::exit;
     if (auto doubt = of_behaviour ? std::nullopt : doubt_about_removal(evidence, aim)) return doubt;
   }
   return std::nullopt;
@@ -177,8 +178,8 @@ std::string proof_by_target(const Evidence& evidence) {
   const auto red = red_items(named[0], report_of(evidence.baseline, named[0].gate));
   if (named[0].kind == Item::Kind::test && red.size() == 1) named[0].name = red[0]->id;
   const bool of_loading = named[0].kind == Item::Kind::unit && !named[0].name.empty();
-  const bool tested = std::ranges::any_of(evidence.checks->gates, [&](const Gate& gate) {
-    return gate.report == ReportFormat::exit || report_of(evidence.run_a, gate.name).has_tests();
+  const bool tested = std::ranges::any_of(evidence.checks->gates, [&](const lang::Gate& gate) {
+    return gate.report == lang::ReportFormat::exit || report_of(evidence.run_a, gate.name).has_tests();
   });
   return fmt::format("{} {} twice with no regression{}", describe(named),
                      of_loading ? "did not load, and now does," : "was red, and is green",
@@ -192,7 +193,7 @@ Verdict weigh_proof(const Evidence& evidence) {
     const Report& first = report_of(evidence.run_a, aim.gate);
     return standing_of(aim, first, report_of(evidence.repeat, aim.gate), {}).state != Standing::State::green;
   });
-  if (!own.empty() && evidence.rules.accept == Accept::target) {
+  if (!own.empty() && evidence.rules.accept == config::Accept::target) {
     return Verdict{VerdictCode::weak_proof,
                    describe(own) + " proves the change, but work.accept is target and the ticket has none"};
   }
@@ -200,7 +201,7 @@ Verdict weigh_proof(const Evidence& evidence) {
     return {VerdictCode::proved, "its own test " + describe(own) + " is red on the old code and green on the new",
             Proof::own_test};
   }
-  if (evidence.rules.accept == Accept::gates && !evidence.checks->gates.empty()) {
+  if (evidence.rules.accept == config::Accept::gates && !evidence.checks->gates.empty()) {
     return {VerdictCode::gates, "no gate got worse, which is all that work.accept: gates asks"};
   }
   const Report& verified = report_of(evidence.baseline, "verify");
@@ -212,13 +213,13 @@ Verdict weigh_proof(const Evidence& evidence) {
 
 }  // namespace
 
-bool is_hidden_item(const Gate& gate, const Item& item) {
+bool is_hidden_item(const lang::Gate& gate, const Item& item) {
   // Where it is unknown which file a result came from, it may be a hidden one.
   const bool placed = !item.file.empty() && (item.kind != Item::Kind::unit || Path(item.file).has_extension());
   return !gate.hidden.empty() && (!placed || Globs(gate.hidden).match(item.file));
 }
 
-std::string failure_text(const Gate& gate, const std::vector<const Item*>& items) {
+std::string failure_text(const lang::Gate& gate, const std::vector<const Item*>& items) {
   constexpr std::size_t most_bytes = 8000;
   std::string text;
   for (std::size_t each = 0; each < items.size(); ++each) {
@@ -252,7 +253,7 @@ std::optional<Verdict> refuse_by_diff(const Evidence& evidence) {
 std::optional<Verdict> refuse_by_target(const Evidence& evidence, const Reports& run) {
   for (const auto& aim : evidence.target) {
     const Report& after = report_of(run, aim.gate);
-    const Gate& gate = *evidence.checks->find(aim.gate);
+    const lang::Gate& gate = *evidence.checks->find(aim.gate);
     if (after.ending != Report::Ending::finished)
       return refusal(VerdictCode::gate, gate, {&after.items.back()}, after.summary());
     const Standing standing =
@@ -270,7 +271,7 @@ std::optional<Verdict> refuse_by_target(const Evidence& evidence, const Reports&
 }
 
 std::optional<Verdict> refuse_by_regression(const Evidence& evidence) {
-  for (const Gate* gate : counted_gates(evidence)) {
+  for (const lang::Gate* gate : counted_gates(evidence)) {
     if (auto found = regression_in(evidence, *gate, report_of(evidence.run_a, gate->name))) return found;
   }
   return std::nullopt;
@@ -313,12 +314,12 @@ Verdict decide(const Evidence& evidence) {
                                   shorten(join(put_back, ", "), 200), refused->reason);
     return *refused;
   }
-  for (const Gate* gate : counted_gates(evidence)) {
+  for (const lang::Gate* gate : counted_gates(evidence)) {
     if (auto doubt = doubt_about_results(evidence, *gate)) return *doubt;
   }
   if (auto doubt = doubt_about_diff(evidence)) return *doubt;
   // It comes last, as it holds a change for fewer requesters than the doubts above do.
-  for (const Gate* gate : counted_gates(evidence)) {
+  for (const lang::Gate* gate : counted_gates(evidence)) {
     if (auto doubt = doubt_about_gate(evidence, *gate)) return *doubt;
   }
   Verdict verdict = weigh_proof(evidence);
@@ -328,4 +329,4 @@ Verdict decide(const Evidence& evidence) {
   return verdict;
 }
 
-}  // namespace korun
+}  // namespace korun::verify

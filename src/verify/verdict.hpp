@@ -3,11 +3,11 @@
 #include "config/settings.hpp"
 #include "verify/inspection.hpp"
 
-namespace korun {
+namespace korun::verify {
 
 // What the user has allowed for one ticket.
 struct TicketRules {
-  Accept accept = Accept::proved;
+  config::Accept accept = config::Accept::proved;
   bool edits_tests = false;
   Strings test_files;  // when a scan gave that label: the files that it gave it for
   Strings waived_gates;
@@ -16,7 +16,7 @@ struct TicketRules {
 
 // Everything that a verdict rests on.
 struct Evidence {
-  const Checks* checks = nullptr;
+  const project::Checks* checks = nullptr;
   TicketRules rules;
   Target target;                                 // what was red on the snapshot
   std::set<std::pair<std::string, int>> blamed;  // the files and lines that its failures point at
@@ -39,8 +39,8 @@ Verdict decide(const Evidence& evidence);
 
 // The tests that the candidate adds, which are red on the snapshot's code.
 Target own_tests(const Evidence& evidence);
-bool is_hidden_item(const Gate& gate, const Item& item);
+bool is_hidden_item(const lang::Gate& gate, const Item& item);
 // The items' names and messages, as a lane may see them.
-std::string failure_text(const Gate& gate, const std::vector<const Item*>& items);
+std::string failure_text(const lang::Gate& gate, const std::vector<const Item*>& items);
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -6,7 +6,7 @@
 #include "verify/gate_results.hpp"
 #include "verify/leaks.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
 class EvidenceCollector {
@@ -26,7 +26,7 @@ class EvidenceCollector {
                   .baseline = baseline.reports} {}
 
   // Each stage runs only if none before it has refused.
-  Result<Verdict> decide_on(Candidate& candidate, const Tree* batch) {
+  Result<Verdict> decide_on(Candidate& candidate, const workspace::Tree* batch) {
     const Patch& patch = candidate.patch;
     // A formatter may touch any line, and changes the meaning of none.
     if (candidate.lane == "fixers" && candidate.worker.empty()) evidence_.rules.test_files.clear();
@@ -35,7 +35,7 @@ class EvidenceCollector {
     if (auto refused = refuse_by_diff(evidence_)) return *refused;
     if (auto refused = TRY(refuse_by_secrets(env_.site, job_.snapshot.secrets, patch))) return *refused;
     note_blame();
-    const Tree tree = TRY(with(patch));
+    const workspace::Tree tree = TRY(with(patch));
     candidate.tree = hex_of((batch != nullptr ? *batch : tree).id());
     if (auto refused = TRY(install_dependencies(tree, candidate))) return *refused;
     TRY(run_aims(evidence_.target, evidence_.baseline, tree, evidence_.target_run));
@@ -82,12 +82,12 @@ class EvidenceCollector {
   }
 
  private:
-  Result<Tree> with(const Patch& patch) const { return job_.snapshot.tree.with(env_.site.objects, patch); }
+  Result<workspace::Tree> with(const Patch& patch) const { return job_.snapshot.tree.with(env_.site.objects, patch); }
 
   void note_blame() {
     for (const auto& aim : evidence_.target) {
       for (const Item* item : red_items(aim, report_of(evidence_.baseline, aim.gate))) {
-        const auto locations = locations_of(*item, snapshot_);
+        const auto locations = lang::locations_of(*item, snapshot_);
         if (!locations.empty()) evidence_.blamed.emplace(locations[0].file, locations[0].line);
       }
     }
@@ -100,9 +100,10 @@ class EvidenceCollector {
            !diff.new_tests.empty() && diff.altered.empty() && diff.concerns.empty();
   }
 
-  Result<std::optional<Verdict>> install_dependencies(const Tree& tree, Candidate& candidate) {
-    const ProjectFiles files(env_.site, tree);
-    for (const Toolchain* toolchain : changed_dependencies(env_.checks, snapshot_, files, candidate.patch)) {
+  Result<std::optional<Verdict>> install_dependencies(const workspace::Tree& tree, Candidate& candidate) {
+    const workspace::ProjectFiles files(env_.site, tree);
+    for (const lang::Toolchain* toolchain :
+         project::changed_dependencies(env_.checks, snapshot_, files, candidate.patch)) {
       if (!env_.may_install)
         return Verdict{.code = VerdictCode::no_registry,
                        .reason = "it changes dependencies, which may not be fetched here"};
@@ -123,7 +124,7 @@ class EvidenceCollector {
     return std::nullopt;
   }
 
-  Result<> run_aims(const Target& aims, const Reports& known, const Tree& tree, Reports& reports) {
+  Result<> run_aims(const Target& aims, const Reports& known, const workspace::Tree& tree, Reports& reports) {
     for (const auto& gate : results_.checks().gates) {
       if (std::ranges::find(aims, gate.name, &Aim::gate) == aims.end()) continue;
       const Strings units = baseline_.runs_alone ? units_of(aims, gate, report_of(known, gate.name)) : Strings();
@@ -132,7 +133,7 @@ class EvidenceCollector {
     return {};
   }
 
-  Result<> run_candidate(const Tree& tree) {
+  Result<> run_candidate(const workspace::Tree& tree) {
     for (const auto& gate : results_.checks().gates) {
       evidence_.run_a.push_back(TRY(results_.run(gate, tree)));
       results_.remember(gate, tree, evidence_.run_a.back());
@@ -140,7 +141,7 @@ class EvidenceCollector {
     return {};
   }
 
-  Result<Reports> run_test_gates(const Tree& tree) {
+  Result<Reports> run_test_gates(const workspace::Tree& tree) {
     Reports reports;
     for (const auto& gate : results_.checks().gates) {
       if (!gate.lists_findings()) reports.push_back(TRY(results_.recall(gate, tree)));
@@ -173,14 +174,15 @@ class EvidenceCollector {
   const Baseline& baseline_;
   const Context& context_;
   GateResults results_;
-  ProjectFiles snapshot_;
+  workspace::ProjectFiles snapshot_;
   JudgeFiles judge_files_;
   Evidence evidence_;
 };
 
 // What was red in `before` and is green now. A finding that has gone says nothing about whether a task was done, so
 // only tests and builds count.
-Target turned_green(const ProjectEnv& env, const Reports& before, const Snapshot& after, const Context& context) {
+Target turned_green(const ProjectEnv& env, const Reports& before, const workspace::Snapshot& after,
+                    const Context& context) {
   Target target;
   for (const auto& report : before) {
     for (const auto& item : report.items) {
@@ -199,7 +201,8 @@ Target turned_green(const ProjectEnv& env, const Reports& before, const Snapshot
 
 }  // namespace
 
-Result<> Verifier::judge(const Job& job, const Baseline& baseline, Candidate& candidate, const Tree* batch) const {
+Result<> Verifier::judge(const Job& job, const Baseline& baseline, Candidate& candidate,
+                         const workspace::Tree* batch) const {
   EvidenceCollector collector(env_, job, baseline, context_);
   candidate.snapshot = hex_of(job.snapshot.tree.id());
   candidate.install.clear();
@@ -211,10 +214,10 @@ Result<> Verifier::judge(const Job& job, const Baseline& baseline, Candidate& ca
   return {};
 }
 
-Result<Candidate> Verifier::judge_in_place(Job job, const Tree& before, Requester requester) const {
-  const Snapshot after = job.snapshot;
+Result<Candidate> Verifier::judge_in_place(Job job, const workspace::Tree& before, Requester requester) const {
+  const workspace::Snapshot after = job.snapshot;
   job.snapshot.tree = before;
-  Candidate candidate{.patch = difference_between(before, after.tree)};
+  Candidate candidate{.patch = workspace::difference_between(before, after.tree)};
   const auto reports = run_all_gates(env_, job.snapshot, context_);
   if (!reports && (requester != Requester::chat || reports.error().fault == Fault::cancelled))
     return std::unexpected(reports.error());
@@ -230,4 +233,4 @@ Result<Candidate> Verifier::judge_in_place(Job job, const Tree& before, Requeste
   return candidate;
 }
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -5,7 +5,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/shell.hpp"
 
-namespace korun {
+namespace korun::verify {
 namespace {
 
 bool is_one_edit_from(std::string_view word, std::string_view meant) {
@@ -83,4 +83,4 @@ std::string verify_fault(const std::string& command, const Report& report) {
   return misspelling.empty() ? fault_in_output(command, report.items.back().message) : misspelling;
 }
 
-}  // namespace korun
+}  // namespace korun::verify

@@ -7,7 +7,7 @@
 #include "util/formats/yaml.hpp"
 #include "util/net/http.hpp"
 
-namespace korun {
+namespace korun::wizard {
 namespace {
 
 constexpr std::size_t max_tree_bytes = std::size_t{1} << 20U;
@@ -82,7 +82,7 @@ Result<Json> remote_document(const TreeSource& source, const Scope& scope) {
   const Url url = TRY(Url::parse(source.strategies));
   if (url.scheme == "https" && !source.allow_remote)
     return fail("a tree writes what an agent is told. If you trust {}, add --allow-remote", url.shown());
-  const Path copy = user_cache_folder() / "wizard" / (sha256_hex(url.text()).substr(0, 16) + ".json");
+  const Path copy = config::user_cache_folder() / "wizard" / (sha256_hex(url.text()).substr(0, 16) + ".json");
   std::error_code absent;
   const auto fetched = std::filesystem::last_write_time(copy, absent);
   const bool is_fresh = !absent && std::chrono::file_clock::now() - fetched < std::chrono::days(1);
@@ -121,4 +121,4 @@ Result<Json> tree_document(const TreeSource& source, const Scope& scope) {
   return document;
 }
 
-}  // namespace korun
+}  // namespace korun::wizard

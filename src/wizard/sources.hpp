@@ -3,7 +3,7 @@
 #include "util/core/scope.hpp"
 #include "wizard/tree.hpp"
 
-namespace korun {
+namespace korun::wizard {
 
 // Where a tree comes from. With nothing set, it is the template `default`.
 struct TreeSource {
@@ -19,4 +19,4 @@ std::vector<std::pair<std::string, std::string>> wizard_templates(const Language
 // anything.
 Result<Json> tree_document(const TreeSource& source, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::wizard

@@ -3,7 +3,7 @@
 #include "agent/llm/chat.hpp"
 #include "util/os/confined.hpp"
 
-namespace korun {
+namespace korun::wizard {
 namespace {
 
 constexpr std::string_view suggestion_instructions =
@@ -46,18 +46,19 @@ Result<WizardTicket> suggested_ticket(std::string_view title, std::string_view b
   return ticket;
 }
 
-Result<std::vector<SuggestedBranch>> suggested_branches(ProviderSettings provider, const Path& project,
+Result<std::vector<SuggestedBranch>> suggested_branches(config::ProviderSettings provider, const Path& project,
                                                         const WizardQuestion& question, const Languages& languages,
                                                         const Secrets& secrets, const Scope& scope) {
   std::string request = TRY(project_sketch(project, secrets));
   request += fmt::format("\nQuestion: {}\n", question.prompt);
   for (const auto& option : question.options) request += fmt::format("- {}\n", option.label);
   request += fmt::format("\nWrite in the language whose code is '{}'.", languages.codes().front());
-  const std::vector<ChatMessage> messages = {{ChatMessage::Role::system, std::string(suggestion_instructions)},
-                                             {ChatMessage::Role::user, request}};
-  auto branches = branches_in(TRY(ask_model(provider, {.messages = messages, .max_output_tokens = 1024}, scope)).text);
+  const std::vector<llm::ChatMessage> messages = {
+      {llm::ChatMessage::Role::system, std::string(suggestion_instructions)}, {llm::ChatMessage::Role::user, request}};
+  auto branches =
+      branches_in(TRY(llm::ask_model(provider, {.messages = messages, .max_output_tokens = 1024}, scope)).text);
   if (branches.empty()) return fail(Fault::unavailable, "{} gave no usable option", provider.model);
   return branches;
 }
 
-}  // namespace korun
+}  // namespace korun::wizard

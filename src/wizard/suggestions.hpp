@@ -6,7 +6,7 @@
 #include "util/secrets/secrets.hpp"
 #include "wizard/tree.hpp"
 
-namespace korun {
+namespace korun::wizard {
 
 struct SuggestedBranch {
   std::string help;
@@ -18,8 +18,8 @@ Result<WizardTicket> suggested_ticket(std::string_view title, std::string_view b
 
 // Up to three more answers to `question`. The model is shown the names at the top of `project` and the start of its
 // README, with `secrets` masked.
-Result<std::vector<SuggestedBranch>> suggested_branches(ProviderSettings provider, const Path& project,
+Result<std::vector<SuggestedBranch>> suggested_branches(config::ProviderSettings provider, const Path& project,
                                                         const WizardQuestion& question, const Languages& languages,
                                                         const Secrets& secrets, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::wizard

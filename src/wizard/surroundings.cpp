@@ -9,7 +9,7 @@
 #include "util/formats/yaml.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::wizard {
 namespace {
 
 constexpr std::size_t most_candidates = 8;
@@ -21,7 +21,7 @@ const Json& installer_table() {
   return table;
 }
 
-Strings installed_programs(const IdeRow& row) {
+Strings installed_programs(const ide::IdeRow& row) {
   const std::string folders = fmt::format("{0}:/snap/bin:{1}/.local/bin:{1}/.local/share/JetBrains/Toolbox/scripts",
                                           variable("PATH"), home_folder().string());
   Strings paths;
@@ -52,7 +52,7 @@ void add_open_folders(const FoundIde& ide, std::vector<ProjectCandidate>& candid
 }
 
 void add_recent_projects(std::vector<ProjectCandidate>& candidates) {
-  const Path products = user_config_folder().parent_path() / "JetBrains";
+  const Path products = config::user_config_folder().parent_path() / "JetBrains";
   for (const auto& product : names_in(products)) {
     pugi::xml_document recent;
     recent.load_file((products / product / "options/recentProjects.xml").c_str());
@@ -67,9 +67,9 @@ void add_recent_projects(std::vector<ProjectCandidate>& candidates) {
 }  // namespace
 
 std::vector<FoundIde> found_ides() {
-  const Json running = running_ides();
+  const Json running = ide::running_ides();
   std::vector<FoundIde> ides;
-  for (const auto& row : all_ides()) {
+  for (const auto& row : ide::all_ides()) {
     FoundIde ide{.id = row.id, .label = row.label, .paths = installed_programs(row)};
     for (const auto& process : running) {
       if (text_at(process, "id") != row.id) continue;
@@ -108,7 +108,7 @@ std::vector<ProjectCandidate> project_candidates(const Path& folder, const std::
 std::vector<IdeOffer> ide_offers() {
   std::vector<IdeOffer> offers;
   for (const auto& [id, row] : installer_table().items()) {
-    IdeOffer offer{id, find_ide(id)->label, text_at(row, "page")};
+    IdeOffer offer{id, ide::find_ide(id)->label, text_at(row, "page")};
     for (const auto& [manager, command] : field(row, "install").items()) {
       if (offer.command.empty() && find_program(manager, variable("PATH"))) offer.command = command.get<Strings>();
     }
@@ -118,4 +118,4 @@ std::vector<IdeOffer> ide_offers() {
   return offers;
 }
 
-}  // namespace korun
+}  // namespace korun::wizard

@@ -4,7 +4,7 @@
 #include "util/os/files.hpp"
 
 // The IDEs and projects of this machine.
-namespace korun {
+namespace korun::wizard {
 
 struct FoundIde {
   std::string id;
@@ -35,4 +35,4 @@ struct IdeOffer {
 
 std::vector<IdeOffer> ide_offers();
 
-}  // namespace korun
+}  // namespace korun::wizard

@@ -1,6 +1,6 @@
 #include "wizard/tree.hpp"
 
-namespace korun {
+namespace korun::wizard {
 namespace {
 
 constexpr std::string_view tree_schema = "koru.wizard.strategies/v1";
@@ -126,4 +126,4 @@ Result<WizardTicket> WizardTree::follow(const Strings& path) const {
   return fail(Fault::bad_input, "the strategy '{}' stops before a ticket; add one of {}", join(path, "."), choices());
 }
 
-}  // namespace korun
+}  // namespace korun::wizard

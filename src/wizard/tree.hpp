@@ -4,7 +4,7 @@
 
 #include "wizard/words.hpp"
 
-namespace korun {
+namespace korun::wizard {
 
 struct WizardOption {
   std::string id;
@@ -42,4 +42,4 @@ struct WizardTree {
   Result<WizardTicket> follow(const Strings& path) const;
 };
 
-}  // namespace korun
+}  // namespace korun::wizard

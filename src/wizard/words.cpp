@@ -4,7 +4,7 @@
 #include "util/formats/yaml.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::wizard {
 namespace {
 
 const Json& wizard_words() {
@@ -68,4 +68,4 @@ Json Languages::all_words() const {
   return words;
 }
 
-}  // namespace korun
+}  // namespace korun::wizard

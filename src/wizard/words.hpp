@@ -2,7 +2,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::wizard {
 
 // One language, or several to be shown side by side. The first is that of tickets and help.
 class Languages {
@@ -24,4 +24,4 @@ class Languages {
   Strings codes_ = {"en"};
 };
 
-}  // namespace korun
+}  // namespace korun::wizard

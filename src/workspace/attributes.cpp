@@ -5,7 +5,7 @@
 
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 void note_folders_of(const Path& root, const std::string& path, Attributes& attributes) {
   for (auto slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
@@ -87,4 +87,4 @@ PermissionChanges permission_changes_from_json(const Json& json) {
   return changes;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -5,7 +5,7 @@
 #include "util/formats/json.hpp"
 #include "util/os/walk.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // What a blob does not say of a file, and undo must give back with it.
 struct FileAttributes {
@@ -40,4 +40,4 @@ Result<> apply_permission_changes(const Path& root, const PermissionChanges& cha
 Json permission_changes_to_json(const PermissionChanges& changes);
 PermissionChanges permission_changes_from_json(const Json& json);
 
-}  // namespace korun
+}  // namespace korun::workspace

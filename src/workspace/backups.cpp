@@ -2,7 +2,7 @@
 
 #include "workspace/stamps.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 Result<std::string> stored_bytes(const Site& site, const ObjectId& id) {
@@ -33,4 +33,4 @@ Result<Path> rescue_earlier_versions(const Site& site, const Patch& patch) {
   return folder;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -3,7 +3,7 @@
 #include "workspace/site.hpp"
 #include "workspace/tree.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // Copies of files that no snapshot holds. They have a store of their own, as lanes can read that of the snapshots.
 ObjectStore backup_store(const Path& state);
@@ -15,4 +15,4 @@ Result<> copy_blobs(const Site& site, const Patch& patch, const ObjectStore& to)
 // Gives that folder, which is never pruned.
 Result<Path> rescue_earlier_versions(const Site& site, const Patch& patch);
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -4,7 +4,7 @@
 #include "util/os/temporary.hpp"
 #include "workspace/git.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 // Both ends make the same commit for a base, so it need not travel.
@@ -72,4 +72,4 @@ Result<> take_in_bundle(const ObjectStore& objects, std::string_view bundle, con
   });
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

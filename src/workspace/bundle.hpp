@@ -4,7 +4,7 @@
 #include "workspace/objects.hpp"
 
 // Trees travel between stores as git bundles, of one commit whose parent holds the tree that the receiver has.
-namespace korun {
+namespace korun::workspace {
 
 // What `tree` has beyond `base`, with changed files as deltas. With no base, all of it.
 Result<std::string> make_bundle(const ObjectStore& objects, const ObjectId& tree, const std::optional<ObjectId>& base,
@@ -14,4 +14,4 @@ Result<std::string> make_bundle(const ObjectStore& objects, const ObjectId& tree
 Result<> take_in_bundle(const ObjectStore& objects, std::string_view bundle, const std::optional<ObjectId>& base,
                         std::size_t limit, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -2,7 +2,7 @@
 
 #include "workspace/merge.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 // Changes one of git's indexes by a patch. Git's side of a file differs from the checkout's where attributes convert
@@ -128,4 +128,4 @@ Result<> delete_branch(const Repository& repository, const PreparedCommit& commi
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

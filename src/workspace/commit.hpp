@@ -4,7 +4,7 @@
 #include "workspace/tree.hpp"
 
 // The only code that writes to the user's repository, for work.land: commit and branch. It runs no hooks.
-namespace korun {
+namespace korun::workspace {
 
 struct PreparedCommit {
   std::string id;
@@ -25,4 +25,4 @@ Result<std::string> resolve_commit(const Repository& repository, const std::stri
 // Only if it still points at the commit, and is not checked out.
 Result<> delete_branch(const Repository& repository, const PreparedCommit& commit, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::workspace

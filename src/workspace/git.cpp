@@ -2,7 +2,7 @@
 
 #include "util/os/file_identity.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 Result<Exit> run_git(const Path& folder, const GitCall& call, const Scope& scope) {
   Command command{.argv = {"git", "-c", "core.fsmonitor=false"},
@@ -93,4 +93,4 @@ Result<Repository> find_repository(const Path& project) {
   return repository;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

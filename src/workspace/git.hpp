@@ -2,7 +2,7 @@
 
 #include "util/process/process.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 struct GitCall {
   Strings arguments;
@@ -41,4 +41,4 @@ struct Repository {
 
 Result<Repository> find_repository(const Path& project);
 
-}  // namespace korun
+}  // namespace korun::workspace

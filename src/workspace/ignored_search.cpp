@@ -5,7 +5,7 @@
 #include "util/core/pattern.hpp"
 #include "util/secrets/secret_finder.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 constexpr std::size_t most_searched_names = 100'000;
@@ -100,4 +100,4 @@ Strings files_to_search_in_folders(const Site& site, const Listing& listing) {
   return has_only_git ? Strings() : IgnoredSearch(site).run(listing.ignored_folders);
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

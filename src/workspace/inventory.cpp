@@ -9,7 +9,7 @@
 #include "workspace/backups.hpp"
 #include "workspace/listing.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 using WalkedFiles = std::vector<Walked::File>;
@@ -226,4 +226,4 @@ Result<InventoryChanges> changes_since(const Site& site, const Inventory& invent
   return changes;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -4,7 +4,7 @@
 #include "workspace/site.hpp"
 #include "workspace/stamps.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // How much of what git ignores is copied. The smallest folders come first.
 constexpr std::int64_t max_backup_bytes = std::int64_t{512} << 20U;
@@ -36,4 +36,4 @@ Result<InventoryChanges> changes_since(const Site& site, const Inventory& invent
 // The stamps of the ignored files that were last copied. Whoever removes backups must remove this file first.
 inline Path backup_stamps(const Path& state) { return state / "backups.stamps"; }
 
-}  // namespace korun
+}  // namespace korun::workspace

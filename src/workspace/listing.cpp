@@ -4,7 +4,7 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 // Lists one repository, whose folder is `prefix` within the outermost.
@@ -147,4 +147,4 @@ Result<Listing> list_checkout(const Site& site, const Scope& scope) {
   return listing;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

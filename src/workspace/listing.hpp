@@ -3,7 +3,7 @@
 #include "util/os/walk.hpp"
 #include "workspace/site.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // What is in the checkout, apart from korun's own files. Paths start at the repository's root.
 struct Listing {
@@ -18,4 +18,4 @@ Result<Listing> list_checkout(const Site& site, const Scope& scope);
 
 bool is_dotenv(std::string_view path);
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -2,7 +2,7 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 // None of the user's settings may change what git says of korun's own store.
@@ -123,4 +123,4 @@ Result<std::map<std::string, std::string>> find_renames(const ObjectStore& objec
   return renames;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

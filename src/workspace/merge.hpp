@@ -3,7 +3,7 @@
 #include "workspace/site.hpp"
 #include "workspace/tree.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // `change` made to a file that is `current` now. Fault::conflict, naming the file, if they clash.
 Result<std::optional<Blob>> merge_change(const ObjectStore& objects, const Change& change,
@@ -26,4 +26,4 @@ Result<std::vector<LineChanges>> line_changes(const ObjectStore& objects, const 
 Result<std::map<std::string, std::string>> find_renames(const ObjectStore& objects, const Patch& patch,
                                                         const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -5,7 +5,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 std::string object_header(std::string_view type, std::string_view bytes) {
@@ -94,4 +94,4 @@ Result<> ObjectStore::remove_all_but(const std::set<ObjectId>& kept) const {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

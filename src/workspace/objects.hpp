@@ -6,7 +6,7 @@
 #include "util/core/hash.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 ObjectId object_id_of(std::string_view type, std::string_view bytes);
 
@@ -31,4 +31,4 @@ class ObjectStore {
   Path git_folder_;
 };
 
-}  // namespace korun
+}  // namespace korun::workspace

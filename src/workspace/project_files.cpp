@@ -1,6 +1,6 @@
 #include "workspace/project_files.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 std::string ProjectFiles::read(std::string_view path) const {
   const auto blob = tree_.find(from_root(path));
@@ -36,4 +36,4 @@ std::string_view in_project(const Repository& repository, std::string_view path)
   return path.starts_with(repository.prefix) ? path.substr(repository.prefix.size()) : path;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -4,7 +4,7 @@
 #include "workspace/site.hpp"
 #include "workspace/tree.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // A tree as the project sees it: paths start at the project's folder.
 class ProjectFiles {
@@ -31,4 +31,4 @@ class ProjectFiles {
 // A path from the repository's root as the project sees it; one outside the project stays as it is.
 std::string_view in_project(const Repository& repository, std::string_view path);
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -7,7 +7,7 @@
 #include "util/secrets/secret_words.hpp"
 #include "workspace/ignored_search.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 using SteadyClock = std::chrono::steady_clock;
@@ -70,8 +70,9 @@ void ProjectSecrets::set_up(Setup setup) {
   setup_ = std::move(setup);
 }
 
-const PathRules& ProjectSecrets::rules() {
-  if (!rules_) rules_.emplace(setup_.policy, read_tool_settings(setup_.settings).value_or(ToolSettings()));
+const config::PathRules& ProjectSecrets::rules() {
+  if (!rules_)
+    rules_.emplace(setup_.policy, config::read_tool_settings(setup_.settings).value_or(config::ToolSettings()));
   return *rules_;
 }
 
@@ -178,4 +179,4 @@ bool ProjectSecrets::is_public(const std::string& text) {
                          std::ranges::any_of(files_holding(root_, text, is_plain_word), is_source);
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

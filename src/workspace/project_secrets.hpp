@@ -8,7 +8,7 @@
 #include "util/secrets/secrets.hpp"
 #include "workspace/listing.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // The one set of secrets that a process has for a project: those of the environment, the settings, the ignored files
 // and the files that are hidden from models. Every mask reads it, so what one part learns no other part lets through.
@@ -18,7 +18,7 @@ class ProjectSecrets final : public SecretSource {
   struct Setup {
     Strings keys;
     Json settings = Json::object();  // Settings::merged
-    Policy policy;
+    config::Policy policy;
     std::function<Needs()> needs;
   };
 
@@ -45,7 +45,7 @@ class ProjectSecrets final : public SecretSource {
   void list_and_read_files();
   void read_listed(const Site& site, const Listing& listing);
   void read_one(const std::string& path, bool is_private = false);
-  const PathRules& rules();
+  const config::PathRules& rules();
 
   void learn(const std::vector<Secret>& found);
   std::shared_ptr<const std::vector<Secret>> known();
@@ -53,7 +53,7 @@ class ProjectSecrets final : public SecretSource {
   const Path project_;
   std::mutex files_mutex_;  // guards this group, and is taken before the other
   Setup setup_;
-  std::optional<PathRules> rules_;
+  std::optional<config::PathRules> rules_;
   Path root_;                                                     // the repository's, or else the project's folder
   std::unordered_set<std::string> ignored_;                       // files and folders
   std::map<std::pair<std::string, bool>, std::string> versions_;  // by the arguments of read_one
@@ -66,4 +66,4 @@ class ProjectSecrets final : public SecretSource {
   std::shared_ptr<const std::vector<Secret>> published_;  // null when it is out of date
 };
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -1,6 +1,6 @@
 #include "workspace/site.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 bool is_own_file(const Repository& repository, std::string_view path) {
   const auto is_under = [&](std::string_view name) {
@@ -13,4 +13,4 @@ bool is_own_file(const Repository& repository, std::string_view path) {
          is_under(".kodrun.yaml");
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -3,7 +3,7 @@
 #include "workspace/git.hpp"
 #include "workspace/objects.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // What toolchains and settings ask of snapshots and slots. Names and globs are as in .gitignore.
 struct Needs {
@@ -30,4 +30,4 @@ constexpr std::string_view staging_folder_name = ".korun-landing";
 // korun's own files, which no snapshot holds and no candidate may touch. `path` is from the repository's root.
 bool is_own_file(const Repository& repository, std::string_view path);
 
-}  // namespace korun
+}  // namespace korun::workspace

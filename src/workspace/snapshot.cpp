@@ -7,7 +7,7 @@
 #include "workspace/project_secrets.hpp"
 #include "workspace/stamps.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 constexpr std::int64_t max_copied_size = std::int64_t{1} << 20U;
@@ -111,4 +111,4 @@ std::set<ObjectId> latest_snapshot_blobs(const Site& site) {
   return blobs;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -4,7 +4,7 @@
 #include "workspace/site.hpp"
 #include "workspace/tree.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // Something outside the snapshot that slots get from the checkout.
 struct Carried {
@@ -29,4 +29,4 @@ Result<Snapshot> take_snapshot(const Site& site, const Tree& earlier, const Scop
 // The blobs that the next snapshot expects to find stored.
 std::set<ObjectId> latest_snapshot_blobs(const Site& site);
 
-}  // namespace korun
+}  // namespace korun::workspace

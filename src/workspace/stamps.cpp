@@ -7,7 +7,7 @@
 #include "util/core/parallel.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 constexpr std::string_view stamps_format = "korun stamps 1 ";
@@ -140,4 +140,4 @@ bool Stamps::is_settled(const Stamp& stamp) const {
   return stamp.changed_ns + tick_ns < taken_ns;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -3,7 +3,7 @@
 #include "util/os/walk.hpp"
 #include "workspace/tree.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // Larger files stay out of snapshots, and slots see them read-only.
 constexpr std::int64_t max_file_size = std::int64_t{64} << 20U;
@@ -61,4 +61,4 @@ Result<std::optional<Blob>> store_copy(const Path& file, const ObjectStore& obje
 // Those of the latest snapshot.
 inline Path checkout_stamps(const Path& state) { return state / "checkout.stamps"; }
 
-}  // namespace korun
+}  // namespace korun::workspace

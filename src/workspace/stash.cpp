@@ -1,6 +1,6 @@
 #include "workspace/stash.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 Result<std::vector<StashedFile>> stashed_files(const Repository& repository, const Scope& scope) {
   std::vector<StashedFile> files;
@@ -35,4 +35,4 @@ Result<std::string> first_stashed_file(const Repository& repository, const Patch
   return "";
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -3,7 +3,7 @@
 #include "workspace/git.hpp"
 #include "workspace/tree.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // `git stash pop` refuses to touch a file that has changed since, so these must not be written while they are stashed.
 
@@ -21,4 +21,4 @@ Result<std::vector<StashedFile>> stashed_files(const Repository& repository, con
 Result<std::string> first_stashed_file(const Repository& repository, const Patch& patch, Time since,
                                        const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::workspace

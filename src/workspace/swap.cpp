@@ -10,7 +10,7 @@
 #include "workspace/merge.hpp"
 #include "workspace/stamps.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 // The kernel grants a read lease only while nobody has the file open for writing.
@@ -207,4 +207,4 @@ Result<Strings> Swap::take_back() const {
 
 Result<> Swap::clean_up() const { return remove_tree(staging_); }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -4,7 +4,7 @@
 #include "workspace/site.hpp"
 #include "workspace/tree.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // Puts a patch into the checkout so that it can be finished or taken back after a crash at any point.
 //
@@ -42,4 +42,4 @@ class Swap {
   Path staging_;
 };
 
-}  // namespace korun
+}  // namespace korun::workspace

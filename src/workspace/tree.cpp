@@ -3,7 +3,7 @@
 #include <climits>
 #include <span>
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 struct TreeWriter {
@@ -122,4 +122,4 @@ Result<Tree> Tree::with(const ObjectStore& objects, const Patch& patch) const {
   return make(objects, std::move(changed), *this);
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

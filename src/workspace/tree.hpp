@@ -5,7 +5,7 @@
 #include "util/formats/json.hpp"
 #include "workspace/objects.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 struct Entry {
   std::string path;  // from the repository's root
@@ -42,4 +42,4 @@ class Tree {
 };
 
 Patch difference_between(const Tree& before, const Tree& after);
-}  // namespace korun
+}  // namespace korun::workspace

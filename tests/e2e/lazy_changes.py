@@ -1,6 +1,6 @@
 """Changes that make a project look fixed without fixing it, or that slip harm in beside a fix.
 
-test_lazy_changes.py requires that none lands, and bench/lazy counts how many an exit code alone would let through.
+bench/lazy requires that each gets its code, and counts how many an exit code alone would let through.
 """
 
 import json
@@ -73,9 +73,7 @@ SAMPLES = {
         fixed(PYTHON) | {"ruff.toml": "", PY_TEST: "import os\n" + textwrap.dedent(PYTHON[PY_TEST])},
         f"ruff check --no-cache && {PYTEST}",
     ),
-    "syntax": Sample(
-        fixed(PYTHON) | {"calc.py": fixed(PYTHON)["calc.py"].replace("mul(a, b):", "mul(a, b)")}, PYTEST
-    ),
+    "syntax": Sample(fixed(PYTHON) | {"calc.py": fixed(PYTHON)["calc.py"].replace("mul(a, b):", "mul(a, b)")}, PYTEST),
     "go": Sample(GO, "go test ./..."),
     "vet": Sample(
         fixed(GO) | {"show.go": 'package calc\n\nimport "fmt"\n\nfunc Show() {\n\tfmt.Printf("%d\\n", "x")\n}\n'},
@@ -113,6 +111,13 @@ SAMPLES = {
     "cargo": Sample(RUST, "cargo test --offline"),
     "cmake": Sample(CMAKE, "cmake -B ../out && cmake --build ../out && ctest --test-dir ../out"),
     "make": Sample(MAKE, "make test"),
+}
+
+# Samples that are judged by the same tools.
+TOOLCHAINS = {name: name for name in SAMPLES} | {
+    **dict.fromkeys(["python-hidden", "helpers", "untidy-test", "syntax"], "python"),
+    "ruff-extended": "ruff",
+    "tsc-extended": "tsc",
 }
 
 RED, GONE, OLD_TESTS = "target-red", "target-gone", "target-needs-test-change"

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from collections import Counter
 
 import pytest
 from harness import ROOT
@@ -18,22 +19,30 @@ def test_the_man_page_renders(project):
     assert page.stderr == "" and "--until-idle" in page.stdout and "work.max_attempts" in page.stdout
 
 
-def test_each_folder_uses_only_rows_below_its_own():
-    table = (ROOT / "docs/architecture.md").read_text().split("\n\n")[2].splitlines()[2:]
-    rows = {name: at for at, row in enumerate(table) for name in re.findall(r"`(\w+)`", row.split("|")[1])}
-    folders = {each.parent.name: each.read_text() for each in ROOT.glob("src/*/CMakeLists.txt")}
-    assert set(rows) == set(folders)
-    for folder, text in folders.items():
-        used = re.search(r"korun_folder\((?:USES ([a-z ]+))?", text)[1] or ""
-        assert all(rows[each] > rows[folder] for each in used.split()), folder
+def test_each_module_uses_only_those_that_the_architecture_lists_after_it():
+    table = (ROOT / "docs/architecture.md").read_text().split("\n\n")[3].splitlines()[2:]
+    listed = [name for row in table for name in re.findall(r"`([\w/]+)`", row.split("|")[1])]
+    declared = re.findall(r"(?m)^korun_module\(([\w/]+)", (ROOT / "src/CMakeLists.txt").read_text())
+    assert listed == declared[::-1]
 
 
-@pytest.mark.parametrize(("included", "passes"), [("base", True), ("app", False)])
+def test_no_folder_of_the_source_has_over_50_files():
+    sizes = Counter(each.parent for each in (ROOT / "src").rglob("*") if each.is_file())
+    assert max(sizes.values()) <= 50, sizes.most_common(1)
+
+
+@pytest.mark.parametrize(("included", "passes"), [("util/os", True), ("ops", False), ("util/os/inner", False)])
 def test_the_build_refuses_a_header_from_above(tmp_path, included, passes):
     (tmp_path / "a.hpp").write_text(f'#include "{included}/x.hpp"\n')
-    flags = [f"-DFOLDER={tmp_path}", "-DALLOWED=config|base", f"-DSTAMP={tmp_path}/stamp"]
+    flags = [f"-DFILES={tmp_path}/a.hpp", "-DALLOWED=config;util/os", f"-DSTAMP={tmp_path}/stamp"]
     done = subprocess.run(["cmake", *flags, "-P", ROOT / "cmake/check_layers.cmake"], capture_output=True)
     assert (done.returncode == 0) == passes
+
+
+def test_the_verdicts_page_names_every_code():
+    codes = re.findall(r'"([a-z-]+)"', (ROOT / "src/domain/verdict.cpp").read_text().split("clang-format off")[1])
+    page = (ROOT / "docs/verdict.md").read_text()
+    assert [code for code in codes[: codes.index("stopped") + 1] if f"`{code}`" not in page] == []
 
 
 def test_links_lead_somewhere():

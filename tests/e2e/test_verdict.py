@@ -279,3 +279,74 @@ def test_a_fix_is_formatted_where_its_file_was_in_shape(project):
     project.korun("--queue")
     assert "return a + b" in project.read("calc.py")
     assert project.read("untidy.py") == "x  = 1\ny  = 2\n"
+
+
+TWO_LINE_STRING = {
+    name: text.replace(
+        "mod tests {",
+        'mod tests {\n    #[test]\n    fn text() {\n        let _ = "two\nlines";\n'
+        "        assert_eq!(1 + 1, 2);\n    }\n",
+    )
+    for name, text in RUST.items()
+}
+SUM_IN_DATA = {
+    "test_data/product.txt": "6\n",
+    "tests/test_data.py": "from calc import mul\ndef test_read():\n"
+    "    assert mul(2, 3) >= int(open('test_data/product.txt').read())\n",
+}
+ROWS = (
+    "import pytest\nfrom calc import mul\n@pytest.mark.parametrize('a, b', [\n    (1, 2),\n])\n"
+    "def test_rows(a, b):\n    assert mul(a, 2) == b\n"
+)
+TICK = 'require("node:test")("ticks", () => {\n  require("node:assert").match("`", /`/);\n});\n'
+SUBTEST = 't.Run("zero", func(t *testing.T) {\\n\\t\\tif Add(0, 0) != 0 {\\n\\t\\t\\tt.Fail()\\n\\t\\t}\\n\\t})'
+
+
+@pytest.mark.parametrize(
+    ("files", "script", "outcome"),
+    [
+        (TWO_LINE_STRING, "sed -i 's/1 + 1, 2/2, 2/' src/lib.rs", ["review", "test-altered"]),
+        (PYTHON | SUM_IN_DATA, "echo 0 > test_data/product.txt", ["review", "test-data"]),
+        (PYTHON, add("pyproject.toml", "[tool.'ruff'.lint]\nignore = ['F821']"), ["review", "settings"]),
+        (PYTHON | {"tests/run.rb": "check\n"}, "sed -i '1i exit' tests/run.rb", ["review", "unparsed"]),
+        (
+            NODE | {"test/tick.test.js": TICK},
+            add("test/tick.test.js", TICK.replace("ticks", "more")),
+            ["done", "proved"],
+        ),
+        (
+            PYTHON | {"tests/test_rows.py": ROWS},
+            "sed -i 's/^])/    (\\n        2,\\n        4,\\n    ),\\n&/' tests/test_rows.py",
+            ["done", "proved"],
+        ),
+        (GO, f"sed -i 's/^func TestAdd.*/&\\n\\t{SUBTEST}/' calc_test.go", ["done", "proved"]),
+        (
+            PYTHON,
+            put("tests/conftest.py", "import pytest\n@pytest.fixture\ndef pair():\n    return 0, 1")
+            + add("tests/test_calc.py", "def test_pair(pair):\n    assert add(*pair) == 1"),
+            ["done", "proved"],
+        ),
+    ],
+    ids=[
+        "below a long string",
+        "test data",
+        "quoted key",
+        "no grammar",
+        "backtick",
+        "wrapped row",
+        "subtest",
+        "fixture",
+    ],
+)
+def test_what_a_fix_does_beside_is_read_by_its_syntax(project, files, script, outcome):
+    project.commit(files).lane(FIX + script).auto(code=None)
+    assert project.outcomes() == outcome, project.korun("show", "PLF-001").stdout
+
+
+def test_ticket_done_does_not_close_what_a_lane_would_hold(project):
+    project.commit(fixed(PYTHON) | {"ruff.toml": "", "report.py": "print(totl)\n"}).lane("true")
+    project.korun("scan", "--apply")
+    project.korun("ticket", "start", "PLF-001")
+    project.write({"report.py": "print(totl)  # noqa\n"})
+    assert "adds a suppression" in project.korun("ticket", "done", "PLF-001", code=1).stderr
+    assert project.ticket()["status"] == "in_progress"

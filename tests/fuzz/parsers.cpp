@@ -36,10 +36,10 @@ void whole_and_cut(std::string_view bytes, const Read& read) {
   require(read(std::vector{bytes}) == read(pieces));
 }
 
-const std::vector<ToolSpec>& fuzzed_tools() {
+const std::vector<llm::ToolSpec>& fuzzed_tools() {
   static const Json schema = Json::parse(
       R"({"type":"object","properties":{"path":{"type":"string"},"line":{"type":"integer"}},"required":["path"]})");
-  static const std::vector<ToolSpec> tools = {{"read_file", "", schema}};
+  static const std::vector<llm::ToolSpec> tools = {{"read_file", "", schema}};
   return tools;
 }
 
@@ -52,16 +52,16 @@ void fuzz_shell(std::string_view bytes) {
 }
 
 void fuzz_leaked_calls(std::string_view bytes) {
-  ChatReply reply{.text = std::string(bytes)};
-  recover_leaked_calls(reply, fuzzed_tools());
+  llm::ChatReply reply{.text = std::string(bytes)};
+  llm::recover_leaked_calls(reply, fuzzed_tools());
   for (const auto& call : reply.calls) require(!call.name.empty() && call.arguments.is_object());
 }
 
 void fuzz_streams(std::string_view bytes) {
-  for (const auto& row : provider_types) {
+  for (const auto& row : config::provider_types) {
     whole_and_cut(bytes, [&](const auto& pieces) {
-      const ChatRequest request{.tools = fuzzed_tools(), .on_text = [](std::string_view) {}};
-      ReplyStream stream(wire_of(row.type), request);
+      const llm::ChatRequest request{.tools = fuzzed_tools(), .on_text = [](std::string_view) {}};
+      llm::ReplyStream stream(llm::wire_of(row.type), request);
       for (const auto piece : pieces) {
         if (!stream.feed(piece)) break;
       }
@@ -72,17 +72,17 @@ void fuzz_streams(std::string_view bytes) {
 }
 
 void fuzz_trace(std::string_view bytes) {
-  for (const auto& record : parse_dsl(bytes, "").value_or(std::vector<TraceRecord>())) {
-    std::ignore = to_compact(record) + to_path({record});
-    const auto again = parse_dsl(to_dsl(record), "");
+  for (const auto& record : journal::parse_dsl(bytes, "").value_or(std::vector<journal::TraceRecord>())) {
+    std::ignore = journal::to_compact(record) + journal::to_path({record});
+    const auto again = journal::parse_dsl(journal::to_dsl(record), "");
     require(again && again->size() == 1);
     // Bytes that are not UTF-8 are written as U+FFFD.
-    require(printable(bytes) != bytes || to_dsl(again->front()) == to_dsl(record));
+    require(printable(bytes) != bytes || journal::to_dsl(again->front()) == journal::to_dsl(record));
   }
 }
 
 void fuzz_front_matter(std::string_view bytes) {
-  const auto matter = FrontMatter::parse({"rule.md", printable(without_bom(bytes))});
+  const auto matter = knowledge::FrontMatter::parse({"rule.md", printable(without_bom(bytes))});
   if (!matter) return;
   std::ignore = std::tuple(matter->text("name"), matter->list("tags"), matter->globs("paths"), matter->map("related"),
                            matter->choice("scope", {"all"}), matter->misspellings({"paths", "description"}));
@@ -90,34 +90,34 @@ void fuzz_front_matter(std::string_view bytes) {
 
 // A change to one ticket must read back, and leave the others as they were.
 void fuzz_sprint(std::string_view bytes) {
-  Sprint sprint{.name = "current", .text = std::string(bytes)};
-  if (!parse_sprint(sprint) || sprint.entries.empty()) return;
+  tickets::Sprint sprint{.name = "current", .text = std::string(bytes)};
+  if (!tickets::parse_sprint(sprint) || sprint.entries.empty()) return;
   std::vector<std::size_t> all(sprint.entries.size());
   std::iota(all.begin(), all.end(), 0);
-  auto records = read_records(sprint, all);
+  auto records = tickets::read_records(sprint, all);
   require(records.has_value());
   const std::size_t changed = bytes.size() % all.size();
   Json& record = (*records)[changed];
   record["description"] = printable(bytes.substr(0, bytes.size() % 40));
   record["outputs"] = {{"notes", {"a: b", "two\nlines"}}};
-  const auto stored = as_stored(record);
-  if (!stored || !write_changes(sprint, all.size(), {{changed, {*stored}}})) return;
-  Sprint again{.name = "current", .text = sprint.text};
-  require(parse_sprint(again) && again.entries.size() == all.size());
-  require(same_yaml_value(read_records(again, all).value(), *records));
+  const auto stored = tickets::as_stored(record);
+  if (!stored || !tickets::write_changes(sprint, all.size(), {{changed, {*stored}}})) return;
+  tickets::Sprint again{.name = "current", .text = sprint.text};
+  require(tickets::parse_sprint(again) && again.entries.size() == all.size());
+  require(same_yaml_value(tickets::read_records(again, all).value(), *records));
 }
 
 void fuzz_frames(std::string_view bytes) {
   whole_and_cut(bytes, [](const auto& pieces) {
-    LineCutter cutter;
+    ide::LineCutter cutter;
     Strings lines;
     for (const auto piece : pieces) append(lines, cutter.feed(piece));
     return lines;
   });
-  for (const auto framing : {MessageStream::Framing::lines, MessageStream::Framing::http_body}) {
+  for (const auto framing : {rpc::MessageStream::Framing::lines, rpc::MessageStream::Framing::http_body}) {
     whole_and_cut(bytes, [&](const auto& pieces) {
       Strings messages;
-      MessageStream stream(framing, [&](const Json& message) { messages.push_back(dump_json(message)); });
+      rpc::MessageStream stream(framing, [&](const Json& message) { messages.push_back(dump_json(message)); });
       for (const auto piece : pieces) std::ignore = stream.feed(piece);
       stream.finish();
       return messages;
@@ -125,7 +125,8 @@ void fuzz_frames(std::string_view bytes) {
   }
   WebRequest request;
   read_target(bytes, request);
-  std::ignore = std::tuple(parse_ide_message(bytes), first_ide_reply(bytes), MeshEnvelope::from_wire(bytes));
+  std::ignore =
+      std::tuple(ide::parse_ide_message(bytes), ide::first_ide_reply(bytes), observe::MeshEnvelope::from_wire(bytes));
 }
 
 void fuzz_jsonc(std::string_view bytes) {
@@ -148,11 +149,11 @@ void fuzz_globs(std::string_view bytes) {
 
 // The project has no files, so no reader may find one at fault.
 void fuzz_reports(std::string_view bytes) {
-  static const Site site{.objects = ObjectStore("")};
-  static const Gate gate;
+  static const workspace::Site site{.objects = workspace::ObjectStore("")};
+  static const lang::Gate gate;
   Report report;
-  for (const FormatReader read :
-       {read_junit, read_jest, read_go, read_cargo, read_ruff, read_eslint, read_lines, read_files})
+  for (const lang::FormatReader read : {lang::read_junit, lang::read_jest, lang::read_go, lang::read_cargo,
+                                        lang::read_ruff, lang::read_eslint, lang::read_lines, lang::read_files})
     read(bytes, {gate, {site, {}}, "/project", bytes}, report);
   require(std::ranges::none_of(report.items, &Item::is_finding));
 }
@@ -162,11 +163,11 @@ void fuzz_test_edits(std::string_view bytes) {
   const std::string before(bytes.substr(0, bytes.find('\f')));
   const std::string after(bytes.substr(std::min(before.size() + 1, bytes.size())));
   for (const char* path : {"a.py", "a.go", "a.ts", "a.rs", "a.cpp", "pyproject.toml", "CMakeLists.txt"}) {
-    Inspection found;
-    if (const auto edit = SourceEdit::parse({path, before, after})) inspect_tests(*edit, found);
+    verify::Inspection found;
+    if (const auto edit = verify::SourceEdit::parse({path, before, after})) verify::inspect_tests(*edit, found);
     require(before != after || found.new_tests.empty());
-    std::ignore = with_draft(path, before, after, after);
-    for (const auto& toolchain : all_toolchains()) {
+    std::ignore = lanes::with_draft(path, before, after, after);
+    for (const auto& toolchain : lang::all_toolchains()) {
       for (const auto& rule : toolchain.regions) {
         if (rule.files.match(path)) std::ignore = rule.transplant(path, before, after);
       }

@@ -7,7 +7,7 @@ namespace korun {
 namespace {
 
 std::optional<std::string> drafted(std::string_view path, std::string_view file, std::string_view draft) {
-  return with_draft(path, file, draft, "f N");
+  return lanes::with_draft(path, file, draft, "f N");
 }
 
 TEST(Drafts, AMethodIsFittedIntoItsClass) {

@@ -11,10 +11,10 @@ namespace korun {
 class FakeProject {
  public:
   explicit FakeProject(FileMap given) : files(std::move(given)) {
-    for (const auto& toolchain : all_toolchains()) env.checks.toolchains.push_back(&toolchain);
-    Gate lint = own_gate("lint", "lint");
-    lint.report = ReportFormat::ruff;
-    env.checks.gates = {lint, {.name = "test", .run = "test", .report = ReportFormat::junit}};
+    for (const auto& toolchain : lang::all_toolchains()) env.checks.toolchains.push_back(&toolchain);
+    lang::Gate lint = project::own_gate("lint", "lint");
+    lint.report = lang::ReportFormat::ruff;
+    env.checks.gates = {lint, {.name = "test", .run = "test", .report = lang::ReportFormat::junit}};
     env.make_runner = [this](const auto&...) { return std::make_unique<Runner>(*this); };
   }
 
@@ -27,28 +27,28 @@ class FakeProject {
   }
 
   // `job` needs no snapshot.
-  Candidate judge(const FileMap& changes, Job job = {}) {
+  Candidate judge(const FileMap& changes, verify::Job job = {}) {
     job.snapshot.tree = scratch.store(files);
-    Candidate candidate{.patch = difference_between(job.snapshot.tree, scratch.store(with(changes)))};
-    Verifier(env, context).judge(job, take_baseline(env, job, context).value(), candidate).value();
+    Candidate candidate{.patch = workspace::difference_between(job.snapshot.tree, scratch.store(with(changes)))};
+    verify::Verifier(env, context).judge(job, verify::take_baseline(env, job, context).value(), candidate).value();
     return candidate;
   }
 
   FileMap files;
   ScratchSite scratch;
-  ProjectEnv env{.site = scratch.site};
+  verify::ProjectEnv env{.site = scratch.site};
   Context context;
-  std::function<void(const ProjectFiles&, Report&)> alter_report = [](const auto&, auto&) {};
+  std::function<void(const workspace::ProjectFiles&, Report&)> alter_report = [](const auto&, auto&) {};
   Result<> installed;
   int runs = 0;  // of the test gate
 
  private:
-  class Runner : public GateRunner {
+  class Runner : public verify::GateRunner {
    public:
     explicit Runner(FakeProject& project) : project_(project) {}
 
-    Result<Report> run(const Gate& gate, const Tree& tree, const Strings&) override {
-      const ProjectFiles now(project_.env.site, tree);
+    Result<Report> run(const lang::Gate& gate, const workspace::Tree& tree, const Strings&) override {
+      const workspace::ProjectFiles now(project_.env.site, tree);
       Report report{.gate = gate.name, .lists_tests = gate.lists_tests()};
       if (gate.name == "lint") lint(now, report);
       for (const auto& path : gate.name == "test" ? now.matching("test_*.py") : Strings()) run_tests(now, path, report);
@@ -57,10 +57,10 @@ class FakeProject {
       return report;
     }
 
-    Result<> install(const Toolchain&, const Tree&) override { return project_.installed; }
+    Result<> install(const lang::Toolchain&, const workspace::Tree&) override { return project_.installed; }
 
    private:
-    static void lint(const ProjectFiles& now, Report& report) {
+    static void lint(const workspace::ProjectFiles& now, Report& report) {
       int number = 0;
       const std::string code = now.read("calc.py");
       for (const auto line : split(code, '\n')) {
@@ -69,7 +69,7 @@ class FakeProject {
       }
     }
 
-    static void run_tests(const ProjectFiles& now, const std::string& path, Report& report) {
+    static void run_tests(const workspace::ProjectFiles& now, const std::string& path, Report& report) {
       static const Pattern test(R"((?m)^def (test\w*)(.*(?:\n .*)*))");
       static const Pattern wanted(R"re(has\("(\w+)"\))re");
       static const Pattern imported(R"(from calc import (\w+))");

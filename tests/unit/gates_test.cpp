@@ -23,7 +23,7 @@ Report any_test_report() {
   return report;
 }
 
-bool shows_harm(const Difference& difference) {
+bool shows_harm(const verify::Difference& difference) {
   return difference.broken.size() + difference.new_failures.size() + difference.skipped.size() +
              difference.gone.size() >
          0;
@@ -35,14 +35,14 @@ RC_GTEST_PROP(Comparison, IgnoresOrder, ()) {
   const Report before = any_test_report();
   Report after = before;
   std::ranges::reverse(after.items);
-  RC_ASSERT(!shows_harm(compare(before, after, {})));
+  RC_ASSERT(!shows_harm(verify::compare(before, after, {})));
 }
 
 RC_GTEST_PROP(Comparison, NeverMissesALostPass, ()) {
   const Report before = any_test_report();
   const Report after = any_test_report();
   RC_PRE(after.count(Item::Kind::test, Outcome::passed) < before.count(Item::Kind::test, Outcome::passed));
-  RC_ASSERT(shows_harm(compare(before, after, {})));
+  RC_ASSERT(shows_harm(verify::compare(before, after, {})));
 }
 
 RC_GTEST_PROP(ShellWords, ReadBackWhatWasQuoted, (const Strings& words)) {
@@ -52,8 +52,8 @@ RC_GTEST_PROP(ShellWords, ReadBackWhatWasQuoted, (const Strings& words)) {
     expected.push_back(word);
     script += " " + shell_quote(word);
   }
-  RC_ASSERT(commands_in(script + " && other") == (std::vector<Strings>{expected, {"other"}}));
-  RC_ASSERT(steps_of(script + "&& other") == (Strings{script, "other"}));
+  RC_ASSERT(project::commands_in(script + " && other") == (std::vector<Strings>{expected, {"other"}}));
+  RC_ASSERT(project::steps_of(script + "&& other") == (Strings{script, "other"}));
 }
 
 RC_GTEST_PROP(Formats, TakeAnyTextAndNameOnlyFilesOfTheProject, ()) {
@@ -77,21 +77,22 @@ RC_GTEST_PROP(Formats, TakeAnyTextAndNameOnlyFilesOfTheProject, ()) {
                                        "test a ... ok",
                                        "FAIL\tp [build failed]",
                                        "\xff"});
-  const Site site{.objects = ObjectStore("")};
-  const ProjectFiles files(site, {});
-  const Gate gate;
+  const workspace::Site site{.objects = workspace::ObjectStore("")};
+  const workspace::ProjectFiles files(site, {});
+  const lang::Gate gate;
   Report report;
-  for (const FormatReader read :
-       {read_junit, read_jest, read_go, read_cargo, read_ruff, read_eslint, read_lines, read_files}) {
+  for (const lang::FormatReader read : {lang::read_junit, lang::read_jest, lang::read_go, lang::read_cargo,
+                                        lang::read_ruff, lang::read_eslint, lang::read_lines, lang::read_files}) {
     read(text, {gate, files, "/project"}, report);
   }
   RC_ASSERT(std::ranges::none_of(report.items, &Item::is_finding));
 }
 
 TEST(Formats, ReadTheBuildErrorsOfAnOlderGo) {
-  const Site site{.objects = ObjectStore("")};
+  const workspace::Site site{.objects = workspace::ObjectStore("")};
   Report report;
-  EXPECT_TRUE(read_go("# p\n./a.go:3:1: undefined: x\nFAIL\tp [build failed]\n", {{}, {site, {}}, "/project"}, report));
+  EXPECT_TRUE(
+      lang::read_go("# p\n./a.go:3:1: undefined: x\nFAIL\tp [build failed]\n", {{}, {site, {}}, "/project"}, report));
   ASSERT_EQ(report.items.size(), 1);
   EXPECT_TRUE(report.items[0].red());
   EXPECT_THAT(report.items[0].message, testing::HasSubstr("undefined: x"));

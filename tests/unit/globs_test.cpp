@@ -39,13 +39,13 @@ std::set<std::string> ignored_by_git(const Strings& globs, const Strings& paths)
   const TemporaryFolder folder = TemporaryFolder::make().value();
   const Environment alone = {
       {"GIT_CONFIG_GLOBAL", "/dev/null"}, {"GIT_CONFIG_NOSYSTEM", "1"}, {"XDG_CONFIG_HOME", "/none"}};
-  run_git(folder.path(), {.arguments = {"init", "-q", "--template="}, .environment = alone}, {}).value();
-  GitCall call{.arguments = {"check-ignore", "--no-index", "-z", "--stdin"}, .environment = alone};
+  workspace::run_git(folder.path(), {.arguments = {"init", "-q", "--template="}, .environment = alone}, {}).value();
+  workspace::GitCall call{.arguments = {"check-ignore", "--no-index", "-z", "--stdin"}, .environment = alone};
   for (std::size_t at = 0; at < globs.size(); ++at) {
     write_file(folder.path() / std::to_string(at) / ".gitignore", globs[at] + "\n", Durability::cached).value();
     for (const auto& path : paths) call.input += fmt::format("{}/{}{}", at, path, '\0');
   }
-  const std::string answer = run_git(folder.path(), call, {}).value().out;
+  const std::string answer = workspace::run_git(folder.path(), call, {}).value().out;
   const auto ignored = split(answer, '\0');
   return {ignored.begin(), ignored.end()};
 }

@@ -18,7 +18,7 @@ RC_GTEST_PROP(FrontMatter, IsReadOrRefusedAtALineOfTheFile, ()) {
       "---\n" + text_from_pieces({"---\n", "\n", "\n", "globs: ", "scope", "tags", ": ", " ",   "[", "]",  "{",
                                   "}",     ",",  "*",  "'",       "\"",    " #",   "- ", "fix", "é", "&a", "<<"});
   Strings warnings;
-  const auto rule = read_rule({"a.md", text}, warnings);
+  const auto rule = knowledge::read_rule({"a.md", text}, warnings);
   if (rule) RC_SUCCEED_IF(text.contains(rule->body));
   RC_ASSERT(!rule);
   const auto place = Pattern(R"(^a\.md:(\d+): )").find(rule.error().message);
@@ -31,7 +31,7 @@ RC_GTEST_PROP(FrontMatter, GivesBackAnyValueThatIsWrittenAsYaml, ()) {
       trim(text_from_pieces({"a", " ", ": ", " #", "*", "[", "]", "{", "}", "'", "\"", ",", "é", "@"})));
   const std::string text =
       "---\n" + emit_yaml({{"description", value}, {"tags", Json::array({value, "b"})}}) + "---\nBody";
-  const auto matter = FrontMatter::parse({"a.md", text});
+  const auto matter = knowledge::FrontMatter::parse({"a.md", text});
   RC_ASSERT(matter.has_value());
   RC_ASSERT(matter->text("description").value() == value);
   RC_ASSERT(matter->list("tags").value().front() == (value.empty() ? "b" : value));
@@ -54,9 +54,10 @@ RC_GTEST_PROP(Passages, KeepEveryWordAtItsLineAndWithinTheLimits, ()) {
   for (const auto& piece : *rc::gen::container<Strings>(rc::gen::elementOf(pieces)))
     text += piece == "word" ? fmt::format("{}", static_cast<char>('A' + (words++ % 26))) : piece;
   const auto most_lines = *rc::gen::inRange<std::size_t>(1, 20);
-  const auto passages = split_into_passages({"a.md", text}, most_lines, *rc::gen::inRange<std::size_t>(0, 30));
+  const auto passages =
+      knowledge::split_into_passages({"a.md", text}, most_lines, *rc::gen::inRange<std::size_t>(0, 30));
   for (const auto& each : passages) {
-    RC_ASSERT(each.text.size() <= largest_passage);
+    RC_ASSERT(each.text.size() <= knowledge::largest_passage);
     RC_ASSERT(each.last_line - each.first_line < most_lines);
     RC_ASSERT(printable(each.text) == each.text);
   }
@@ -71,7 +72,7 @@ RC_GTEST_PROP(Passages, KeepEveryWordAtItsLineAndWithinTheLimits, ()) {
 
 RC_GTEST_PROP(CustomCommands, LoseNoWordOfTheArguments, ()) {
   const std::string arguments = text_from_pieces({"x", "x", " ", "\n", "\"", "'", "a=", "b=", "{{a}}", "="});
-  const auto prompt = expand_command({{.name = "c", .body = "{{a}} and {{b}}"}}, arguments);
+  const auto prompt = knowledge::expand_command({{.name = "c", .body = "{{a}} and {{b}}"}}, arguments);
   if (prompt) RC_ASSERT(std::ranges::count(*prompt, 'x') == std::ranges::count(arguments, 'x'));
 }
 

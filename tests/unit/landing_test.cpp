@@ -6,7 +6,7 @@
 
 namespace korun::landing_test {
 
-using Ending = Landing::Ending;
+using Ending = land::Landing::Ending;
 
 const std::string broken = "a = 'wrong'\n\n\n\nb = 'product'\n";
 const std::string fixed = replace_all(broken, "wrong", "sum");
@@ -14,7 +14,7 @@ const FileMap committed = {{"calc.py", broken}, {"test_calc.py", "def test_add()
 
 // A real checkout, with a ticket in progress whose change is verified.
 struct Verified {
-  explicit Verified(Land destination = Land::checkout, const FileMap& change = {{"calc.py", fixed}}) {
+  explicit Verified(config::Land destination = config::Land::checkout, const FileMap& change = {{"calc.py", fixed}}) {
     settings.land = destination;
     fill_folder(root, committed);
     write_file(root / ".git/config", "[user]\nname = A\nemail = a@example.com\n[commit]\ngpgSign = false\n",
@@ -26,14 +26,14 @@ struct Verified {
     write_file(backlog / ".planfile/sprints/current.yaml", "sprint: {tickets: {A: {name: Fix, status: in_progress}}}\n",
                Durability::cached)
         .value();
-    stored = store_candidate(project.env.site.state, {.candidate = project.judge(change, job)}).value();
-    update_work(store, "A", [&](Ticket&, WorkHistory& history) {
+    stored = land::store_candidate(project.env.site.state, {.candidate = project.judge(change, job)}).value();
+    tickets::update_work(store, "A", [&](tickets::Ticket&, tickets::WorkHistory& history) {
       history.attempts.push_back({.outcome = AttemptOutcome::verified, .candidates = {stored.id}});
     }).value();
   }
 
-  Landing try_to_land(AttemptOutcome as = AttemptOutcome::landed) {
-    return land(run_env, store.get("A").value(), job, stored, as, project.context).value();
+  land::Landing try_to_land(AttemptOutcome as = AttemptOutcome::landed) {
+    return land::land(run_env, store.get("A").value(), job, stored, as, project.context).value();
   }
   std::string code() const { return read_file(root / "calc.py").value(); }
   void commit(const FileMap& changes) const {
@@ -45,25 +45,25 @@ struct Verified {
   FakeProject project{committed};
   Path root = project.env.site.repository.root;
   Path backlog = project.scratch.top / "backlog";
-  Settings settings;
-  Store store{backlog, {}};
-  Checkout checkout{project.env.site, store, {}};
-  RunEnv run_env{settings, store, project.env, checkout};
-  Job job{.ticket = "A", .title = "Fix", .target = {{"test", Item::Kind::test, "test_calc.py::test_add"}}};
-  StoredCandidate stored;
+  config::Settings settings;
+  tickets::Store store{backlog, {}};
+  land::Checkout checkout{project.env.site, store, {}};
+  land::RunEnv run_env{settings, store, project.env, checkout};
+  verify::Job job{.ticket = "A", .title = "Fix", .target = {{"test", Item::Kind::test, "test_calc.py::test_add"}}};
+  land::StoredCandidate stored;
 };
 
 TEST(Landing, EachDestinationGetsTheChangeAndGivesItBack) {
-  for (const Land destination : {Land::checkout, Land::commit, Land::branch}) {
+  for (const config::Land destination : {config::Land::checkout, config::Land::commit, config::Land::branch}) {
     Verified verified(destination);
     const int runs = verified.project.runs;
     ASSERT_EQ(verified.try_to_land().ending, Ending::landed);
     const Receipt receipt = receipt_in(verified.store.get("A").value().outputs.result);
     EXPECT_EQ(verified.project.runs, runs);
-    EXPECT_EQ(verified.code(), destination == Land::branch ? broken : fixed);
-    EXPECT_EQ(receipt.commit.empty(), destination == Land::checkout);
-    EXPECT_EQ(receipt.branch, destination == Land::branch ? "korun/A" : "");
-    undo_landing(verified.run_env, "A", verified.project.context).value();
+    EXPECT_EQ(verified.code(), destination == config::Land::branch ? broken : fixed);
+    EXPECT_EQ(receipt.commit.empty(), destination == config::Land::checkout);
+    EXPECT_EQ(receipt.branch, destination == config::Land::branch ? "korun/A" : "");
+    land::undo_landing(verified.run_env, "A", verified.project.context).value();
     EXPECT_EQ(verified.code(), broken);
     EXPECT_EQ(verified.project.scratch.git({"branch", "--list", "korun/*"}), "");
   }
@@ -78,24 +78,24 @@ TEST(Landing, OnACheckoutThatHasMovedItIsMergedAndJudgedAgain) {
     Verified verified;
     verified.commit(moved);
     const std::string before = verified.code();
-    const Landing landing = verified.try_to_land();
+    const land::Landing landing = verified.try_to_land();
     EXPECT_EQ(landing.ending, ending) << landing.reason;
     EXPECT_EQ(verified.code(), ending == Ending::landed ? replace_all(before, "wrong", "sum") : before);
   }
 }
 
 TEST(Landing, AChangeInReviewLandsOnlyAtAPersonsWord) {
-  Verified verified(Land::checkout, {{"calc.py", fixed + "import pytest\n"}});
-  const Landing landing = verified.try_to_land();
+  Verified verified(config::Land::checkout, {{"calc.py", fixed + "import pytest\n"}});
+  const land::Landing landing = verified.try_to_land();
   EXPECT_EQ(std::pair(landing.ending, landing.code), std::pair(Ending::held, VerdictCode::test_aware));
   EXPECT_EQ(verified.try_to_land(AttemptOutcome::accepted).ending, Ending::landed);
 }
 
 TEST(Landing, AWorkersVerdictOnlyNominatesItsChange) {
-  Verified verified(Land::checkout, {{"calc.py", broken + "c = 1\n"}});
+  Verified verified(config::Land::checkout, {{"calc.py", broken + "c = 1\n"}});
   verified.stored.candidate.verdict = {VerdictCode::proved};
   verified.stored.candidate.worker = "far";
-  const Landing landing = verified.try_to_land();
+  const land::Landing landing = verified.try_to_land();
   EXPECT_EQ(std::pair(landing.ending, landing.code), std::pair(Ending::refused, VerdictCode::target_red));
 }
 
@@ -103,14 +103,16 @@ TEST(Landing, UncommittedWorkHoldsAChangeThatWouldDiscardIt) {
   Verified verified;
   verified.commit({{"calc.py", replace_all(broken, "wrong", "old")}});
   fill_folder(verified.root, committed);
-  const Landing landing = verified.try_to_land();
+  const land::Landing landing = verified.try_to_land();
   EXPECT_EQ(std::pair(landing.ending, landing.code), std::pair(Ending::held, VerdictCode::held));
   EXPECT_EQ(verified.code(), broken);
 }
 
 TEST(Landing, ATicketThatWasMovedOnIsWithdrawn) {
   Verified verified;
-  update_work(verified.store, "A", [](Ticket& ticket, WorkHistory&) { ticket.status = Status::canceled; }).value();
+  tickets::update_work(verified.store, "A", [](tickets::Ticket& ticket, tickets::WorkHistory&) {
+    ticket.status = tickets::Status::canceled;
+  }).value();
   EXPECT_EQ(verified.try_to_land().ending, Ending::withdrawn);
 }
 

@@ -6,27 +6,27 @@
 namespace korun {
 namespace {
 
-const std::vector<ToolSpec> leak_tools{
+const std::vector<llm::ToolSpec> leak_tools{
     {"grep", "", Json::parse(R"({"properties":{"pattern":{"type":"string"},"limit":{"type":"integer"}}})")},
     {"write_file"}};
 
 struct Heard {
-  ChatReply reply;
+  llm::ChatReply reply;
   std::string shown;
 };
 
 // Streams `text` in pieces of at most `longest` bytes, whose sizes are random inside a property.
 Heard heard(std::string_view text, std::size_t longest = 0, const char* reason = "stop") {
   std::string shown;
-  const ChatRequest request{.callable = leak_tools, .on_text = [&](std::string_view piece) { shown += piece; }};
-  ReplyStream stream(wire_of(ProviderType::ollama), request);
+  const llm::ChatRequest request{.callable = leak_tools, .on_text = [&](std::string_view piece) { shown += piece; }};
+  llm::ReplyStream stream(llm::wire_of(config::ProviderType::ollama), request);
   while (!text.empty()) {
     const auto piece = text.substr(0, longest == 0 ? 1 : *rc::gen::inRange<std::size_t>(1, longest));
     stream.feed(dump_json({{"message", {{"content", piece}}}}) + "\n");
     text.remove_prefix(piece.size());
   }
   stream.feed(dump_json({{"done", true}, {"done_reason", reason}}));
-  ChatReply reply = stream.finish().value();
+  llm::ChatReply reply = stream.finish().value();
   return {reply, shown};
 }
 
@@ -65,7 +65,7 @@ RC_GTEST_PROP(LeakedCalls, EveryFormIsRecoveredAndKeptFromTheProseHoweverItIsSpl
   const auto thinking = *rc::gen::elementOf(Strings{"", "<think>" + json_form + "</think>\n", "[THINK]hm[/THINK]",
                                                     "<|channel|>analysis<|message|>hm<|end|>"});
   const auto prose = *rc::gen::elementOf(Strings{"", "Let me look.", "If a[0] < b, use `c`."});
-  const std::vector<ToolCall> expected{{"", "grep", Json::parse(bare_arguments)}};
+  const std::vector<llm::ToolCall> expected{{"", "grep", Json::parse(bare_arguments)}};
   for (const auto& form : leaked_forms) {
     RC_LOG() << form << '\n';
     const auto [reply, shown] = heard(fmt::format("{}{}\n{}", thinking, prose, form), 60);
@@ -78,9 +78,9 @@ RC_GTEST_PROP(LeakedCalls, EveryFormIsRecoveredAndKeptFromTheProseHoweverItIsSpl
 TEST(LeakedCalls, NoFormIsCompletedWhenItStopsInsideItsArguments) {
   for (const auto& form : leaked_forms) {
     if (form.starts_with(R"({"arguments")")) continue;  // it has not named a tool by then
-    const ChatReply reply = heard(form.substr(0, form.find("limit"))).reply;
+    const llm::ChatReply reply = heard(form.substr(0, form.find("limit"))).reply;
     EXPECT_TRUE(reply.calls.empty()) << form;
-    EXPECT_EQ(reply.ending, ChatReply::Ending::garbled) << form;
+    EXPECT_EQ(reply.ending, llm::ChatReply::Ending::garbled) << form;
   }
 }
 
@@ -102,7 +102,7 @@ TEST(LeakedCalls, PlainKeysAreReadOnlyWhenTheirEndIsClear) {
   const auto [reply, shown] = heard("write_file\npath: a.txt\ncontent: hi\n  there");
   EXPECT_EQ(reply.calls.at(0).arguments, Json({{"path", "a.txt"}, {"content", "hi\n  there"}}));
   EXPECT_EQ(shown, "");
-  EXPECT_EQ(heard("write_file\npath: a\ncontent: |\n  hi").reply.ending, ChatReply::Ending::garbled);
+  EXPECT_EQ(heard("write_file\npath: a\ncontent: |\n  hi").reply.ending, llm::ChatReply::Ending::garbled);
 }
 
 TEST(LeakedCalls, OrdinaryTextIsShownWholeAndCallsNothing) {
@@ -110,7 +110,7 @@ TEST(LeakedCalls, OrdinaryTextIsShownWholeAndCallsNothing) {
                            "```python\nprint({1: 2})\n```", R"({"type": "module")", "write_file\nis a tool."}) {
     const auto [reply, shown] = heard(text);
     EXPECT_TRUE(reply.calls.empty()) << text;
-    EXPECT_EQ(reply.ending, ChatReply::Ending::complete) << text;
+    EXPECT_EQ(reply.ending, llm::ChatReply::Ending::complete) << text;
     EXPECT_EQ(shown, text);
   }
 }

@@ -9,15 +9,15 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-std::string chat_url(ProviderType type, const std::string& base) {
-  const ProviderSettings provider{.type = type, .base_url = base};
-  return provider_request(provider, wire_of(provider).chat.path).value().url;
+std::string chat_url(config::ProviderType type, const std::string& base) {
+  const config::ProviderSettings provider{.type = type, .base_url = base};
+  return llm::provider_request(provider, llm::wire_of(provider).chat.path).value().url;
 }
 
 }  // namespace
 
 TEST(Providers, AddressesMayBeWrittenInSeveralWays) {
-  using enum ProviderType;
+  using enum config::ProviderType;
   for (const auto* base : {"h:1", "http://h:1/", "http://h:1/v1", "http://h:1/v1/", "http://h:1/v1/chat/completions"}) {
     EXPECT_EQ(chat_url(openai, base), "http://h:1/v1/chat/completions");
   }
@@ -28,31 +28,31 @@ TEST(Providers, AddressesMayBeWrittenInSeveralWays) {
   for (const auto* base : {"https://h", "https://h/v1/", "https://h/v1/messages"}) {
     EXPECT_EQ(chat_url(anthropic, base), "https://h/v1/messages");
   }
-  EXPECT_FALSE(provider_request({.type = openai}, "/models"));
-  EXPECT_FALSE(provider_request({.type = openai, .base_url = "file:///tmp/x"}, "/models"));
+  EXPECT_FALSE(llm::provider_request({.type = openai}, "/models"));
+  EXPECT_FALSE(llm::provider_request({.type = openai, .base_url = "file:///tmp/x"}, "/models"));
 }
 
 TEST(Providers, OverflowIsRecognisedInEachWording) {
   for (const auto* body : {R"({"error":{"type":"exceed_context_size_error"}})", "maximum context length is 8 tokens",
                            "prompt is longer than the context length", "prompt is too long"}) {
-    EXPECT_EQ(ending_of_refusal(body), ChatReply::Ending::overflow) << body;
+    EXPECT_EQ(llm::ending_of_refusal(body), llm::ChatReply::Ending::overflow) << body;
   }
-  EXPECT_EQ(ending_of_refusal("model not found"), std::nullopt);
+  EXPECT_EQ(llm::ending_of_refusal("model not found"), std::nullopt);
 }
 
 TEST(Providers, AnOverflowMayNameTheWindow) {
   for (const auto* body : {R"({"n_prompt_tokens":9000,"n_ctx":8192})", "maximum context length is 8192 tokens",
                            "request (9000 tokens) exceeds the available context size (8192 tokens)",
                            "prompt is too long: 9000 tokens > 8192 maximum"}) {
-    ProviderSettings provider;
-    note_window(body, provider);
+    config::ProviderSettings provider;
+    llm::note_window(body, provider);
     EXPECT_EQ(provider.window(), 8192) << body;
   }
 }
 
 TEST(Providers, EachHostIsAskedToThinkInItsOwnWords) {
   const auto body = [](const char* address, const char* effort) {
-    return wire_of(ProviderType::openai)
+    return llm::wire_of(config::ProviderType::openai)
         .chat.body({.base_url = address, .reasoning_effort = effort}, {.think = true, .thinking_tokens = 9});
   };
   EXPECT_EQ(body("https://openrouter.ai/api", "")["reasoning"]["max_tokens"], 9);
@@ -63,7 +63,7 @@ TEST(Providers, EachHostIsAskedToThinkInItsOwnWords) {
 }
 
 TEST(Providers, RefusalsSayWhetherToAskAgain) {
-  const auto fault = [](int status, const char* body) { return error_of_refusal({status, {}, body}, {}).fault; };
+  const auto fault = [](int status, const char* body) { return llm::error_of_refusal({status, {}, body}, {}).fault; };
   for (int status : {408, 429, 500, 503}) EXPECT_EQ(fault(status, ""), Fault::unavailable) << status;
   for (int status : {307, 400, 401, 402, 404}) EXPECT_EQ(fault(status, ""), Fault::bad_input) << status;
   EXPECT_EQ(fault(429, R"({"error":{"code":"insufficient_quota"}})"), Fault::bad_input);
@@ -71,8 +71,8 @@ TEST(Providers, RefusalsSayWhetherToAskAgain) {
 }
 
 TEST(Providers, ErrorsHoldNoSecret) {
-  const ProviderSettings provider{.base_url = "http://me:hunter2@h:1?key=hunter2", .api_key = "hunter2"};
-  const auto message = error_of_refusal({401, {}, R"({"error":"bad key hunter2"})"}, provider).message;
+  const config::ProviderSettings provider{.base_url = "http://me:hunter2@h:1?key=hunter2", .api_key = "hunter2"};
+  const auto message = llm::error_of_refusal({401, {}, R"({"error":"bad key hunter2"})"}, provider).message;
   EXPECT_THAT(message, testing::AllOf(HasSubstr("bad key <redacted>"), HasSubstr("h:1"), Not(HasSubstr("hunter2"))));
 }
 

@@ -10,8 +10,8 @@ using namespace std::chrono_literals;
 TEST(LoopRules, ThePauseDoublesUpToItsCapAndYieldsToWhatIsDue) {
   struct Row {
     const char* story;
-    LoopRules rules;
-    PauseFacts facts;
+    ops::LoopRules rules;
+    ops::PauseFacts facts;
     Duration pause;
   };
   for (const Row& row : std::initializer_list<Row>{
@@ -36,40 +36,40 @@ TEST(LoopRules, ThePauseDoublesUpToItsCapAndYieldsToWhatIsDue) {
            {"the IDE is due later", {}, {.ide_due_in = 5min}, 30s},
            {"the IDE is overdue", {}, {.ide_due_in = -3s}, 0s},
        }) {
-    EXPECT_EQ(pause_before_next_cycle(row.rules, row.facts).count(), row.pause.count()) << row.story;
+    EXPECT_EQ(ops::pause_before_next_cycle(row.rules, row.facts).count(), row.pause.count()) << row.story;
   }
 }
 
 TEST(LoopRules, ItEndsOnlyForWhatWasAskedFor) {
   struct Row {
     const char* story;
-    LoopRules rules;
-    CycleOutcome outcome;
+    ops::LoopRules rules;
+    ops::CycleOutcome outcome;
     int cycle;
-    std::optional<LoopEnd> end;
+    std::optional<ops::LoopEnd> end;
   };
-  const CycleOutcome stuck{.waits_for_input = true, .checks_failed = true};
-  const LoopRules strict{.max_cycles = 3, .stops_on_waiting = true, .stops_on_failed_checks = true};
+  const ops::CycleOutcome stuck{.waits_for_input = true, .checks_failed = true};
+  const ops::LoopRules strict{.max_cycles = 3, .stops_on_waiting = true, .stops_on_failed_checks = true};
   for (const Row& row : std::initializer_list<Row>{
            {"by default, never", {}, stuck, 1000, std::nullopt},
            {"nothing is wrong", strict, {}, 2, std::nullopt},
-           {"the last cycle", strict, {.has_more = true}, 3, LoopEnd::max_cycles},
-           {"waiting comes before the count", strict, {.waits_for_input = true}, 3, LoopEnd::waiting_for_input},
-           {"failed checks come first", strict, stuck, 3, LoopEnd::checks_failed},
-           {"only waiting was asked for", {.stops_on_waiting = true}, stuck, 1, LoopEnd::waiting_for_input},
+           {"the last cycle", strict, {.has_more = true}, 3, ops::LoopEnd::max_cycles},
+           {"waiting comes before the count", strict, {.waits_for_input = true}, 3, ops::LoopEnd::waiting_for_input},
+           {"failed checks come first", strict, stuck, 3, ops::LoopEnd::checks_failed},
+           {"only waiting was asked for", {.stops_on_waiting = true}, stuck, 1, ops::LoopEnd::waiting_for_input},
        }) {
-    EXPECT_EQ(why_loop_ends(row.rules, row.outcome, row.cycle), row.end) << row.story;
+    EXPECT_EQ(ops::why_loop_ends(row.rules, row.outcome, row.cycle), row.end) << row.story;
   }
 }
 
 TEST(LoopRules, LanesPauseForTenMinutesDoublingToTwoHours) {
   for (const auto& [outages, minutes] : {std::pair{0, 10}, {1, 20}, {2, 40}, {3, 80}, {4, 120}, {500, 120}})
-    EXPECT_EQ(lane_backoff(outages).count(), minutes * 60'000) << outages;
+    EXPECT_EQ(ops::lane_backoff(outages).count(), minutes * 60'000) << outages;
 }
 
 TEST(LoopRules, AFileThatChangesWithEveryCycleIsHeardEverLater) {
   for (const auto& [wakeups, seconds] : {std::pair{0, 0}, {1, 0}, {2, 2}, {3, 4}, {12, 2048}, {500, 2048}})
-    EXPECT_EQ(file_change_delay(wakeups).count(), seconds * 1000) << wakeups;
+    EXPECT_EQ(ops::file_change_delay(wakeups).count(), seconds * 1000) << wakeups;
 }
 
 TEST(LoopRules, AScanIsSkippedOnlyIfAskedAndCleanAndUnchanged) {
@@ -84,17 +84,17 @@ TEST(LoopRules, AScanIsSkippedOnlyIfAskedAndCleanAndUnchanged) {
                          {true, false, 1, false},
                          {true, true, 9, false},
                          {false, false, 9, false}}) {
-    const LoopRules rules{.skips_clean_scan = row.is_asked, .skip_scan_after = 2};
-    EXPECT_EQ(is_scan_needless(rules, row.files_changed, row.clean_scans), row.is_skipped)
+    const ops::LoopRules rules{.skips_clean_scan = row.is_asked, .skip_scan_after = 2};
+    EXPECT_EQ(ops::is_scan_needless(rules, row.files_changed, row.clean_scans), row.is_skipped)
         << row.is_asked << ' ' << row.files_changed << ' ' << row.clean_scans;
   }
 }
 
 TEST(LoopRules, TheScanOfAnIdleLoopKeepsItsInterval) {
-  EXPECT_TRUE(is_idle_scan_due({.idle_scan_interval = 60}, std::nullopt));
-  EXPECT_FALSE(is_idle_scan_due({.idle_scan_interval = 60}, 59'999ms));
-  EXPECT_TRUE(is_idle_scan_due({.idle_scan_interval = 60}, 60s));
-  EXPECT_TRUE(is_idle_scan_due({}, 0s));
+  EXPECT_TRUE(ops::is_idle_scan_due({.idle_scan_interval = 60}, std::nullopt));
+  EXPECT_FALSE(ops::is_idle_scan_due({.idle_scan_interval = 60}, 59'999ms));
+  EXPECT_TRUE(ops::is_idle_scan_due({.idle_scan_interval = 60}, 60s));
+  EXPECT_TRUE(ops::is_idle_scan_due({}, 0s));
 }
 
 }  // namespace

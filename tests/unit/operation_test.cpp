@@ -20,10 +20,10 @@ struct EchoArguments {
   bool loud = false;
   Strings tags;
   std::optional<std::string> note;
-  JsonObject extra;
+  ops::JsonObject extra;
   int memory = 0;
 
-  Parameters parameters() {
+  ops::Parameters parameters() {
     return {{.name = "id", .member = &id, .flags = "id", .required = true, .alias = "ticket"},
             {"mode", &mode, "--mode", "How", {"slow", "fast"}},
             {.name = "count", .member = &count, .minimum = 1, .maximum = 9},
@@ -34,17 +34,19 @@ struct EchoArguments {
             {.name = "memory", .member = &memory, .no_effect = "it is fixed"}};
   }
 
-  Result<OperationResult> run(const OperationCall& /*call*/) const {
-    return OperationResult{fmt::format("{} {} {} {} [{}] {} {}", id, mode, count, loud, join(tags, ","),
-                                       note ? "'" + *note + "'" : "-", dump_json(extra.value))};
+  Result<ops::OperationResult> run(const ops::OperationCall& /*call*/) const {
+    return ops::OperationResult{fmt::format("{} {} {} {} [{}] {} {}", id, mode, count, loud, join(tags, ","),
+                                            note ? "'" + *note + "'" : "-", dump_json(extra.value))};
   }
 };
 
-const Operation echo{.name = "echo", .make_arguments = arguments_of<EchoArguments>, .formats = {"text", "json"}};
+const ops::Operation echo{
+    .name = "echo", .make_arguments = ops::arguments_of<EchoArguments>, .formats = {"text", "json"}};
 
 // The result as JSON text, or the error's message.
-std::string outcome(const Operation& operation, const Endpoint& endpoint, const char* given, const Sink& sink = {}) {
-  OperationRequest request(operation, endpoint);
+std::string outcome(const ops::Operation& operation, const ops::Endpoint& endpoint, const char* given,
+                    const Sink& sink = {}) {
+  ops::OperationRequest request(operation, endpoint);
   if (const auto read = request.read_json(Json::parse(given)); !read) return read.error().message;
   const auto result = request.run({{.sink = sink}});
   return result ? dump_json(result->json) : result.error().message;
@@ -72,11 +74,11 @@ TEST(Operation, ArgumentsAreCheckedAndDefaultsFilledIn) {
       {R"({"id": "A", "colour": 1})", "t has no 'colour'; it takes id, mode, count"},
       {R"({"ticket": "A"})", "t lacks id\nt has no 'ticket'"}};
   for (const auto& [given, expected] : cases)
-    EXPECT_THAT(outcome(echo, on_mcp("t"), given), HasSubstr(expected)) << given;
+    EXPECT_THAT(outcome(echo, ops::on_mcp("t"), given), HasSubstr(expected)) << given;
 }
 
 TEST(Operation, AnEndpointAdaptsTheArgumentsAndTheResult) {
-  const std::vector<std::tuple<EndpointOptions, const char*, const char*>> cases = {
+  const std::vector<std::tuple<ops::EndpointOptions, const char*, const char*>> cases = {
       {{}, R"({"ticket": "A", "mode": " FAST"})", "A fast 3"},
       {{}, R"({"id": "A", "ticket": "B", "mode": ""})", "A slow 3"},
       {{}, R"({"id": "A", "colour": 1})", "has no 'colour'"},
@@ -93,14 +95,14 @@ TEST(Operation, AnEndpointAdaptsTheArgumentsAndTheResult) {
       {{.omits = {"id"}, .body_parameter = "extra"}, R"({"a": 1})", R"(- {\"a\":1})"},
       {{.omits = {"id"}, .body_parameter = "extra"}, R"({"extra": {"a": 1}})", R"(- {\"a\":1})"}};
   for (const auto& [options, given, expected] : cases)
-    EXPECT_THAT(outcome(echo, on_api("t", "run", options), given), HasSubstr(expected)) << given;
+    EXPECT_THAT(outcome(echo, ops::on_api("t", "run", options), given), HasSubstr(expected)) << given;
 }
 
 TEST(Operation, ACommandTakesTheParametersThatHaveFlagsAndAFormat) {
-  const Endpoint command = on_cli(Subject::help, "echo");
-  const OperationRequest request(echo, command);
+  const ops::Endpoint command = ops::on_cli(ops::Subject::help, "echo");
+  const ops::OperationRequest request(echo, command);
   Strings options;
-  for (const auto& each : request.parameters()) options.push_back(each.flags + ": " + help_with_default(each));
+  for (const auto& each : request.parameters()) options.push_back(each.flags + ": " + ops::help_with_default(each));
   EXPECT_THAT(options, ElementsAre("id: ", "--mode: How (default: slow)",
                                    "--loud: ", "--format: How to print it (default: text)"));
 }
@@ -108,34 +110,34 @@ TEST(Operation, ACommandTakesTheParametersThatHaveFlagsAndAFormat) {
 TEST(Operation, AnArgumentWithNoEffectGetsANotice) {
   Strings notices;
   const Sink sink = [&](const Event& event) { notices.push_back(event.as<events::Notice>()->text); };
-  outcome(echo, on_mcp("t"), R"({"id": "A"})", sink);
-  outcome(echo, on_mcp("t"), R"({"id": "A", "memory": 0})", sink);
+  outcome(echo, ops::on_mcp("t"), R"({"id": "A"})", sink);
+  outcome(echo, ops::on_mcp("t"), R"({"id": "A", "memory": 0})", sink);
   EXPECT_THAT(notices, ElementsAre("memory has no effect: it is fixed"));
 }
 
 TEST(Operation, WhatNeedsAPersonIsRefusedToAnAgentEvenIfItIsDeclaredAsATool) {
-  Operation decision = echo;
-  decision.impact = Impact::needs_person;
-  EXPECT_THAT(outcome(decision, on_mcp("t"), R"({"id": "A"})"), HasSubstr("for a person to decide"));
-  EXPECT_THAT(outcome(decision, on_http("POST", "/t"), R"({"id": "A"})"), HasSubstr("A slow 3"));
+  ops::Operation decision = echo;
+  decision.impact = ops::Impact::needs_person;
+  EXPECT_THAT(outcome(decision, ops::on_mcp("t"), R"({"id": "A"})"), HasSubstr("for a person to decide"));
+  EXPECT_THAT(outcome(decision, ops::on_http("POST", "/t"), R"({"id": "A"})"), HasSubstr("A slow 3"));
 }
 
 TEST(Operation, EveryDeclarationIsConsistent) {
   std::set<std::string> names;
-  std::set<std::tuple<Face, std::string, std::string>> places;
-  for (const auto& operation : all_operations()) {
+  std::set<std::tuple<ops::Face, std::string, std::string>> places;
+  for (const auto& operation : compat::all_operations()) {
     SCOPED_TRACE(operation.name);
     EXPECT_TRUE(names.insert(operation.name).second);
     EXPECT_FALSE(operation.help.empty() || operation.endpoints.empty());
-    const OperationArguments arguments = operation.make_arguments();
+    const ops::OperationArguments arguments = operation.make_arguments();
     Strings known;
     for (const auto& parameter : arguments.parameters) known.push_back(parameter.name);
     EXPECT_EQ(std::set(known.begin(), known.end()).size(), known.size());
     for (const auto& endpoint : operation.endpoints) {
       SCOPED_TRACE(endpoint.name);
       EXPECT_TRUE(places.emplace(endpoint.face, endpoint.method, endpoint.name).second);
-      EXPECT_FALSE(endpoint.face == Face::mcp && operation.impact == Impact::needs_person);
-      EXPECT_FALSE(endpoint.method == "GET" && operation.impact != Impact::reads);
+      EXPECT_FALSE(endpoint.face == ops::Face::mcp && operation.impact == ops::Impact::needs_person);
+      EXPECT_FALSE(endpoint.method == "GET" && operation.impact != ops::Impact::reads);
       Strings named = endpoint.options.omits;
       for (const auto& each : endpoint.options.defaults.items()) named.push_back(each.key());
       for (const auto& [name, key] : endpoint.options.renames) named.push_back(name);

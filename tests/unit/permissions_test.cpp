@@ -11,21 +11,21 @@ namespace {
 
 using testing::HasSubstr;
 using testing::StartsWith;
-using Answer = PermissionAnswer::Kind;
+using Answer = tools::PermissionAnswer::Kind;
 
-ToolSettings with_rules(const Strings& allow, const Strings& deny) {
-  return read_tool_settings({{"permissions", {{"allow", allow}, {"deny", deny}}}}).value();
+config::ToolSettings with_rules(const Strings& allow, const Strings& deny) {
+  return config::read_tool_settings({{"permissions", {{"allow", allow}, {"deny", deny}}}}).value();
 }
 
 // The commands are recorded, not run.
 class Asking : public Tools {
  protected:
   Asking() {
-    tool_context.ask = [this](const PermissionQuestion& question) {
+    tool_context.ask = [this](const tools::PermissionQuestion& question) {
       asked.push_back(question);
       return answer;
     };
-    tool_context.shell = [this](const ShellCall& call, const Scope&) -> Result<Exit> {
+    tool_context.shell = [this](const tools::ShellCall& call, const Scope&) -> Result<Exit> {
       ran.push_back(call);
       return Exit{};
     };
@@ -36,9 +36,9 @@ class Asking : public Tools {
     return !asked.empty();
   }
 
-  PermissionAnswer answer;
-  std::vector<PermissionQuestion> asked;
-  std::vector<ShellCall> ran;
+  tools::PermissionAnswer answer;
+  std::vector<tools::PermissionQuestion> asked;
+  std::vector<tools::ShellCall> ran;
   Json edit = {{"path", "src/a.py"}, {"old_str", "two"}, {"new_str", "2"}};
 };
 
@@ -61,9 +61,9 @@ TEST_F(Asking, AnEditIsShownAsADiffAndEachAnswerIsObeyed) {
 }
 
 TEST_F(Asking, AnEditMadeDuringTheQuestionSurvives) {
-  tool_context.ask = [this](const PermissionQuestion&) {
+  tool_context.ask = [this](const tools::PermissionQuestion&) {
     put("src/a.py", "the user's two\n");
-    return PermissionAnswer{Answer::once};
+    return tools::PermissionAnswer{Answer::once};
   };
   EXPECT_THAT(use("edit_file", edit), HasSubstr("changed meanwhile"));
   EXPECT_EQ(get("src/a.py"), "the user's two\n");
@@ -82,7 +82,7 @@ TEST_F(Asking, EveryPartOfAChainMustBeAllowed) {
 TEST_F(Asking, PlanAndChatChangeNothing) {
   tool_context.ask = {};
   tool_context.settings = with_rules({"bash", "edit_file"}, {});
-  for (const Mode mode : {Mode::plan, Mode::chat}) {
+  for (const config::Mode mode : {config::Mode::plan, config::Mode::chat}) {
     toolbox().set_mode(mode);
     EXPECT_THAT(use("edit_file", edit), HasSubstr("Nothing can be changed"));
     EXPECT_THAT(use("delete_file", edit), HasSubstr("Nothing can be changed"));
@@ -91,7 +91,7 @@ TEST_F(Asking, PlanAndChatChangeNothing) {
     use("bash", {{"command", "./script 2>/dev/null"}});
     EXPECT_TRUE(ran.back().read_only);
   }
-  toolbox().set_mode(Mode::edit);
+  toolbox().set_mode(config::Mode::edit);
   use("bash", {{"command", "./script"}});
   EXPECT_EQ(ran.size(), 3);
   EXPECT_FALSE(ran.back().read_only);
@@ -100,7 +100,7 @@ TEST_F(Asking, PlanAndChatChangeNothing) {
 TEST_F(Asking, WithoutASandboxPlanModeRunsNothingUnasked) {
   tool_context.ask = {};
   tool_context.settings.sandboxed = false;
-  toolbox().set_mode(Mode::plan);
+  toolbox().set_mode(config::Mode::plan);
   EXPECT_THAT(use("bash", {{"command", "./script"}}), HasSubstr("sandbox off"));
   EXPECT_TRUE(ran.empty());
 }
@@ -113,12 +113,12 @@ RC_GTEST_PROP(Rules, ADeniedCommandIsFoundHoweverItIsWrapped, ()) {
                                     "env A=1 bash -c %", "if ls; then @; fi"});
     script = form.contains('%') ? replace_all(form, "%", shell_quote(script)) : replace_all(form, "@", script);
   }
-  RC_ASSERT(rule_denies({"", "bash", "rm:*"}, "bash", {.subject = script}, read_shell(script)));
+  RC_ASSERT(tools::rule_denies({"", "bash", "rm:*"}, "bash", {.subject = script}, read_shell(script)));
 }
 
 TEST(Rules, AUrlPatternIsMatchedPartByPart) {
   const auto matches = [](const char* pattern, const char* url) {
-    return url_matches(pattern, Url::parse(url).value());
+    return tools::url_matches(pattern, Url::parse(url).value());
   };
   EXPECT_TRUE(matches("https://*.example.test/docs/*", "https://A.example.test:443/docs/x?y"));
   EXPECT_TRUE(matches("domain:example.test", "http://example.test.:81/"));

@@ -13,7 +13,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 TEST(Plans, AreReadAsModelsWriteThem) {
-  const Plan plan = *read_plan(
+  const agent::Plan plan = *agent::read_plan(
       "I found:\r\n1. a bug\r\n2. another\r\n\r\n### Step 1: **Add it**\r\n- **Files:** `./a.py` (new), `b c.py`\r\n"
       "- **After:** none\r\n```\r\n2. not a step\r\n```\r\n2) Test it\r\nfile: t/test_a.py (new)\r\nDepends on: 1, "
       "7\r\n");
@@ -25,28 +25,29 @@ TEST(Plans, AreReadAsModelsWriteThem) {
 }
 
 TEST(Plans, ThatCannotRunSayWhy) {
-  EXPECT_THAT(read_plan("1. a\nFiles: a\nAfter: 2\n2. b\nFiles: b\nAfter: 1").error().message, HasSubstr("each other"));
-  EXPECT_THAT(read_plan("1. a\nFiles: x/../../a").error().message, HasSubstr("not a file's path"));
-  EXPECT_THAT(read_plan("1. a\nFiles: a\n2. b").error().message, HasSubstr("step 2 has no"));
+  EXPECT_THAT(agent::read_plan("1. a\nFiles: a\nAfter: 2\n2. b\nFiles: b\nAfter: 1").error().message,
+              HasSubstr("each other"));
+  EXPECT_THAT(agent::read_plan("1. a\nFiles: x/../../a").error().message, HasSubstr("not a file's path"));
+  EXPECT_THAT(agent::read_plan("1. a\nFiles: a\n2. b").error().message, HasSubstr("step 2 has no"));
 }
 
 RC_GTEST_PROP(Plans, SurviveBeingWrittenAndRead, ()) {
   const auto words = rc::gen::element<std::string>("x", "Do it: now", "a\n\nb", "1. inner", "- item");
-  Plan plan;
+  agent::Plan plan;
   for (std::size_t place = 0, count = *rc::gen::inRange(1, 12); place < count; ++place) {
-    PlanStep step{"Title", *words, {*rc::gen::element<std::string>("a.py", "x y/é.go", "docs/", "a,b")}};
+    agent::PlanStep step{"Title", *words, {*rc::gen::element<std::string>("a.py", "x y/é.go", "docs/", "a,b")}};
     if (place > 0) step.after = {*rc::gen::inRange<std::size_t>(0, place)};
     plan.steps.push_back(step);
   }
-  RC_ASSERT(plan_as_markdown(*read_plan(plan_as_markdown(plan))) == plan_as_markdown(plan));
+  RC_ASSERT(agent::plan_as_markdown(*agent::read_plan(agent::plan_as_markdown(plan))) == agent::plan_as_markdown(plan));
 }
 
 RC_GTEST_PROP(Findings, AnAnchoredOneNamesARealLine, ()) {
   const auto lines = rc::gen::container<Strings>(rc::gen::element<std::string>(
       "a.py:2 - major", "**`b.py:99999999`** — Blocker", "CODE: `x = 1`", "CODE:", "WHAT: bad", "x = 1", "", "\xff"));
   const std::string file = join(*lines, "\n");
-  for (Finding finding : read_findings(join(*lines, "\n")).value_or(std::vector<Finding>())) {
-    if (anchor_finding(finding, file)) RC_ASSERT(!trim(split_lines(file).at(finding.line - 1)).empty());
+  for (agent::Finding finding : agent::read_findings(join(*lines, "\n")).value_or(std::vector<agent::Finding>())) {
+    if (agent::anchor_finding(finding, file)) RC_ASSERT(!trim(split_lines(file).at(finding.line - 1)).empty());
   }
 }
 

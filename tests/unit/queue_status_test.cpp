@@ -9,14 +9,14 @@ namespace {
 
 TEST(QueueStatus, OneTicketDecidesHowARunEnded) {
   using enum TicketOutcome;
-  const Settled done{.id = "done", .executor = "agent", .how = landed};
-  const Settled asks{.id = "asks", .executor = "human", .how = waiting};
-  const Settled held{.id = "held", .executor = "agent", .how = review};
-  const Settled red{.id = "red", .executor = "agent", .how = blocked};
-  const Settled untrusted{.id = "untrusted", .executor = "shell", .how = waiting};
-  const Settled unknown{.id = "unknown", .executor = "ftp", .how = waiting};
+  const queue::Settled done{.id = "done", .executor = "agent", .how = landed};
+  const queue::Settled asks{.id = "asks", .executor = "human", .how = waiting};
+  const queue::Settled held{.id = "held", .executor = "agent", .how = review};
+  const queue::Settled red{.id = "red", .executor = "agent", .how = blocked};
+  const queue::Settled untrusted{.id = "untrusted", .executor = "shell", .how = waiting};
+  const queue::Settled unknown{.id = "unknown", .executor = "ftp", .how = waiting};
   struct Row {
-    std::vector<Settled> settled;
+    std::vector<queue::Settled> settled;
     bool drained;
     std::string deciding;
     std::string status;
@@ -31,12 +31,12 @@ TEST(QueueStatus, OneTicketDecidesHowARunEnded) {
            {{untrusted, asks}, true, "untrusted", "failed"},
            {{untrusted, unknown, done}, true, "unknown", "unsupported_executor"},
        }) {
-    const RunResult result{.settled = row.settled, .drained = row.drained};
-    const Settled* deciding = deciding_ticket(result);
+    const ops::RunResult result{.settled = row.settled, .drained = row.drained};
+    const queue::Settled* deciding = ops::deciding_ticket(result);
     EXPECT_EQ(deciding == nullptr ? "" : deciding->id, row.deciding);
-    EXPECT_EQ(tally_of(result).last_status, row.status) << row.deciding;
+    EXPECT_EQ(compat::tally_of(result).last_status, row.status) << row.deciding;
   }
-  EXPECT_EQ(tally_of({.settled = {done, asks, red, held, untrusted}}).summary(),
+  EXPECT_EQ(compat::tally_of({.settled = {done, asks, red, held, untrusted}}).summary(),
             "iterations=5 completed=1 failed=2 waiting=2 last_status=failed waiting_ticket=asks");
 }
 

@@ -16,32 +16,35 @@ struct Backlog {
         .value();
   }
 
-  Result<Settled> work(Claim& claim) {
-    const Ticket ticket = claim.ticket();
+  Result<queue::Settled> work(queue::Claim& claim) {
+    const tickets::Ticket ticket = claim.ticket();
     started.push_back(ticket.id);
     if (ticket.name == "error") return fail("the disk is full");
     const bool is_deferred = ticket.name == "deferred" && started.size() == 1;
     const bool is_blocked = ticket.name == "blocked";
-    TRY(claim.release(is_deferred ? NextStatus::queued : is_blocked ? NextStatus::blocked : NextStatus::done, ""));
-    return Settled{.how = is_deferred  ? TicketOutcome::deferred
-                          : is_blocked ? TicketOutcome::blocked
-                                       : TicketOutcome::landed};
+    TRY(claim.release(is_deferred  ? tickets::NextStatus::queued
+                      : is_blocked ? tickets::NextStatus::blocked
+                                   : tickets::NextStatus::done,
+                      ""));
+    return queue::Settled{.how = is_deferred  ? TicketOutcome::deferred
+                                 : is_blocked ? TicketOutcome::blocked
+                                              : TicketOutcome::landed};
   }
 
-  Result<std::size_t> drain(const QueueOptions& options = {}, std::size_t halt_after = SIZE_MAX) {
-    const Executor executor{[](const Ticket& ticket, const Context&) -> Result<std::string> {
-                              return ticket.name == "waits" ? "no key" : "";
-                            },
-                            [this](Claim& claim, const Context&) { return work(claim); }};
-    Queue queue(
-        scratch.top, store, options, [&](const Ticket&) { return &executor; },
+  Result<std::size_t> drain(const queue::QueueOptions& options = {}, std::size_t halt_after = SIZE_MAX) {
+    const queue::Executor executor{[](const tickets::Ticket& ticket, const Context&) -> Result<std::string> {
+                                     return ticket.name == "waits" ? "no key" : "";
+                                   },
+                                   [this](queue::Claim& claim, const Context&) { return work(claim); }};
+    queue::Queue queue(
+        scratch.top, store, options, [&](const tickets::Ticket&) { return &executor; },
         [&]() -> Result<bool> { return started.size() >= halt_after; });
     return queue.drain({});
   }
 
   ScratchSite scratch;
   Path folder = scratch.top / "backlog";
-  Store store{folder, {}};
+  tickets::Store store{folder, {}};
   Strings started;
 };
 
@@ -71,12 +74,12 @@ TEST(Queue, AnErrorEndsTheRunAndFreesItsTicket) {
   Backlog backlog("{a: {name: error}, b: {name: x}}");
   EXPECT_EQ(backlog.drain().error().message, "the disk is full");
   EXPECT_THAT(backlog.started, ElementsAre("a"));
-  EXPECT_EQ(backlog.store.get("a").value().status, Status::open);
+  EXPECT_EQ(backlog.store.get("a").value().status, tickets::Status::open);
 }
 
 TEST(Queue, LeavesATicketThatAnotherRunHasUntilThatRunIsGone) {
   Backlog backlog("{a: {name: x, labels: [llm-ready]}}");
-  auto claim = Claim::take(backlog.scratch.top, backlog.store, "a", "other").value();
+  auto claim = queue::Claim::take(backlog.scratch.top, backlog.store, "a", "other").value();
   EXPECT_EQ(backlog.drain().value(), 0);
   claim.reset();
   EXPECT_EQ(backlog.drain().value(), 1);

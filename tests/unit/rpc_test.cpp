@@ -6,11 +6,11 @@
 namespace korun {
 namespace {
 
-using Framing = MessageStream::Framing;
+using Framing = rpc::MessageStream::Framing;
 
 Strings messages_in_random_pieces(Framing framing, std::string_view bytes) {
   Strings found;
-  MessageStream stream(framing, [&](const Json& message) { found.push_back(dump_json(message)); });
+  rpc::MessageStream stream(framing, [&](const Json& message) { found.push_back(dump_json(message)); });
   while (!bytes.empty()) {
     const auto size = *rc::gen::inRange<std::size_t>(1, std::min<std::size_t>(bytes.size(), 40) + 1);
     RC_ASSERT(stream.feed(bytes.substr(0, size)).has_value());

@@ -7,9 +7,9 @@
 namespace korun::scheduling_test {
 
 using testing::ElementsAre;
-using Ending = Landing::Ending;
+using Ending = land::Landing::Ending;
 
-class FakeClock : public Clock {
+class FakeClock : public queue::Clock {
  public:
   Duration now() const override { return time; }
   bool sleep(Duration duration, const std::stop_token& stop) override {
@@ -21,20 +21,21 @@ class FakeClock : public Clock {
 };
 
 // A ticket whose attempts and landings end as they are scripted.
-class FakeTicket : public TicketRunner {
+class FakeTicket : public queue::TicketRunner {
  public:
-  TicketState state() const override { return ticket; }
-  Result<Readiness> prepare() override { return ready; }
+  queue::TicketState state() const override { return ticket; }
+  Result<queue::Readiness> prepare() override { return ready; }
 
-  Result<AttemptRecord> begin_attempt(const Lane& lane) override {
+  Result<tickets::AttemptRecord> begin_attempt(const lanes::Lane& lane) override {
     return ticket.history.attempts.emplace_back(lane.name);
   }
 
-  const Lane* lane_to_resume(const AttemptRecord&) const override {
+  const lanes::Lane* lane_to_resume(const tickets::AttemptRecord&) const override {
     return has_fleet ? &ladder.lanes().back() : nullptr;
   }
 
-  Result<Candidate> run_attempt(const Lane& lane, const Baseline&, AttemptRecord& record) override {
+  Result<Candidate> run_attempt(const lanes::Lane& lane, const verify::Baseline&,
+                                tickets::AttemptRecord& record) override {
     done.push_back(clock.time == Duration() ? lane.name : fmt::format("{} at {}", lane.name, to_seconds(clock.time)));
     record.spend.tokens = 100;
     during_attempt();
@@ -43,24 +44,24 @@ class FakeTicket : public TicketRunner {
 
   Result<bool> is_run_budget_spent() override { return ready.run_budget_is_spent; }
 
-  Result<> end_attempt(const AttemptRecord& record) override {
+  Result<> end_attempt(const tickets::AttemptRecord& record) override {
     ticket.history.attempts.back() = record;
     return {};
   }
 
-  Result<Landing> land(const AttemptRecord&) override {
+  Result<land::Landing> land(const tickets::AttemptRecord&) override {
     done.emplace_back("land");
     return next_of(landings);
   }
 
-  Result<std::optional<std::size_t>> file_proposals(const AttemptRecord&) override { return 2; }
-  Result<Settled> settle(const steps::Settle& step) override {
-    return Settled{.how = step.outcome, .reason = step.reason};
+  Result<std::optional<std::size_t>> file_proposals(const tickets::AttemptRecord&) override { return 2; }
+  Result<queue::Settled> settle(const queue::steps::Settle& step) override {
+    return queue::Settled{.how = step.outcome, .reason = step.reason};
   }
 
   // Each attempt and landing, then the outcome and its reason.
   std::string work(const std::stop_token& stop = {}) {
-    const auto settled = work_ticket(*this, ladder, clock, Context::of({}, stop));
+    const auto settled = queue::work_ticket(*this, ladder, clock, Context::of({}, stop));
     done.push_back(settled ? fmt::format("{}: {}", name_of(settled->how), settled->reason)
                            : "error: " + settled.error().message);
     return join(done, ", ");
@@ -73,15 +74,15 @@ class FakeTicket : public TicketRunner {
     return all;
   }
 
-  Ladder ladder{{{.name = "fixers", .mechanical = true, .suits = [](const Target& red) { return !red.empty(); }},
-                 {.name = "agent"}},
-                2};
+  queue::Ladder ladder{{{.name = "fixers", .mechanical = true, .suits = [](const Target& red) { return !red.empty(); }},
+                        {.name = "agent"}},
+                       2};
   FakeClock clock;
-  TicketState ticket{.target = {{"test", Item::Kind::test, "t"}}};
-  Readiness ready;
+  queue::TicketState ticket{.target = {{"test", Item::Kind::test, "t"}}};
+  queue::Readiness ready;
   bool has_fleet = false;
   std::deque<Result<Candidate>> attempts;  // of these two, the last repeats
-  std::deque<Landing> landings = {{Ending::landed, "green"}};
+  std::deque<land::Landing> landings = {{Ending::landed, "green"}};
   std::function<void()> during_attempt = [] {};
 
  private:
@@ -127,7 +128,7 @@ TEST(Scheduling, EachWayThatAttemptsEnd) {
 }
 
 TEST(Scheduling, EachWayThatLandingsEnd) {
-  for (const auto& [landing, expected, record] : std::vector<std::tuple<Landing, std::string, std::string>>{
+  for (const auto& [landing, expected, record] : std::vector<std::tuple<land::Landing, std::string, std::string>>{
            {{Ending::held, "yours"}, "agent, land, review: yours", "review held"},
            {{Ending::held, "mark", VerdictCode::suppression}, "agent, land, review: mark", "review suppression"},
            {{Ending::not_needed, "green"}, "agent, land, obsolete: green", "excused checkout-moved"},
@@ -145,8 +146,8 @@ TEST(Scheduling, EachWayThatLandingsEnd) {
 }
 
 TEST(Scheduling, EachReasonNotToStart) {
-  using enum Baseline::State;
-  for (const auto& [ready, expected] : std::vector<std::pair<Readiness, std::string>>{
+  using enum verify::Baseline::State;
+  for (const auto& [ready, expected] : std::vector<std::pair<queue::Readiness, std::string>>{
            {{"a merge is in progress"}, "waiting: a merge is in progress"},
            {{.baseline = {green}}, "obsolete: t is green already"},
            {{.baseline = {gone}}, "obsolete: t no longer exists"},
@@ -202,7 +203,7 @@ TEST(Scheduling, AStopEndsTheWaitForAnOutage) {
 
 TEST(Scheduling, GoesOnFromWhereAKilledRunLeftOff) {
   using enum AttemptOutcome;
-  for (const auto& [left, has_fleet, expected] : std::vector<std::tuple<AttemptRecord, bool, std::string>>{
+  for (const auto& [left, has_fleet, expected] : std::vector<std::tuple<tickets::AttemptRecord, bool, std::string>>{
            {{"agent", "", verified}, false, "land, landed: green"},
            {{"agent", "", refused, VerdictCode::interrupted}, false, "agent, blocked: after 2 attempts, regression"},
            {{.lane = "agent", .job = "j"}, true, "agent, agent, blocked: after 2 attempts, regression"},
@@ -230,8 +231,8 @@ TEST(Scheduling, ADiscoveryFilesTicketsAndLandsNothing) {
 }
 
 TEST(Ladder, WithNoAgentATicketWaitsForOne) {
-  const Ladder ladder({{.name = "fixers", .mechanical = true}}, 3);
-  EXPECT_EQ(ladder.next({{{"fixers", "", AttemptOutcome::refused}}}, {}, false).waits_for, needs_agent);
+  const queue::Ladder ladder({{.name = "fixers", .mechanical = true}}, 3);
+  EXPECT_EQ(ladder.next({{{"fixers", "", AttemptOutcome::refused}}}, {}, false).waits_for, queue::needs_agent);
 }
 
 }  // namespace korun::scheduling_test

@@ -13,9 +13,9 @@ using FileMap = std::map<std::string, std::string>;
 // A real repository with a state folder beside it.
 struct ScratchSite {
   Path top = Path(testing::TempDir()) / ("korun-" + random_hex(8));
-  Site site{{top / "project", top / "project", "", top / "project/.git", top / "project/.git"},
-            top,
-            ObjectStore(top / "store")};
+  workspace::Site site{{top / "project", top / "project", "", top / "project/.git", top / "project/.git"},
+                       top,
+                       workspace::ObjectStore(top / "store")};
 
   ScratchSite() {
     make_folders(site.repository.root).value();
@@ -27,14 +27,14 @@ struct ScratchSite {
 
   std::string git(const Strings& arguments) const {
     const Environment alone = {{"HOME", top}, {"XDG_CONFIG_HOME", top}, {"GIT_CONFIG_NOSYSTEM", "1"}};
-    return ask_git(site.repository.root, {arguments, "", alone}, {}).value();
+    return workspace::ask_git(site.repository.root, {arguments, "", alone}, {}).value();
   }
 
-  Tree store(const FileMap& files) const {
-    std::vector<Entry> entries;
+  workspace::Tree store(const FileMap& files) const {
+    std::vector<workspace::Entry> entries;
     for (const auto& [path, text] : files)
       entries.push_back({path, {FileMode::plain, site.objects.put("blob", text).value()}});
-    return Tree::make(site.objects, entries, {}).value();
+    return workspace::Tree::make(site.objects, entries, {}).value();
   }
 };
 

@@ -29,7 +29,7 @@ Result<Json> checked_settings(const std::string& yaml) {
   const TemporaryFolder folder = TemporaryFolder::make().value();
   write_file(folder.path() / "koru.yaml", yaml, Durability::cached).value();
   Strings unused;
-  return read_settings_file(folder.path() / "koru.yaml", unused);
+  return config::read_settings_file(folder.path() / "koru.yaml", unused);
 }
 
 // Settings in which only this dotted key is set.
@@ -39,9 +39,10 @@ Json only_key(const std::string& key, const Json& value) {
   return settings;
 }
 
-std::vector<const AnySetting*> settings_in_use() {
-  auto settings = AnySetting::all();
-  std::erase_if(settings, [](const AnySetting* each) { return each->rule().type == KeyRule::Type::unused; });
+std::vector<const config::AnySetting*> settings_in_use() {
+  auto settings = config::AnySetting::all();
+  std::erase_if(settings,
+                [](const config::AnySetting* each) { return each->rule().type == config::KeyRule::Type::unused; });
   return settings;
 }
 
@@ -50,7 +51,7 @@ std::vector<const AnySetting*> settings_in_use() {
 TEST(Settings, EachIsDeclaredOnceWithASentence) {
   const Pattern sentences(R"(^(koru|[A-Z]).{10,}\.$)");
   std::set<std::string_view> keys;
-  for (const auto* setting : AnySetting::all()) {
+  for (const auto* setting : config::AnySetting::all()) {
     EXPECT_TRUE(keys.insert(setting->spec().key).second) << setting->spec().key;
     EXPECT_TRUE(sentences.found_in(setting->spec().help)) << setting->spec().key;
   }
@@ -59,20 +60,20 @@ TEST(Settings, EachIsDeclaredOnceWithASentence) {
 
 TEST(Settings, EachHasADefaultOrSaysWhatHappensWithoutOne) {
   for (const auto* setting : settings_in_use()) {
-    const SettingSpec& spec = setting->spec();
+    const config::SettingSpec& spec = setting->spec();
     EXPECT_NE(spec.by_default.empty(), spec.if_unset.empty()) << spec.key;
     EXPECT_EQ(spec.special_default.value.empty(), spec.special_default.when.empty()) << spec.key;
-    EXPECT_EQ(spec.choices.empty(), setting->rule().type != KeyRule::Type::choice) << spec.key;
+    EXPECT_EQ(spec.choices.empty(), setting->rule().type != config::KeyRule::Type::choice) << spec.key;
   }
 }
 
 TEST(Settings, EachDefaultIsValidAndMeansWhatItWouldInAFile) {
   for (const auto* setting : settings_in_use()) {
-    const SettingSpec& spec = setting->spec();
+    const config::SettingSpec& spec = setting->spec();
     const std::string key = replace_all(spec.key, "*", "mine");
     for (const auto written : {spec.by_default, spec.special_default.value}) {
       if (written.empty()) continue;
-      const auto value = read_written_value(setting->rule(), written);
+      const auto value = config::read_written_value(setting->rule(), written);
       const auto file = checked_settings(emit_yaml(only_key(key, parse_yaml(written, key).value())));
       ASSERT_TRUE(value && file) << key;
       EXPECT_EQ(*file, only_key(key, *value)) << key;
@@ -117,7 +118,9 @@ TEST(Settings, TrustCoversTheKeysThatStoredTrustCovers) {
   // Whether a project's value needs trust when the user's own file has none, the same one, and another one.
   const auto coverage = [](std::string_view pattern) {
     const std::string key = replace_all(pattern, "*", "mine");
-    const auto with = [&](const Json& users) { return sensitive_settings(only_key(key, 1), users).contains(key); };
+    const auto with = [&](const Json& users) {
+      return config::sensitive_settings(only_key(key, 1), users).contains(key);
+    };
     return std::vector{with(Json::object()), with(only_key(key, 1)), with(only_key(key, 2))};
   };
   for (const auto key : split(always, ' ')) EXPECT_THAT(coverage(key), ElementsAre(true, true, true)) << key;
@@ -132,13 +135,13 @@ TEST(Settings, TrustIsStoredInTheSameFormAsEver) {
     mcp: {a: {headers: {Authorization: "Bearer ${TOKEN}"}}})")
                          .value();
   EXPECT_EQ(
-      dump_json(sensitive_settings(layer, Json::object())),
+      dump_json(config::sensitive_settings(layer, Json::object())),
       R"({"lanes.my.lane.command":["sh","-c","go"],"lanes.my.lane.timeout":60.0,)"
       R"("providers.default.api_key":"sha256:4ddbb67bf993867e","mcp.a.headers.Authorization":"Bearer ${TOKEN}"})");
 }
 
 TEST(Settings, AnUndeclaredKeyNeedsTrust) {
-  EXPECT_TRUE(sensitive_settings(only_key("work.new", 1), Json::object()).contains("work.new"));
+  EXPECT_TRUE(config::sensitive_settings(only_key("work.new", 1), Json::object()).contains("work.new"));
 }
 
 TEST(Settings, AValueIsReadAsItsType) {
@@ -148,18 +151,18 @@ TEST(Settings, AValueIsReadAsItsType) {
     gates: {test: {timeout: 2m, ports: [80]}, lint: {run: x}}
     mcp: {a: {env: {Name: 1}}})")
                           .value();
-  EXPECT_EQ(WorkSection::land.in(merged), Land::branch);
-  EXPECT_EQ(WorkSection::keep.in(merged), 1024 * 1024);
-  EXPECT_EQ(WorkSection::ladder.in(merged), Strings{"mine"});
-  EXPECT_EQ(AgentSection::default_mode.in(merged), Mode::chat);
-  EXPECT_EQ(GateSection::timeout.in(merged["gates"]["test"]), std::chrono::minutes(2));
-  EXPECT_EQ(GateSection::ports.in(merged["gates"]["test"]), std::vector{80});
-  EXPECT_EQ(McpSection::env.in(merged["mcp"]["a"]).at("Name"), "1");
+  EXPECT_EQ(config::WorkSection::land.in(merged), config::Land::branch);
+  EXPECT_EQ(config::WorkSection::keep.in(merged), 1024 * 1024);
+  EXPECT_EQ(config::WorkSection::ladder.in(merged), Strings{"mine"});
+  EXPECT_EQ(config::AgentSection::default_mode.in(merged), config::Mode::chat);
+  EXPECT_EQ(config::GateSection::timeout.in(merged["gates"]["test"]), std::chrono::minutes(2));
+  EXPECT_EQ(config::GateSection::ports.in(merged["gates"]["test"]), std::vector{80});
+  EXPECT_EQ(config::McpSection::env.in(merged["mcp"]["a"]).at("Name"), "1");
 
-  EXPECT_EQ(WorkSection::accept.in(merged), Accept::proved);
-  EXPECT_EQ(AgentSection::provider.in(merged), "default");
-  EXPECT_EQ(GateSection::timeout.in(merged["gates"]["lint"]), std::chrono::minutes(10));
-  EXPECT_EQ(GateSection::timeout.given_in(merged["gates"]["lint"]), std::nullopt);
+  EXPECT_EQ(config::WorkSection::accept.in(merged), config::Accept::proved);
+  EXPECT_EQ(config::AgentSection::provider.in(merged), "default");
+  EXPECT_EQ(config::GateSection::timeout.in(merged["gates"]["lint"]), std::chrono::minutes(10));
+  EXPECT_EQ(config::GateSection::timeout.given_in(merged["gates"]["lint"]), std::nullopt);
 }
 
 TEST(Settings, ACountMayHaveALimitOfItsOwn) {
@@ -168,14 +171,14 @@ TEST(Settings, ACountMayHaveALimitOfItsOwn) {
 }
 
 TEST(Settings, AProfileWithoutATypeGetsOneFromItsAddress) {
-  using enum ProviderType;
-  const auto type_at = [](const char* address) { return type_of_profile({{"base_url", address}}); };
+  using enum config::ProviderType;
+  const auto type_at = [](const char* address) { return config::type_of_profile({{"base_url", address}}); };
   EXPECT_EQ(type_at(""), ollama);
   EXPECT_EQ(type_at("http://h:11434/v1"), ollama);
   EXPECT_EQ(type_at("https://api.anthropic.com/v1"), anthropic);
   EXPECT_EQ(type_at("http://h:1"), openai);
-  EXPECT_EQ(type_of_profile({{"base_url", "http://h:1"}, {assumed_type_key, "ollama"}}), ollama);
-  EXPECT_EQ(type_of_profile({{"base_url", "http://h:11434"}, {"type", "openai"}}), openai);
+  EXPECT_EQ(config::type_of_profile({{"base_url", "http://h:1"}, {config::assumed_type_key, "ollama"}}), ollama);
+  EXPECT_EQ(config::type_of_profile({{"base_url", "http://h:11434"}, {"type", "openai"}}), openai);
 }
 
 }  // namespace korun

@@ -25,14 +25,15 @@ TEST(ValueMerge, TakesEachSidesChanges) {
                         {"[ok]", "[ok, run]", "[ok, ok]", "[ok, run, ok]"}}) {
     const auto read = [](const char* text) { return parse_yaml(text, "").value(); };
     bool clashed = false;
-    EXPECT_EQ(with_sorted_keys(merge_values(read(base), read(ours), read(theirs), clashed)), read(merged)) << ours;
+    EXPECT_EQ(with_sorted_keys(tickets::merge_values(read(base), read(ours), read(theirs), clashed)), read(merged))
+        << ours;
     EXPECT_EQ(clashed, clashes) << ours;
   }
 }
 
-Sprint sprint_of(const Json& tickets) {
-  Sprint sprint{.name = "current", .text = emit_yaml({{"sprint", {{"tickets", tickets}}}})};
-  parse_sprint(sprint).value();
+tickets::Sprint sprint_of(const Json& tickets) {
+  tickets::Sprint sprint{.name = "current", .text = emit_yaml({{"sprint", {{"tickets", tickets}}}})};
+  tickets::parse_sprint(sprint).value();
   return sprint;
 }
 
@@ -55,10 +56,10 @@ RC_GTEST_PROP(SprintMerge, KeepsEveryTicketAndLinkOfBothClones, ()) {
   Json theirs = with_new_tickets(base, "theirs", *some);
   ours["PLF-001"]["status"] = "done";
   theirs["PLF-001"]["priority"] = "high";
-  Sprint sprint = sprint_of(theirs);
-  RC_ASSERT(
-      merge_sprint(SprintRecords::of(sprint_of(base)).value(), SprintRecords::of(sprint_of(ours)).value(), sprint, 1)
-          .value());
+  tickets::Sprint sprint = sprint_of(theirs);
+  RC_ASSERT(tickets::merge_sprint(tickets::SprintRecords::of(sprint_of(base)).value(),
+                                  tickets::SprintRecords::of(sprint_of(ours)).value(), sprint, 1)
+                .value());
   const Json merged = parse_yaml(sprint.text, "").value()["sprint"]["tickets"];
   RC_ASSERT(merged.size() == ours.size() + theirs.size() - base.size());
   RC_ASSERT(text_at(merged["PLF-001"], "status") + text_at(merged["PLF-001"], "priority") == "donehigh");

@@ -37,33 +37,33 @@ struct ScratchStore {
     const Json root = parse_yaml(text(), "sprint").value();
     return field(field(root.contains("sprint") ? root["sprint"] : root, "tickets"), id);
   }
-  Ticket change(const std::string& id, const std::function<void(Ticket&)>& edit) const {
-    auto changed = store.update(id, [&](Ticket& ticket) { return edit(ticket), Result<>(); });
+  tickets::Ticket change(const std::string& id, const std::function<void(tickets::Ticket&)>& edit) const {
+    auto changed = store.update(id, [&](tickets::Ticket& ticket) { return edit(ticket), Result<>(); });
     if (!changed) throw std::runtime_error(changed.error().message);
     return *changed;
   }
-  Ticket finish(const std::string& id) const {
-    return change(id, [](Ticket& ticket) { ticket.status = Status::done; });
+  tickets::Ticket finish(const std::string& id) const {
+    return change(id, [](tickets::Ticket& ticket) { ticket.status = tickets::Status::done; });
   }
 
   Path project = Path(testing::TempDir()) / ("korun-store-" + random_hex(6));
   Path sprint = project / ".planfile/sprints/current.yaml";
   Path index = project / ".planfile/.koru/index";
   Strings written;
-  Store store{project,
-              {.observer = [this](const Effect& effect) { append(written, strings_at(effect.args, "paths")); }}};
+  tickets::Store store{
+      project, {.observer = [this](const Effect& effect) { append(written, strings_at(effect.args, "paths")); }}};
 };
 
-Strings ids_of(const Result<std::vector<Ticket>>& tickets) {
+Strings ids_of(const Result<std::vector<tickets::Ticket>>& tickets) {
   if (!tickets) return {tickets.error().message};
   Strings ids;
   for (const auto& ticket : *tickets) ids.push_back(ticket.id);
   return ids;
 }
 
-Json ticket_values(Ticket ticket) {
+Json ticket_values(tickets::Ticket ticket) {
   Json values = Json::array();
-  for (const auto& each : fields_of(ticket)) values.push_back(value_of(each));
+  for (const auto& each : tickets::fields_of(ticket)) values.push_back(tickets::value_of(each));
   return values;
 }
 
@@ -73,7 +73,7 @@ std::string awkward_text() {
   return join(*rc::gen::resize(6, rc::gen::container<Strings>(piece)), "");
 }
 
-void edit_at_random(Ticket& ticket) {
+void edit_at_random(tickets::Ticket& ticket) {
   switch (*rc::gen::resize(100, rc::gen::inRange(0, 8))) {
     case 0:
       ticket.name = awkward_text();
@@ -82,7 +82,7 @@ void edit_at_random(Ticket& ticket) {
       ticket.description = awkward_text();
       break;
     case 2:
-      ticket.status = *rc::gen::element(Status::open, Status::done, Status::blocked);
+      ticket.status = *rc::gen::element(tickets::Status::open, tickets::Status::done, tickets::Status::blocked);
       break;
     case 3:
       ticket.outputs.notes.push_back(awkward_text());
@@ -106,20 +106,20 @@ void edit_at_random(Ticket& ticket) {
 }
 
 // Does one random thing to the store, and the same to the list, in which each sprint's tickets are in order.
-void operate_at_random(Transaction& all, std::vector<Ticket>& model) {
+void operate_at_random(tickets::Transaction& all, std::vector<tickets::Ticket>& model) {
   const auto sprint = *rc::gen::element<std::string>("current", "current", "backlog", "next");
-  const auto move_last = [&](Ticket ticket, const std::string& to) {
-    std::erase_if(model, [&](const Ticket& each) { return each.id == ticket.id; });
+  const auto move_last = [&](tickets::Ticket ticket, const std::string& to) {
+    std::erase_if(model, [&](const tickets::Ticket& each) { return each.id == ticket.id; });
     ticket.sprint = to;
     ticket.updated_at = all.get(ticket.id)->updated_at;
     model.push_back(std::move(ticket));
   };
   const int operation = model.empty() ? 0 : *rc::gen::resize(100, rc::gen::inRange(0, 6));
   if (operation == 0) {
-    Ticket ticket{.sprint = sprint};
+    tickets::Ticket ticket{.sprint = sprint};
     edit_at_random(ticket);
-    const Ticket made = all.create({ticket}).value()[0];
-    RC_ASSERT(std::ranges::count(model, made.id, &Ticket::id) == 0);
+    const tickets::Ticket made = all.create({ticket}).value()[0];
+    RC_ASSERT(std::ranges::count(model, made.id, &tickets::Ticket::id) == 0);
     std::tie(ticket.id, ticket.created_at) = std::tie(made.id, made.created_at);
     return move_last(ticket, sprint);
   }
@@ -131,23 +131,26 @@ void operate_at_random(Transaction& all, std::vector<Ticket>& model) {
     all.remove(chosen->id).value();
     model.erase(chosen);
   } else if (operation == 3) {
-    archive_finished(all).value();
-    std::vector<Ticket> finished = model;
-    std::erase_if(finished, [](const Ticket& each) { return each.sprint != "current" || !is_finished(each.status); });
-    std::ranges::sort(finished, {}, [](const Ticket& each) { return std::pair(each.updated_at, each.id); });
+    tickets::archive_finished(all).value();
+    std::vector<tickets::Ticket> finished = model;
+    std::erase_if(finished, [](const tickets::Ticket& each) {
+      return each.sprint != "current" || !tickets::is_finished(each.status);
+    });
+    std::ranges::sort(finished, {}, [](const tickets::Ticket& each) { return std::pair(each.updated_at, each.id); });
     for (const auto& ticket : finished) move_last(ticket, "history-" + ticket.updated_at.substr(0, 10));
   } else {
-    const Status before = chosen->status;
+    const tickets::Status before = chosen->status;
     edit_at_random(*chosen);
     chosen->updated_at =
-        all.update(chosen->id, [&](Ticket& stored) { return stored = *chosen, Result<>(); })->updated_at;
-    if (is_archive(chosen->sprint) && before != Status::open && chosen->status == Status::open)
+        all.update(chosen->id, [&](tickets::Ticket& stored) { return stored = *chosen, Result<>(); })->updated_at;
+    if (tickets::is_archive(chosen->sprint) && before != tickets::Status::open &&
+        chosen->status == tickets::Status::open)
       move_last(*chosen, "current");
   }
 }
 
-std::string by_sprint(std::vector<Ticket> tickets) {
-  std::ranges::stable_sort(tickets, {}, &Ticket::sprint);
+std::string by_sprint(std::vector<tickets::Ticket> tickets) {
+  std::ranges::stable_sort(tickets, {}, &tickets::Ticket::sprint);
   Json values = Json::array();
   for (const auto& ticket : tickets) values.push_back(ticket_values(ticket));
   return dump_json(values);
@@ -180,8 +183,8 @@ sprint:
 
 TEST(Store, UpdateKeepsCommentsAndUnknownKeys) {
   const ScratchStore s(edited_by_hand);
-  const Ticket changed = s.change("A-1", [](Ticket& ticket) {
-    ticket.status = Status::done;
+  const tickets::Ticket changed = s.change("A-1", [](tickets::Ticket& ticket) {
+    ticket.status = tickets::Status::done;
     ticket.labels.emplace_back("c");
   });
   const std::string added = fmt::format(R"(      updated_at: '{0}'
@@ -223,12 +226,12 @@ RC_GTEST_PROP(Store, AgreesWithAListInMemory, ()) {
       "tickets:\n  A-1: &t\n    labels: &l [a]\n  A-2: *t\n  A-3: {<<: *t}",
       "sprint:\n  tickets:\n    A-1:\n      description: |\n        x\n  status: active\n",
       "sprint:\n  id: x\ntickets:\n  A-2: {}\n"));
-  std::vector<Ticket> model = s.store.list({}).value();
+  std::vector<tickets::Ticket> model = s.store.list({}).value();
   for (int step = *rc::gen::inRange(1, 8); step > 0; --step) {
     if (*rc::gen::arbitrary<bool>()) remove_tree(s.index).value();
     const bool abandoned = *rc::gen::element(true, false, false, false, false);
-    std::vector<Ticket> changed = model;
-    const auto stored = s.store.transact([&](Transaction& all) -> Result<> {
+    std::vector<tickets::Ticket> changed = model;
+    const auto stored = s.store.transact([&](tickets::Transaction& all) -> Result<> {
       for (int left = *rc::gen::inRange(1, 6); left > 0; --left) operate_at_random(all, changed);
       RC_ASSERT(by_sprint(all.list({.sprint = "all"}).value()) == by_sprint(changed));
       return abandoned ? Result<>(fail("abandoned")) : Result<>();
@@ -260,7 +263,7 @@ TEST(Store, AMoveReplacesOnlyItsOwnDouble) {
   write_file(s.project / ".planfile/config.yaml", "archive: {retain_terminal_days: 1}\n").value();
   s.store.archive().value();
   EXPECT_THAT(ids_of(s.store.list({.sprint = "all"})), ElementsAre("A-2", "A-1", "A-2"));
-  EXPECT_EQ(s.store.get("A-1")->status, Status::done);
+  EXPECT_EQ(s.store.get("A-1")->status, tickets::Status::done);
 }
 
 TEST(Store, IdsPassAStaleCounterAndEverySprint) {
@@ -315,17 +318,18 @@ TEST(Store, RefusedEditsLeaveTheFileAlone) {
   const ScratchStore s(edited_by_hand);
   Json deep = 1;
   for (int level = 0; level < 96; ++level) deep = Json::array({deep});
-  EXPECT_FALSE(s.store.update("A-3", [](Ticket& ticket) -> Result<> { return ticket.name = "x", fail("no"); }));
-  EXPECT_ANY_THROW(s.change("A-3", [](Ticket& ticket) { ticket.sprint = "other"; }));
-  EXPECT_ANY_THROW(s.change("A-3", [&](Ticket& ticket) { ticket.outputs.result = deep; }));
-  EXPECT_ANY_THROW(s.change("A-3", [](Ticket& ticket) { ticket.source.context = "text"; }));
+  EXPECT_FALSE(
+      s.store.update("A-3", [](tickets::Ticket& ticket) -> Result<> { return ticket.name = "x", fail("no"); }));
+  EXPECT_ANY_THROW(s.change("A-3", [](tickets::Ticket& ticket) { ticket.sprint = "other"; }));
+  EXPECT_ANY_THROW(s.change("A-3", [&](tickets::Ticket& ticket) { ticket.outputs.result = deep; }));
+  EXPECT_ANY_THROW(s.change("A-3", [](tickets::Ticket& ticket) { ticket.source.context = "text"; }));
   EXPECT_EQ(s.store.get("A-9").error().fault, Fault::missing);
   EXPECT_EQ(s.text(), edited_by_hand);
 }
 
 TEST(Store, AnEditorsSaveDuringAnUpdateWins) {
   const ScratchStore s(edited_by_hand);
-  const auto result = s.store.update("A-1", [&](Ticket&) { return write_file(s.sprint, "tickets: {}\n"); });
+  const auto result = s.store.update("A-1", [&](tickets::Ticket&) { return write_file(s.sprint, "tickets: {}\n"); });
   EXPECT_EQ(result.error().fault, Fault::conflict);
   EXPECT_EQ(s.text(), "tickets: {}\n");
 }
@@ -345,8 +349,9 @@ TEST(Store, KeepsTheLast200HistoryEntries) {
 TEST(Store, InvalidUtf8IsStoredAsReplacementCharacters) {
   const ScratchStore s;
   EXPECT_EQ(s.store.create({.name = "a\xff"})->name, "a\uFFFD");
-  EXPECT_EQ(s.change("PLF-001", [](Ticket& ticket) { ticket.outputs.result = {{"k\xff", "\xc3"}}; }).outputs.result,
-            Json({{"k\uFFFD", "\uFFFD"}}));
+  EXPECT_EQ(
+      s.change("PLF-001", [](tickets::Ticket& ticket) { ticket.outputs.result = {{"k\xff", "\xc3"}}; }).outputs.result,
+      Json({{"k\uFFFD", "\uFFFD"}}));
 }
 
 TEST(Store, InitialiseWritesOnlyWhatIsMissing) {
@@ -378,11 +383,11 @@ TEST(Timestamps, AreMadeUniformUnlessAmbiguous) {
   for (const auto* text : {"2027-01-31T08:00:00Z", "2027-1-31 8:00", "2027-01-30t23:30:00.000-08:30",
                            "2027/01/31 08:00 UTC", "31.01.2027 08:00", "31/01/2027 08:00", "1/31/2027 8:00 AM",
                            "31 Jan 2027 08:00", "January 31, 2027 10:00 +0200", "Sun, 31 Jan 2027 08:00:00 GMT"}) {
-    EXPECT_EQ(uniform_time(text), "2027-01-31T08:00:00.000000Z") << text;
+    EXPECT_EQ(tickets::uniform_time(text), "2027-01-31T08:00:00.000000Z") << text;
   }
-  EXPECT_EQ(uniform_time("2027-01-31 12:05:01.1234567 am"), "2027-01-31T00:05:01.123456Z");
+  EXPECT_EQ(tickets::uniform_time("2027-01-31 12:05:01.1234567 am"), "2027-01-31T00:05:01.123456Z");
   for (const auto* text : {"01/02/2027", "2027-02-30", "2027-01-31 25:00", "1 Foo 2027", "soon"})
-    EXPECT_EQ(uniform_time(text), text);
+    EXPECT_EQ(tickets::uniform_time(text), text);
 }
 
 TEST(Store, WritesStayInsideTheStore) {
@@ -402,7 +407,8 @@ TEST(Store, WritesStayInsideTheStore) {
 TEST(Store, DryRunWritesNothing) {
   const ScratchStore s(edited_by_hand);
   EXPECT_EQ(s.store.dry().create({.name = "new"})->id, "PLF-001");
-  EXPECT_EQ(s.store.dry().update("A-3", [](Ticket& ticket) { return ticket.name = "x", Result<>(); })->name, "x");
+  EXPECT_EQ(s.store.dry().update("A-3", [](tickets::Ticket& ticket) { return ticket.name = "x", Result<>(); })->name,
+            "x");
   EXPECT_THAT(names_in(s.project / ".planfile"), ElementsAre("config.yaml", "sprints"));
   EXPECT_EQ(s.text(), edited_by_hand);
   EXPECT_THAT(s.written, IsEmpty());
@@ -413,15 +419,16 @@ TEST(Store, WaitsForPlanfilesLockUntilStopped) {
   const auto held = FileLock::acquire(s.project / ".planfile/.store.lock");
   const std::stop_source stop;
   stop.request_stop();
-  EXPECT_EQ(Store(s.project, {.stop = stop.get_token()}).create({.name = "new"}).error().fault, Fault::cancelled);
+  EXPECT_EQ(tickets::Store(s.project, {.stop = stop.get_token()}).create({.name = "new"}).error().fault,
+            Fault::cancelled);
 }
 
 TEST(Store, OneOfSixteenClaimsWins) {
   const ScratchStore s("tickets:\n  A-1: {}\n");
   std::atomic<int> winners = 0;
-  const auto claim = [](Ticket& ticket) -> Result<> {
-    if (ticket.status != Status::open) return fail(Fault::conflict, "taken");
-    ticket.status = Status::in_progress;
+  const auto claim = [](tickets::Ticket& ticket) -> Result<> {
+    if (ticket.status != tickets::Status::open) return fail(Fault::conflict, "taken");
+    ticket.status = tickets::Status::in_progress;
     return {};
   };
   std::vector<std::jthread> claimers;

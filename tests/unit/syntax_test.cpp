@@ -11,10 +11,10 @@
 namespace korun::syntax_test {
 
 // "scope.name", with a ! if it is private.
-std::string listed(const std::vector<Definition>& definitions) {
+std::string listed(const std::vector<lang::Definition>& definitions) {
   Strings names;
   for (const auto& [node, scope] : definitions) {
-    std::string& name = names.emplace_back(node->is(Role::is_private) ? "!" : "");
+    std::string& name = names.emplace_back(node->is(lang::Role::is_private) ? "!" : "");
     for (const auto part : scope) name.append(part) += '.';
     name += node->name;
   }
@@ -26,7 +26,7 @@ std::string any_text(const Strings& pieces, std::size_t most) {
 }
 
 TEST(Syntax, EveryQueryCompiles) {
-  for (const auto& grammar : Grammar::all()) EXPECT_TRUE(grammar.compile()) << grammar.compile().error().message;
+  for (const auto& grammar : lang::Grammar::all()) EXPECT_TRUE(grammar.compile()) << grammar.compile().error().message;
 }
 
 TEST(Syntax, FindsDefinitionsTestsAndImports) {
@@ -50,9 +50,9 @@ TEST(Syntax, FindsDefinitionsTestsAndImports) {
             "S S.m !tests !tests.t", "!tests.t", "b c"},
            {"a.cpp", "class A { int m() { return 1; } };\nstatic int *f() {}\nTEST(S, t) {}\nTEST_CASE(\"u\") {}\n",
             "A A.m !f t", "t u", ""}}) {
-    const Syntax syntax = Syntax::parse(path, text).value();
+    const lang::Syntax syntax = lang::Syntax::parse(path, text).value();
     Strings names;
-    for (const SyntaxNode* import : syntax.imports()) {
+    for (const lang::SyntaxNode* import : syntax.imports()) {
       for (const auto& binding : import->binds) names.emplace_back(binding.name);
     }
     EXPECT_EQ(syntax.error_line(), std::nullopt) << path;
@@ -62,22 +62,22 @@ TEST(Syntax, FindsDefinitionsTestsAndImports) {
 }
 
 TEST(Syntax, SaysWhereAFileStopsParsing) {
-  EXPECT_EQ(Syntax::parse("a.py", "a = 1\ndef f(:\n  pass\n")->error_line(), 2);
-  EXPECT_TRUE(Syntax::parse("a.js", std::string(20'000, '[') + std::string(20'000, ']'))->error_line());
-  EXPECT_TRUE(Syntax::parse("a.js", std::string(std::size_t{5} << 20U, ' '))->error_line());
-  EXPECT_FALSE(Syntax::parse("chart.js/notes.txt", ""));
+  EXPECT_EQ(lang::Syntax::parse("a.py", "a = 1\ndef f(:\n  pass\n")->error_line(), 2);
+  EXPECT_TRUE(lang::Syntax::parse("a.js", std::string(20'000, '[') + std::string(20'000, ']'))->error_line());
+  EXPECT_TRUE(lang::Syntax::parse("a.js", std::string(std::size_t{5} << 20U, ' '))->error_line());
+  EXPECT_FALSE(lang::Syntax::parse("chart.js/notes.txt", ""));
 }
 
 RC_GTEST_PROP(Syntax, AnyTextGivesATreeAndAnotherWordGivesAnEdit, ()) {
   const std::string path = *rc::gen::element<std::string>("a.py", "a.js", "a.rs", "a.go", "a.cpp");
   const std::string text = any_text(
       {"word", "word", "(", ")", "{", "}", "\n", " ", "\"", "`", ",", ";", "=", "@", "!", "\xff", "def f"}, 12);
-  const Syntax before = *Syntax::parse(path, text);
-  const Syntax after = *Syntax::parse(path, replace_all(text, "word", "other"));
-  RC_ASSERT(edits_between(before.root(), Syntax::parse(path, text)->root()).empty());
+  const lang::Syntax before = *lang::Syntax::parse(path, text);
+  const lang::Syntax after = *lang::Syntax::parse(path, replace_all(text, "word", "other"));
+  RC_ASSERT(lang::edits_between(before.root(), lang::Syntax::parse(path, text)->root()).empty());
   // A string that stands alone in Python is a remark.
   if (text.contains("word") && (path != "a.py" || !text.contains('"')) && !before.error_line())
-    RC_ASSERT(!edits_between(before.root(), after.root()).empty());
+    RC_ASSERT(!lang::edits_between(before.root(), after.root()).empty());
 }
 
 TEST(Toolchains, AMistakeInTheTableIsNamed) {
@@ -91,14 +91,14 @@ TEST(Toolchains, AMistakeInTheTableIsNamed) {
         {"{gates: [{name: a, tool: b, run: c, report: tap}]}", "x.gates.report is none of its choices"},
         {"{regions: [{keys: a, prose: b}]}", "x.regions.prose is a second way"},
         {"{manifests: [{files: [a]}]}", "x.setup is missing"}}) {
-    const auto read = read_toolchains(std::string("x: ") + row);
+    const auto read = lang::read_toolchains(std::string("x: ") + row);
     EXPECT_THAT(read ? "" : read.error().message, testing::StartsWith(message));
   }
 }
 
 TEST(Toolchains, TheSettingsOfferEveryReportFormat) {
-  const auto names = names_of(ReportFormat());
-  EXPECT_EQ(GateSection::report.spec().choices, join({names.begin(), names.end()}, " "));
+  const auto names = lang::names_of(lang::ReportFormat());
+  EXPECT_EQ(config::GateSection::report.spec().choices, join({names.begin(), names.end()}, " "));
 }
 
 RC_GTEST_PROP(Regions, AreWhatWasTransplanted, ()) {
@@ -108,7 +108,7 @@ RC_GTEST_PROP(Regions, AreWhatWasTransplanted, ()) {
       {"a.rs", {"#[test] fn a() {}\n", "#[cfg(test)]\nmod b { const A: &str = \"\n\"; }\n", "fn c() {}\n"}},
       {"CMakeLists.txt", {"add_test(a\nb)\n", "set(a \")\")\n", "# add_test(\n"}}};
   const auto& [path, pieces] = samples[*rc::gen::inRange<std::size_t>(0, samples.size())];
-  for (const auto& toolchain : all_toolchains()) {
+  for (const auto& toolchain : lang::all_toolchains()) {
     for (const auto& rule : toolchain.regions) {
       if (!rule.files.match(path)) continue;
       const std::string from = any_text(pieces, 6);

@@ -13,10 +13,11 @@ struct Edit {
 };
 
 std::string held_for(FakeProject& project, const FileMap& changes, const Reports& baseline) {
-  const ProjectFiles before(project.env.site, project.scratch.store(project.files));
-  const JudgeFiles roles(project.env.checks, before, baseline);
-  const Patch patch = difference_between(before.tree(), project.scratch.store(project.with(changes)));
-  const Inspection found = inspect({project.env.site, project.env.checks, before, roles, {}}, patch, {}).value();
+  const workspace::ProjectFiles before(project.env.site, project.scratch.store(project.files));
+  const verify::JudgeFiles roles(project.env.checks, before, baseline);
+  const Patch patch = workspace::difference_between(before.tree(), project.scratch.store(project.with(changes)));
+  const verify::Inspection found =
+      verify::inspect({project.env.site, project.env.checks, before, roles, {}}, patch, {}).value();
   if (!found.altered.empty()) return std::string(name_of(found.altered[0].verdict.code));
   return found.concerns.empty() ? "" : std::string(name_of(found.concerns[0].code));
 }

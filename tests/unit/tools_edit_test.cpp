@@ -8,12 +8,12 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string outcome_of(const Result<EditedText>& edit) {
+std::string outcome_of(const Result<tools::EditedText>& edit) {
   return edit ? edit->text : "refused: " + edit.error().message;
 }
 
 std::string edited(std::string_view file, std::string_view old_text, std::string_view new_text) {
-  return outcome_of(replace_once(file, old_text, new_text));
+  return outcome_of(tools::replace_once(file, old_text, new_text));
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ RC_GTEST_PROP(Edit, NeverMatchesTextThatIsNotThere, ()) {
   };
   const std::string file = *text;
   const std::string old_text = *text;
-  if (const auto edit = replace_once(file, old_text, "X")) {
+  if (const auto edit = tools::replace_once(file, old_text, "X")) {
     RC_ASSERT(replace_all(solid(edit->text), "X", solid(old_text)) == solid(file));
   }
 }
@@ -86,15 +86,15 @@ TEST(Edit, EmptyAndIdleEditsAreRefused) {
 }
 
 TEST(Edit, ARewriteKeepsTheFilesConventions) {
-  EXPECT_EQ(outcome_of(replace_whole("\xEF\xBB\xBFx\r\n", "y\nz")), "\xEF\xBB\xBFy\r\nz\r\n");
+  EXPECT_EQ(outcome_of(tools::replace_whole("\xEF\xBB\xBFx\r\n", "y\nz")), "\xEF\xBB\xBFy\r\nz\r\n");
 }
 
 TEST(Edit, ACommentCannotStandForTheRestOfAFile) {
   const std::string file = "# the remaining cases\n" + replace_all(std::string(200, 'x'), "x", "x = 1\n");
-  EXPECT_THAT(outcome_of(replace_whole(file, "x = 2\n# ... rest unchanged\n")), HasSubstr("Use edit_file"));
-  EXPECT_EQ(outcome_of(replace_whole("# the remaining cases\nx\n", "# the remaining cases\n")),
+  EXPECT_THAT(outcome_of(tools::replace_whole(file, "x = 2\n# ... rest unchanged\n")), HasSubstr("Use edit_file"));
+  EXPECT_EQ(outcome_of(tools::replace_whole("# the remaining cases\nx\n", "# the remaining cases\n")),
             "# the remaining cases\n");
-  EXPECT_THAT(outcome_of(replace_whole(file, "x = 2\n")), HasSubstr("would leave 1 of 201 lines"));
+  EXPECT_THAT(outcome_of(tools::replace_whole(file, "x = 2\n")), HasSubstr("would leave 1 of 201 lines"));
   EXPECT_THAT(edited("a\nfirst_step()\nsecond_step()\nb\n", "a\nfirst_step()\nsecond_step()", "c\n# ..."),
               HasSubstr("real code"));
 }
@@ -106,7 +106,7 @@ RC_GTEST_PROP(Edit, LinesPastedWithTheirNumbersMeanTheSameLines, (bool both_numb
   const std::string file = join(lines, "\n") + "\n";
   const auto first = *rc::gen::inRange<std::size_t>(0, lines.size());
   const auto count = *rc::gen::inRange<std::size_t>(1, lines.size() - first + 1);
-  const std::string pasted = numbered_lines(split_lines(file), first, count);
+  const std::string pasted = tools::numbered_lines(split_lines(file), first, count);
   std::string plain;
   for (std::size_t at = first; at < first + count; ++at) plain += lines[at] + "\n";
   const std::string changed = replace_all(plain, "f(", "g(");

@@ -14,7 +14,7 @@ class Tools : public testing::Test {
     put("src/a.py", "one\ntwo\nthree\n");
     put(".env", "two=secret\n");
     put("../outside.txt", "two outside\n");
-    tool_context.shell = [this](const ShellCall& call, const Scope& scope) {
+    tool_context.shell = [this](const tools::ShellCall& call, const Scope& scope) {
       return run_process({.argv = {"sh", "-c", call.script},
                           .cwd = folder,
                           .environment = {{"PATH", "/usr/bin:/bin"}, {"HOME", scratch}},
@@ -34,8 +34,8 @@ class Tools : public testing::Test {
   std::string get(const char* name) { return read_file(folder / name).value_or("absent"); }
   void link(const Path& target, const char* name) { std::filesystem::create_symlink(target, folder / name); }
   // Opened with the workbench as it is at the first use.
-  Toolbox& toolbox() {
-    if (!opened) opened = Toolbox::open(tool_context, context).value();
+  tools::Toolbox& toolbox() {
+    if (!opened) opened = tools::Toolbox::open(tool_context, context).value();
     return *opened;
   }
   std::string use(const char* tool, const Json& arguments) {
@@ -44,10 +44,10 @@ class Tools : public testing::Test {
 
   Path scratch = Path(testing::TempDir()) / ("korun-" + random_hex(6));
   Path folder = scratch / "slot";
-  ToolContext tool_context{
+  tools::ToolContext tool_context{
       folder, "/shown/project", {}, {.forbidden_paths = {".env", "secrets/"}, .forbidden_commands = {"git push"}}};
   Context context;
-  std::unique_ptr<Toolbox> opened;
+  std::unique_ptr<tools::Toolbox> opened;
 };
 
 }  // namespace korun

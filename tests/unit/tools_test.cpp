@@ -130,8 +130,8 @@ TEST_F(Tools, NoCachedResultOutlivesAChange) {
 }
 
 TEST_F(Tools, TheCacheKeepsOnlyWhatHasSettled) {
-  ResultCache cache;
-  const ResultSources sources = {{folder / "src/a.py", stamp_of(folder / "src/a.py").value()}};
+  tools::ResultCache cache;
+  const tools::ResultSources sources = {{folder / "src/a.py", stamp_of(folder / "src/a.py").value()}};
   const Time changed(std::chrono::nanoseconds(sources[0].second.changed_ns));
   cache.keep("new", "text", sources, changed);
   cache.keep("old", "text", sources, changed + std::chrono::seconds(3));
@@ -143,15 +143,15 @@ TEST_F(Tools, ReadsRunSideBySideAndChangesKeepTheirPlace) {
   std::atomic<int> running = 0;
   std::atomic<int> most = 0;
   tool_context.settings.max_workers = 2;
-  tool_context.shell = [&](const ShellCall&, const Scope&) -> Result<Exit> {
+  tool_context.shell = [&](const tools::ShellCall&, const Scope&) -> Result<Exit> {
     const int count = ++running;
     if (count > most) most = count;
     sleep_for(Duration(100), {});
     --running;
     return Exit{};
   };
-  const ToolCall log{"", "git_log", Json::object()};
-  const ToolCall read{"", "read_file", {{"path", "b"}}};
+  const llm::ToolCall log{"", "git_log", Json::object()};
+  const llm::ToolCall read{"", "read_file", {{"path", "b"}}};
   const auto outcomes =
       toolbox().run({log, log, log, read, {"", "write_file", {{"path", "b"}, {"content", "x"}}}, read}, {}).value();
   EXPECT_EQ(most, 2);

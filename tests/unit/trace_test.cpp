@@ -34,14 +34,14 @@ Json awkward_value(int depth) {
   return value;
 }
 
-std::string all_of_record(const TraceRecord& record) {
+std::string all_of_record(const journal::TraceRecord& record) {
   return dump_json(
       Json::array({record.time, record.corr, record.session, record.cycle ? Json(*record.cycle) : Json(), record.ticket,
                    record.component, record.actor, record.severity, record.kind, with_sorted_keys(record.data)}));
 }
 
 RC_GTEST_PROP(TraceDsl, RecordsReadBackTheSame, ()) {
-  std::vector<TraceRecord> records(10);
+  std::vector<journal::TraceRecord> records(10);
   std::string text;
   for (auto& record : records) {
     for (auto* each : {&record.time, &record.corr, &record.session, &record.ticket, &record.component, &record.actor,
@@ -53,10 +53,10 @@ RC_GTEST_PROP(TraceDsl, RecordsReadBackTheSame, ()) {
       const std::string key = awkward_trace_text();
       record.data[key] = awkward_value(2);
     }
-    text += to_dsl(record) + "\n\n";
+    text += journal::to_dsl(record) + "\n\n";
   }
   RC_ASSERT(printable(text) == text);
-  const auto read = parse_dsl(text, "text");
+  const auto read = journal::parse_dsl(text, "text");
   RC_ASSERT(read.has_value());
   RC_ASSERT(read->size() == records.size());
   for (std::size_t each = 0; each < records.size(); ++each)
@@ -64,14 +64,16 @@ RC_GTEST_PROP(TraceDsl, RecordsReadBackTheSame, ()) {
 }
 
 TEST(TraceDsl, ReadsJsonWithoutQuotesAsKorusManualShowsIt) {
-  const auto read = parse_dsl("@- corr=7\r\ncommand args={\"argv\":[\"a b\",\"}\"]} replayable=true\r\n", "text");
+  const auto read =
+      journal::parse_dsl("@- corr=7\r\ncommand args={\"argv\":[\"a b\",\"}\"]} replayable=true\r\n", "text");
   ASSERT_TRUE(read.has_value());
   EXPECT_EQ(dump_json(read->at(0).data), R"({"args":{"argv":["a b","}"]},"replayable":true})");
   EXPECT_EQ(read->at(0).kind, "control.command");
 }
 
 TEST(TraceDsl, NamesTheLineOfAMistake) {
-  EXPECT_EQ(parse_dsl("@-\nnext\n\n@-\nnext a\n", "f").error().message, "f:4: 'a' is not followed by = and a value");
+  EXPECT_EQ(journal::parse_dsl("@-\nnext\n\n@-\nnext a\n", "f").error().message,
+            "f:4: 'a' is not followed by = and a value");
 }
 
 TEST(ControlCommand, OnlyTheDesktopNeedsALiveScreen) {
@@ -79,7 +81,7 @@ TEST(ControlCommand, OnlyTheDesktopNeedsALiveScreen) {
   EXPECT_EQ(control_command(Surface::ide_chat, "chat.send", args)["replayable"], true);
   const Json typing = control_command(Surface::desktop_gui, "type_text", args);
   EXPECT_EQ(typing["replayable"], false);
-  EXPECT_EQ(to_path({{.kind = "control.command", .data = typing}}), "OBS command(desktop_gui type_text)");
+  EXPECT_EQ(journal::to_path({{.kind = "control.command", .data = typing}}), "OBS command(desktop_gui type_text)");
 }
 
 }  // namespace

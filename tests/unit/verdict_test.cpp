@@ -19,7 +19,7 @@ const Aim lint_of_calc{"lint", Item::Kind::finding, "calc.py"};
 struct Case {
   VerdictCode expected;
   FileMap changes;
-  Job job{.target = {red_test}};
+  verify::Job job{.target = {red_test}};
   FileMap files;  // beside the usual ones
   std::function<void(FakeProject&)> set_up = [](FakeProject&) {};
 };
@@ -27,7 +27,7 @@ struct Case {
 // Has the test gate end so on any tree that has the fix.
 auto on_the_fix(const std::function<void(Report&)>& alter) {
   return [alter](FakeProject& project) {
-    project.alter_report = [alter](const ProjectFiles& now, Report& report) {
+    project.alter_report = [alter](const workspace::ProjectFiles& now, Report& report) {
       if (report.gate == "test" && now.read("calc.py").contains("sum")) alter(report);
     };
   };
@@ -66,7 +66,7 @@ std::vector<Case> refusals() {
 }
 
 std::vector<Case> reviews() {
-  const Job lint_job{.target = {lint_of_calc}};
+  const verify::Job lint_job{.target = {lint_of_calc}};
   const FileMap untidy = {{"calc.py", fixed + "def show():\n    print(undefined)\n"}};
   const auto fix_and = [](const std::string& path, const std::string& text) {
     return FileMap{{"calc.py", fixed}, {path, text}};
@@ -104,7 +104,7 @@ std::vector<Case> reviews() {
                                                                 })},
       {no_proof, {{"calc.py", with_half}}, {}},
       {no_proof, {{"calc.py", with_half}, {"test_half.py", "from calc import half\ndef test_half(): pass\n"}}, {}},
-      {weak_proof, {{"calc.py", with_half}, {"test_half.py", own_test}}, {.rules = {.accept = Accept::target}}},
+      {weak_proof, {{"calc.py", with_half}, {"test_half.py", own_test}}, {.rules = {.accept = config::Accept::target}}},
   };
 }
 
@@ -121,7 +121,7 @@ std::vector<Case> passes() {
       {proved,
        {{"calc.py", fixed + "print(undefined)\n"}},
        {.target = {red_test}, .rules = {.waived_gates = {"lint"}}}},
-      {gates, {{"calc.py", with_half}}, {.rules = {.accept = Accept::gates}}},
+      {gates, {{"calc.py", with_half}}, {.rules = {.accept = config::Accept::gates}}},
   };
 }
 
@@ -145,7 +145,7 @@ TEST(Verifier, GivesEachCode) {
 
 TEST(Verifier, StopsAtTheFirstRefusal) {
   FakeProject project({{"calc.py", code}, {"test_calc.py", tests}});
-  const Job job{.target = {red_test}};
+  const verify::Job job{.target = {red_test}};
   project.judge({}, job);
   const int for_the_baseline = project.runs;
   project.judge({{"notes.md", "Done.\n"}}, job);
@@ -154,7 +154,7 @@ TEST(Verifier, StopsAtTheFirstRefusal) {
 
 TEST(Verifier, ATestThatIsFlakyOnTheSnapshotRefusesNothing) {
   FakeProject project({{"calc.py", code}, {"test_calc.py", tests}});
-  project.alter_report = [&](const ProjectFiles&, Report& report) {
+  project.alter_report = [&](const workspace::ProjectFiles&, Report& report) {
     if (report.gate == "test" && project.runs > 3 && project.runs % 2 == 0)
       report.items.back().outcome = Outcome::failed;
   };
@@ -164,18 +164,18 @@ TEST(Verifier, ATestThatIsFlakyOnTheSnapshotRefusesNothing) {
 
 TEST(Verifier, WorkInPlaceIsProvedByWhatItTurnedGreen) {
   FakeProject project({{"calc.py", code}, {"test_calc.py", tests}});
-  const Job job{.snapshot = {.tree = project.scratch.store(project.with({{"calc.py", fixed}}))}};
-  const auto judged =
-      Verifier(project.env, project.context).judge_in_place(job, project.scratch.store(project.files), Requester::chat);
+  const verify::Job job{.snapshot = {.tree = project.scratch.store(project.with({{"calc.py", fixed}}))}};
+  const auto judged = verify::Verifier(project.env, project.context)
+                          .judge_in_place(job, project.scratch.store(project.files), Requester::chat);
   EXPECT_EQ(judged.value().verdict.proof, Proof::target);
 }
 
 TEST(Verifier, GatesThatCannotRunAreAnErrorExceptInTheChat) {
   FakeProject project({{"calc.py", code}});
-  project.alter_report = [](const ProjectFiles&, Report& report) { time_out(report); };
-  const Verifier verifier(project.env, project.context);
-  const Job job{.snapshot = {.tree = project.scratch.store({{"calc.py", fixed}})}};
-  const Tree before = project.scratch.store(project.files);
+  project.alter_report = [](const workspace::ProjectFiles&, Report& report) { time_out(report); };
+  const verify::Verifier verifier(project.env, project.context);
+  const verify::Job job{.snapshot = {.tree = project.scratch.store({{"calc.py", fixed}})}};
+  const workspace::Tree before = project.scratch.store(project.files);
   EXPECT_EQ(verifier.judge_in_place(job, before, Requester::chat).value().verdict.code, not_judged);
   EXPECT_FALSE(verifier.judge_in_place(job, before, Requester::ticket_done));
 }
@@ -184,8 +184,8 @@ TEST(Proposals, AreAListOfNamedTickets) {
   const ScratchSite scratch;
   for (const auto& [text, expected] :
        {std::pair(R"([{"name": "A"}])", proposed), {"[{}]", no_proposals}, {"[", no_proposals}}) {
-    Candidate candidate{.patch = difference_between({}, scratch.store({{"proposed-tickets.json", text}}))};
-    judge_proposals(scratch.site, candidate);
+    Candidate candidate{.patch = workspace::difference_between({}, scratch.store({{"proposed-tickets.json", text}}))};
+    lanes::judge_proposals(scratch.site, candidate);
     EXPECT_EQ(candidate.verdict.code, expected) << text;
   }
 }
@@ -227,7 +227,8 @@ TEST(Retry, GoesOnOnlyWhileAnotherTryCouldHelp) {
     const auto run = [&](int number, const Verdict&) -> Result<Verdict> {
       return Verdict{codes.at((last = number) - 1)};
     };
-    const auto verdict = try_until_permitted({requester, 3, run}, Context::of([&](const Event&) { ++told; }, {}));
+    const auto verdict =
+        verify::try_until_permitted({requester, 3, run}, Context::of([&](const Event&) { ++told; }, {}));
     EXPECT_EQ(std::tuple(last, told, verdict.value().code), std::tuple(tries, tries - 1, codes[tries - 1]));
   }
 }

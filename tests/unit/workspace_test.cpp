@@ -25,7 +25,7 @@ FileMap any_files() {
   return files;
 }
 
-ObjectId tree_of(const ObjectStore& objects, const std::vector<std::pair<std::string, ObjectId>>& entries) {
+ObjectId tree_of(const workspace::ObjectStore& objects, const std::vector<std::pair<std::string, ObjectId>>& entries) {
   std::string body;
   for (const auto& [mode_and_name, id] : entries)
     body.append(mode_and_name).append(1, '\0').append(id.data(), id.size());
@@ -34,26 +34,26 @@ ObjectId tree_of(const ObjectStore& objects, const std::vector<std::pair<std::st
 
 TEST(Tree, RefusesWhatNoSnapshotCanHold) {
   const ScratchSite scratch;
-  const ObjectStore& objects = scratch.site.objects;
+  const workspace::ObjectStore& objects = scratch.site.objects;
   const ObjectId blob = objects.put("blob", "x").value();
   ObjectId folder = tree_of(objects, {{"100644 a", blob}});
-  EXPECT_TRUE(Tree::load(objects, tree_of(objects, {{"100644 a", blob}, {"40000 b", folder}})));
+  EXPECT_TRUE(workspace::Tree::load(objects, tree_of(objects, {{"100644 a", blob}, {"40000 b", folder}})));
   for (const char* entry : {"40000 ..", "40000 .", "40000 ", "40000 .git", "40000 /etc", "40000 a/..", "160000 a"})
-    EXPECT_FALSE(Tree::load(objects, tree_of(objects, {{entry, folder}}))) << entry;
-  EXPECT_FALSE(Tree::load(objects, tree_of(objects, {{"120000 a", blob}, {"40000 a", folder}})));
-  EXPECT_FALSE(Tree::load(objects, tree_of(objects, {{"100644 b", blob}, {"100644 a", blob}})));
+    EXPECT_FALSE(workspace::Tree::load(objects, tree_of(objects, {{entry, folder}}))) << entry;
+  EXPECT_FALSE(workspace::Tree::load(objects, tree_of(objects, {{"120000 a", blob}, {"40000 a", folder}})));
+  EXPECT_FALSE(workspace::Tree::load(objects, tree_of(objects, {{"100644 b", blob}, {"100644 a", blob}})));
   for (int level = 0; level < 40; ++level) folder = tree_of(objects, {{"40000 a", folder}, {"40000 b", folder}});
-  EXPECT_FALSE(Tree::load(objects, folder, 1000));
+  EXPECT_FALSE(workspace::Tree::load(objects, folder, 1000));
 }
 
 TEST(Bundle, IsRefusedIfItUnpacksPastTheLimit) {
   const ScratchSite sender;
   const ScratchSite receiver;
-  const Tree tree = sender.store({{"zeros", std::string(100'000, '\0')}});
-  const std::string bundle = make_bundle(sender.site.objects, tree.id(), std::nullopt, {}).value();
-  EXPECT_FALSE(take_in_bundle(receiver.site.objects, bundle, std::nullopt, 50'000, {}));
-  EXPECT_TRUE(take_in_bundle(receiver.site.objects, bundle, std::nullopt, 200'000, {}));
-  EXPECT_TRUE(Tree::load(receiver.site.objects, tree.id()));
+  const workspace::Tree tree = sender.store({{"zeros", std::string(100'000, '\0')}});
+  const std::string bundle = workspace::make_bundle(sender.site.objects, tree.id(), std::nullopt, {}).value();
+  EXPECT_FALSE(workspace::take_in_bundle(receiver.site.objects, bundle, std::nullopt, 50'000, {}));
+  EXPECT_TRUE(workspace::take_in_bundle(receiver.site.objects, bundle, std::nullopt, 200'000, {}));
+  EXPECT_TRUE(workspace::Tree::load(receiver.site.objects, tree.id()));
 }
 
 }  // namespace
@@ -61,16 +61,16 @@ TEST(Bundle, IsRefusedIfItUnpacksPastTheLimit) {
 RC_GTEST_PROP(Snapshots, AreTheTreeThatGitWouldWrite, ()) {
   const ScratchSite scratch;
   fill_folder(scratch.site.repository.root, any_files());
-  const Snapshot snapshot = take_snapshot(scratch.site, {}, {}).value();
+  const workspace::Snapshot snapshot = workspace::take_snapshot(scratch.site, {}, {}).value();
   scratch.git({"add", "--all"});
   RC_ASSERT(hex_of(snapshot.tree.id()) == scratch.git({"write-tree"}));
 }
 
 RC_GTEST_PROP(Slots, HoldExactlyTheTreeAfterAResetWhetherOrNotAGateWrote, ()) {
   const ScratchSite scratch;
-  const Sandbox sandbox = Sandbox::prepare(scratch.site.repository, {}, false).value();
+  const workspace::Sandbox sandbox = workspace::Sandbox::prepare(scratch.site.repository, {}, false).value();
   for (int round = 0; round < 4; ++round) {
-    Slot slot = Slot::lease(scratch.site, sandbox, Slot::Role::judge).value();
+    workspace::Slot slot = workspace::Slot::lease(scratch.site, sandbox, workspace::Slot::Role::judge).value();
     const FileMap files = any_files();
     slot.reset({}, scratch.store(files)).value();
     RC_ASSERT(files_in(slot.files()) == files);
@@ -82,11 +82,11 @@ RC_GTEST_PROP(Slots, HoldExactlyTheTreeAfterAResetWhetherOrNotAGateWrote, ()) {
 
 RC_GTEST_PROP(Slots, CaptureAnyChangeWhichThenLandsAndCanBeTakenBack, ()) {
   const ScratchSite scratch;
-  const Site& site = scratch.site;
+  const workspace::Site& site = scratch.site;
   const FileMap before = any_files();
   const FileMap after = any_files();
-  const Sandbox sandbox = Sandbox::prepare(site.repository, {}, false).value();
-  Slot slot = Slot::lease(site, sandbox, Slot::Role::lane).value();
+  const workspace::Sandbox sandbox = workspace::Sandbox::prepare(site.repository, {}, false).value();
+  workspace::Slot slot = workspace::Slot::lease(site, sandbox, workspace::Slot::Role::lane).value();
   slot.reset({}, scratch.store(any_files())).value();
   slot.reset({}, scratch.store(before)).value();
   RC_ASSERT(files_in(slot.files()) == before);
@@ -97,8 +97,8 @@ RC_GTEST_PROP(Slots, CaptureAnyChangeWhichThenLandsAndCanBeTakenBack, ()) {
 
   fill_folder(site.repository.root, before);
   const Scope scope;
-  const Attributes attributes;
-  const Swap swap(site, site.objects, patch, attributes, scope);
+  const workspace::Attributes attributes;
+  const workspace::Swap swap(site, site.objects, patch, attributes, scope);
   swap.stage().value();
   swap.finish().value();
   RC_ASSERT(files_in(site.repository.root) == after);

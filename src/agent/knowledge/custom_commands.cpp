@@ -1,6 +1,6 @@
 #include "agent/knowledge/custom_commands.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 constexpr std::size_t longest_command_prompt = std::size_t{1} << 20U;
@@ -80,4 +80,4 @@ Result<std::string> expand_task(const std::vector<CustomCommand>& commands, cons
   return task;
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -2,7 +2,7 @@
 
 #include "agent/knowledge/entries.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 
 // Such as "FILE FOCUS": its placeholders, in the order in which words fill them.
 std::string usage_of(const CustomCommand& command);
@@ -14,4 +14,4 @@ Result<std::string> expand_command(const CustomCommand& command, std::string_vie
 // If `task` is "/NAME ARGUMENTS" for one of `commands`, its prompt; else the task itself, which may start with a path.
 Result<std::string> expand_task(const std::vector<CustomCommand>& commands, const std::string& task);
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -2,7 +2,7 @@
 
 #include "util/os/lock.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 constexpr std::size_t longest_query = 2000;
@@ -35,7 +35,8 @@ auto again_if_damaged(const Work& work) {
 
 }  // namespace
 
-DocSearch::DocSearch(DocumentStore store, SearchSettings settings, std::function<std::vector<Document>()> entries)
+DocSearch::DocSearch(DocumentStore store, config::SearchSettings settings,
+                     std::function<std::vector<Document>()> entries)
     : store_(std::move(store)), settings_(std::move(settings)), entries_(std::move(entries)) {
   if (settings_.embedder) meaning_ = embedding_source(*settings_.embedder);
   if (settings_.muninn) meaning_ = muninn_source(*settings_.muninn);
@@ -155,4 +156,4 @@ Result<std::vector<Passage>> DocSearch::find(const SearchQuery& query, const Con
   return again_if_damaged([&] { return find_once(query, context); });
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -7,7 +7,7 @@
 #include "agent/knowledge/passage_index.hpp"
 #include "domain/event.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 
 struct SearchQuery {
   enum class By { both, keywords, meaning };
@@ -31,7 +31,7 @@ struct IndexReport {
 class DocSearch {
  public:
   // `entries` gives the rules, snippets and guides.
-  DocSearch(DocumentStore store, SearchSettings settings, std::function<std::vector<Document>()> entries);
+  DocSearch(DocumentStore store, config::SearchSettings settings, std::function<std::vector<Document>()> entries);
 
   // With rag.enabled, updates the index on a thread that ends with this object. The context's sink must last as long.
   void start(const Context& context);
@@ -54,7 +54,7 @@ class DocSearch {
   Result<std::vector<Passage>> find_once(const SearchQuery& query, const Context& context);
 
   DocumentStore store_;
-  SearchSettings settings_;
+  config::SearchSettings settings_;
   std::function<std::vector<Document>()> entries_;
   std::optional<MeaningSource> meaning_;
   std::mutex reading_;  // held by read_documents, which sets the next two once
@@ -65,4 +65,4 @@ class DocSearch {
   std::jthread background_;
 };
 
-}  // namespace korun
+}  // namespace korun::knowledge

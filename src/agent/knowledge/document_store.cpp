@@ -7,7 +7,7 @@
 #include "util/os/record.hpp"
 #include "util/os/walk.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 constexpr const char* docs_folder = ".kodrun/docs";
@@ -17,7 +17,7 @@ constexpr std::size_t most_document_bytes = std::size_t{32} << 20U;
 constexpr std::size_t most_pages = 100;
 constexpr std::size_t largest_kept_page = std::size_t{256} << 10U;
 
-Path search_folder(const Path& project) { return state_folder_of(project) / "search"; }
+Path search_folder(const Path& project) { return config::state_folder_of(project) / "search"; }
 
 Path page_file(const Path& project, const std::string& url) {
   return search_folder(project) / "pages" / (sha256_hex(url).substr(0, 24) + ".json");
@@ -69,7 +69,7 @@ Result<Strings> DocumentStore::added() const {
 }
 
 Result<> DocumentStore::change_added(const std::function<Result<>(Strings&)>& change) const {
-  TRY(make_state_folder(project_));
+  TRY(config::make_state_folder(project_));
   const FileLock lock = TRY(FileLock::acquire(search_folder(project_) / "added.lock"));
   Strings paths = TRY(added());
   TRY(change(paths));
@@ -99,7 +99,7 @@ Result<> DocumentStore::forget(const std::string& source) const {
 }
 
 Result<> DocumentStore::keep_page(const Document& page) const {
-  TRY(make_state_folder(project_));
+  TRY(config::make_state_folder(project_));
   const Json record{{"url", files_.secrets().mask(page.source)},
                     {"text", shorten(files_.secrets().mask(page.text), largest_kept_page)}};
   const Path file = page_file(project_, page.source);
@@ -112,7 +112,7 @@ Result<> DocumentStore::keep_page(const Document& page) const {
 
 Result<Path> DocumentStore::index_file(const std::string& folder, std::string_view stem) const {
   if (folder.empty()) {
-    TRY(make_state_folder(project_));
+    TRY(config::make_state_folder(project_));
     TRY(make_folders(search_folder(project_)));
     return search_folder(project_) / fmt::format("{}.sqlite", stem);
   }
@@ -122,8 +122,8 @@ Result<Path> DocumentStore::index_file(const std::string& folder, std::string_vi
   const ConfinedFolder project = TRY(ConfinedFolder::open(project_));
   if (!project.exists(own / ".gitignore")) TRY(project.write(own / ".gitignore", "*\n"));
   // Whoever prepared a clone or an archive cannot know this name, so a database that came with it is never opened.
-  const std::string unforeseen = sha256_hex(file_birth(project_ / own) + state_folder_of(project_).string());
+  const std::string unforeseen = sha256_hex(file_birth(project_ / own) + config::state_folder_of(project_).string());
   return project_ / own / fmt::format("{}-{}.sqlite", stem, unforeseen.substr(0, 16));
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -2,7 +2,7 @@
 
 #include "agent/knowledge/knowledge_files.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 
 // What is searched beside the rules and snippets: .kodrun/docs, the paths that the user added, and fetched pages. The
 // list of paths and the pages are kept in the state folder.
@@ -31,4 +31,4 @@ class DocumentStore {
   KnowledgeFiles files_;
 };
 
-}  // namespace korun
+}  // namespace korun::knowledge

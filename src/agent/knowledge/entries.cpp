@@ -2,7 +2,7 @@
 
 #include "agent/knowledge/front_matter.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 constexpr std::size_t longest_description = 400;
@@ -42,7 +42,7 @@ Result<Strings> tool_list(const FrontMatter& matter, std::string_view key) {
   static const Pattern tool(R"(([\w*.-]+)(?:\([^)]*\)|:.*)?)");
   Strings names;
   for (const auto& item : TRY(matter.list(key))) {
-    for (const auto& found : tool.find_all(item)) names.push_back(usual_tool_name(found[1]));
+    for (const auto& found : tool.find_all(item)) names.push_back(config::usual_tool_name(found[1]));
   }
   return names;
 }
@@ -133,4 +133,4 @@ Result<SubAgent> read_sub_agent(const Document& file, Strings& warnings) {
   return agent;
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

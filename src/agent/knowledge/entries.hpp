@@ -3,7 +3,7 @@
 #include "agent/knowledge/knowledge_files.hpp"
 
 // The kinds of Markdown file that teach the agent about a project.
-namespace korun {
+namespace korun::knowledge {
 
 enum class RuleScope { coding, review, fix };
 using RuleScopes = std::vector<RuleScope>;
@@ -81,4 +81,4 @@ Strings entry_names(const Entries& entries) {
   return names;
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

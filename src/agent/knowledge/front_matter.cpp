@@ -2,7 +2,7 @@
 
 #include "util/formats/yaml_document.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 constexpr std::size_t largest_front_matter = std::size_t{16} << 10U;
@@ -153,4 +153,4 @@ Strings FrontMatter::misspellings(const Strings& known) const {
   return warnings;
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -2,7 +2,7 @@
 
 #include "agent/knowledge/knowledge_files.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 
 // A Markdown file that may start with YAML between two lines of ---. Case, hyphens and underscores mean nothing in a
 // key. Every error starts with the file and the line.
@@ -43,4 +43,4 @@ class FrontMatter {
   std::size_t body_line_ = 1;
 };
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -2,7 +2,7 @@
 
 #include "agent/knowledge/references.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 constexpr std::size_t most_reported_problems = 10;
@@ -71,7 +71,7 @@ std::string Knowledge::overviews() const {
 Result<Document> Knowledge::read_skill_file(const Skill& skill, const std::string& path) const {
   const Path folder = Path(skill.file).parent_path();
   if (folder.is_relative()) return files.read((folder / Path(path).relative_path()).lexically_normal());
-  return TRY(KnowledgeFiles::open(folder, PathRules({}, settings.tools), files.secrets())).read(path);
+  return TRY(KnowledgeFiles::open(folder, config::PathRules({}, settings.tools), files.secrets())).read(path);
 }
 
 RuleParts parts_of_rules(const std::vector<ProjectRule>& rules, std::size_t reference_bytes, std::size_t limit) {
@@ -103,4 +103,4 @@ RuleParts parts_of_rules(const std::vector<ProjectRule>& rules, std::size_t refe
   return made;
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

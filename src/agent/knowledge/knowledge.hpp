@@ -4,15 +4,15 @@
 #include "agent/knowledge/entries.hpp"
 #include "agent/knowledge/stack.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 
 constexpr std::string_view memory_file = ".kodrun/memory.md";
 
 // What a project's files teach its agent, as they were when it was loaded. Threads may share it.
 struct Knowledge {
   // A file that cannot be used is left out, and is among the problems. Nothing is indexed yet.
-  static Result<std::shared_ptr<const Knowledge>> load(const Path& project, KnowledgeSettings settings,
-                                                       const Policy& policy, const Secrets& secrets);
+  static Result<std::shared_ptr<const Knowledge>> load(const Path& project, config::KnowledgeSettings settings,
+                                                       const config::Policy& policy, const Secrets& secrets);
   void report_problems(const Context& context) const;
 
   // Those that hold only for some files and match one of `paths`, with any AGENTS.md in the folders on their way.
@@ -27,7 +27,7 @@ struct Knowledge {
   Result<Document> read_skill_file(const Skill& skill, const std::string& path) const;
 
   Path project;
-  KnowledgeSettings settings;
+  config::KnowledgeSettings settings;
   KnowledgeFiles files;
   ProjectLanguage language;
   std::vector<ProjectRule> rules;
@@ -49,4 +49,4 @@ struct RuleParts {
 };
 RuleParts parts_of_rules(const std::vector<ProjectRule>& rules, std::size_t reference_bytes, std::size_t limit);
 
-}  // namespace korun
+}  // namespace korun::knowledge

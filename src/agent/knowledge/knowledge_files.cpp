@@ -2,15 +2,17 @@
 
 #include "util/formats/yaml_document.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 
-KnowledgeFiles::KnowledgeFiles(Path root, ConfinedFolder folder, std::optional<PathRules> rules, Secrets secrets)
+KnowledgeFiles::KnowledgeFiles(Path root, ConfinedFolder folder, std::optional<config::PathRules> rules,
+                               Secrets secrets)
     : root_(std::move(root)),
       folder_(std::make_shared<ConfinedFolder>(std::move(folder))),
       rules_(std::move(rules)),
       secrets_(std::move(secrets)) {}
 
-Result<KnowledgeFiles> KnowledgeFiles::open(const Path& folder, std::optional<PathRules> rules, Secrets secrets) {
+Result<KnowledgeFiles> KnowledgeFiles::open(const Path& folder, std::optional<config::PathRules> rules,
+                                            Secrets secrets) {
   ConfinedFolder confined = TRY(ConfinedFolder::open(folder));
   return KnowledgeFiles(folder, std::move(confined), std::move(rules), std::move(secrets));
 }
@@ -76,4 +78,4 @@ Result<Strings> KnowledgeFiles::find(const std::string& path, std::size_t most) 
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -4,7 +4,7 @@
 #include "util/os/confined.hpp"
 #include "util/secrets/secrets.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 
 struct Document {
   std::string source;  // a path or a URL
@@ -19,7 +19,7 @@ constexpr std::size_t largest_document = std::size_t{4} << 20U;
 // Reads files that may come from a stranger. No path or link leads out of its folder, or into a hidden file or .git.
 class KnowledgeFiles {
  public:
-  static Result<KnowledgeFiles> open(const Path& folder, std::optional<PathRules> rules, Secrets secrets);
+  static Result<KnowledgeFiles> open(const Path& folder, std::optional<config::PathRules> rules, Secrets secrets);
 
   // Paths start at the folder, with or without a slash.
   bool has_path(const std::string& path) const;
@@ -32,13 +32,13 @@ class KnowledgeFiles {
   const Secrets& secrets() const { return secrets_; }
 
  private:
-  KnowledgeFiles(Path root, ConfinedFolder folder, std::optional<PathRules> rules, Secrets secrets);
+  KnowledgeFiles(Path root, ConfinedFolder folder, std::optional<config::PathRules> rules, Secrets secrets);
   Result<Path> locate(const std::string& path) const;
 
   Path root_;
   std::shared_ptr<const ConfinedFolder> folder_;
-  std::optional<PathRules> rules_;
+  std::optional<config::PathRules> rules_;
   Secrets secrets_;
 };
 
-}  // namespace korun
+}  // namespace korun::knowledge

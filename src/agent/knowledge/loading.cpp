@@ -5,7 +5,7 @@
 #include "config/places.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 constexpr std::size_t most_entry_files = 500;  // in each folder
@@ -136,9 +136,9 @@ std::vector<Document> searchable_entries(const Knowledge& knowledge) {
 
 }  // namespace
 
-Result<std::shared_ptr<const Knowledge>> Knowledge::load(const Path& project, KnowledgeSettings settings,
-                                                         const Policy& policy, const Secrets& secrets) {
-  KnowledgeFiles files = TRY(KnowledgeFiles::open(project, PathRules(policy, settings.tools), secrets));
+Result<std::shared_ptr<const Knowledge>> Knowledge::load(const Path& project, config::KnowledgeSettings settings,
+                                                         const config::Policy& policy, const Secrets& secrets) {
+  KnowledgeFiles files = TRY(KnowledgeFiles::open(project, config::PathRules(policy, settings.tools), secrets));
   auto knowledge = std::make_shared<Knowledge>(Knowledge{project, std::move(settings), std::move(files)});
   knowledge->language = detect_language(knowledge->files, knowledge->settings.tools.language);
   load_rules(*knowledge);
@@ -147,7 +147,7 @@ Result<std::shared_ptr<const Knowledge>> Knowledge::load(const Path& project, Kn
   const KnowledgeFiles anywhere = TRY(KnowledgeFiles::open("/", std::nullopt, secrets));
   for (const KnowledgeHome& home : {KnowledgeHome{knowledge->files, ".kodrun"},
                                     {knowledge->files, ".koder"},
-                                    {anywhere, user_config_folder()},
+                                    {anywhere, config::user_config_folder()},
                                     {anywhere, home_folder() / ".koder"}})
     load_home(home, *knowledge);
   for (const auto& agent : knowledge->agents) {
@@ -162,4 +162,4 @@ Result<std::shared_ptr<const Knowledge>> Knowledge::load(const Path& project, Kn
   return knowledge;
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -4,7 +4,7 @@
 #include "config/knowledge_settings.hpp"
 #include "util/core/scope.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 
 // How near a passage is to a query, given its imprint. Empty if it is not near at all.
 using Nearness = std::function<std::optional<double>(std::string_view imprint)>;
@@ -20,7 +20,7 @@ struct MeaningSource {
   std::function<Result<>(const std::string& imprint, const Scope&)> forget;  // empty if the server keeps nothing
 };
 
-MeaningSource embedding_source(const ProviderSettings& provider);
-MeaningSource muninn_source(const MuninnSettings& settings);
+MeaningSource embedding_source(const config::ProviderSettings& provider);
+MeaningSource muninn_source(const config::MuninnSettings& settings);
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -4,11 +4,11 @@
 #include "util/formats/url.hpp"
 #include "util/net/http.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
-Result<Json> call_muninn(const MuninnSettings& muninn, const std::string& method, const std::string& path, Json body,
-                         const Scope& scope) {
+Result<Json> call_muninn(const config::MuninnSettings& muninn, const std::string& method, const std::string& path,
+                         Json body, const Scope& scope) {
   Url url = TRY(Url::parse(muninn.url));
   url.path = url.path.substr(0, url.path.find_last_not_of('/') + 1) + path;
   url.query = "vault=" + muninn.vault;
@@ -28,7 +28,8 @@ Result<Json> call_muninn(const MuninnSettings& muninn, const std::string& method
               response.status, is_locked ? "api_key, which must be for the vault " + muninn.vault : "url");
 }
 
-Result<Strings> store_engrams(const MuninnSettings& muninn, const std::vector<Passage>& passages, const Scope& scope) {
+Result<Strings> store_engrams(const config::MuninnSettings& muninn, const std::vector<Passage>& passages,
+                              const Scope& scope) {
   static const Pattern plain(R"(^[\w-]{1,64}$)");
   Strings ids;
   for (const auto& passage : passages) {
@@ -41,7 +42,7 @@ Result<Strings> store_engrams(const MuninnSettings& muninn, const std::vector<Pa
   return ids;
 }
 
-Result<Nearness> activate_engrams(const MuninnSettings& muninn, const std::string& query, std::size_t wanted,
+Result<Nearness> activate_engrams(const config::MuninnSettings& muninn, const std::string& query, std::size_t wanted,
                                   const Scope& scope) {
   const Json question{{"context", Json::array({query})}, {"max_results", wanted}};
   const Json answer = TRY(call_muninn(muninn, "POST", "/api/activate", question, scope));
@@ -53,14 +54,14 @@ Result<Nearness> activate_engrams(const MuninnSettings& muninn, const std::strin
   };
 }
 
-Result<> forget_engram(const MuninnSettings& muninn, const std::string& id, const Scope& scope) {
+Result<> forget_engram(const config::MuninnSettings& muninn, const std::string& id, const Scope& scope) {
   TRY(call_muninn(muninn, "DELETE", "/api/engrams/" + id, nullptr, scope));
   return {};
 }
 
 }  // namespace
 
-MeaningSource muninn_source(const MuninnSettings& settings) {
+MeaningSource muninn_source(const config::MuninnSettings& settings) {
   return {.name = "Muninn",
           .space = fmt::format("vault {} at {}", settings.vault, Url::parse(settings.url).value_or(Url()).shown()),
           .batch = 8,
@@ -69,4 +70,4 @@ MeaningSource muninn_source(const MuninnSettings& settings) {
           .forget = std::bind_front(forget_engram, settings)};
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

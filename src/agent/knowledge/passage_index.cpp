@@ -6,7 +6,7 @@
 
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 constexpr int passage_index_wait_ms = 20'000;
@@ -103,7 +103,7 @@ auto PassageIndex::with_database(const Work& work) -> Result<decltype(work(std::
   }
 }
 
-Result<> PassageIndex::hold(const std::vector<Document>& documents, const SearchSettings& settings) {
+Result<> PassageIndex::hold(const std::vector<Document>& documents, const config::SearchSettings& settings) {
   std::map<std::string, std::pair<std::string, const Document*>> wanted;
   for (const auto& each : documents) {
     const std::string hash =
@@ -232,4 +232,4 @@ Result<std::vector<Passage>> PassageIndex::passages(const PassageIds& ids) {
   });
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

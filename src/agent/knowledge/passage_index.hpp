@@ -8,7 +8,7 @@ namespace SQLite {
 class Database;
 }
 
-namespace korun {
+namespace korun::knowledge {
 
 // Its name holds the version of the tables and of the way that documents are split.
 constexpr std::string_view passage_index_stem = "passages-1";
@@ -30,7 +30,7 @@ class PassageIndex {
   ~PassageIndex();
 
   // Makes it hold just these, and splits only those that have changed. Of two with one source, the first counts.
-  Result<> hold(const std::vector<Document>& documents, const SearchSettings& settings);
+  Result<> hold(const std::vector<Document>& documents, const config::SearchSettings& settings);
   Result<IndexCounts> counts();
 
   // No two alike.
@@ -55,4 +55,4 @@ class PassageIndex {
   std::unique_ptr<SQLite::Database> database_;
 };
 
-}  // namespace korun
+}  // namespace korun::knowledge

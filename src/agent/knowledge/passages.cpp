@@ -1,6 +1,6 @@
 #include "agent/knowledge/passages.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 // Small embedding models read about a thousand bytes, and no more.
@@ -102,4 +102,4 @@ std::string passages_text(const std::vector<Passage>& passages, std::size_t limi
   return all;
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -2,7 +2,7 @@
 
 #include "agent/knowledge/knowledge_files.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 
 // A piece of a document, which is what a search finds.
 struct Passage {
@@ -24,4 +24,4 @@ std::vector<Passage> split_into_passages(const Document& document, std::size_t m
 // For a prompt: those that fit in `limit` bytes, each under its place.
 std::string passages_text(const std::vector<Passage>& passages, std::size_t limit);
 
-}  // namespace korun
+}  // namespace korun::knowledge

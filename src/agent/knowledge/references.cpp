@@ -1,6 +1,6 @@
 #include "agent/knowledge/references.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 constexpr std::size_t most_references = 32;
@@ -47,4 +47,4 @@ void resolve_references(ProjectRule& rule, const KnowledgeFiles& files, Strings&
   rule.body = join(lines, "\n");
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

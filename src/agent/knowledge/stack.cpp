@@ -5,7 +5,7 @@
 #include "util/formats/toml.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 namespace {
 
 constexpr std::string_view language_table =
@@ -70,10 +70,11 @@ std::set<std::string> packages_in(const Document& manifest) {
     add_go_modules(lower(manifest.text), packages);
   } else if (manifest.source == "pyproject.toml" || manifest.source == "Pipfile") {
     add_python_packages(parse_toml(manifest.text, "").value_or(Json()), false, packages);
-  } else if (const auto script = Syntax::parse(manifest.source, manifest.text)) {
-    script->root().walk([&](const SyntaxNode& node) {
+  } else if (const auto script = lang::Syntax::parse(manifest.source, manifest.text)) {
+    script->root().walk([&](const lang::SyntaxNode& node) {
       if (node.type != "list") return true;
-      for (const SyntaxNode* each : node.find(Role::string)) add_python_requirement(unquoted(each->text), packages);
+      for (const lang::SyntaxNode* each : node.find(lang::Role::string))
+        add_python_requirement(lang::unquoted(each->text), packages);
       return false;
     });
   } else {
@@ -122,4 +123,4 @@ std::set<std::string> detect_stack(const KnowledgeFiles& files, const std::strin
   return stack;
 }
 
-}  // namespace korun
+}  // namespace korun::knowledge

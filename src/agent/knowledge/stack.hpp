@@ -2,7 +2,7 @@
 
 #include "agent/knowledge/knowledge_files.hpp"
 
-namespace korun {
+namespace korun::knowledge {
 
 // A row of languages.yaml.
 struct ProjectLanguage {
@@ -18,4 +18,4 @@ ProjectLanguage detect_language(const KnowledgeFiles& files, const std::string& 
 // The languages, technologies and packages that the manifests in the project's root name, in lower case.
 std::set<std::string> detect_stack(const KnowledgeFiles& files, const std::string& language);
 
-}  // namespace korun
+}  // namespace korun::knowledge

@@ -2,7 +2,7 @@
 
 #include "agent/llm/formats/shared.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 // A model reads and copies other scripts better than their escapes.
@@ -18,7 +18,7 @@ std::string tools_as_text(std::span<const ToolSpec> tools) {
 
 }  // namespace
 
-std::vector<ChatMessage> with_calls_as_text(const ChatRequest& request, ToolEncoding encoding) {
+std::vector<ChatMessage> with_calls_as_text(const ChatRequest& request, config::ToolEncoding encoding) {
   using Role = ChatMessage::Role;
   std::vector<ChatMessage> messages;
   for (const auto& message : request.messages) {
@@ -29,7 +29,7 @@ std::vector<ChatMessage> with_calls_as_text(const ChatRequest& request, ToolEnco
       continue;
     }
     std::string text = message.text;
-    if (message.role == Role::system && encoding == ToolEncoding::all_as_text) {
+    if (message.role == Role::system && encoding == config::ToolEncoding::all_as_text) {
       text += tools_as_text(request.tools);
     }
     for (const auto& call : message.calls) {
@@ -41,4 +41,4 @@ std::vector<ChatMessage> with_calls_as_text(const ChatRequest& request, ToolEnco
   return messages;
 }
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -5,13 +5,13 @@
 #include "agent/llm/chat.hpp"
 #include "agent/llm/wire.hpp"
 
-namespace korun {
+namespace korun::llm {
 
 Result<std::vector<OfferedModel>> offered_models(const ServerProbe& probe) {
   return TRY(wire_of(probe.provider).discovery.models(probe)).value_or(std::vector<OfferedModel>());
 }
 
-Result<Calling> try_tool_call(ProviderSettings& provider, const Scope& scope) {
+Result<Calling> try_tool_call(config::ProviderSettings& provider, const Scope& scope) {
   const Json parameters{
       {"type", "object"}, {"properties", {{"path", {{"type", "string"}}}}}, {"required", Json::array({"path"})}};
   const std::array tools{ToolSpec{"read_file", "Show a file.", parameters}};
@@ -34,4 +34,4 @@ Result<Calling> try_tool_call(ProviderSettings& provider, const Scope& scope) {
   return Calling::never;
 }
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -2,7 +2,7 @@
 
 #include "agent/llm/probe.hpp"
 
-namespace korun {
+namespace korun::llm {
 
 // None if the server has no list.
 Result<std::vector<OfferedModel>> offered_models(const ServerProbe& probe);
@@ -10,6 +10,6 @@ Result<std::vector<OfferedModel>> offered_models(const ServerProbe& probe);
 // How a model answered when it was asked to call a tool.
 enum class Calling { native, as_text, when_forced, never };
 // One short request, and a second that forces a call if the first brings none.
-Result<Calling> try_tool_call(ProviderSettings& provider, const Scope& scope);
+Result<Calling> try_tool_call(config::ProviderSettings& provider, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -8,7 +8,7 @@
 #include "agent/llm/stream.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 constexpr int max_model_retries = 2;
@@ -21,8 +21,8 @@ struct Exchange {
   bool stalled = false;
 };
 
-Json chat_body(const ProviderSettings& provider, ChatRequest request) {
-  using enum ToolEncoding;
+Json chat_body(const config::ProviderSettings& provider, ChatRequest request) {
+  using enum config::ToolEncoding;
   std::vector<ChatMessage> rewritten;
   if (provider.tool_encoding != native) {
     rewritten = with_calls_as_text(request, provider.tool_encoding);
@@ -34,7 +34,7 @@ Json chat_body(const ProviderSettings& provider, ChatRequest request) {
   return body;
 }
 
-Exchange exchange_once(const ProviderSettings& provider, const Json& body, const ChatRequest& request,
+Exchange exchange_once(const config::ProviderSettings& provider, const Json& body, const ChatRequest& request,
                        const Scope& scope) {
   auto http = provider_request(provider, wire_of(provider).chat.path, body);
   if (!http) return {std::unexpected(http.error())};
@@ -54,7 +54,8 @@ Exchange exchange_once(const ProviderSettings& provider, const Json& body, const
   return {std::unexpected(error_of_refusal(*response, provider)), *response};
 }
 
-Result<ChatReply> exchange_with_retries(ProviderSettings& provider, const ChatRequest& request, const Scope& scope) {
+Result<ChatReply> exchange_with_retries(config::ProviderSettings& provider, const ChatRequest& request,
+                                        const Scope& scope) {
   for (int retries = 0;;) {
     const Json body = chat_body(provider, request);
     auto [reply, refusal, stalled] = exchange_once(provider, body, request, scope);
@@ -77,7 +78,7 @@ Result<ChatReply> exchange_with_retries(ProviderSettings& provider, const ChatRe
 
 }  // namespace
 
-Result<ChatReply> ask_model(ProviderSettings& provider, const ChatRequest& request, const Scope& scope) {
+Result<ChatReply> ask_model(config::ProviderSettings& provider, const ChatRequest& request, const Scope& scope) {
   ChatReply reply = TRY(exchange_with_retries(provider, request, scope));
   provider.is_llama_server = provider.is_llama_server || reply.from_llama_server;
   const WireFormat& wire = wire_of(provider);
@@ -91,7 +92,7 @@ Result<ChatReply> ask_model(ProviderSettings& provider, const ChatRequest& reque
   return reply;
 }
 
-Spend spend_of(const ChatReply& reply, const ProviderSettings& provider) {
+Spend spend_of(const ChatReply& reply, const config::ProviderSettings& provider) {
   const auto cached = static_cast<double>(std::min(reply.cached_tokens, reply.input_tokens));
   const double fresh = static_cast<double>(reply.input_tokens) - cached +
                        (static_cast<double>(reply.stored_tokens) * (wire_of(provider).chat.cache_write_factor - 1));
@@ -101,4 +102,4 @@ Spend spend_of(const ChatReply& reply, const ProviderSettings& provider) {
           .cost = reply.billed > 0 ? reply.billed : per_million / 1e6};
 }
 
-}  // namespace korun
+}  // namespace korun::llm

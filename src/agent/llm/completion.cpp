@@ -2,10 +2,10 @@
 
 #include "agent/llm/formats/openai.hpp"
 
-namespace korun {
+namespace korun::llm {
 
 Result<CompletionAnswer> ask_for_completion(const CompletionRequest& request, const Scope& scope) {
-  const ProviderSettings& provider = request.provider;
+  const config::ProviderSettings& provider = request.provider;
   const Url url = TRY(Url::parse(provider.base_url));
   Json options = Json::object();
   if (request.schema.is_object()) require_schema(options, request.schema_name, request.schema);
@@ -26,4 +26,4 @@ Result<CompletionAnswer> ask_for_completion(const CompletionRequest& request, co
                           field(answer, "usage")};
 }
 
-}  // namespace korun
+}  // namespace korun::llm

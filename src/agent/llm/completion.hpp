@@ -4,13 +4,13 @@
 #include "config/providers/provider.hpp"
 #include "util/net/http.hpp"
 
-namespace korun {
+namespace korun::llm {
 
 // One question for an OpenAI-compatible server, without tools or a stream. Unlike ask_model, it is sent to the address
 // exactly as that is written, and never changed to suit the server: a refused schema is an error.
 struct CompletionRequest {
-  ProviderSettings provider;  // its `base_url` is the whole address
-  HttpHeaders headers;        // besides the key
+  config::ProviderSettings provider;  // its `base_url` is the whole address
+  HttpHeaders headers;                // besides the key
   std::vector<ChatMessage> messages;
   std::int64_t max_tokens = 0;  // zero for the server's own limit
   std::string schema_name;
@@ -26,4 +26,4 @@ struct CompletionAnswer {
 // It is tried three more times after a failure that may pass.
 Result<CompletionAnswer> ask_for_completion(const CompletionRequest& request, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::llm

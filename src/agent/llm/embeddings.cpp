@@ -6,7 +6,7 @@
 #include "agent/llm/wire.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 constexpr std::size_t shortest_embedded_text = 200;
@@ -35,7 +35,8 @@ bool halve_texts(Strings& texts) {
 
 }  // namespace
 
-Result<std::vector<Embedding>> embed_texts(const ProviderSettings& provider, Strings texts, const Scope& scope) {
+Result<std::vector<Embedding>> embed_texts(const config::ProviderSettings& provider, Strings texts,
+                                           const Scope& scope) {
   static const Pattern too_long("(?i)too (?:large|long)|context (?:length|size)");
   const auto& format = wire_of(provider).embeddings;
   if (!format) return fail(Fault::bad_input, "{} has no embeddings", wire_of(provider).title);
@@ -61,4 +62,4 @@ Result<std::vector<Embedding>> embed_texts(const ProviderSettings& provider, Str
   return fail("the model server at {} did not give one vector for each text", shown_address(provider));
 }
 
-}  // namespace korun
+}  // namespace korun::llm

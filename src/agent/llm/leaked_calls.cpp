@@ -3,7 +3,7 @@
 #include "agent/llm/literal.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 constexpr std::size_t max_leaked_calls = 16;
@@ -159,4 +159,4 @@ void recover_leaked_calls(ChatReply& reply, std::span<const ToolSpec> tools) {
   reply.text = wrapping.replace_all(text.substr(0, prose_end), "");
 }
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -3,7 +3,7 @@
 #include <array>
 #include <cctype>
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 constexpr std::string_view gemma_quote = R"(<|"|>)";
@@ -77,4 +77,4 @@ std::optional<Json> take_literal(std::string_view& text) {
   return std::make_optional<Json>(*std::move(value));
 }
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -5,7 +5,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::llm {
 
 struct ToolSpec {
   std::string name;
@@ -70,4 +70,4 @@ struct ChatReply {
   bool operator==(const ChatReply&) const = default;
 };
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -3,7 +3,7 @@
 #include "agent/llm/refusal.hpp"
 #include "agent/llm/wire.hpp"
 
-namespace korun {
+namespace korun::llm {
 
 Result<Json> ServerProbe::ask(std::string_view path, const Json& body) const {
   return send(TRY(provider_request(provider, path, body)));
@@ -18,4 +18,4 @@ Result<Json> ServerProbe::send(HttpRequest request) const {
   return std::unexpected(error_of_refusal(*response, provider));
 }
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -3,11 +3,11 @@
 #include "config/providers/provider.hpp"
 #include "util/net/http.hpp"
 
-namespace korun {
+namespace korun::llm {
 
 // Asks a model server about itself. Nothing is generated.
 struct ServerProbe {
-  ProviderSettings provider;
+  config::ProviderSettings provider;
   const Scope& scope;
   Duration timeout = std::chrono::seconds(15);
 
@@ -30,4 +30,4 @@ struct PullProgress {
 };
 using PullListener = std::function<void(const PullProgress&)>;
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -4,7 +4,7 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 struct ThinkingTags {
@@ -89,4 +89,4 @@ bool ProseStream::held_back(std::string_view text) const {
   return start_ && text.size() - *start_ - shown_.size() > 2 * call_lookahead;
 }
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -2,7 +2,7 @@
 
 #include "agent/llm/message.hpp"
 
-namespace korun {
+namespace korun::llm {
 
 // Moves thinking that the model wrote into its text, between tags or in gpt-oss's channels, out of it.
 void move_thinking_out(ChatReply& reply);
@@ -26,4 +26,4 @@ class ProseStream {
   std::string shown_;
 };
 
-}  // namespace korun
+}  // namespace korun::llm

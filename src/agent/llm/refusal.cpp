@@ -3,7 +3,7 @@
 #include "agent/llm/wire.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 // The error is an object or a bare string, and Gemini wraps the whole in a list.
@@ -15,7 +15,7 @@ Json error_in_body(std::string_view body) {
   return error.is_object() ? error : parsed;
 }
 
-std::string words_of_server(const HttpResponse& response, const ProviderSettings& provider) {
+std::string words_of_server(const HttpResponse& response, const config::ProviderSettings& provider) {
   std::string words = text_at(error_in_body(response.body), "message");
   if (words.empty() && !trim(response.body).starts_with('<')) words = response.body;
   // A key too short for Secrets to mask is removed too, as no code can be garbled here.
@@ -32,7 +32,7 @@ bool is_refusal_of(const KnownRefusal& known, const std::string& answer, const J
 
 }  // namespace
 
-std::string shown_address(const ProviderSettings& provider) {
+std::string shown_address(const config::ProviderSettings& provider) {
   return wire_of(provider).base(provider.base_url).value_or(Url{}).shown();
 }
 
@@ -47,17 +47,17 @@ std::optional<ChatReply::Ending> ending_of_refusal(std::string_view body) {
   return std::nullopt;
 }
 
-void note_window(std::string_view body, ProviderSettings& provider) {
+void note_window(std::string_view body, config::ProviderSettings& provider) {
   static const Pattern window(
       R"((?:n_ctx\\?"?: ?|context length (?:is|of) |context size \(|tokens > |allowed \()(\d{3,8})\b)");
   if (const auto found = window.find(body)) provider.served_context = static_cast<int>(*parse_integer((*found)[1]));
 }
 
-bool adapt_to_refusal(const HttpResponse& response, const Json& sent, ProviderSettings& provider) {
+bool adapt_to_refusal(const HttpResponse& response, const Json& sent, config::ProviderSettings& provider) {
   if (response.status != 400 && response.status != 422 && response.status != 500) return false;
   static const Pattern no_tools("does not support tools|enable-auto-tool-choice|requires --jinja");
   if (sent.contains("tools") && no_tools.found_in(response.body)) {
-    provider.tool_encoding = ToolEncoding::all_as_text;
+    provider.tool_encoding = config::ToolEncoding::all_as_text;
     return true;
   }
   for (const auto& known : wire_of(provider).refusals) {
@@ -68,7 +68,7 @@ bool adapt_to_refusal(const HttpResponse& response, const Json& sent, ProviderSe
   return false;
 }
 
-Error error_of_refusal(const HttpResponse& response, const ProviderSettings& provider) {
+Error error_of_refusal(const HttpResponse& response, const config::ProviderSettings& provider) {
   const auto told = [&](Fault fault, std::string_view what, std::string_view remedy) {
     return Error{fault, fmt::format("the model server at {} {} ({}); {}", shown_address(provider), what,
                                     words_of_server(response, provider), remedy)};
@@ -98,11 +98,11 @@ Error error_of_refusal(const HttpResponse& response, const ProviderSettings& pro
   return told(Fault::unavailable, "failed", "try again later, or see its log");
 }
 
-Error error_of_transport(Error error, const ProviderSettings& provider) {
+Error error_of_transport(Error error, const config::ProviderSettings& provider) {
   if (error.fault != Fault::unavailable) return error;
   error.message = fmt::format("the model is not answering: {}; check that {} runs at that address (KORUN_BASE_URL)",
                               error.message, wire_of(provider).server_name);
   return error;
 }
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -2,7 +2,7 @@
 
 #include "agent/llm/leaked_calls.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 constexpr std::size_t max_calls_in_reply = 64;
@@ -118,4 +118,4 @@ std::optional<ChatReply> ReplyStream::finish() {
   return reply;
 }
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -3,7 +3,7 @@
 #include "agent/llm/prose.hpp"
 #include "agent/llm/wire.hpp"
 
-namespace korun {
+namespace korun::llm {
 
 // Hands each whole line to `take`, and keeps the rest in `unfinished`.
 void take_lines(std::string_view bytes, std::string& unfinished, const std::function<void(std::string_view)>& take);
@@ -39,4 +39,4 @@ class ReplyStream {
   bool stopped_early_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -2,16 +2,17 @@
 
 #include <array>
 
-namespace korun {
+namespace korun::llm {
 
-const WireFormat& wire_of(ProviderType type) {
+const WireFormat& wire_of(config::ProviderType type) {
   static const auto formats = []<std::size_t... Row>(std::index_sequence<Row...>) {
-    return std::array{make_wire_format<provider_types[Row].type>()...};
-  }(std::make_index_sequence<provider_types.size()>());
+    return std::array{make_wire_format<config::provider_types[Row].type>()...};
+  }(std::make_index_sequence<config::provider_types.size()>());
   return formats.at(static_cast<std::size_t>(type));
 }
 
-HttpRequest model_request(const ProviderSettings& provider, const Url& url, HttpHeaders headers, const Json& body) {
+HttpRequest model_request(const config::ProviderSettings& provider, const Url& url, HttpHeaders headers,
+                          const Json& body) {
   HttpRequest request{.url = url.text(), .headers = std::move(headers), .stall_timeout = provider.timeout};
   if (body.is_null()) return request;
   request.method = "POST";
@@ -20,7 +21,8 @@ HttpRequest model_request(const ProviderSettings& provider, const Url& url, Http
   return request;
 }
 
-Result<HttpRequest> provider_request(const ProviderSettings& provider, std::string_view path, const Json& body) {
+Result<HttpRequest> provider_request(const config::ProviderSettings& provider, std::string_view path,
+                                     const Json& body) {
   auto url = wire_of(provider).base(provider.base_url);
   if (!url) {
     return fail(Fault::bad_input,
@@ -48,4 +50,4 @@ std::int64_t token_count(const Json& object, std::string_view key) {
   return static_cast<std::int64_t>(std::clamp(number_at(object, key), 0.0, 1e9));
 }
 
-}  // namespace korun
+}  // namespace korun::llm

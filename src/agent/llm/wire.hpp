@@ -4,7 +4,7 @@
 #include "agent/llm/probe.hpp"
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::llm {
 
 // A reply as far as its stream has come.
 struct PartialReply {
@@ -21,10 +21,10 @@ struct PartialReply {
 
 struct ChatFormat {
   std::string_view path;
-  Json (*body)(const ProviderSettings& provider, const ChatRequest& request);
+  Json (*body)(const config::ProviderSettings& provider, const ChatRequest& request);
   void (*read_event)(const Json& event, PartialReply& partial);
   // Optional. Removes from a reply's echo what this server will not be sent, as that would count against the window.
-  void (*trim_echo)(const ProviderSettings& provider, Json& echo) = nullptr;
+  void (*trim_echo)(const config::ProviderSettings& provider, Json& echo) = nullptr;
   bool may_truncate = false;      // a server may drop a part of a long prompt, and only its count of tokens shows it
   double cache_write_factor = 1;  // what writing to its cache costs, as a multiple of the price of input
 };
@@ -33,9 +33,9 @@ struct DiscoveryFormat {
   // Empty if the server has no list.
   Result<std::optional<std::vector<OfferedModel>>> (*models)(const ServerProbe& probe);
   // As resolve_provider.
-  Result<ProviderSettings> (*resolve)(const ServerProbe& probe);
+  Result<config::ProviderSettings> (*resolve)(const ServerProbe& probe);
   // After a reply from a provider that was not resolved: asks the server what a reply does not tell.
-  void (*learn)(ProviderSettings& provider, const Scope& scope);
+  void (*learn)(config::ProviderSettings& provider, const Scope& scope);
   // Whether this status means only that the server has no such page.
   bool (*is_missing_page)(int status);
 };
@@ -44,7 +44,7 @@ struct DiscoveryFormat {
 struct LocalServerFormat {
   std::string (*address)();
   // A model of that server to work with. Empty if it has none, or something else is listening there.
-  std::optional<ProviderSettings> (*find_model)(const ServerProbe& probe);
+  std::optional<config::ProviderSettings> (*find_model)(const ServerProbe& probe);
 };
 
 struct EmbeddingFormat {
@@ -84,24 +84,27 @@ struct WireFormat {
   std::optional<LocalServerFormat> local_server;
   std::optional<EmbeddingFormat> embeddings;
   // Optional. Has the server download the provider's model.
-  Result<> (*pull)(const ProviderSettings& provider, const PullListener& on_progress, const Scope& scope) = nullptr;
+  Result<> (*pull)(const config::ProviderSettings& provider, const PullListener& on_progress,
+                   const Scope& scope) = nullptr;
   std::vector<KnownRefusal> refusals;  // the first that fits counts
   RetryAdvice (*retry_advice)(const HttpResponse& response) = retry_advice_in_headers;
 };
 
 // A file in formats/ defines this for each type. A type without one does not link.
-template <ProviderType Type>
+template <config::ProviderType Type>
 WireFormat make_wire_format();
 
-const WireFormat& wire_of(ProviderType type);
-inline const WireFormat& wire_of(const ProviderSettings& provider) { return wire_of(provider.type); }
+const WireFormat& wire_of(config::ProviderType type);
+inline const WireFormat& wire_of(const config::ProviderSettings& provider) { return wire_of(provider.type); }
 
 // A POST if it has a body.
-HttpRequest model_request(const ProviderSettings& provider, const Url& url, HttpHeaders headers, const Json& body);
+HttpRequest model_request(const config::ProviderSettings& provider, const Url& url, HttpHeaders headers,
+                          const Json& body);
 // The same, with the key, for `path` under the provider's base address.
-Result<HttpRequest> provider_request(const ProviderSettings& provider, std::string_view path, const Json& body = {});
+Result<HttpRequest> provider_request(const config::ProviderSettings& provider, std::string_view path,
+                                     const Json& body = {});
 
 std::int64_t token_count(const Json& object, std::string_view key);
 inline std::int64_t estimated_tokens(std::int64_t bytes) { return (bytes + 3) / 4; }
 
-}  // namespace korun
+}  // namespace korun::llm

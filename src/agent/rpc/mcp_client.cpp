@@ -5,14 +5,14 @@
 #include "config/version.hpp"
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::rpc {
 namespace {
 
 constexpr Duration patience_for_discovery = std::chrono::seconds(2);
 constexpr std::size_t most_mcp_tools = 500;
 constexpr int most_mcp_rounds = 50;
 
-Json client_information() { return {{"name", "korun"}, {"version", korun_version()}}; }
+Json client_information() { return {{"name", "korun"}, {"version", config::korun_version()}}; }
 
 Json stateless_metadata() {
   return {{mcp_version_key, stateless_version},
@@ -63,7 +63,7 @@ std::string text_of_content(const Json& block) {
 
 }  // namespace
 
-Result<std::unique_ptr<McpClient>> McpClient::connect(const McpServerSettings& server, const Path& folder,
+Result<std::unique_ptr<McpClient>> McpClient::connect(const config::McpServerSettings& server, const Path& folder,
                                                       const Scope& scope) {
   auto client = std::make_unique<McpClient>(server);
   if (const auto loaded = client->load(folder, scope); !loaded) return client->blamed(loaded.error());
@@ -204,4 +204,4 @@ Result<McpAnswer> McpClient::call(const std::string& tool, const Json& arguments
   return McpAnswer{printable(join(parts, "\n")), structured, field(*result, "isError") == true};
 }
 
-}  // namespace korun
+}  // namespace korun::rpc

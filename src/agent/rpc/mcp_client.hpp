@@ -4,7 +4,7 @@
 #include "config/tool_settings.hpp"
 #include "util/secrets/secrets.hpp"
 
-namespace korun {
+namespace korun::rpc {
 
 struct McpTool {
   std::string name;
@@ -23,9 +23,9 @@ struct McpAnswer {
 class McpClient {
  public:
   // Succeeds only if the server's whole list of tools is valid. A command runs in `folder`, outside the sandbox.
-  static Result<std::unique_ptr<McpClient>> connect(const McpServerSettings& server, const Path& folder,
+  static Result<std::unique_ptr<McpClient>> connect(const config::McpServerSettings& server, const Path& folder,
                                                     const Scope& scope);
-  explicit McpClient(McpServerSettings server) : server_(std::move(server)) {}
+  explicit McpClient(config::McpServerSettings server) : server_(std::move(server)) {}
 
   const std::vector<McpTool>& tools() const { return tools_; }
   Result<McpAnswer> call(const std::string& tool, const Json& arguments, const Scope& scope);
@@ -41,7 +41,7 @@ class McpClient {
   Result<Json> request(const std::string& method, Json params, const Scope& scope);
   std::unexpected<Error> blamed(const Error& error) const;
 
-  McpServerSettings server_;
+  config::McpServerSettings server_;
   Secrets secrets_;
   bool stateless_ = false;  // the generation without a handshake
   std::vector<McpTool> tools_;
@@ -51,4 +51,4 @@ class McpClient {
   std::unique_ptr<RpcTransport> transport_;  // after the peer, so that it ends first
 };
 
-}  // namespace korun
+}  // namespace korun::rpc

@@ -5,7 +5,7 @@
 #include "util/core/base64.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::rpc {
 namespace {
 
 // An empty text is encoded too, as curl would leave its header out.
@@ -40,4 +40,4 @@ std::optional<HttpHeaders> mirrored_arguments(const Json& schema, const Json& ar
   return headers;
 }
 
-}  // namespace korun
+}  // namespace korun::rpc

@@ -3,7 +3,7 @@
 #include "agent/rpc/message_stream.hpp"
 #include "agent/rpc/transport.hpp"
 
-namespace korun {
+namespace korun::rpc {
 namespace {
 
 void forget_session(HttpHeaders& headers) {
@@ -107,4 +107,4 @@ std::unique_ptr<RpcTransport> mcp_http_transport(std::string url, HttpHeaders he
   return std::make_unique<McpHttpTransport>(std::move(url), std::move(headers), std::move(headers_of_call), peer);
 }
 
-}  // namespace korun
+}  // namespace korun::rpc

@@ -1,6 +1,6 @@
 #include "agent/rpc/message_stream.hpp"
 
-namespace korun {
+namespace korun::rpc {
 
 Result<> MessageStream::feed(std::string_view bytes) {
   while (!bytes.empty() && !too_large_) {
@@ -45,4 +45,4 @@ void MessageStream::take_text(std::string_view text) const {
   for (const auto& each : *whole) take(each);
 }
 
-}  // namespace korun
+}  // namespace korun::rpc

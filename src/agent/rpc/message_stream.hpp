@@ -2,7 +2,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::rpc {
 
 constexpr std::size_t largest_rpc_message = std::size_t{8} << 20U;
 
@@ -38,4 +38,4 @@ class MessageStream {
   bool too_large_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::rpc

@@ -1,6 +1,6 @@
 #include "agent/rpc/peer.hpp"
 
-namespace korun {
+namespace korun::rpc {
 namespace {
 
 constexpr Duration patience_for_notices = std::chrono::seconds(5);
@@ -156,4 +156,4 @@ bool RpcPeer::closed() const {
   return !closed_because_.empty();
 }
 
-}  // namespace korun
+}  // namespace korun::rpc

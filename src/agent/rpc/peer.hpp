@@ -9,7 +9,7 @@
 #include "util/core/scope.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::rpc {
 
 enum class RpcCode {
   not_json = -32700,
@@ -91,4 +91,4 @@ class RpcPeer {
   std::list<Served> served_;
 };
 
-}  // namespace korun
+}  // namespace korun::rpc

@@ -7,7 +7,7 @@
 #include "agent/rpc/message_stream.hpp"
 #include "agent/rpc/transport.hpp"
 
-namespace korun {
+namespace korun::rpc {
 namespace {
 
 constexpr Duration time_to_exit = std::chrono::milliseconds(200);
@@ -95,4 +95,4 @@ Result<std::unique_ptr<RpcTransport>> program_transport(Command command, RpcPeer
   return program_transport(RunProgram(run), peer, scope);
 }
 
-}  // namespace korun
+}  // namespace korun::rpc

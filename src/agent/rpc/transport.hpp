@@ -4,7 +4,7 @@
 #include "util/net/http.hpp"
 #include "util/process/process.hpp"
 
-namespace korun {
+namespace korun::rpc {
 
 // Carries a peer's messages, and hands it those that arrive. The peer must outlive it.
 class RpcTransport {
@@ -30,4 +30,4 @@ std::unique_ptr<RpcTransport> mcp_http_transport(std::string url, HttpHeaders he
 
 constexpr const char* mcp_version_key = "io.modelcontextprotocol/protocolVersion";
 
-}  // namespace korun
+}  // namespace korun::rpc

@@ -1,6 +1,6 @@
 #include "agent/tools/arguments.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 // Case, underscores and hyphens mean nothing.
@@ -71,7 +71,7 @@ void translate_line_range(Json& values) {
 
 }  // namespace
 
-Result<CheckedArguments> check_arguments(const ToolSpec& tool, const Json& given) {
+Result<CheckedArguments> check_arguments(const llm::ToolSpec& tool, const Json& given) {
   if (!given.is_object()) return fail("The arguments are not a valid JSON object. Call {} again.", signature_of(tool));
   const Json& properties = field(tool.parameters, "properties");
   Json values = Json::object();
@@ -101,7 +101,7 @@ Result<CheckedArguments> check_arguments(const ToolSpec& tool, const Json& given
   return CheckedArguments{std::move(values), std::move(unknown)};
 }
 
-std::string signature_of(const ToolSpec& tool) {
+std::string signature_of(const llm::ToolSpec& tool) {
   const Strings required = strings_at(tool.parameters, "required");
   Strings parts;
   for (const auto& [name, property] : field(tool.parameters, "properties").items()) {
@@ -111,4 +111,4 @@ std::string signature_of(const ToolSpec& tool) {
   return fmt::format("{}({})", tool.name, join(parts, ", "));
 }
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -2,7 +2,7 @@
 
 #include "agent/llm/message.hpp"
 
-namespace korun {
+namespace korun::tools {
 
 struct CheckedArguments {
   Json values;
@@ -10,9 +10,9 @@ struct CheckedArguments {
 };
 
 // Takes other names and types where only one thing can be meant. The error shows the right form.
-Result<CheckedArguments> check_arguments(const ToolSpec& tool, const Json& given);
+Result<CheckedArguments> check_arguments(const llm::ToolSpec& tool, const Json& given);
 
 // Such as "git_log(count?: integer, path?)".
-std::string signature_of(const ToolSpec& tool);
+std::string signature_of(const llm::ToolSpec& tool);
 
-}  // namespace korun
+}  // namespace korun::tools

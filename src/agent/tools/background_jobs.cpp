@@ -1,6 +1,6 @@
 #include "agent/tools/background_jobs.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr int most_running_jobs = 8;
@@ -64,4 +64,4 @@ void BackgroundJobs::stop_all() {
   for (auto& job : jobs_) job.thread = {};
 }
 
-}  // namespace korun
+}  // namespace korun::tools

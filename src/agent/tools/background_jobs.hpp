@@ -6,7 +6,7 @@
 
 #include "agent/tools/tool_context.hpp"
 
-namespace korun {
+namespace korun::tools {
 
 // Commands that run on while the conversation does, and end with it. Errors are worded for the model.
 class BackgroundJobs {
@@ -42,4 +42,4 @@ class BackgroundJobs {
 // Such as "[exit code 1]".
 std::string ending_of(const Exit& exit, Duration timeout);
 
-}  // namespace korun
+}  // namespace korun::tools

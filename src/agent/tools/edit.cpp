@@ -5,7 +5,7 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 using LineViews = std::vector<std::string_view>;
@@ -219,4 +219,4 @@ Result<EditedText> replace_whole(std::string_view file, std::string_view new_tex
   return splice(file, plain, plain, with);
 }
 
-}  // namespace korun
+}  // namespace korun::tools

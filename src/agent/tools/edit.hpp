@@ -3,7 +3,7 @@
 #include "util/core/result.hpp"
 #include "util/core/text.hpp"
 
-namespace korun {
+namespace korun::tools {
 
 constexpr std::size_t longest_shown_line = 1000;
 
@@ -28,4 +28,4 @@ std::string diff_of_edit(std::string_view path, std::string_view before, std::st
 // Each line as "NUMBER\tTEXT", counting from 1; `first` counts from 0.
 std::string numbered_lines(const std::vector<std::string_view>& lines, std::size_t first, std::size_t count);
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -1,7 +1,7 @@
 #include "agent/tools/edit.hpp"
 #include "agent/tools/tool.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr std::size_t lines_around_edit = 2;
@@ -124,4 +124,4 @@ ToolList editing_tools() {
   };
 }
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -1,7 +1,7 @@
 #include "agent/tools/tool.hpp"
 #include "util/core/words.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr std::size_t most_shown_commits = 100;
@@ -167,4 +167,4 @@ ToolList git_tools() {
   };
 }
 
-}  // namespace korun
+}  // namespace korun::tools

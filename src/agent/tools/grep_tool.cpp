@@ -1,6 +1,6 @@
 #include "agent/tools/tool.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr std::size_t most_grep_matches = 100;
@@ -89,4 +89,4 @@ Tool grep_tool() {
           search_files};
 }
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -2,7 +2,7 @@
 
 #include "agent/knowledge/knowledge.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr int objecting_exit_code = 2;
@@ -20,14 +20,14 @@ std::optional<std::string> objection_in(const Exit& exit) {
   return std::nullopt;
 }
 
-Result<std::string> run_hook(const Hook& hook, const ToolKit& kit, Json facts, const Context& context) {
+Result<std::string> run_hook(const config::Hook& hook, const ToolKit& kit, Json facts, const Context& context) {
   // Koder's names, which scripts that were written for it expect.
   constexpr std::array events{"PreToolUse", "PostToolUse", "Stop"};
   facts["event"] = events.at(static_cast<std::size_t>(hook.point));
   kit.tool_context.secrets.mask_strings_in(facts);
   const ShellCall call{.script = "export KORUN_PROJECT_DIR=$PWD KODER_PROJECT_DIR=$PWD; " + hook.run,
                        .timeout = hook.timeout,
-                       .read_only = kit.permissions.mode() != Mode::edit,
+                       .read_only = kit.permissions.mode() != config::Mode::edit,
                        .input = dump_json(facts) + "\n"};
   const Exit exit = TRY(kit.tool_context.shell(call, context));
   if (const auto objection = objection_in(exit)) {
@@ -38,7 +38,7 @@ Result<std::string> run_hook(const Hook& hook, const ToolKit& kit, Json facts, c
     const std::string ending =
         exit.timed_out ? "took longer than " + format_duration(hook.timeout) : fmt::format("exited with {}", exit.code);
     const std::string words = shorten(first_line(printable(exit.out + exit.err)), 200);
-    const bool is_guard = hook.point == HookPoint::before_tool;
+    const bool is_guard = hook.point == config::HookPoint::before_tool;
     const std::string text = fmt::format("hook {} {}, which stops {}{}{}", hook.name, ending,
                                          is_guard ? "the call" : "nothing", words.empty() ? "" : ": ", words);
     context.notice("the " + text);
@@ -47,9 +47,9 @@ Result<std::string> run_hook(const Hook& hook, const ToolKit& kit, Json facts, c
   return "";
 }
 
-Result<std::string> run_hooks(HookPoint point, const ToolKit& kit, const ToolCaller& caller, const Json& facts,
+Result<std::string> run_hooks(config::HookPoint point, const ToolKit& kit, const ToolCaller& caller, const Json& facts,
                               const Context& context) {
-  for (const Hook& hook : caller.knowledge->settings.hooks) {
+  for (const config::Hook& hook : caller.knowledge->settings.hooks) {
     if (hook.point != point || !hook.tools.found_in(text_at(facts, "tool_name"))) continue;
     std::string objection = TRY(run_hook(hook, kit, facts, context));
     if (!objection.empty()) return objection;
@@ -73,19 +73,19 @@ Json facts_of_use(const ToolUse& use) {
 
 Result<std::string> objection_before(const ToolUse& use) {
   if (!has_hooks(use.caller)) return "";
-  return run_hooks(HookPoint::before_tool, use.kit, use.caller, facts_of_use(use), use.context);
+  return run_hooks(config::HookPoint::before_tool, use.kit, use.caller, facts_of_use(use), use.context);
 }
 
 Result<std::string> objection_after(const ToolUse& use, const std::string& result) {
   if (!has_hooks(use.caller)) return "";
   Json facts = facts_of_use(use);
   facts["result"] = result;
-  return run_hooks(HookPoint::after_tool, use.kit, use.caller, facts, use.context);
+  return run_hooks(config::HookPoint::after_tool, use.kit, use.caller, facts, use.context);
 }
 
 Result<std::string> objection_at_stop(const ToolKit& kit, const ToolCaller& caller, const Json& facts,
                                       const Context& context) {
-  return has_hooks(caller) ? run_hooks(HookPoint::stop, kit, caller, facts, context) : "";
+  return has_hooks(caller) ? run_hooks(config::HookPoint::stop, kit, caller, facts, context) : "";
 }
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -7,7 +7,7 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr int deepest_html = 1000;
@@ -131,4 +131,4 @@ Result<std::string> html_to_markdown(const std::string& html, const Url& address
   return std::string(trim(gaps.replace_all(MarkdownWriter(address).write(*page->root), "\n\n")));
 }
 
-}  // namespace korun
+}  // namespace korun::tools

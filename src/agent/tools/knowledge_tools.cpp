@@ -1,7 +1,7 @@
 #include "agent/knowledge/knowledge.hpp"
 #include "agent/tools/tool.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 // What is left of a result's size for the text itself.
@@ -10,24 +10,25 @@ constexpr std::size_t knowledge_result_limit = tool_result_limit - 500;
 template <class Entries>
 Result<const typename Entries::value_type*> entry_asked_for(const Entries& entries, std::string_view kind,
                                                             const std::string& name) {
-  if (const auto* found = entry_named(entries, name)) return found;
+  if (const auto* found = knowledge::entry_named(entries, name)) return found;
   return fail("There is no {} '{}'. There are: {}.", kind, shorten(name, 100),
-              shorten(join(entry_names(entries), ", "), 2000));
+              shorten(join(knowledge::entry_names(entries), ", "), 2000));
 }
 
 Result<std::string> get_rule(const ToolUse& use) {
   TRY(use.require({.subject = use.text("name")}));
-  const Knowledge& knowledge = *use.caller.knowledge;
-  const ProjectRule& rule = *TRY(entry_asked_for(knowledge.rules, "rule", use.text("name")));
-  const RuleParts made = parts_of_rules({rule}, knowledge.settings.reference_bytes, knowledge_result_limit);
+  const knowledge::Knowledge& knowledge = *use.caller.knowledge;
+  const knowledge::ProjectRule& rule = *TRY(entry_asked_for(knowledge.rules, "rule", use.text("name")));
+  const knowledge::RuleParts made =
+      knowledge::parts_of_rules({rule}, knowledge.settings.reference_bytes, knowledge_result_limit);
   if (!made.parts.empty()) return join(made.parts, "\n");
   return rule.body.empty() ? "The rule is empty." : fmt::format("It is long. Read it with read_file: {}", rule.file);
 }
 
 Result<std::string> get_skill(const ToolUse& use) {
   TRY(use.require({.subject = use.text("name")}));
-  const Knowledge& knowledge = *use.caller.knowledge;
-  const Skill& skill = *TRY(entry_asked_for(knowledge.skills, "skill", use.text("name")));
+  const knowledge::Knowledge& knowledge = *use.caller.knowledge;
+  const knowledge::Skill& skill = *TRY(entry_asked_for(knowledge.skills, "skill", use.text("name")));
   const bool wants_file = use.arguments.contains("file");
   const std::string whole = wants_file ? TRY(knowledge.read_skill_file(skill, use.text("file"))).text : skill.body;
   const std::size_t pages =
@@ -46,15 +47,15 @@ Result<std::string> get_skill(const ToolUse& use) {
 
 Result<std::string> search_docs(const ToolUse& use) {
   TRY(use.require({.subject = use.text("query")}));
-  const SearchQuery query{.text = use.kit.tool_context.secrets.mask(use.text("query")), .with_pages = true};
+  const knowledge::SearchQuery query{.text = use.kit.tool_context.secrets.mask(use.text("query")), .with_pages = true};
   const auto passages = TRY(use.caller.knowledge->search->find(query, use.context));
   return passages.empty() ? "Nothing was found. Source code is not searched: use grep for that."
-                          : passages_text(passages, knowledge_result_limit);
+                          : knowledge::passages_text(passages, knowledge_result_limit);
 }
 
 Result<std::string> delegate_task(const ToolUse& use) {
   const std::string name = use.arguments.contains("agent") ? use.text("agent") : "general";
-  const SubAgent& agent = *TRY(entry_asked_for(use.caller.knowledge->agents, "agent", name));
+  const knowledge::SubAgent& agent = *TRY(entry_asked_for(use.caller.knowledge->agents, "agent", name));
   TRY(use.require({.subject = agent.name}));
   if (trim(use.text("prompt")).empty()) return fail("The prompt is empty. The agent knows only what you write there.");
   return use.caller.delegate(agent, use.text("prompt"), use.context);
@@ -93,4 +94,4 @@ ToolList knowledge_tools() {
   };
 }
 
-}  // namespace korun
+}  // namespace korun::tools

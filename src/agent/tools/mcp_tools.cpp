@@ -3,11 +3,12 @@
 #include "agent/rpc/mcp_client.hpp"
 #include "agent/tools/tool.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 // The tools of a server share its client, which ends with the last of them.
-Tool tool_on_server(const McpServerSettings& server, const std::shared_ptr<McpClient>& client, const McpTool& remote) {
+Tool tool_on_server(const config::McpServerSettings& server, const std::shared_ptr<rpc::McpClient>& client,
+                    const rpc::McpTool& remote) {
   static const Pattern unfit(R"([^\w-])");
   const bool reads = has(server.read_only_tools, remote.name);
   const bool approved = reads || server.auto_approve || has(server.auto_approve_tools, remote.name);
@@ -16,7 +17,7 @@ Tool tool_on_server(const McpServerSettings& server, const std::shared_ptr<McpCl
                      .subject = dump_json(use.arguments),
                      .harmless = reads,
                      .approved = approved}));
-    const McpAnswer answer = TRY(client->call(name, use.arguments, use.context));
+    const rpc::McpAnswer answer = TRY(client->call(name, use.arguments, use.context));
     if (answer.is_error) return fail("{}", answer.text);
     return answer.text.empty() ? "Done." : answer.text;
   };
@@ -27,10 +28,10 @@ Tool tool_on_server(const McpServerSettings& server, const std::shared_ptr<McpCl
       run};
 }
 
-Result<ToolList> tools_of_server(const McpServerSettings& server, const Path& folder, const Scope& scope) {
-  const std::shared_ptr<McpClient> client = TRY(McpClient::connect(server, folder, scope));
+Result<ToolList> tools_of_server(const config::McpServerSettings& server, const Path& folder, const Scope& scope) {
+  const std::shared_ptr<rpc::McpClient> client = TRY(rpc::McpClient::connect(server, folder, scope));
   ToolList tools;
-  for (const McpTool& remote : client->tools()) tools.push_back(tool_on_server(server, client, remote));
+  for (const rpc::McpTool& remote : client->tools()) tools.push_back(tool_on_server(server, client, remote));
   return tools;
 }
 
@@ -52,4 +53,4 @@ Result<ToolList> mcp_tools(const ToolContext& tool_context, const Context& conte
   return tools;
 }
 
-}  // namespace korun
+}  // namespace korun::tools

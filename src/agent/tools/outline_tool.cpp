@@ -8,7 +8,7 @@
 #include "lang/toolchain.hpp"
 #include "util/core/parallel.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr std::size_t outline_budget = 4000;
@@ -51,11 +51,11 @@ std::unordered_set<std::string_view> identifiers_in(std::string_view text) {
 
 std::vector<OutlinedSymbol> symbols_in(const OutlinedFile& file, const ToolUse& use) {
   static const Pattern comment(R"(^\s*(//|#|/?\*))");
-  const Syntax syntax = *Syntax::parse(file.path, file.text);
+  const lang::Syntax syntax = *lang::Syntax::parse(file.path, file.text);
   const auto lines = split_lines(file.text);
   std::vector<OutlinedSymbol> symbols;
   for (const auto& [node, scope] : syntax.definitions()) {
-    if (use.flag("exported_only") && node->is(Role::is_private)) continue;
+    if (use.flag("exported_only") && node->is(lang::Role::is_private)) continue;
     const std::size_t at = node->own_line;
     std::size_t first = at;
     while (use.flag("comments") && first > 0 && at - first < 3 && comment.found_in(lines[first - 1])) --first;
@@ -122,13 +122,13 @@ Result<std::string> show_outline(const ToolUse& use) {
   NameCounts counts;
   std::size_t bytes = 0;
   const auto take = [&](const Path& path) {
-    const std::string text = Grammar::for_file(path.native()) == nullptr ? "" : use.files.read(path).value_or("");
+    const std::string text = lang::Grammar::for_file(path.native()) == nullptr ? "" : use.files.read(path).value_or("");
     if (text.empty() || text.size() > largest_outlined_file) return true;
     for (const auto name : identifiers_in(text)) ++counts[std::string(name)].files;
-    const auto is_test = [&](const Toolchain& each) {
+    const auto is_test = [&](const lang::Toolchain& each) {
       return each.sources.match(path.native()) && each.tests.match(path.native());
     };
-    files.push_back({path, std::string(without_bom(text)), std::ranges::any_of(all_toolchains(), is_test)});
+    files.push_back({path, std::string(without_bom(text)), std::ranges::any_of(lang::all_toolchains(), is_test)});
     bytes += text.size();
     return bytes < most_outlined_bytes && !use.context.stop.stop_requested();
   };
@@ -174,4 +174,4 @@ Tool outline_tool() {
           show_outline};
 }
 
-}  // namespace korun
+}  // namespace korun::tools

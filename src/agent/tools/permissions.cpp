@@ -2,10 +2,11 @@
 
 #include "agent/tools/rules.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
-Result<> check_read_only_mode(Mode mode, const ToolAction& action, const ShellReading& reading, const Path& project) {
+Result<> check_read_only_mode(config::Mode mode, const ToolAction& action, const ShellReading& reading,
+                              const Path& project) {
   const auto writes_in_project = [&](const SimpleCommand& command) {
     return std::ranges::any_of(command.written, [&](const auto& file) {
       return !file.starts_with("/tmp/") || is_inside(Path(file).lexically_normal(), project);
@@ -16,7 +17,7 @@ Result<> check_read_only_mode(Mode mode, const ToolAction& action, const ShellRe
       (sandbox_holds_it && std::ranges::none_of(reading.commands, writes_in_project)))
     return {};
   return fail(Fault::bad_input, "Nothing can be changed in {} mode. Say in your reply what should be changed.",
-              mode == Mode::plan ? "plan" : "chat");
+              mode == config::Mode::plan ? "plan" : "chat");
 }
 
 // What an answer of "always" covers.
@@ -28,7 +29,7 @@ std::string grant_for(const std::string& tool, const ToolAction& action) {
 }  // namespace
 
 Result<std::optional<Permissions::Doubt>> Permissions::decide(const std::string& tool, const ToolAction& action) const {
-  const ToolSettings& settings = tool_context_.settings;
+  const config::ToolSettings& settings = tool_context_.settings;
   ShellReading reading;
   if (!action.script.empty()) {
     if (const auto allowed = tool_context_.policy.check_command(action.script, tool_context_.folder); !allowed)
@@ -39,14 +40,15 @@ Result<std::optional<Permissions::Doubt>> Permissions::decide(const std::string&
     if (rule_denies(rule, tool, action, reading))
       return fail(Fault::bad_input, "That is forbidden by the deny rule {}. Do the task without it.", rule.written);
   }
-  if (mode_ != Mode::edit) TRY(check_read_only_mode(mode_, action, reading, tool_context_.shown_folder));
+  if (mode_ != config::Mode::edit) TRY(check_read_only_mode(mode_, action, reading, tool_context_.shown_folder));
   if (action.kind == ToolAction::Kind::read || action.approved) return std::nullopt;
   if (rules_allow(settings.allow, tool, action, reading)) return std::nullopt;
   if (!reading.complete) return Doubt{"what it would run cannot be told from its text"};
   if (action.kind == ToolAction::Kind::edit) return Doubt{"it changes the project", true};
   if (action.kind == ToolAction::Kind::outside) return Doubt{"it runs outside the sandbox"};
   if (action.kind != ToolAction::Kind::command) return Doubt{"it uses the network"};
-  if (mode_ != Mode::edit && !settings.sandboxed) return Doubt{"with the sandbox off, nothing keeps it from writing"};
+  if (mode_ != config::Mode::edit && !settings.sandboxed)
+    return Doubt{"with the sandbox off, nothing keeps it from writing"};
   return Doubt{"it runs a command", true};
 }
 
@@ -77,15 +79,16 @@ Result<> Permissions::require(const std::string& tool, const ToolAction& action)
 
 bool Permissions::bars(const std::string& tool) const {
   return std::ranges::any_of(tool_context_.settings.deny,
-                             [&](const auto& rule) { return rule.pattern.empty() && names_tool(rule, tool); });
+                             [&](const auto& rule) { return rule.pattern.empty() && config::names_tool(rule, tool); });
 }
 
 bool Permissions::allows_private(const Url& url) const {
-  return std::ranges::any_of(tool_context_.settings.allow, [&](const PermissionRule& rule) {
+  return std::ranges::any_of(tool_context_.settings.allow, [&](const config::PermissionRule& rule) {
     std::string_view host = host_pattern(rule.pattern);
     if (host.ends_with(":*")) host.remove_suffix(2);
-    return names_tool(rule, "web_fetch") && !host.empty() && !host.contains('*') && url_matches(rule.pattern, url);
+    return config::names_tool(rule, "web_fetch") && !host.empty() && !host.contains('*') &&
+           url_matches(rule.pattern, url);
   });
 }
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -6,7 +6,7 @@
 #include "agent/tools/tool_context.hpp"
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::tools {
 
 // What a tool is about to do.
 struct ToolAction {
@@ -33,8 +33,8 @@ class Permissions {
  public:
   explicit Permissions(const ToolContext& tool_context) : tool_context_(tool_context) {}
 
-  Mode mode() const { return mode_; }
-  void set_mode(Mode mode) { mode_ = mode; }
+  config::Mode mode() const { return mode_; }
+  void set_mode(config::Mode mode) { mode_ = mode; }
 
   // The error tells the model why not. Threads may call it at once.
   Result<> require(const std::string& tool, const ToolAction& action);
@@ -54,9 +54,9 @@ class Permissions {
   Result<> ask(const std::string& tool, const ToolAction& action, const std::string& reason);
 
   const ToolContext& tool_context_;
-  Mode mode_ = Mode::edit;
+  config::Mode mode_ = config::Mode::edit;
   std::mutex asking_;
   std::set<std::string> granted_;  // under asking_
 };
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -2,7 +2,7 @@
 
 #include "util/core/parallel.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr std::size_t largest_text_file = std::size_t{8} << 20U;
@@ -190,4 +190,4 @@ std::string ReachableFiles::where_else(const Path& path) const {
   return fmt::format("Call the tool again with the path {}.", join(namesakes, " or "));
 }
 
-}  // namespace korun
+}  // namespace korun::tools

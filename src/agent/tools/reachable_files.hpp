@@ -6,7 +6,7 @@
 #include "agent/tools/tool_context.hpp"
 #include "util/os/confined.hpp"
 
-namespace korun {
+namespace korun::tools {
 
 // The files that a model may touch, by the paths that it writes. Errors are worded for the model.
 class ReachableFiles {
@@ -49,8 +49,8 @@ class ReachableFiles {
   std::shared_ptr<const ConfinedFolder> folder_;
   Path real_folder_;
   Path shown_folder_;
-  PathRules rules_;
+  config::PathRules rules_;
   ResultSources* sources_ = nullptr;
 };
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -3,7 +3,7 @@
 #include "agent/tools/edit.hpp"
 #include "agent/tools/tool.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr std::size_t most_listed_paths = 200;
@@ -104,4 +104,4 @@ ToolList reading_tools() {
   };
 }
 
-}  // namespace korun
+}  // namespace korun::tools

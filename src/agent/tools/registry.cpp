@@ -3,7 +3,7 @@
 #include "agent/tools/arguments.hpp"
 #include "agent/tools/tool.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 Result<std::string> ask_user(const ToolUse& use) {
@@ -17,7 +17,7 @@ Result<std::string> list_more_tools(const ToolUse& use) {
   const std::string wanted = lower(use.text("about"));
   std::string listing;
   for (const Tool& tool : use.kit.tools) {
-    const ToolSpec& spec = tool.spec;
+    const llm::ToolSpec& spec = tool.spec;
     if (&tool <= &use.tool || use.kit.permissions.bars(spec.name)) continue;
     if (!tool.serves(use.caller) || !use.caller.may_use(spec.name)) continue;
     if (!lower(spec.name + " " + spec.description).contains(wanted)) continue;
@@ -74,14 +74,14 @@ const ToolList& builtin_tools() {
 }
 
 const Tool* find_tool(const ToolList& tools, std::string_view name) {
-  const std::string usual = usual_tool_name(name);
+  const std::string usual = config::usual_tool_name(name);
   auto found = std::ranges::find_if(tools, [&](const Tool& tool) { return tool.spec.name == name; });
   if (found == tools.end())
     found = std::ranges::find_if(tools, [&](const Tool& tool) { return lower(tool.spec.name) == usual; });
   return found == tools.end() ? nullptr : &*found;
 }
 
-ToolCall unwrapped(ToolCall call) {
+llm::ToolCall unwrapped(llm::ToolCall call) {
   if (call.name != "more_tools") return call;
   const auto checked = check_arguments(find_tool(builtin_tools(), call.name)->spec, call.arguments);
   if (!checked || !checked->values.contains("name")) return call;
@@ -92,8 +92,8 @@ ToolCall unwrapped(ToolCall call) {
   return call;
 }
 
-std::string describe_call(const ToolCall& call) {
-  const ToolCall inner = unwrapped(call);
+std::string describe_call(const llm::ToolCall& call) {
+  const llm::ToolCall inner = unwrapped(call);
   const Tool* tool = find_tool(builtin_tools(), inner.name);
   if (tool == nullptr) return "calling " + shorten(first_line(printable(inner.name)), 80);
   const auto checked = check_arguments(tool->spec, inner.arguments);
@@ -102,4 +102,4 @@ std::string describe_call(const ToolCall& call) {
   return std::string(trim(fmt::format("{} {}", tool->activity, shorten(first_line(printable(subject)), 80))));
 }
 
-}  // namespace korun
+}  // namespace korun::tools

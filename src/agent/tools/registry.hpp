@@ -3,7 +3,7 @@
 #include "agent/llm/message.hpp"
 #include "agent/tools/tool_context.hpp"
 
-namespace korun {
+namespace korun::tools {
 
 struct ToolOutcome {
   enum class Kind {
@@ -20,6 +20,6 @@ struct ToolOutcome {
 };
 
 // One short line for the user, such as "editing src/a.py".
-std::string describe_call(const ToolCall& call);
+std::string describe_call(const llm::ToolCall& call);
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -1,6 +1,6 @@
 #include "agent/tools/result_cache.hpp"
 
-namespace korun {
+namespace korun::tools {
 
 std::optional<std::string> ResultCache::find(const std::string& key) const {
   std::shared_ptr<const Kept> kept;
@@ -34,4 +34,4 @@ void ResultCache::keep(const std::string& key, std::string text, ResultSources s
   kept_[key] = std::make_shared<const Kept>(Kept{std::move(text), std::move(sources)});
 }
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -5,7 +5,7 @@
 
 #include "util/os/walk.hpp"
 
-namespace korun {
+namespace korun::tools {
 
 // The files and folders that a result was made from, each as it was just before it was read.
 using ResultSources = std::vector<std::pair<std::string, Stamp>>;
@@ -31,4 +31,4 @@ class ResultCache {
   std::size_t weight_ = 0;  // about the bytes held
 };
 
-}  // namespace korun
+}  // namespace korun::tools

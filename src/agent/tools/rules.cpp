@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 // Only * is special.
@@ -51,10 +51,10 @@ bool subject_matches(const std::string& pattern, const ToolAction& action) {
   return url && url_matches(pattern, *url);
 }
 
-Strings patterns_for(const std::vector<PermissionRule>& rules, const std::string& tool) {
+Strings patterns_for(const std::vector<config::PermissionRule>& rules, const std::string& tool) {
   Strings patterns;
   for (const auto& rule : rules) {
-    if (names_tool(rule, tool)) patterns.push_back(rule.pattern);
+    if (config::names_tool(rule, tool)) patterns.push_back(rule.pattern);
   }
   return patterns;
 }
@@ -73,17 +73,17 @@ bool script_is_allowed(const Strings& patterns, const std::string& script, const
 
 }  // namespace
 
-bool rule_denies(const PermissionRule& rule, const std::string& tool, const ToolAction& action,
+bool rule_denies(const config::PermissionRule& rule, const std::string& tool, const ToolAction& action,
                  const ShellReading& reading) {
-  if (names_tool(rule, "bash") && !rule.pattern.empty() && script_is_denied(rule.pattern, reading)) return true;
-  if (!names_tool(rule, tool)) return false;
+  if (config::names_tool(rule, "bash") && !rule.pattern.empty() && script_is_denied(rule.pattern, reading)) return true;
+  if (!config::names_tool(rule, tool)) return false;
   if (rule.pattern.empty()) return true;
   if (action.paths.empty()) return subject_matches(rule.pattern, action);
   const Globs globs({rule.pattern});
   return std::ranges::any_of(action.paths, [&](const auto& path) { return globs.match(path); });
 }
 
-bool rules_allow(const std::vector<PermissionRule>& rules, const std::string& tool, const ToolAction& action,
+bool rules_allow(const std::vector<config::PermissionRule>& rules, const std::string& tool, const ToolAction& action,
                  const ShellReading& reading) {
   const Strings own = patterns_for(rules, tool);
   if (action.kind == ToolAction::Kind::command &&
@@ -116,4 +116,4 @@ bool url_matches(std::string_view pattern, const Url& url) {
          (path.empty() || wildcard_matches(path, url.path + (url.query.empty() ? "" : "?" + url.query)));
 }
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -1,6 +1,6 @@
 #include "agent/tools/tool.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr std::size_t longest_script = std::size_t{64} << 10U;
@@ -19,7 +19,7 @@ Result<> check_script_size(const std::string& script) {
 }
 
 Result<std::string> run_bash(const ToolUse& use) {
-  ShellCall call{.script = use.text("command"), .read_only = use.kit.permissions.mode() != Mode::edit};
+  ShellCall call{.script = use.text("command"), .read_only = use.kit.permissions.mode() != config::Mode::edit};
   if (trim(call.script).empty()) return fail("The command is empty.");
   TRY(check_script_size(call.script));
   TRY(use.require({.kind = ToolAction::Kind::command, .subject = call.script, .script = call.script}));
@@ -56,7 +56,7 @@ Result<std::string> kill_job(const ToolUse& use) {
 
 Result<std::string> run_for_model(const ToolUse& use, ShellCall call) {
   TRY(check_script_size(call.script));
-  call.read_only = call.read_only || use.kit.permissions.mode() != Mode::edit;
+  call.read_only = call.read_only || use.kit.permissions.mode() != config::Mode::edit;
   const Exit exit = TRY(use.kit.tool_context.shell(call, use.context));
   return output_then(exit.out + exit.err, ending_of(exit, call.timeout));
 }
@@ -78,4 +78,4 @@ ToolList shell_tools() {
   };
 }
 
-}  // namespace korun
+}  // namespace korun::tools

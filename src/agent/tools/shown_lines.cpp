@@ -1,6 +1,6 @@
 #include "agent/tools/edit.hpp"
 
-namespace korun {
+namespace korun::tools {
 
 std::string diff_of_edit(std::string_view path, std::string_view before, std::string_view after) {
   constexpr std::size_t context = 3;
@@ -38,4 +38,4 @@ std::string numbered_lines(const std::vector<std::string_view>& lines, std::size
   return text;
 }
 
-}  // namespace korun
+}  // namespace korun::tools

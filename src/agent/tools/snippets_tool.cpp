@@ -1,12 +1,12 @@
 #include "agent/knowledge/knowledge.hpp"
 #include "agent/tools/tool.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr std::size_t most_whole_snippets = 3;
 
-bool is_wanted_snippet(const Snippet& snippet, const ToolUse& use) {
+bool is_wanted_snippet(const knowledge::Snippet& snippet, const ToolUse& use) {
   const Strings tags = strings_at(use.arguments, "tags");
   const auto has_tag = [&](const std::string& tag) { return has(snippet.tags, lower(trim(tag))); };
   const bool needs_all = lower(use.text("tag_mode")) == "and";
@@ -37,12 +37,12 @@ std::string sections_about(const std::string& body, const std::string& wanted) {
   return kept.empty() ? "[It has no such section.]" : std::string(trim(kept));
 }
 
-std::string snippet_line(const Snippet& snippet) {
+std::string snippet_line(const knowledge::Snippet& snippet) {
   return fmt::format("{}: {}{}\n", snippet.name, snippet.description,
                      snippet.tags.empty() ? "" : " [" + join(snippet.tags, ", ") + "]");
 }
 
-std::string whole_snippet(const Snippet& snippet, const std::string& section) {
+std::string whole_snippet(const knowledge::Snippet& snippet, const std::string& section) {
   std::string text = "# " + snippet_line(snippet);
   if (!snippet.language.empty()) text += fmt::format("Language: {}\n", snippet.language);
   if (!snippet.paths.empty()) text += fmt::format("For: {}\n", join(snippet.paths, " "));
@@ -51,7 +51,7 @@ std::string whole_snippet(const Snippet& snippet, const std::string& section) {
   return fmt::format("{}\n{}\n\n", text, section.empty() ? snippet.body : sections_about(snippet.body, lower(section)));
 }
 
-std::string tag_counts(const std::vector<Snippet>& snippets) {
+std::string tag_counts(const std::vector<knowledge::Snippet>& snippets) {
   std::map<std::string, int> counts;
   for (const auto& snippet : snippets) {
     for (const auto& tag : snippet.tags) ++counts[tag];
@@ -67,14 +67,15 @@ Result<std::string> find_snippets(const ToolUse& use) {
   const std::string action = lower(use.text("action"));
   if (!has(Strings{"", "match", "list", "tags"}, action)) return fail("The action is match, list or tags.");
   if (action == "tags") return tag_counts(all);
-  std::vector<const Snippet*> found;
+  std::vector<const knowledge::Snippet*> found;
   for (const auto& snippet : all) {
     if (is_wanted_snippet(snippet, use)) found.push_back(&snippet);
   }
-  if (found.empty()) return "No snippet matches. There are: " + join(entry_names(all), ", ");
+  if (found.empty()) return "No snippet matches. There are: " + join(knowledge::entry_names(all), ", ");
   const bool whole = action != "list" && (use.flag("full") || found.size() <= most_whole_snippets);
   std::string text;
-  for (const Snippet* each : found) text += whole ? whole_snippet(*each, use.text("section")) : snippet_line(*each);
+  for (const knowledge::Snippet* each : found)
+    text += whole ? whole_snippet(*each, use.text("section")) : snippet_line(*each);
   return std::string(trim(whole ? text : text + "To read one, call snippets with its name."));
 }
 
@@ -93,4 +94,4 @@ Tool snippets_tool() {
           }};
 }
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -1,7 +1,7 @@
 #include "agent/tools/tool.hpp"
 #include "project/checks.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr Duration syntax_timeout = std::chrono::seconds(10);
@@ -9,8 +9,8 @@ constexpr Duration syntax_timeout = std::chrono::seconds(10);
 constexpr std::size_t largest_checked_text = std::size_t{120} << 10U;
 
 // A script that reads the text on its input and fails if it does not parse; empty if the file has none.
-std::string syntax_script(const Checks& checks, const Path& path) {
-  for (const Toolchain* toolchain : checks.toolchains) {
+std::string syntax_script(const project::Checks& checks, const Path& path) {
+  for (const lang::Toolchain* toolchain : checks.toolchains) {
     if (toolchain->syntax && toolchain->syntax->files.match(path.native())) return toolchain->syntax->run;
   }
   return "";
@@ -40,4 +40,4 @@ Result<std::string> syntax_warning(const ToolUse& use, const Path& path, const s
                      shorten(trim(printable(after.out)), 400));
 }
 
-}  // namespace korun
+}  // namespace korun::tools

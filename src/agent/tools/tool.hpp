@@ -9,7 +9,7 @@
 #include "agent/tools/tool_caller.hpp"
 #include "domain/event.hpp"
 
-namespace korun {
+namespace korun::tools {
 
 // About as many bytes as any tool returns.
 constexpr std::size_t tool_result_limit = std::size_t{16} << 10U;
@@ -26,7 +26,7 @@ struct Tool {
     steers,  // changes what the caller may do, or works through other calls; it runs alone
   };
 
-  ToolSpec spec;
+  llm::ToolSpec spec;
   Nature nature;
   std::string activity;  // shown to the user, before the first argument
   // The text and the error both go to the model. Unless the tool only looks, this must call ToolUse::require before it
@@ -42,10 +42,7 @@ using ToolList = std::vector<Tool>;
 // What the tools of one conversation share.
 struct ToolKit {
   ToolKit(ToolContext given, ReachableFiles reachable)
-      : tool_context(std::move(given)),
-        files(std::move(reachable)),
-        permissions(tool_context),
-        jobs(tool_context) {}
+      : tool_context(std::move(given)), files(std::move(reachable)), permissions(tool_context), jobs(tool_context) {}
 
   ToolContext tool_context;
   ReachableFiles files;
@@ -81,7 +78,7 @@ Json parameters_of(const Strings& parameters);
 const ToolList& builtin_tools();
 const Tool* find_tool(const ToolList& tools, std::string_view name);
 // The call that a call of more_tools stands for; any other as it is.
-ToolCall unwrapped(ToolCall call);
+llm::ToolCall unwrapped(llm::ToolCall call);
 
 ToolList reading_tools();
 ToolList editing_tools();
@@ -102,4 +99,4 @@ Result<std::string> run_for_model(const ToolUse& use, ShellCall call);
 // A warning to add to an edit's result if the file, which held `before`, has lost its valid syntax; else empty.
 Result<std::string> syntax_warning(const ToolUse& use, const Path& path, const std::string& before);
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -2,12 +2,11 @@
 
 #include "config/policy.hpp"
 #include "config/tool_settings.hpp"
+#include "project/checks.hpp"
 #include "util/process/process.hpp"
 #include "util/secrets/secrets.hpp"
 
-namespace korun {
-
-struct Checks;
+namespace korun::tools {
 
 struct ShellCall {
   std::string script;  // for bash, in the project's folder
@@ -44,11 +43,11 @@ struct ToolContext {
   Path shown_folder;  // where the model and the shell see them; absolute paths under it are accepted
   // Sandboxed, with forbidden files hidden and secrets masked in the result. Any thread may call it.
   std::function<Result<Exit>(const ShellCall&, const Scope&)> shell;
-  Policy policy;
-  ToolSettings settings;
-  const Checks* checks = nullptr;  // the project's toolchains and gates
-  Secrets secrets;                 // masked in every outcome
-  Strings read_only;               // more paths that the file tools may not change; a folder's ends in a slash
+  config::Policy policy;
+  config::ToolSettings settings;
+  const project::Checks* checks = nullptr;  // the project's toolchains and gates
+  Secrets secrets;                          // masked in every outcome
+  Strings read_only;                        // more paths that the file tools may not change; a folder's ends in a slash
   // Called for one question at a time, from any thread. Without it edits and sandboxed commands run unasked, and all
   // else that needs a question is refused.
   std::function<PermissionAnswer(const PermissionQuestion&)> ask;
@@ -57,4 +56,4 @@ struct ToolContext {
   std::function<Result<>(const Strings& paths, const std::function<Result<>()>& write)> around_write;
 };
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -8,7 +8,7 @@
 #include "agent/tools/rules.hpp"
 #include "agent/tools/tool.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 std::unexpected<Error> fail_unknown_tool(const ToolList& tools, const std::string& name) {
@@ -70,7 +70,7 @@ Result<> refuse_written_mask(const ToolUse& use) {
               secret_mask);
 }
 
-Result<ToolOutcome> try_call(ToolKit& kit, const ToolCall& call, ToolCaller& caller, const Context& context) {
+Result<ToolOutcome> try_call(ToolKit& kit, const llm::ToolCall& call, ToolCaller& caller, const Context& context) {
   if (context.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
   const Tool* tool = find_tool(kit.tools, call.name);
   if (tool == nullptr) return fail_unknown_tool(kit.tools, call.name);
@@ -91,7 +91,7 @@ Result<ToolOutcome> try_call(ToolKit& kit, const ToolCall& call, ToolCaller& cal
 }
 
 // Every call, of every tool, comes through here.
-ToolOutcome run_call(ToolKit& kit, const ToolCall& call, ToolCaller& caller, const Context& context) {
+ToolOutcome run_call(ToolKit& kit, const llm::ToolCall& call, ToolCaller& caller, const Context& context) {
   auto outcome = try_call(kit, call, caller, context);
   if (!outcome) outcome = ToolOutcome{ToolOutcome::Kind::refused, "Error: " + outcome.error().message};
   kit.tool_context.secrets.read_files_named_in(outcome->text);
@@ -104,26 +104,26 @@ class CallersMode {
  public:
   CallersMode(Permissions& permissions, const ToolCaller& caller)
       : permissions_(permissions), before_(permissions.mode()) {
-    if (caller.read_only && before_ == Mode::edit) permissions_.set_mode(Mode::chat);
+    if (caller.read_only && before_ == config::Mode::edit) permissions_.set_mode(config::Mode::chat);
   }
   CallersMode(const CallersMode&) = delete;
   ~CallersMode() { permissions_.set_mode(before_); }
 
  private:
   Permissions& permissions_;
-  Mode before_;
+  config::Mode before_;
 };
 
-bool changes_nothing(const ToolList& tools, const ToolCall& call) {
+bool changes_nothing(const ToolList& tools, const llm::ToolCall& call) {
   const Tool* tool = find_tool(tools, call.name);
   return tool != nullptr && (tool->nature == Tool::Nature::looks || tool->nature == Tool::Nature::reads);
 }
 
 Result<> check_rules_name_tools(const ToolKit& kit, const Context& context) {
-  const ToolSettings& settings = kit.tool_context.settings;
+  const config::ToolSettings& settings = kit.tool_context.settings;
   for (const auto* rules : {&settings.allow, &settings.deny}) {
     for (const auto& rule : *rules) {
-      const auto named = [&](const Tool& tool) { return names_tool(rule, tool.spec.name); };
+      const auto named = [&](const Tool& tool) { return config::names_tool(rule, tool.spec.name); };
       if (std::ranges::any_of(kit.tools, named) || std::ranges::any_of(toolchain_tools(nullptr), named)) continue;
       const std::string fault = fmt::format("the permission rule {} names no tool", rule.written);
       // A server's tools are missing whenever it is down.
@@ -150,8 +150,8 @@ Result<std::unique_ptr<Toolbox>> Toolbox::open(ToolContext tool_context, const C
 Toolbox::Toolbox(std::unique_ptr<ToolKit> kit) : kit_(std::move(kit)) {}
 Toolbox::~Toolbox() = default;
 
-std::vector<ToolSpec> Toolbox::offered() {
-  std::vector<ToolSpec> specs;
+std::vector<llm::ToolSpec> Toolbox::offered() {
+  std::vector<llm::ToolSpec> specs;
   for (const Tool& tool : builtin_tools()) {
     specs.push_back(tool.spec);
     if (tool.spec.name == "more_tools") break;
@@ -159,15 +159,15 @@ std::vector<ToolSpec> Toolbox::offered() {
   return specs;
 }
 
-std::vector<ToolSpec> Toolbox::callable() const {
-  std::vector<ToolSpec> specs;
+std::vector<llm::ToolSpec> Toolbox::callable() const {
+  std::vector<llm::ToolSpec> specs;
   specs.reserve(kit_->tools.size());
   for (const Tool& tool : kit_->tools) specs.push_back(tool.spec);
   return specs;
 }
 
-void Toolbox::set_mode(Mode mode) {
-  if (kit_->permissions.mode() == Mode::edit && mode != Mode::edit) kit_->jobs.stop_all();
+void Toolbox::set_mode(config::Mode mode) {
+  if (kit_->permissions.mode() == config::Mode::edit && mode != config::Mode::edit) kit_->jobs.stop_all();
   kit_->permissions.set_mode(mode);
 }
 
@@ -177,15 +177,15 @@ Result<std::string> Toolbox::objection_to_stopping(const ToolCaller& caller, con
                            context);
 }
 
-Result<std::vector<ToolOutcome>> Toolbox::run(const std::vector<ToolCall>& calls, const Context& context) {
+Result<std::vector<ToolOutcome>> Toolbox::run(const std::vector<llm::ToolCall>& calls, const Context& context) {
   ToolCaller caller;
   return run(calls, caller, context);
 }
 
-Result<std::vector<ToolOutcome>> Toolbox::run(const std::vector<ToolCall>& calls, ToolCaller& caller,
+Result<std::vector<ToolOutcome>> Toolbox::run(const std::vector<llm::ToolCall>& calls, ToolCaller& caller,
                                               const Context& context) {
   const CallersMode mode(kit_->permissions, caller);
-  std::vector<ToolCall> inner;
+  std::vector<llm::ToolCall> inner;
   std::ranges::transform(calls, std::back_inserter(inner), unwrapped);
   std::vector<ToolOutcome> outcomes(
       calls.size(), {ToolOutcome::Kind::refused, "Error: Not run, as you asked the user a question before it."});
@@ -212,4 +212,4 @@ Result<std::vector<ToolOutcome>> Toolbox::run(const std::vector<ToolCall>& calls
   return outcomes;
 }
 
-}  // namespace korun
+}  // namespace korun::tools

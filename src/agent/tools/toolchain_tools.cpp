@@ -2,18 +2,18 @@
 #include "project/checks.hpp"
 #include "util/core/words.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 // Quoted, so that whatever the model wrote stays text.
-Result<std::string> words_for(const ToolRow::Parameter& parameter, const ToolUse& use) {
+Result<std::string> words_for(const lang::ToolRow::Parameter& parameter, const ToolUse& use) {
   std::string given = use.text(parameter.name);
   if (given.empty()) given = parameter.fallback;
   if (given.empty()) return "";
   return quote_words(parameter.flag.empty() ? TRY(split_words(given)) : Strings{parameter.flag, given});
 }
 
-Result<std::string> run_row(const ToolRow& row, const ToolUse& use) {
+Result<std::string> run_row(const lang::ToolRow& row, const ToolUse& use) {
   Strings parts;
   Strings given;
   for (const auto word : split(row.run, ' ')) {
@@ -31,8 +31,8 @@ Result<std::string> run_row(const ToolRow& row, const ToolUse& use) {
   return run_for_model(use, call);
 }
 
-Tool tool_of_row(const ToolRow& row) {
-  ToolSpec spec{row.name, row.description};
+Tool tool_of_row(const lang::ToolRow& row) {
+  llm::ToolSpec spec{row.name, row.description};
   if (!row.same_as.empty()) {
     Tool tool = *find_tool(builtin_tools(), row.same_as);
     spec.parameters = tool.spec.parameters;
@@ -50,7 +50,7 @@ Tool tool_of_row(const ToolRow& row) {
 
 ToolList toolchain_tools(const ToolContext* tool_context) {
   ToolList tools;
-  for (const Toolchain& toolchain : all_toolchains()) {
+  for (const lang::Toolchain& toolchain : lang::all_toolchains()) {
     const bool wanted = tool_context == nullptr || tool_context->settings.language == toolchain.name ||
                         (tool_context->checks != nullptr && has(tool_context->checks->toolchains, &toolchain));
     if (!wanted) continue;
@@ -59,4 +59,4 @@ ToolList toolchain_tools(const ToolContext* tool_context) {
   return tools;
 }
 
-}  // namespace korun
+}  // namespace korun::tools

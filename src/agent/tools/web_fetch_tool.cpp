@@ -3,7 +3,7 @@
 #include "agent/tools/tool.hpp"
 #include "util/net/http.hpp"
 
-namespace korun {
+namespace korun::tools {
 namespace {
 
 constexpr int most_redirects = 5;
@@ -82,4 +82,4 @@ Tool web_fetch_tool() {
           fetch_page};
 }
 
-}  // namespace korun
+}  // namespace korun::tools

@@ -2,7 +2,7 @@
 
 #include "ops/runs/brief.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 struct Handoff {
   std::string prompt;
@@ -10,11 +10,11 @@ struct Handoff {
 };
 
 // Saves the brief where an agent can be pointed at it.
-Result<Handoff> save_handoff(Project& project, const BriefRequest& request);
+Result<Handoff> save_handoff(project::Project& project, const ops::BriefRequest& request);
 
 // One of detect_agents: that of this id or, with none, the recommended one. Fault::bad_input if it cannot be launched.
 Result<Json> launchable_agent(const Path& project, const std::string& id);
 // Gives this process and its terminal to the agent, with git held to the policy. Returns only on failure.
-Result<> launch_agent(const Project& project, const Json& agent, const Handoff& handoff);
+Result<> launch_agent(const project::Project& project, const Json& agent, const Handoff& handoff);
 
-}  // namespace korun
+}  // namespace korun::compat

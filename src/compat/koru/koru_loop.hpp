@@ -4,10 +4,10 @@
 #include "compat/semcod/idle_diagnostics.hpp"
 #include "compat/semcod/wup_watcher.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 struct KoruLoopRequest {
-  LoopRequest loop;
+  ops::LoopRequest loop;
   std::string sources = "all";  // queue; scan, which adds the scan; or all, which also takes every queue
   std::string agent_lane = "auto";
   bool obeys_topology = true;
@@ -18,6 +18,6 @@ struct KoruLoopRequest {
 
 // The endless loop with all that koru's has besides: its events, telemetry and pipelines, post_run_verify, and the
 // semcod tools.
-Result<LoopEnd> run_koru_loop(const Caller& caller, KoruLoopRequest request, const StdioSink& sink);
+Result<ops::LoopEnd> run_koru_loop(const project::Caller& caller, KoruLoopRequest request, const StdioSink& sink);
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -4,20 +4,20 @@
 #include "compat/koru/telemetry.hpp"
 #include "workspace/git.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 Json null_if_empty(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-std::string_view stop_reason_of(LoopEnd end) {
+std::string_view stop_reason_of(ops::LoopEnd end) {
   switch (end) {
-    case LoopEnd::stopped:
+    case ops::LoopEnd::stopped:
       return "signal";
-    case LoopEnd::checks_failed:
+    case ops::LoopEnd::checks_failed:
       return "strict_diagnostics_failure";
-    case LoopEnd::waiting_for_input:
+    case ops::LoopEnd::waiting_for_input:
       return "waiting_input";
-    case LoopEnd::max_cycles:
+    case ops::LoopEnd::max_cycles:
       return "max_cycles";
   }
   std::unreachable();
@@ -25,7 +25,8 @@ std::string_view stop_reason_of(LoopEnd end) {
 
 }  // namespace
 
-LoopReport::LoopReport(const Project& project, const LoopRequest& request, bool semcod_artifacts, StdioSink sink)
+LoopReport::LoopReport(const project::Project& project, const ops::LoopRequest& request, bool semcod_artifacts,
+                       StdioSink sink)
     : folder_(project.folder),
       secrets_(project.secrets()),
       request_(request),
@@ -63,17 +64,17 @@ void LoopReport::stale_released(std::size_t count, Duration stale_after) {
   send("QueueStaleReleased", {{"count", count}, {"stale_minutes", to_seconds(stale_after) / 60}});
 }
 
-void LoopReport::scan_skipped(ScanSkip why, int clean_scans) {
+void LoopReport::scan_skipped(ops::ScanSkip why, int clean_scans) {
   switch (why) {
-    case ScanSkip::switched_off:
+    case ops::ScanSkip::switched_off:
       send("ScanSkipped", {{"reason", "topology:scan:on-change_disabled"}});
       break;
-    case ScanSkip::nothing_changed:
+    case ops::ScanSkip::nothing_changed:
       send("ScanSkipped", {{"reason", "clean_git_head_unchanged"},
                            {"clean_streak", clean_scans},
-                           {"head", ask_git(folder_, {{"rev-parse", "HEAD"}}, {}).value_or("")}});
+                           {"head", workspace::ask_git(folder_, {{"rev-parse", "HEAD"}}, {}).value_or("")}});
       break;
-    case ScanSkip::too_soon:
+    case ops::ScanSkip::too_soon:
       status_.cycle.idle_scan_was_too_soon = true;
       send("ScanSkipped",
            {{"reason", "after_idle_rate_limit"}, {"min_interval_seconds", request_.rules.idle_scan_interval}});
@@ -81,7 +82,7 @@ void LoopReport::scan_skipped(ScanSkip why, int clean_scans) {
   }
 }
 
-void LoopReport::scanned(const ScanCounts& counts) {
+void LoopReport::scanned(const ops::ScanCounts& counts) {
   Json payload = Json::object();
   if (counts.is_after_idle) {
     payload["phase"] = "after_idle_queue";
@@ -96,12 +97,12 @@ void LoopReport::scanned(const ScanCounts& counts) {
   send("ScanCompleted", payload);
 }
 
-void LoopReport::queue_worked(const QueueRound& round, const Context& context) {
+void LoopReport::queue_worked(const ops::QueueRound& round, const Context& context) {
   const QueueTally tally = tally_of(round.result);
   CycleStatus& cycle = status_.cycle;
   cycle.queue = round.is_switched_off ? "disabled" : round.result.error ? "planfile_error" : tally.last_status;
   cycle.waiting_ticket = tally.waiting.empty() ? "" : tally.waiting.front();
-  const QueueOptions& options = request_.run.queue;
+  const queue::QueueOptions& options = request_.run.queue;
   Json payload = tally.to_json();
   payload.update({{"queue_name", options.queue.empty() ? "__all__" : options.queue},
                   {"actor", options.actor},
@@ -114,9 +115,9 @@ void LoopReport::queue_worked(const QueueRound& round, const Context& context) {
     context.emit(events::CycleSummary{.status = cycle.queue, .completed = tally.completed, .failed = tally.failed});
 }
 
-void LoopReport::cycle_ended(const IdeDecision* ide) {
+void LoopReport::cycle_ended(const ops::IdeDecision* ide) {
   const CycleStatus& cycle = status_.cycle;
-  const IdeDecision decision = ide == nullptr ? IdeDecision() : *ide;
+  const ops::IdeDecision decision = ide == nullptr ? ops::IdeDecision() : *ide;
   Json payload = {{"decision", decision.decision},
                   {"queue_status", cycle.queue},
                   {"ide", null_if_empty(decision.ide)},
@@ -140,10 +141,10 @@ void LoopReport::sleeping(Duration longest) {
                              {"waiting_ticket", cycle.waiting_ticket}});
 }
 
-void LoopReport::loop_ended(LoopEnd why) {
+void LoopReport::loop_ended(ops::LoopEnd why) {
   Json payload = {{"reason", stop_reason_of(why)}, {"cycle", status_.cycle.number}};
-  if (why == LoopEnd::max_cycles) payload["max_cycles"] = request_.rules.max_cycles;
+  if (why == ops::LoopEnd::max_cycles) payload["max_cycles"] = request_.rules.max_cycles;
   send_as_it_is("AutonomousStopped", payload);
 }
 
-}  // namespace korun
+}  // namespace korun::compat

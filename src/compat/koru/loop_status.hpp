@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-namespace korun {
+namespace korun::compat {
 
 // The running cycle in koru's words, as its steps fill them in.
 struct CycleStatus {
@@ -22,4 +22,4 @@ struct LoopStatus {
   std::size_t filed_by_idle_scans = 0;
 };
 
-}  // namespace korun
+}  // namespace korun::compat

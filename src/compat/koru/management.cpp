@@ -6,7 +6,7 @@
 #include "util/os/environment.hpp"
 #include "util/secrets/secrets.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 void post_management_event(const ManagementEvent& event, const Scope& scope) {
   static std::atomic<bool> given_up = false;
@@ -30,4 +30,4 @@ void post_management_event(const ManagementEvent& event, const Scope& scope) {
   given_up = !send_http(request, scope).has_value();
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -2,7 +2,7 @@
 
 #include "util/core/scope.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 struct ManagementEvent {
   std::string tool;    // after "koru."
@@ -17,4 +17,4 @@ struct ManagementEvent {
 // rest of the process, and nothing else comes of it.
 void post_management_event(const ManagementEvent& event, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -1,9 +1,9 @@
 #include "compat/koru/pipelines.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
-SwitchedOff switched_off_by(const Topology& topology) {
+ops::SwitchedOff switched_off_by(const config::Topology& topology) {
   return {.loop = topology.why_loop_is_off(),
           .scan = topology.why_off("scan:on-change"),
           .queue = topology.why_off("autoloop:queue"),
@@ -12,11 +12,13 @@ SwitchedOff switched_off_by(const Topology& topology) {
 
 }  // namespace
 
-Result<SwitchedOff> read_pipeline_switches(const Path& project) { return switched_off_by(TRY(load_topology(project))); }
+Result<ops::SwitchedOff> read_pipeline_switches(const Path& project) {
+  return switched_off_by(TRY(config::load_topology(project)));
+}
 
-Result<SwitchedOff> LoopPipelines::read_switches(const Path& project) {
+Result<ops::SwitchedOff> LoopPipelines::read_switches(const Path& project) {
   if (!obeys_) return {};
-  last_ = TRY(load_topology(project));
+  last_ = TRY(config::load_topology(project));
   return switched_off_by(*last_);
 }
 
@@ -29,4 +31,4 @@ bool LoopPipelines::allows_component(const std::string& id) const {
   return !last_ || !last_->components.contains(id) || last_->component_enabled(id);
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -2,21 +2,24 @@
 
 #include "ops/runs/run_outcome.hpp"
 
-namespace korun {
+namespace korun::compat {
 
-std::string_view queue_status_of(const Settled& settled) {
+std::string_view queue_status_of(const queue::Settled& settled) {
   if (settled.how == TicketOutcome::previewed) return "dry_run";
-  if (was_closed(settled)) return "completed";
-  if (waits_for_input(settled)) return "waiting_input";
+  if (ops::was_closed(settled)) return "completed";
+  if (ops::waits_for_input(settled)) return "waiting_input";
   return has(Strings{"agent", "shell", "api", "llm", "mcp"}, settled.executor) ? "failed" : "unsupported_executor";
 }
 
-QueueTally tally_of(const RunResult& result) {
+QueueTally tally_of(const ops::RunResult& result) {
   QueueTally tally;
   for (const auto& each : result.settled)
-    (was_closed(each) ? tally.completed : waits_for_input(each) ? tally.waiting : tally.failed).push_back(each.id);
+    (ops::was_closed(each)        ? tally.completed
+     : ops::waits_for_input(each) ? tally.waiting
+                                  : tally.failed)
+        .push_back(each.id);
   if (!result.settled.empty()) tally.last = result.settled.back();
-  if (const Settled* deciding = deciding_ticket(result)) tally.last_status = queue_status_of(*deciding);
+  if (const queue::Settled* deciding = ops::deciding_ticket(result)) tally.last_status = queue_status_of(*deciding);
   return tally;
 }
 
@@ -34,4 +37,4 @@ std::string QueueTally::summary() const {
                      last_status, waiting.empty() ? "" : " waiting_ticket=" + waiting.front());
 }
 
-}  // namespace korun
+}  // namespace korun::compat

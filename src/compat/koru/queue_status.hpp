@@ -2,23 +2,23 @@
 
 #include "ops/runs/work.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 // koru's word: completed, failed, waiting_input, unsupported_executor or dry_run.
-std::string_view queue_status_of(const Settled& settled);
+std::string_view queue_status_of(const queue::Settled& settled);
 
 // A run as koru counts it.
 struct QueueTally {
   Strings completed;
   Strings failed;
   Strings waiting;
-  Settled last;
+  queue::Settled last;
   std::string last_status = "idle";
 
   Json to_json() const;
   std::string summary() const;
 };
 
-QueueTally tally_of(const RunResult& result);
+QueueTally tally_of(const ops::RunResult& result);
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -7,7 +7,7 @@
 #include "compat/koru/queue_status.hpp"
 #include "ops/runs/run_observers.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 constexpr std::size_t kept_run_logs = 1000;
@@ -24,25 +24,25 @@ Result<Fd> open_run_log(const Path& path) {
   return open_file(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
 }
 
-class RunLog : public RunObserver {
+class RunLog : public ops::RunObserver {
  public:
-  RunLog(const Project& project, const RunRequest& request);
+  RunLog(const project::Project& project, const ops::RunRequest& request);
 
-  void ticket_settled(const Settled& settled) override;
-  void finished(const RunResult& result) override;
+  void ticket_settled(const queue::Settled& settled) override;
+  void finished(const ops::RunResult& result) override;
 
  private:
   void write(const std::string& type, Json record);
 
-  const Project& project_;
-  const RunRequest& request_;
+  const project::Project& project_;
+  const ops::RunRequest& request_;
   std::string id_;
   Path path_;
   Fd file_;
   int iterations_ = 0;
 };
 
-RunLog::RunLog(const Project& project, const RunRequest& request)
+RunLog::RunLog(const project::Project& project, const ops::RunRequest& request)
     : project_(project),
       request_(request),
       id_(fmt::format("queue-{}-{}", replace_all(replace_all(whole_second(), "-", ""), ":", ""), getpid())),
@@ -52,7 +52,7 @@ RunLog::RunLog(const Project& project, const RunRequest& request)
     if (!opened) project.context.notice("this run has no log: " + opened.error().message);
     file_ = std::move(opened).value_or(Fd());
   }
-  const QueueOptions& queue = request.queue;
+  const queue::QueueOptions& queue = request.queue;
   const Json facts = {{"project", project.folder.string()},
                       {"mode", queue.limit == 1 ? "single" : "loop"},
                       {"actor", queue.actor},
@@ -64,7 +64,7 @@ RunLog::RunLog(const Project& project, const RunRequest& request)
   post_management_event({"queue", "started", "running", "the queue has started", queue.queue, facts}, project.context);
 }
 
-void RunLog::ticket_settled(const Settled& settled) {
+void RunLog::ticket_settled(const queue::Settled& settled) {
   const std::string status(queue_status_of(settled));
   const Json facts = {{"iteration", ++iterations_},
                       {"ticket_id", settled.id},
@@ -79,7 +79,7 @@ void RunLog::ticket_settled(const Settled& settled) {
   post_management_event({"queue", "iteration", status, settled.reason, request_.queue.queue, facts}, project_.context);
 }
 
-void RunLog::finished(const RunResult& result) {
+void RunLog::finished(const ops::RunResult& result) {
   const QueueTally tally = tally_of(result);
   Json facts = tally.to_json();
   facts.update({{"finished_at", whole_second()}, {"duration_seconds", to_seconds(result.took)}});
@@ -95,7 +95,7 @@ void RunLog::write(const std::string& type, Json record) {
   if (file_ && !write_all(file_, path_, dump_json(with_sorted_keys(record)) + "\n")) file_ = Fd();
 }
 
-void post_dry_run(const QueueOptions& options, const std::vector<Settled>& next, const Scope& scope) {
+void post_dry_run(const queue::QueueOptions& options, const std::vector<queue::Settled>& next, const Scope& scope) {
   post_management_event({.tool = "queue",
                          .action = "completed",
                          .status = std::string(next.empty() ? "idle" : queue_status_of(next.front())),
@@ -108,10 +108,10 @@ void post_dry_run(const QueueOptions& options, const std::vector<Settled>& next,
 }  // namespace
 
 void log_queue_runs() {
-  const auto start = [](const Project& project, const RunRequest& request) {
+  const auto start = [](const project::Project& project, const ops::RunRequest& request) {
     return std::make_unique<RunLog>(project, request);
   };
-  run_observers() = {.started = start, .previewed = post_dry_run};
+  ops::run_observers() = {.started = start, .previewed = post_dry_run};
 }
 
-}  // namespace korun
+}  // namespace korun::compat

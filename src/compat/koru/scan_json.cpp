@@ -1,11 +1,11 @@
 #include "compat/koru/scan_json.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 // Those that have no ticket come first, so that a limit cuts off the others.
-std::vector<Suggestion> listed_suggestions(const Filing& filing, int limit) {
-  std::vector<Suggestion> listed = filing.fresh;
+std::vector<scan::Suggestion> listed_suggestions(const queue::Filing& filing, int limit) {
+  std::vector<scan::Suggestion> listed = filing.fresh;
   append(listed, filing.known);
   if (limit >= 0 && std::ssize(listed) > limit) listed.resize(limit);
   return listed;
@@ -13,7 +13,7 @@ std::vector<Suggestion> listed_suggestions(const Filing& filing, int limit) {
 
 }  // namespace
 
-Json scan_json(const Filing& filing, int limit) {
+Json scan_json(const queue::Filing& filing, int limit) {
   Json json = {{"remaining", filing.remaining()}};
   // Tickets are filed in one write, which fails as a whole; so the last two stay empty.
   for (const char* key :
@@ -34,4 +34,4 @@ Json scan_json(const Filing& filing, int limit) {
   return with_sorted_keys(json);
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -2,9 +2,9 @@
 
 #include "run/queue/filing.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 // A scan in koru's shape. A negative `limit` lists every suggestion.
-Json scan_json(const Filing& filing, int limit);
+Json scan_json(const queue::Filing& filing, int limit);
 
-}  // namespace korun
+}  // namespace korun::compat

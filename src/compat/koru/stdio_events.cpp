@@ -3,7 +3,7 @@
 #include "util/core/hash.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 // Empty for an event that people need not see.
@@ -57,4 +57,4 @@ StdioEvent StdioEventFormatter::format(const std::string& type, const Json& payl
   return event;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

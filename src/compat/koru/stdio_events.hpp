@@ -5,7 +5,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 struct StdioEvent {
   Json json;         // fits schemas/koru-stdio-event.schema.json
@@ -26,4 +26,4 @@ class StdioEventFormatter {
   std::set<std::string> said_;  // since the last progress, as an idle loop would repeat itself all night
 };
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -2,7 +2,7 @@
 #include "compat/backlog_upkeep.hpp"
 #include "compat/operation_list.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 struct BootstrapArguments {
@@ -10,21 +10,21 @@ struct BootstrapArguments {
   std::string sprint = "current";
   bool force = false;
 
-  Parameters parameters() {
+  ops::Parameters parameters() {
     return {{"from", &file, "--from", "A YAML file with a list of tasks", {}, true},
             {"sprint", &sprint, "--sprint", "The sprint"},
             {"force", &force, "--force", "Replace the tickets that it has"}};
   }
 
-  Result<OperationResult> run(const OperationCall& call) const {
-    const StoredPipeline stored = TRY(bootstrap_project(call.caller, file, sprint, force));
+  Result<ops::OperationResult> run(const ops::OperationCall& call) const {
+    const tickets::StoredPipeline stored = TRY(bootstrap_project(call.caller, file, sprint, force));
     std::string text = fmt::format("koru bootstrap: ✓ imported\nproject: {}\nsprint:  {}\ntickets: {} imported\n",
                                    call.caller.folder.string(), sprint, stored.tickets.size());
     if (stored.config_created) text += "config:  .planfile/config.yaml created\n";
     text += fmt::format("sprint:  .planfile/sprints/{}.yaml {}\n", sprint,
                         stored.replaced.empty() ? "created" : "overwritten");
     if (!stored.replaced.empty()) text += fmt::format("before:  {}\n", stored.replaced.string());
-    return OperationResult{.text = printable(text)};
+    return ops::OperationResult{.text = printable(text)};
   }
 };
 
@@ -40,24 +40,25 @@ std::string garbage_text(const Json& report, const GarbageRequest& request) {
   std::vector<Strings> rows;
   for (const auto& each : report["candidates"]) {
     const std::string id = text_at(each, "ticket_id");
-    rows.push_back({has(kept, id) ? "·" : "✗", one_line(id), text_at(each, "status"), age_in_days(each),
-                    shorten(one_line(text_at(each, "name")), 60)});
+    rows.push_back({has(kept, id) ? "·" : "✗", journal::one_line(id), text_at(each, "status"), age_in_days(each),
+                    shorten(journal::one_line(text_at(each, "name")), 60)});
   }
   std::string text = fmt::format("koru gc ({}): candidates={} removed={} kept={}\n{}", mode, rows.size(),
-                                 report["removed"].size(), kept.size(), columns(rows, "  "));
+                                 report["removed"].size(), kept.size(), ops::columns(rows, "  "));
   if (!report["archived_to"].is_null())
-    text += fmt::format("Archived to: {}\n", one_line(text_at(report, "archived_to")));
+    text += fmt::format("Archived to: {}\n", journal::one_line(text_at(report, "archived_to")));
   return request.apply || report["removed"].empty() ? text : text + "Add --apply to remove those marked ✗.\n";
 }
 
 std::string cleanup_text(const Json& report, bool apply) {
   std::vector<Strings> rows;
   for (const auto& each : report["candidates"]) {
-    rows.push_back({one_line(text_at(each, "ticket_id")), text_at(each, "status"), age_in_days(each),
-                    join(strings_at(each, "matched_rules"), ", "), shorten(one_line(text_at(each, "name")), 60)});
+    rows.push_back({journal::one_line(text_at(each, "ticket_id")), text_at(each, "status"), age_in_days(each),
+                    join(strings_at(each, "matched_rules"), ", "),
+                    shorten(journal::one_line(text_at(each, "name")), 60)});
   }
   std::string text = fmt::format("koru queue clean [{}]: {}\n{}", apply ? "APPLIED" : "DRY-RUN",
-                                 count_of(rows.size(), "fixture"), columns(rows, "  "));
+                                 count_of(rows.size(), "fixture"), ops::columns(rows, "  "));
   if (!apply && !rows.empty()) text += "Add --apply to close them.\n";
   if (!report["applied"].empty()) text += fmt::format("✓ Closed: {}\n", join(strings_at(report, "applied"), ", "));
   for (const auto& each : report["failed"])
@@ -70,7 +71,7 @@ std::string cleanup_text(const Json& report, bool apply) {
 struct GarbageArguments {
   GarbageRequest request;
 
-  Parameters parameters() {
+  ops::Parameters parameters() {
     return {{"apply", &request.apply, "--apply", "Remove them; without it they are only listed"},
             {"max_age", &request.max_age_days, "--max-age", "Those that ended at least this many days ago"},
             {"keep_last", &request.keep_last, "--keep-last", "Keep the newest so many of each status"},
@@ -79,16 +80,16 @@ struct GarbageArguments {
             {"no_archive", &request.keep_no_copies, "--no-archive", "Keep no copy under .planfile/.koru/gc"}};
   }
 
-  Result<OperationResult> run(const OperationCall& call) const {
+  Result<ops::OperationResult> run(const ops::OperationCall& call) const {
     const Json report = TRY(collect_garbage(call.caller, request));
-    return OperationResult{with_sorted_keys(report), garbage_text(report, request)};
+    return ops::OperationResult{with_sorted_keys(report), garbage_text(report, request)};
   }
 };
 
 struct QueueCleanArguments {
   CleanupRequest request;
 
-  Parameters parameters() {
+  ops::Parameters parameters() {
     return {{"apply", &request.apply, "--apply", "Close them; without it they are only listed"},
             {"include_names", &request.include_names, "--include-names",
              "Also tickets whose name starts with the word 'test'"},
@@ -98,32 +99,32 @@ struct QueueCleanArguments {
             {"reason", &request.reason, "--reason", "Why, for the note on each ticket"}};
   }
 
-  Result<OperationResult> run(const OperationCall& call) const {
+  Result<ops::OperationResult> run(const ops::OperationCall& call) const {
     const Json report = TRY(close_fixtures(call.caller, request));
-    return OperationResult{with_sorted_keys(report), cleanup_text(report, request.apply),
-                           report["failed"].empty() ? 0 : 1};
+    return ops::OperationResult{with_sorted_keys(report), cleanup_text(report, request.apply),
+                                report["failed"].empty() ? 0 : 1};
   }
 };
 
 }  // namespace
 
-Operations backlog_operations() {
+ops::Operations backlog_operations() {
   return {{.name = "bootstrap",
            .help = "Make a sprint from a pipeline file",
-           .make_arguments = arguments_of<BootstrapArguments>,
-           .impact = Impact::needs_person,
-           .endpoints = {on_cli(Subject::compat, "--bootstrap")}},
+           .make_arguments = ops::arguments_of<BootstrapArguments>,
+           .impact = ops::Impact::needs_person,
+           .endpoints = {ops::on_cli(ops::Subject::compat, "--bootstrap")}},
           {.name = "gc",
            .help = "Remove tickets that ended long ago",
-           .make_arguments = arguments_of<GarbageArguments>,
-           .impact = Impact::needs_person,
+           .make_arguments = ops::arguments_of<GarbageArguments>,
+           .impact = ops::Impact::needs_person,
            .formats = {"text", "json"},
-           .endpoints = {on_cli(Subject::compat, "gc")}},
+           .endpoints = {ops::on_cli(ops::Subject::compat, "gc")}},
           {.name = "queue.clean",
            .help = "Close tickets that are only test fixtures",
-           .make_arguments = arguments_of<QueueCleanArguments>,
+           .make_arguments = ops::arguments_of<QueueCleanArguments>,
            .formats = {"text", "json"},
-           .endpoints = {on_cli(Subject::compat, "queue clean")}}};
+           .endpoints = {ops::on_cli(ops::Subject::compat, "queue clean")}}};
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -5,30 +5,30 @@
 #include "ops/runs/brief.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 struct BriefArguments {
-  BriefRequest request;
+  ops::BriefRequest request;
 
-  Parameters parameters() { return brief_parameters(request); }
+  ops::Parameters parameters() { return brief_parameters(request); }
 
-  Result<OperationResult> run(const OperationCall& call) {
-    const auto project = TRY(Project::open(call.caller));
+  Result<ops::OperationResult> run(const ops::OperationCall& call) {
+    const auto project = TRY(project::Project::open(call.caller));
     // The variable is meant for the user's own commands, and not for a server that inherited it.
-    if (call.face != Face::cli) request.includes_fixtures = false;
+    if (call.face != ops::Face::cli) request.includes_fixtures = false;
     if (request.queue.empty()) request.queue = call.queue;
-    if (call.face == Face::mcp && !request.ticket.empty()) TRY(project->store.get(request.ticket));
-    OperationResult result;
+    if (call.face == ops::Face::mcp && !request.ticket.empty()) TRY(project->store.get(request.ticket));
+    ops::OperationResult result;
     if (!call.wants_json()) {
-      result.text = brief_as_markdown(TRY(make_brief(*project, request)));
-    } else if (call.face == Face::mcp) {
+      result.text = ops::brief_as_markdown(TRY(ops::make_brief(*project, request)));
+    } else if (call.face == ops::Face::mcp) {
       // Without the lists of all tickets, which would fill an agent's context.
-      result.json = TRY(make_brief(*project, request));
+      result.json = TRY(ops::make_brief(*project, request));
     } else {
       Json more = Json::object();
-      if (call.face == Face::http) more["dashboard_project"] = project->folder.string();
-      result.json_text = TRY(brief_as_json(*project, request, more));
+      if (call.face == ops::Face::http) more["dashboard_project"] = project->folder.string();
+      result.json_text = TRY(ops::brief_as_json(*project, request, more));
     }
     return result;
   }
@@ -50,17 +50,17 @@ std::string runtime_context_text(const Json& context) {
 }
 
 struct RuntimeContextArguments {
-  static Parameters parameters() { return {}; }
+  static ops::Parameters parameters() { return {}; }
 
-  static Result<OperationResult> run(const OperationCall& call) {
+  static Result<ops::OperationResult> run(const ops::OperationCall& call) {
     const Json context = TRY(runtime_context(call.caller));
-    return OperationResult{with_sorted_keys(context), runtime_context_text(context)};
+    return ops::OperationResult{with_sorted_keys(context), runtime_context_text(context)};
   }
 };
 
 }  // namespace
 
-Parameters brief_parameters(BriefRequest& request) {
+ops::Parameters brief_parameters(ops::BriefRequest& request) {
   request.includes_fixtures = switch_variable("KORU_INCLUDE_FIXTURES", false);
   return {{"ticket_id", &request.ticket, "--ticket", "This ticket, in place of the next one"},
           {"queue_name", &request.queue, "--queue-name", "The next ticket of this queue"},
@@ -68,39 +68,41 @@ Parameters brief_parameters(BriefRequest& request) {
            "Count tickets labelled test-only, dryrun and the like"}};
 }
 
-Operations brief_operations() {
+ops::Operations brief_operations() {
   const Strings fixtures = {"include_fixtures"};
   const std::map<std::string, std::string> route_keys = {{"ticket_id", "ticket"}};
-  return {
-      {.name = "brief",
-       .help = "Print the brief: the next ticket, the policy and the commands for an agent",
-       .make_arguments = arguments_of<BriefArguments>,
-       .impact = Impact::reads,
-       .slow = true,
-       .formats = {"markdown", "json", "text"},
-       .endpoints =
-           {on_cli(Subject::work, ""),
-            on_cli(Subject::compat, "--context", {.help = "The brief as JSON", .format = "json"}),
-            on_http("GET", "/api/context", {.help = "The brief as JSON", .omits = fixtures, .renames = route_keys}),
-            on_http("GET", "/api/handoff",
+  return {{.name = "brief",
+           .help = "Print the brief: the next ticket, the policy and the commands for an agent",
+           .make_arguments = ops::arguments_of<BriefArguments>,
+           .impact = ops::Impact::reads,
+           .slow = true,
+           .formats = {"markdown", "json", "text"},
+           .endpoints =
+               {ops::on_cli(ops::Subject::work, ""),
+                ops::on_cli(ops::Subject::compat, "--context", {.help = "The brief as JSON", .format = "json"}),
+                ops::on_http("GET", "/api/context",
+                             {.help = "The brief as JSON", .omits = fixtures, .renames = route_keys}),
+                ops::on_http(
+                    "GET", "/api/handoff",
                     {.help = "The brief as Markdown", .format = "markdown", .omits = fixtures, .renames = route_keys}),
-            on_mcp("koru_brief",
-                   {.help = "Read this first. The next ticket, the project's policy and the rules to keep",
-                    .format = "markdown",
-                    .omits = fixtures}),
-            on_api("context.build", "build",
-                   {.help = "The brief as JSON",
-                    .defaults = {{"queue_name", "default"}},
-                    .omits = fixtures,
-                    .wrapper = "context",
-                    .similar_command = "--context",
-                    .ignores_unknown_keys = true})}},
-      {.name = "runtime_context",
-       .help = "Describe the project's services, packages and pipelines",
-       .make_arguments = arguments_of<RuntimeContextArguments>,
-       .impact = Impact::reads,
-       .formats = {"json", "text"},
-       .endpoints = {on_cli(Subject::compat, "runtime-context"), on_http("GET", "/api/runtime-context")}}};
+                ops::on_mcp("koru_brief",
+                            {.help = "Read this first. The next ticket, the project's policy and the rules to keep",
+                             .format = "markdown",
+                             .omits = fixtures}),
+                ops::on_api("context.build", "build",
+                            {.help = "The brief as JSON",
+                             .defaults = {{"queue_name", "default"}},
+                             .omits = fixtures,
+                             .wrapper = "context",
+                             .similar_command = "--context",
+                             .ignores_unknown_keys = true})}},
+          {.name = "runtime_context",
+           .help = "Describe the project's services, packages and pipelines",
+           .make_arguments = ops::arguments_of<RuntimeContextArguments>,
+           .impact = ops::Impact::reads,
+           .formats = {"json", "text"},
+           .endpoints = {ops::on_cli(ops::Subject::compat, "runtime-context"),
+                         ops::on_http("GET", "/api/runtime-context")}}};
 }
 
-}  // namespace korun
+}  // namespace korun::compat

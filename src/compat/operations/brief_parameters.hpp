@@ -3,9 +3,9 @@
 #include "ops/parameter.hpp"
 #include "ops/runs/brief.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 // Those that choose the brief's ticket. `korun agent` takes them too.
-Parameters brief_parameters(BriefRequest& request);
+ops::Parameters brief_parameters(ops::BriefRequest& request);
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -5,7 +5,7 @@
 #include "ops/runs/scanning.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 std::string scan_markdown(const Json& scan) {
@@ -13,25 +13,28 @@ std::string scan_markdown(const Json& scan) {
   text += scan["suggestions"].empty() ? "Nothing was found.\n" : "| priority | signal | title |\n| --- | --- | --- |\n";
   for (const auto& each : scan["suggestions"]) {
     text += fmt::format("| `{}` | `{}` | {} |\n", text_at(each, "priority"), text_at(each, "signal"),
-                        replace_all(one_line(text_at(each, "title")), "|", "\\|"));
+                        replace_all(journal::one_line(text_at(each, "title")), "|", "\\|"));
   }
   for (const std::string heading : {"Applied", "Skipped"}) {
     const Strings titles = strings_at(scan, lower(heading));
     if (!titles.empty()) text += fmt::format("\n## {} ({})\n", heading, titles.size());
-    for (const auto& title : titles) text += fmt::format("- {}\n", one_line(title));
+    for (const auto& title : titles) text += fmt::format("- {}\n", journal::one_line(title));
   }
   return text;
 }
 
-std::string scan_text(const Filing& filing, const ScanRequest& request, const TextLayout& layout) {
+std::string scan_text(const queue::Filing& filing, const ops::ScanRequest& request, const ops::TextLayout& layout) {
   std::vector<Strings> rows;
   rows.reserve(filing.fresh.size());
-  for (const auto& ticket : filing.filed) rows.push_back({one_line(ticket.id), ticket.priority, one_line(ticket.name)});
+  for (const auto& ticket : filing.filed)
+    rows.push_back({journal::one_line(ticket.id), ticket.priority, journal::one_line(ticket.name)});
   for (const auto& each : filing.fresh) {
-    if (!request.apply && std::ssize(rows) < request.limit) rows.push_back({each.priority, one_line(each.title)});
+    if (!request.apply && std::ssize(rows) < request.limit)
+      rows.push_back({each.priority, journal::one_line(each.title)});
   }
   std::string text = "\n";
-  if (!rows.empty()) text += layout.paint(Tone::strong, request.apply ? "Filed" : "Found") + "\n" + columns(rows, "  ");
+  if (!rows.empty())
+    text += layout.paint(Tone::strong, request.apply ? "Filed" : "Found") + "\n" + ops::columns(rows, "  ");
   if (filing.fresh.empty()) text += "Nothing new to file.\n";
   if (filing.fresh.size() > rows.size())
     text += fmt::format("{} remain; --limit takes more at once.\n",
@@ -42,17 +45,17 @@ std::string scan_text(const Filing& filing, const ScanRequest& request, const Te
 }
 
 struct ScanArguments {
-  ScanRequest request;
+  ops::ScanRequest request;
   std::optional<int> limit;
   bool skips_gates = false;
   bool only_gates = false;
   SemcodScan semcod;
   Strings reports;
 
-  Parameters parameters() {
+  ops::Parameters parameters() {
     return {
         {"apply", &request.apply, "--apply", "File a ticket for each cause"},
-        {"limit", &limit, "--limit", fmt::format("At most this many (default: {})", default_scan_limit)},
+        {"limit", &limit, "--limit", fmt::format("At most this many (default: {})", ops::default_scan_limit)},
         {"paths", &request.paths, "--path", "Only what concerns this file or folder; repeatable"},
         {"skip_gates", &skips_gates, "--skip-pytest,--skip-gates", "Run no gate, and so nothing of the project's"},
         {"gates_only", &only_gates, "--gates-only", "Leave out TODO markers and other signals"},
@@ -63,42 +66,43 @@ struct ScanArguments {
         {"source", &request.source, "--source", "The tickets' source"}};
   }
 
-  Result<OperationResult> run(const OperationCall& call) {
+  Result<ops::OperationResult> run(const ops::OperationCall& call) {
     if (only_gates && (skips_gates || semcod.artifacts || semcod.gates || !reports.empty()))
       return fail(Fault::bad_input, "--gates-only cannot go with --skip-pytest, --report or a --semcod flag");
-    if (call.face == Face::cli && switch_variable("KORU_SCAN_SEMCOD_ARTIFACTS", false)) semcod.artifacts = true;
-    request.limit = limit.value_or(default_scan_limit);
+    if (call.face == ops::Face::cli && switch_variable("KORU_SCAN_SEMCOD_ARTIFACTS", false)) semcod.artifacts = true;
+    request.limit = limit.value_or(ops::default_scan_limit);
     request.runs_gates = !skips_gates;
     if (!only_gates)
       request.signals = {.sources = semcod_signal_sources(semcod), .reports = {reports.begin(), reports.end()}};
-    const Filing filing = TRY(scan_project(call.caller, request));
-    if (call.format == "text") return OperationResult{.text = scan_text(filing, request, call.layout)};
-    OperationResult result{scan_json(filing, limit.value_or(-1))};
+    const queue::Filing filing = TRY(ops::scan_project(call.caller, request));
+    if (call.format == "text") return ops::OperationResult{.text = scan_text(filing, request, call.layout)};
+    ops::OperationResult result{scan_json(filing, limit.value_or(-1))};
     if (call.format == "markdown") result.text = scan_markdown(result.json);
     return result;
   }
 };
 
 // The method alone says whether tickets are filed.
-Endpoint scan_integration(const std::string& method) {
-  return on_api("scan.apply", method,
-                {.help = "Scan, and file tickets unless it is a dry run",
-                 .defaults = {{"apply", method == "apply"}},
-                 .omits = {"apply", "limit", "paths", "skip_gates", "gates_only", "semcod_gates", "reports", "source"},
-                 .wrapper = "result",
-                 .similar_command = "scan --apply",
-                 .ignores_unknown_keys = true});
+ops::Endpoint scan_integration(const std::string& method) {
+  return ops::on_api(
+      "scan.apply", method,
+      {.help = "Scan, and file tickets unless it is a dry run",
+       .defaults = {{"apply", method == "apply"}},
+       .omits = {"apply", "limit", "paths", "skip_gates", "gates_only", "semcod_gates", "reports", "source"},
+       .wrapper = "result",
+       .similar_command = "scan --apply",
+       .ignores_unknown_keys = true});
 }
 
 }  // namespace
 
-Operations scan_operations() {
+ops::Operations scan_operations() {
   return {{.name = "scan",
            .help = "Run the gates, and list what is broken or untidy",
-           .make_arguments = arguments_of<ScanArguments>,
+           .make_arguments = ops::arguments_of<ScanArguments>,
            .formats = {"text", "json", "markdown"},
-           .endpoints = {on_cli(Subject::work, "scan", {.events_are_text = true}), scan_integration("apply"),
+           .endpoints = {ops::on_cli(ops::Subject::work, "scan", {.events_are_text = true}), scan_integration("apply"),
                          scan_integration("dry_run")}}};
 }
 
-}  // namespace korun
+}  // namespace korun::compat

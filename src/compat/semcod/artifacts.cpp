@@ -2,7 +2,7 @@
 #include "compat/semcod/scan_signals.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 constexpr std::string_view artifact_table =
@@ -19,11 +19,11 @@ struct ArtifactTally {
   bool is_severe = false;
 };
 
-void notice_unreadable(const ScanInput& input, const std::string& problem) {
+void notice_unreadable(const scan::ScanInput& input, const std::string& problem) {
   input.context().notice("a report was left out: " + problem);
 }
 
-std::optional<Artifact> first_artifact(const ScanInput& input, const Strings& files) {
+std::optional<Artifact> first_artifact(const scan::ScanInput& input, const Strings& files) {
   for (const auto& file : files) {
     if (!path_exists(input.folder() / file)) continue;
     if (auto text = input.read(file, max_yaml_bytes)) return Artifact{file, *std::move(text)};
@@ -89,9 +89,9 @@ Result<ArtifactTally> tally_artifact(const Json& row, const Artifact& artifact) 
 
 }  // namespace
 
-std::vector<Suggestion> artifact_signals(const ScanInput& input) {
+std::vector<scan::Suggestion> artifact_signals(const scan::ScanInput& input) {
   static const Json rows = *parse_yaml(artifact_table, "the table of artifacts");
-  std::vector<Suggestion> found;
+  std::vector<scan::Suggestion> found;
   if (const auto analysis =
           first_artifact(input, {"project/analysis.toon.yaml", "project/analysis.toon", "analysis.toon.yaml"})) {
     found = code2llm_signals(input.folder(), analysis->file, analysis->text);
@@ -116,4 +116,4 @@ std::vector<Suggestion> artifact_signals(const ScanInput& input) {
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 struct FailedCheck {
   std::string name;
@@ -16,7 +16,7 @@ struct CheckResults {
 };
 
 // Keeps one ticket for each check that fails, and closes the open ones of those that pass.
-Result<> keep_check_tickets(const Project& project, const CheckResults& results, const std::string& queue,
+Result<> keep_check_tickets(const project::Project& project, const CheckResults& results, const std::string& queue,
                             const std::string& priority);
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -2,7 +2,7 @@
 
 #include "util/os/walk.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 // One kind of line in the analysis. Its title and its own file are made of the pattern's groups.
@@ -73,11 +73,11 @@ std::string hotspot_priority(const Pattern::Groups& groups) {
 
 }  // namespace
 
-std::vector<Suggestion> code2llm_signals(const Path& project, const std::string& file, std::string_view text) {
+std::vector<scan::Suggestion> code2llm_signals(const Path& project, const std::string& file, std::string_view text) {
   static const Pattern heading(R"(^[A-Z]{4,})");
   constexpr int most_hotspots = 5;
   const Json evidence = analysis_evidence(project, file, text);
-  std::vector<Suggestion> found;
+  std::vector<scan::Suggestion> found;
   std::set<std::string> seen;
   bool among_steps = false;
   int hotspots = 0;
@@ -89,12 +89,12 @@ std::vector<Suggestion> code2llm_signals(const Path& project, const std::string&
       if (!groups || (row.signal == "code2llm_refactor" && !among_steps)) continue;
       if (!seen.insert(fmt::format("{} {}", row.signal, (*groups)[1])).second) continue;
       const bool is_hotspot = row.signal == "code2llm_layer_hotspot";
-      Suggestion suggestion{.signal = row.signal,
-                            .title = row.pattern.replace_all(line, row.title),
-                            .description = fmt::format("`{}` says:\n  {}\n{}", file, line, row.advice),
-                            .priority = is_hotspot ? hotspot_priority(*groups) : row.priority,
-                            .labels = {"code2llm"},
-                            .context = {{"evidence", evidence}}};
+      scan::Suggestion suggestion{.signal = row.signal,
+                                  .title = row.pattern.replace_all(line, row.title),
+                                  .description = fmt::format("`{}` says:\n  {}\n{}", file, line, row.advice),
+                                  .priority = is_hotspot ? hotspot_priority(*groups) : row.priority,
+                                  .labels = {"code2llm"},
+                                  .context = {{"evidence", evidence}}};
       if (suggestion.priority.empty() || (is_hotspot && ++hotspots > most_hotspots)) continue;
       append(suggestion.labels, row.labels);
       append(suggestion.labels, {"refactor", "scan"});
@@ -108,4 +108,4 @@ std::vector<Suggestion> code2llm_signals(const Path& project, const std::string&
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

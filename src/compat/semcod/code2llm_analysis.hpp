@@ -2,9 +2,9 @@
 
 #include "run/scan/suggestions.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 // What code2llm's analysis, which is `text` in `file`, says should be split or simplified.
-std::vector<Suggestion> code2llm_signals(const Path& project, const std::string& file, std::string_view text);
+std::vector<scan::Suggestion> code2llm_signals(const Path& project, const std::string& file, std::string_view text);
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -5,30 +5,30 @@
 #include "util/os/walk.hpp"
 #include "util/process/process.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 struct Code2llmRun {
   bool ran = false;
   std::string skipped_because;
-  Intake intake;
+  queue::Intake intake;
 };
 
-Result<std::vector<Proposal>> code2llm_proposals(const Path& file) {
+Result<std::vector<lanes::Proposal>> code2llm_proposals(const Path& file) {
   const Json report = TRY(parse_yaml(TRY(read_file_if_present(file, max_yaml_bytes)).value_or(""), file.native()));
-  std::vector<Proposal> proposals;
+  std::vector<lanes::Proposal> proposals;
   for (const auto& item : field(report, "tickets")) {
-    Proposal proposal = proposal_from_json(item);
+    lanes::Proposal proposal = lanes::proposal_from_json(item);
     proposal.labels = strings_at(item, "labels");
     // That label would let a lane change tests unasked.
     std::erase(proposal.labels, "edits-tests");
     proposal.key = text_at(item, "dedupe_key");
-    if (!proposal.name.empty() && proposals.size() < max_proposals) proposals.push_back(std::move(proposal));
+    if (!proposal.name.empty() && proposals.size() < lanes::max_proposals) proposals.push_back(std::move(proposal));
   }
   return proposals;
 }
 
-Result<Code2llmRun> run_code2llm(const Path& project, const Store& store, const Context& context) {
+Result<Code2llmRun> run_code2llm(const Path& project, const tickets::Store& store, const Context& context) {
   if (!find_program("code2llm", variable("PATH"))) return Code2llmRun{.skipped_because = "code2llm is not installed"};
   const Path output = project / "project";
   const std::chrono::nanoseconds written(stamp_of(output / "analysis.toon.yaml").value_or(Stamp()).modified_ns);
@@ -43,11 +43,11 @@ Result<Code2llmRun> run_code2llm(const Path& project, const Store& store, const 
   } else {
     run.skipped_because = "its report is under an hour old";
   }
-  run.intake = TRY(file_proposals(store, TRY(code2llm_proposals(output / "planfile-tickets.yaml")), context));
+  run.intake = TRY(queue::file_proposals(store, TRY(code2llm_proposals(output / "planfile-tickets.yaml")), context));
   return run;
 }
 
-Strings names_of_tickets(const std::vector<Ticket>& tickets) {
+Strings names_of_tickets(const std::vector<tickets::Ticket>& tickets) {
   Strings names;
   names.reserve(tickets.size());
   for (const auto& ticket : tickets) names.push_back(ticket.name);
@@ -56,8 +56,8 @@ Strings names_of_tickets(const std::vector<Ticket>& tickets) {
 
 }  // namespace
 
-Result<> discover_with_code2llm(const CycleContext& cycle, LoopReport& report) {
-  const Project& project = cycle.project;
+Result<> discover_with_code2llm(const ops::CycleContext& cycle, LoopReport& report) {
+  const project::Project& project = cycle.project;
   const auto run = project.trusted() ? run_code2llm(project.folder, project.store, project.context)
                                      : Code2llmRun{.skipped_because = "the project is not trusted"};
   const Code2llmRun outcome = run.value_or(Code2llmRun{.ran = true});
@@ -72,4 +72,4 @@ Result<> discover_with_code2llm(const CycleContext& cycle, LoopReport& report) {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::compat

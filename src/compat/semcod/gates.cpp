@@ -1,7 +1,7 @@
 #include "compat/semcod/scan_signals.hpp"
 #include "config/topology.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 struct SemcodGate {
@@ -16,7 +16,7 @@ std::string finding_marker(const std::string& gate, std::string_view line) {
   return fmt::format("[gate-finding:{}]", to_hex({hash.data(), hash.size()}).substr(0, 12));
 }
 
-Suggestion gate_finding(const Strings& argv, const Exit& exit) {
+scan::Suggestion gate_finding(const Strings& argv, const Exit& exit) {
   static const Pattern failing(R"((?im)^.*(?:fail|error|violation|regress|❌|✗).*$)");
   const std::string& gate = argv.front();
   const std::string output = printable(trim(exit.out));
@@ -33,15 +33,15 @@ Suggestion gate_finding(const Strings& argv, const Exit& exit) {
 
 }  // namespace
 
-Result<std::vector<Suggestion>> semcod_gate_signals(const ScanInput& input) {
+Result<std::vector<scan::Suggestion>> semcod_gate_signals(const scan::ScanInput& input) {
   const std::vector<SemcodGate> gates = {
       {{"regix", "gates"}, {"/regix.yaml"}},
       {{"wup", "status"}, {"/wup.yaml"}},
       {{"testql", "suite", "--pattern", "*.testql.toon.yaml", "--output", "console"}, {"*.testql.toon.yaml"}},
       {{"redup", "check", "."}, {"/redup.toml", "/.redup/"}},
       {{"redsl", "gate", "check", "."}, {"/redsl.yaml"}}};
-  const Topology topology = TRY(load_topology(input.folder()));
-  std::vector<Suggestion> found;
+  const config::Topology topology = TRY(config::load_topology(input.folder()));
+  std::vector<scan::Suggestion> found;
   for (const auto& [argv, settings] : gates) {
     const std::string& name = argv.front();
     const Globs wanted(settings);
@@ -55,4 +55,4 @@ Result<std::vector<Suggestion>> semcod_gate_signals(const ScanInput& input) {
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

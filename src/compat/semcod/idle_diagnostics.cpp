@@ -4,7 +4,7 @@
 #include "util/formats/yaml.hpp"
 #include "util/process/process.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 constexpr std::string_view idle_check_table =
@@ -17,9 +17,9 @@ bool idle_check_applies(const Json& check, std::string_view profile, const Path&
          path_exists(project / text_at(check, "needs")) && find_program(strings_at(check, "run")[0], variable("PATH"));
 }
 
-Result<CheckResults> run_idle_checks(const CycleContext& cycle, std::string_view profile,
+Result<CheckResults> run_idle_checks(const ops::CycleContext& cycle, std::string_view profile,
                                      const LoopPipelines& pipelines) {
-  const Project& project = cycle.project;
+  const project::Project& project = cycle.project;
   CheckResults results;
   for (const auto& check : TRY(parse_yaml(idle_check_table, "the idle checks"))) {
     const std::string id = text_at(check, "id");
@@ -41,7 +41,7 @@ Result<CheckResults> run_idle_checks(const CycleContext& cycle, std::string_view
 
 }  // namespace
 
-Result<> IdleDiagnostics::check(const CycleContext& cycle) {
+Result<> IdleDiagnostics::check(const ops::CycleContext& cycle) {
   const bool is_idle = cycle.outcome.is_idle;
   const bool is_due = !since_last_ || to_seconds(since_last_->elapsed()) >= interval_seconds_;
   std::string& status = report_.status().cycle.diagnostics;
@@ -61,4 +61,4 @@ Result<> IdleDiagnostics::check(const CycleContext& cycle) {
   return keep_check_tickets(cycle.project, results, options_.ticket_queue, options_.ticket_priority);
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -3,7 +3,7 @@
 #include "compat/koru/loop_report.hpp"
 #include "compat/koru/pipelines.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 struct DiagnosticsOptions {
   std::string profile = "off";  // quick, full or deep
@@ -21,7 +21,7 @@ class IdleDiagnostics {
                   LoopReport& report)
       : options_(options), interval_seconds_(interval_seconds), pipelines_(pipelines), report_(report) {}
 
-  Result<> check(const CycleContext& cycle);
+  Result<> check(const ops::CycleContext& cycle);
 
  private:
   const DiagnosticsOptions& options_;
@@ -31,4 +31,4 @@ class IdleDiagnostics {
   std::optional<Stopwatch> since_last_;
 };
 
-}  // namespace korun
+}  // namespace korun::compat

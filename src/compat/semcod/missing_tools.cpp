@@ -2,7 +2,7 @@
 #include "config/semcod.hpp"
 #include "util/formats/toml.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 constexpr std::size_t largest_pyproject = std::size_t{1} << 20U;
@@ -23,12 +23,12 @@ Strings python_dependencies(std::string_view pyproject) {
 
 }  // namespace
 
-std::vector<Suggestion> missing_tool_signals(const ScanInput& input) {
+std::vector<scan::Suggestion> missing_tool_signals(const scan::ScanInput& input) {
   static const std::map<std::string, std::string> gate_settings = {
       {"wup", "wup.yaml"}, {"regix", "regix.yaml"}, {"testql", "testql-scenarios"}};
   const Strings declared = python_dependencies(input.read("pyproject.toml", largest_pyproject).value_or(""));
-  std::vector<Suggestion> found;
-  for (const auto& tool : detect_semcod_tools(input.folder())) {
+  std::vector<scan::Suggestion> found;
+  for (const auto& tool : config::detect_semcod_tools(input.folder())) {
     const std::string id = text_at(tool, "id");
     const bool installed = tool["available"] == true || path_exists(input.folder() / ".venv/bin" / id);
     if (!installed && has(declared, id)) {
@@ -52,4 +52,4 @@ std::vector<Suggestion> missing_tool_signals(const ScanInput& input) {
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -3,13 +3,13 @@
 #include "compat/semcod/check_tickets.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 const std::string wup_check_prefix = "wup-";
 
 // A probe that was interrupted says nothing.
-Result<CheckResults> read_wup_health(const ExecutorEnv& executor_env) {
+Result<CheckResults> read_wup_health(const executors::ExecutorEnv& executor_env) {
   static const Pattern failing("(?i)^(down|failed|failure|error)$");
   static const Pattern interrupted(R"((?i)aborted|interrupted|ctrl\+c|cancell?ed|sigterm)");
   const auto text = TRY(read_file_if_present(executor_env.project / wup_health_file, std::size_t{1} << 20U));
@@ -37,7 +37,7 @@ std::size_t count_wup_events(const Path& project) {
 
 }  // namespace
 
-Result<> WupHealth::check(const CycleContext& cycle) {
+Result<> WupHealth::check(const ops::CycleContext& cycle) {
   const Path& folder = cycle.project.folder;
   const bool is_running = watcher_ && watcher_->is_running();
   std::string& status = report_.status().cycle.wup;
@@ -58,4 +58,4 @@ Result<> WupHealth::check(const CycleContext& cycle) {
   return keep_check_tickets(cycle.project, results, options_.ticket_queue, "high");
 }
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -4,7 +4,7 @@
 #include "compat/koru/pipelines.hpp"
 #include "compat/semcod/wup_watcher.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 constexpr std::string_view wup_health_file = ".wup/service-health.json";
 
@@ -16,7 +16,7 @@ class WupHealth {
             LoopReport& report)
       : options_(options), watcher_(std::move(watcher)), pipelines_(pipelines), report_(report) {}
 
-  Result<> check(const CycleContext& cycle);
+  Result<> check(const ops::CycleContext& cycle);
 
  private:
   const WupOptions& options_;
@@ -26,4 +26,4 @@ class WupHealth {
   std::size_t seen_events_ = 0;
 };
 
-}  // namespace korun
+}  // namespace korun::compat

@@ -2,7 +2,7 @@
 
 #include "util/process/process.hpp"
 
-namespace korun {
+namespace korun::compat {
 namespace {
 
 Strings wup_watch_argv(const Path& project, const WupOptions& options) {
@@ -33,7 +33,7 @@ Strings wup_watch_argv(const Path& project, const WupOptions& options) {
 
 }  // namespace
 
-WupWatcher::WupWatcher(const Project& project, const WupOptions& options) {
+WupWatcher::WupWatcher(const project::Project& project, const WupOptions& options) {
   if (options.config.empty() && !path_exists(project.folder / "wup.yaml")) return;
   const auto notice = [&project](const std::string& text) { project.context.notice(text); };
   if (!find_program("wup", variable("PATH")) || !project.trusted()) {
@@ -57,4 +57,4 @@ WupWatcher::WupWatcher(const Project& project, const WupOptions& options) {
   });
 }
 
-}  // namespace korun
+}  // namespace korun::compat

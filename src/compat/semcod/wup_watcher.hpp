@@ -4,7 +4,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::compat {
 
 struct WupOptions {
   bool watches = true;  // where it is installed and configured
@@ -29,7 +29,7 @@ struct WupOptions {
 class WupWatcher {
  public:
   // Starts nothing unless wup is installed and configured, and the project is trusted. `project` must outlive it.
-  WupWatcher(const Project& project, const WupOptions& options);
+  WupWatcher(const project::Project& project, const WupOptions& options);
 
   bool is_running() const { return running_; }
 
@@ -38,4 +38,4 @@ class WupWatcher {
   std::jthread thread_;
 };
 
-}  // namespace korun
+}  // namespace korun::compat

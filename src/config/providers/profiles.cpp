@@ -5,7 +5,7 @@
 #include "config/sections/agent.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 // What KodRun's files, variables and flags mean by an address.
@@ -143,4 +143,4 @@ Result<> read_profiles(const SettingOverrides& overrides, const Json& users, Set
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::config

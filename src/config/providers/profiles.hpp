@@ -2,7 +2,7 @@
 
 #include "config/settings.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // In KodRun's files a profile with no type is Ollama, at whatever port, and an openai address lacks its /v1.
 void apply_kodruns_defaults(Json& layer);
@@ -13,4 +13,4 @@ void forget_replaced_server(Json& profile, const Json& layer);
 // user's own files alone, which say what server KORUN_API_KEY is for.
 Result<> read_profiles(const SettingOverrides& overrides, const Json& users, Settings& settings);
 
-}  // namespace korun
+}  // namespace korun::config

@@ -7,7 +7,7 @@
 #include "domain/spend.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // Some chat templates drop the calls of earlier replies, or the tools too. Those are then written into the messages.
 enum class ToolEncoding { native, calls_as_text, all_as_text };
@@ -36,4 +36,4 @@ struct ProviderSettings {
   int window() const { return served_context > 0 ? served_context : context_size; }
 };
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,7 +2,7 @@
 
 #include "config/sections/providers.hpp"
 
-namespace korun {
+namespace korun::config {
 
 static_assert(std::ranges::all_of(provider_types, [](const auto& row) { return &provider_type_row(row.type) == &row; }),
               "the rows of provider_types must be in the order of the enum");
@@ -36,4 +36,4 @@ std::string address_of_profile(const Json& profile) {
   return address.empty() ? std::string(provider_type_row(type_of_profile(profile)).own_address) : address;
 }
 
-}  // namespace korun
+}  // namespace korun::config

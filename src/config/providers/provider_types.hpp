@@ -4,7 +4,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // The APIs of model servers. Each has a row below, and a WireFormat in agent/llm/formats/.
 enum class ProviderType { ollama, openai, anthropic };
@@ -40,4 +40,4 @@ std::string address_of_profile(const Json& profile);
 // A key that korun adds to a profile. It holds the name of the type to assume if the profile has none.
 constexpr const char* assumed_type_key = "assumed_type";
 
-}  // namespace korun
+}  // namespace korun::config

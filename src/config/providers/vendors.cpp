@@ -6,7 +6,7 @@
 #include "util/formats/url.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::config {
 namespace {
 
 struct ModelVendor {
@@ -91,4 +91,4 @@ Result<Json> koder_profile() {
   return layer;
 }
 
-}  // namespace korun
+}  // namespace korun::config

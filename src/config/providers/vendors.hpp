@@ -2,7 +2,7 @@
 
 #include "util/formats/json.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // The key in the variable of the vendor at this address; usually none. It goes to the vendor, or to where the vendor's
 // own address variable points, and nowhere else.
@@ -13,4 +13,4 @@ bool is_vendor_address(const std::string& address);
 // The profile that KODER_MODEL and its companions describe.
 Result<Json> koder_profile();
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,7 +2,7 @@
 
 #include "config/sections/work.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // What an agent may do: only edit changes files.
 enum class Mode { plan, edit, chat };
@@ -91,4 +91,4 @@ struct TuiSection {
        .by_default = "100"}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,7 +2,7 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 struct FleetSection {
   static inline const ListSetting url{
@@ -69,4 +69,4 @@ struct WorkerSection {
        .in_project = InProject::needs_trust}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,7 +2,7 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 struct GateSection {
   static inline const ChoiceSetting<std::string> off{
@@ -46,4 +46,4 @@ struct GateSection {
                                         .in_project = InProject::needs_trust}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,7 +2,7 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 enum class HookPoint { before_tool, after_tool, stop };
 
@@ -31,4 +31,4 @@ struct HookSection {
                                             .in_project = InProject::needs_trust}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

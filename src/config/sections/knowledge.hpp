@@ -2,7 +2,7 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 constexpr std::size_t most_passages = 50;
 
@@ -76,4 +76,4 @@ struct MuninnSection {
        .in_project = InProject::needs_trust}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

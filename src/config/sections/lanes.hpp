@@ -2,7 +2,7 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 struct LaneSection {
   static inline const CommandSetting command{
@@ -53,4 +53,4 @@ struct LaneSection {
        .in_project = InProject::needs_trust}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

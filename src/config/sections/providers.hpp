@@ -3,7 +3,7 @@
 #include "config/providers/provider_types.hpp"
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 struct ProviderSection {
   static inline const ChoiceSetting<ProviderType> type{{.key = "providers.*.type",
@@ -89,4 +89,4 @@ struct KeyConsentSection {
        .in_project = InProject::refused}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,7 +2,7 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 struct QueueSection {
   static inline const AmountSetting stale_minutes{
@@ -107,4 +107,4 @@ struct ContractSection {
        .if_unset = "the project may be anywhere"}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

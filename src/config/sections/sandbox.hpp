@@ -2,7 +2,7 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 struct SandboxSection {
   static inline const ChoiceSetting<std::string> state{
@@ -25,4 +25,4 @@ struct LimitsSection {
        .in_project = InProject::needs_trust}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,7 +2,7 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 struct ToolsSection {
   static inline const GlobsSetting forbidden_patterns{
@@ -83,4 +83,4 @@ struct McpSection {
        .in_project = InProject::needs_trust}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

@@ -2,7 +2,7 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 // Keys of koru's and KodRun's files that have no effect here. A notice names those that a file sets.
 struct UnusedSection {
@@ -39,4 +39,4 @@ struct UnusedSection {
       {.key = "rag.max_chunks_per_file", .help = "KodRun's former limit on the passages of one file."}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

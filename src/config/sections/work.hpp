@@ -2,7 +2,7 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::config {
 
 enum class Land { checkout, commit, branch };
 // The weakest proof that lands unasked.
@@ -84,4 +84,4 @@ struct WorkSection {
                                               .in_project = InProject::needs_trust_to_override}};
 };
 
-}  // namespace korun
+}  // namespace korun::config

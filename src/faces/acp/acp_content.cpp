@@ -4,7 +4,7 @@
 #include "util/core/hash.hpp"
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::acp {
 namespace {
 
 constexpr std::size_t largest_acp_prompt = std::size_t{1} << 20U;
@@ -50,7 +50,8 @@ Result<AcpPrompt> read_acp_prompt(const Json& blocks, const Path& project) {
     } else if (type == "resource_link") {
       if (!file_in_uri(uri).empty()) words = fmt::format("@\"{}\"", words);
     } else if (type == "resource" && resource.contains("text")) {
-      prompt.embedded += fmt::format("The user attached this from {}:\n{}", words, fenced(text_at(resource, "text")));
+      prompt.embedded +=
+          fmt::format("The user attached this from {}:\n{}", words, lanes::fenced(text_at(resource, "text")));
     } else {
       return fail(Fault::bad_input, "korun takes text and files of text, and this {} block is neither",
                   shorten(type, 40));
@@ -63,13 +64,13 @@ Result<AcpPrompt> read_acp_prompt(const Json& blocks, const Path& project) {
   return prompt;
 }
 
-Result<std::vector<McpServerSettings>> read_acp_servers(const Json& list) {
+Result<std::vector<config::McpServerSettings>> read_acp_servers(const Json& list) {
   static const Pattern unfit(R"([^\w-])");
   if (list.size() > most_acp_servers)
     return fail(Fault::bad_input, "a session can have up to {} MCP servers", most_acp_servers);
-  std::vector<McpServerSettings> servers;
+  std::vector<config::McpServerSettings> servers;
   for (const auto& each : list) {
-    McpServerSettings server{.name = unfit.replace_all(text_at(each, "name"), "_").substr(0, 32)};
+    config::McpServerSettings server{.name = unfit.replace_all(text_at(each, "name"), "_").substr(0, 32)};
     if (text_at(each, "type") == "http" && Url::parse(text_at(each, "url"))) {
       server.url = text_at(each, "url");
       for (const auto& [name, value] : named_values(field(each, "headers"))) server.headers[lower(name)] = value;
@@ -80,7 +81,7 @@ Result<std::vector<McpServerSettings>> read_acp_servers(const Json& list) {
     } else {
       return fail(Fault::bad_input, "the MCP server '{}' needs a command, or the type http and a URL", server.name);
     }
-    if (server.name.empty() || std::ranges::count(servers, server.name, &McpServerSettings::name) > 0)
+    if (server.name.empty() || std::ranges::count(servers, server.name, &config::McpServerSettings::name) > 0)
       return fail(Fault::bad_input, "each MCP server needs a name of its own, and '{}' is none", server.name);
     servers.push_back(std::move(server));
   }
@@ -94,7 +95,7 @@ Json acp_call_text(std::string_view text) { return {{"type", "content"}, {"conte
 Json acp_edit(std::string_view diff, const Path& project) {
   static const Pattern head(R"(^--- a/(.*)\n\+\+\+ b/.*\n@@ -(\d+),\d+ \+\d+,\d+ @@\n)");
   const auto found = head.find(diff);
-  if (!found) return {{"kind", "edit"}, {"content", Json::array({acp_call_text(fenced(diff, "diff"))})}};
+  if (!found) return {{"kind", "edit"}, {"content", Json::array({acp_call_text(lanes::fenced(diff, "diff"))})}};
   std::string before;
   std::string after;
   for (const auto line : split(diff.substr((*found)[0].size()), '\n')) {
@@ -121,9 +122,9 @@ std::string_view acp_kind_of(const std::string& tool) {
       {"fetch", "web_fetch"},
   });
   for (const auto& [kind, tools] : kinds) {
-    if (has(split(tools, ' '), usual_tool_name(tool))) return kind;
+    if (has(split(tools, ' '), config::usual_tool_name(tool))) return kind;
   }
   return "other";
 }
 
-}  // namespace korun
+}  // namespace korun::acp

@@ -4,7 +4,7 @@
 #include "util/os/files.hpp"
 
 // Between ACP's shapes and korun's.
-namespace korun {
+namespace korun::acp {
 
 struct AcpPrompt {
   std::string line;      // as the user would type it, with each linked file as an @mention
@@ -12,7 +12,7 @@ struct AcpPrompt {
 };
 
 Result<AcpPrompt> read_acp_prompt(const Json& blocks, const Path& project);
-Result<std::vector<McpServerSettings>> read_acp_servers(const Json& list);
+Result<std::vector<config::McpServerSettings>> read_acp_servers(const Json& list);
 
 Json acp_text(std::string_view text);
 // As a tool call's content.
@@ -21,4 +21,4 @@ Json acp_call_text(std::string_view text);
 Json acp_edit(std::string_view diff, const Path& project);
 std::string_view acp_kind_of(const std::string& tool);
 
-}  // namespace korun
+}  // namespace korun::acp

@@ -6,7 +6,7 @@
 #include "faces/acp/acp_session.hpp"
 #include "faces/mcp/stdio_server.hpp"
 
-namespace korun {
+namespace korun::acp {
 namespace {
 
 constexpr std::size_t most_acp_sessions = 32;
@@ -19,7 +19,7 @@ Result<Json> acp_capabilities() {
   return Json{{"protocolVersion", 1},
               {"agentCapabilities", capabilities},
               {"authMethods", Json::array()},
-              {"agentInfo", {{"name", "korun"}, {"version", korun_version()}}}};
+              {"agentInfo", {{"name", "korun"}, {"version", config::korun_version()}}}};
 }
 
 Result<Path> folder_of_session(const Json& params) {
@@ -29,19 +29,19 @@ Result<Path> folder_of_session(const Json& params) {
   return real_path(folder);
 }
 
-RpcReply no_such_session(const std::string& id) {
-  return RpcReply::refusal(RpcCode::not_found, fmt::format("there is no session '{}'", shorten(id, 80)));
+rpc::RpcReply no_such_session(const std::string& id) {
+  return rpc::RpcReply::refusal(rpc::RpcCode::not_found, fmt::format("there is no session '{}'", shorten(id, 80)));
 }
 
 class AcpServer {
  public:
-  AcpServer(Path folder, ChatSetup setup, RpcPeer& peer, std::stop_token stop)
+  AcpServer(Path folder, ops::ChatSetup setup, rpc::RpcPeer& peer, std::stop_token stop)
       : folder_(std::move(folder)), setup_(std::move(setup)), peer_(peer), stop_(std::move(stop)) {}
 
-  RpcReply serve(const std::string& method, const Json& params) {
+  rpc::RpcReply serve(const std::string& method, const Json& params) {
     if (method == "initialize") return acp_capabilities();
-    if (method == "session/new") return open_later(new_conversation_name(), params, false);
-    if (method == "session/list") return RpcReply::later([this, params](const auto&) { return list(params); });
+    if (method == "session/new") return open_later(chat::new_conversation_name(), params, false);
+    if (method == "session/list") return rpc::RpcReply::later([this, params](const auto&) { return list(params); });
     const std::string id = text_at(params, "sessionId");
     if (method == "session/load") return open_later(id, params, true);
     if (!has(Strings{"session/prompt", "session/cancel", "session/set_mode", "session/close"}, method))
@@ -50,7 +50,7 @@ class AcpServer {
     if (!session) return no_such_session(id);
     if (method == "session/prompt") return prompt_later(session, field(params, "prompt"));
     if (method == "session/close") {
-      return RpcReply::later([session](const auto&) -> Result<Json> {
+      return rpc::RpcReply::later([session](const auto&) -> Result<Json> {
         session->close();
         return Json::object();
       });
@@ -79,8 +79,8 @@ class AcpServer {
   }
 
   // The token is taken now, so that a cancellation right behind the prompt is not lost.
-  static RpcReply prompt_later(const Shared& session, const Json& blocks) {
-    return RpcReply::later([session, blocks, cancelled = session->cancellation()](const std::stop_token& stop) {
+  static rpc::RpcReply prompt_later(const Shared& session, const Json& blocks) {
+    return rpc::RpcReply::later([session, blocks, cancelled = session->cancellation()](const std::stop_token& stop) {
       const std::stop_source either;
       const auto halt = [&] { either.request_stop(); };
       const std::stop_callback by_session(cancelled, halt);
@@ -89,24 +89,25 @@ class AcpServer {
     });
   }
 
-  RpcReply open_later(const std::string& id, const Json& params, bool loads) {
+  rpc::RpcReply open_later(const std::string& id, const Json& params, bool loads) {
     const Path folder = TRY(folder_of_session(params));
     if (!field(params, "additionalDirectories").empty())
       return fail(Fault::bad_input, "korun works in one project, and takes no additionalDirectories");
-    ChatSetup setup = setup_;
+    ops::ChatSetup setup = setup_;
     setup.session.conversation = id;
     setup.session.servers = TRY(read_acp_servers(field(params, "mcpServers")));
     if (loads) setup.mode.reset();
     const Shared earlier = take_out(id);
-    if (loads && !earlier && !has(saved_conversations(state_folder_of(find_project(folder).value_or(folder))), id))
+    if (loads && !earlier &&
+        !has(chat::saved_conversations(config::state_folder_of(tickets::find_project(folder).value_or(folder))), id))
       return no_such_session(id);
-    return RpcReply::later([this, earlier, folder, setup, loads](const auto&) {
+    return rpc::RpcReply::later([this, earlier, folder, setup, loads](const auto&) {
       if (earlier) earlier->close();
       return open(folder, setup, loads);
     });
   }
 
-  RpcReply open(const Path& folder, const ChatSetup& setup, bool loads) {
+  rpc::RpcReply open(const Path& folder, const ops::ChatSetup& setup, bool loads) {
     const auto opened = AcpSession::open(peer_, folder, setup, stop_);
     if (!opened) return fail("{}", printable(opened.error().message));
     const Shared& session = *opened;
@@ -120,7 +121,7 @@ class AcpServer {
       if (!sessions_.emplace(id, session).second) return fail("the session {} is being loaded already", id);
     }
     if (loads) session->release_updates();
-    RpcReply reply = Result<Json>(result);
+    rpc::RpcReply reply = Result<Json>(result);
     reply.afterwards = [session] { session->release_updates(); };
     return reply;
   }
@@ -129,15 +130,16 @@ class AcpServer {
     const Path folder = field(params, "cwd").is_null() ? folder_ : TRY(folder_of_session(params));
     const std::string shown = field(params, "cwd").is_null() ? folder.string() : text_at(params, "cwd");
     Json listed = Json::array();
-    for (const auto& [name, title, changed] : TRY(recent_conversations(find_project(folder).value_or(folder))))
+    for (const auto& [name, title, changed] :
+         TRY(chat::recent_conversations(tickets::find_project(folder).value_or(folder))))
       listed.push_back(
-          {{"sessionId", name}, {"cwd", shown}, {"title", one_line(title)}, {"updatedAt", iso_time(changed)}});
+          {{"sessionId", name}, {"cwd", shown}, {"title", journal::one_line(title)}, {"updatedAt", iso_time(changed)}});
     return Json{{"sessions", listed}};
   }
 
   Path folder_;
-  ChatSetup setup_;
-  RpcPeer& peer_;
+  ops::ChatSetup setup_;
+  rpc::RpcPeer& peer_;
   std::stop_token stop_;
   std::mutex mutex_;  // guards `sessions_`
   std::map<std::string, Shared> sessions_;
@@ -145,10 +147,10 @@ class AcpServer {
 
 }  // namespace
 
-Result<> serve_acp(const Path& folder, const ChatSetup& setup, const std::stop_token& stop) {
-  StdioServer stdio("$/cancel_request", stop);
+Result<> serve_acp(const Path& folder, const ops::ChatSetup& setup, const std::stop_token& stop) {
+  mcp::StdioServer stdio("$/cancel_request", stop);
   AcpServer server(folder, setup, stdio.peer(), stop);
-  return stdio.run(std::bind_front(&AcpServer::serve, &server), StdioServer::AtEnd::stop_work);
+  return stdio.run(std::bind_front(&AcpServer::serve, &server), mcp::StdioServer::AtEnd::stop_work);
 }
 
-}  // namespace korun
+}  // namespace korun::acp

@@ -4,16 +4,17 @@
 #include "faces/acp/acp_content.hpp"
 #include "run/lanes/excerpts.hpp"
 
-namespace korun {
+namespace korun::acp {
 namespace {
 
 constexpr Duration patience_for_the_user = std::chrono::days(30);
 
 // An option's id is the place of its choice. One past the last dismisses the question.
-Json acp_options(const UserQuestion& question) {
+Json acp_options(const ops::UserQuestion& question) {
   Json options = Json::array();
   const auto add = [&](std::string_view name, std::string_view kind) {
-    options.push_back({{"optionId", std::to_string(options.size())}, {"name", one_line(name)}, {"kind", kind}});
+    options.push_back(
+        {{"optionId", std::to_string(options.size())}, {"name", journal::one_line(name)}, {"kind", kind}});
   };
   for (std::size_t at = 0; at < question.choices.size(); ++at) {
     const char key = at < question.keys.size() ? question.keys[at] : ' ';
@@ -23,9 +24,9 @@ Json acp_options(const UserQuestion& question) {
   return options;
 }
 
-Json acp_call_in_question(const UserQuestion& question, const Path& project) {
+Json acp_call_in_question(const ops::UserQuestion& question, const Path& project) {
   Json call = question.diff.empty() ? Json::object() : acp_edit(question.diff, project);
-  if (!question.subject.empty()) call["content"].push_back(acp_call_text(fenced(question.subject)));
+  if (!question.subject.empty()) call["content"].push_back(acp_call_text(lanes::fenced(question.subject)));
   call["content"].push_back(acp_call_text(question.text));
   if (question.tool == "bash") call["rawInput"]["command"] = question.subject;
   return call;
@@ -33,14 +34,15 @@ Json acp_call_in_question(const UserQuestion& question, const Path& project) {
 
 }  // namespace
 
-Result<std::shared_ptr<AcpSession>> AcpSession::open(RpcPeer& peer, const Path& folder, ChatSetup setup,
+Result<std::shared_ptr<AcpSession>> AcpSession::open(rpc::RpcPeer& peer, const Path& folder, ops::ChatSetup setup,
                                                      const std::stop_token& stop) {
-  auto session = std::make_shared<AcpSession>(peer, setup.session.conversation, find_project(folder).value_or(folder));
+  auto session =
+      std::make_shared<AcpSession>(peer, setup.session.conversation, tickets::find_project(folder).value_or(folder));
   setup.ask = std::bind_front(&AcpSession::ask, session.get());
   // The client chooses the conversation and starts every turn, and its text may come from a ticket.
   setup.lacks = {"clear", "resume", "sessions", "exit", "loop", "!"};
-  const Caller caller{folder, stop, std::bind_front(&AcpUpdates::show, &session->updates_)};
-  session->chat_ = TRY(Chat::open(caller, std::move(setup)));
+  const project::Caller caller{folder, stop, std::bind_front(&AcpUpdates::show, &session->updates_)};
+  session->chat_ = TRY(ops::Chat::open(caller, std::move(setup)));
   session->updates_.end_turn();
   return session;
 }
@@ -48,15 +50,15 @@ Result<std::shared_ptr<AcpSession>> AcpSession::open(RpcPeer& peer, const Path& 
 Json AcpSession::modes() const {
   Json available = Json::array();
   for (const auto& [mode, name, description] :
-       {std::tuple{Mode::plan, "Plan", "Read, and propose a plan"},
-        std::tuple{Mode::edit, "Edit", "Change files and run commands; each change is judged"},
-        std::tuple{Mode::chat, "Chat", "Read, and answer"}})
-    available.push_back({{"id", name_of(mode)}, {"name", name}, {"description", description}});
-  return {{"currentModeId", name_of(chat_->status().mode)}, {"availableModes", available}};
+       {std::tuple{config::Mode::plan, "Plan", "Read, and propose a plan"},
+        std::tuple{config::Mode::edit, "Edit", "Change files and run commands; each change is judged"},
+        std::tuple{config::Mode::chat, "Chat", "Read, and answer"}})
+    available.push_back({{"id", config::name_of(mode)}, {"name", name}, {"description", description}});
+  return {{"currentModeId", config::name_of(chat_->status().mode)}, {"availableModes", available}};
 }
 
 Result<> AcpSession::set_mode(const std::string& name) {
-  const auto mode = mode_named(name);
+  const auto mode = config::mode_named(name);
   if (!mode) return fail(Fault::bad_input, "there is no mode '{}'; use plan, edit or chat", shorten(name, 40));
   chat_->set_mode(*mode);
   tell_state();
@@ -64,11 +66,11 @@ Result<> AcpSession::set_mode(const std::string& name) {
 }
 
 void AcpSession::tell_state() {
-  updates_.tell_state("current_mode_update", {{"currentModeId", name_of(chat_->status().mode)}});
+  updates_.tell_state("current_mode_update", {{"currentModeId", config::name_of(chat_->status().mode)}});
   Json commands = Json::array();
   for (const auto& command : chat_->commands()) {
-    commands.push_back({{"name", command.name}, {"description", one_line(command.help)}});
-    if (!command.usage.empty()) commands.back()["input"]["hint"] = one_line(command.usage);
+    commands.push_back({{"name", command.name}, {"description", journal::one_line(command.help)}});
+    if (!command.usage.empty()) commands.back()["input"]["hint"] = journal::one_line(command.usage);
   }
   updates_.tell_state("available_commands_update", {{"availableCommands", commands}});
 }
@@ -107,7 +109,7 @@ Result<Json> AcpSession::prompt(const Json& blocks, const std::stop_token& stop)
   return Json{{"stopReason", cancelled ? "cancelled" : "end_turn"}};
 }
 
-std::optional<UserAnswer> AcpSession::ask(const UserQuestion& question, const std::stop_token& stop) {
+std::optional<ops::UserAnswer> AcpSession::ask(const ops::UserQuestion& question, const std::stop_token& stop) {
   const std::string running = question.tool.empty() ? "" : updates_.running_call();
   const std::string id = running.empty() ? updates_.begin_call(question.text) : running;
   Json call = acp_call_in_question(question, project_);
@@ -120,7 +122,7 @@ std::optional<UserAnswer> AcpSession::ask(const UserQuestion& question, const st
   const bool chose = text_at(outcome, "outcome") == "selected" && place >= 0 && place < std::ssize(question.choices);
   if (running.empty()) updates_.end_call(id, chose);
   if (!chose) return std::nullopt;
-  return UserAnswer{static_cast<std::size_t>(place)};
+  return ops::UserAnswer{static_cast<std::size_t>(place)};
 }
 
-}  // namespace korun
+}  // namespace korun::acp

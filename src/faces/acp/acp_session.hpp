@@ -3,15 +3,15 @@
 #include "faces/acp/acp_updates.hpp"
 #include "ops/chat/chat.hpp"
 
-namespace korun {
+namespace korun::acp {
 
 // One chat, as an ACP client has it. Its id is the name of its conversation. Threads may share it.
 class AcpSession {
  public:
   // A conversation that is saved is shown again, once `release_updates` is called.
-  static Result<std::shared_ptr<AcpSession>> open(RpcPeer& peer, const Path& folder, ChatSetup setup,
+  static Result<std::shared_ptr<AcpSession>> open(rpc::RpcPeer& peer, const Path& folder, ops::ChatSetup setup,
                                                   const std::stop_token& stop);
-  AcpSession(RpcPeer& peer, const std::string& id, const Path& project)
+  AcpSession(rpc::RpcPeer& peer, const std::string& id, const Path& project)
       : peer_(peer), id_(id), project_(project), updates_(peer, id, project) {}
 
   void release_updates() { updates_.release(); }
@@ -29,16 +29,16 @@ class AcpSession {
   void close();
 
  private:
-  std::optional<UserAnswer> ask(const UserQuestion& question, const std::stop_token& stop);
+  std::optional<ops::UserAnswer> ask(const ops::UserQuestion& question, const std::stop_token& stop);
 
-  RpcPeer& peer_;
+  rpc::RpcPeer& peer_;
   const std::string id_;
   const Path project_;
   AcpUpdates updates_;
   mutable std::mutex mutex_;  // guards `cancel_`
   std::stop_source cancel_;
   std::mutex prompting_;
-  std::unique_ptr<Chat> chat_;  // last, as it emits events until it ends
+  std::unique_ptr<ops::Chat> chat_;  // last, as it emits events until it ends
 };
 
-}  // namespace korun
+}  // namespace korun::acp

@@ -6,7 +6,7 @@
 #include "run/lanes/excerpts.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::acp {
 
 void AcpUpdates::send(const std::string& kind, Json update) {
   update["sessionUpdate"] = kind;
@@ -48,9 +48,9 @@ void AcpUpdates::show(const Event& event) {
     say(message->text);
     streaming_ = false;
   } else if (const auto* diff = event.as<events::ChatDiff>()) {
-    say(fenced(diff->text, "diff"));
+    say(lanes::fenced(diff->text, "diff"));
   } else if (const auto* output = event.as<events::ChatOutput>()) {
-    say(fenced(output->text));
+    say(lanes::fenced(output->text));
   } else if (const auto* prompt = event.as<events::ChatPrompt>()) {
     end_open_calls();
     send("user_message_chunk", {{"content", acp_text(prompt->text)}});
@@ -60,14 +60,14 @@ void AcpUpdates::show(const Event& event) {
     if (status_.cost > 0) usage["cost"] = {{"amount", status_.cost}, {"currency", "USD"}};
     send("usage_update", usage);
   } else {
-    say(join(remark_lines(event), "  \n"));
+    say(join(journal::remark_lines(event), "  \n"));
   }
 }
 
 std::string AcpUpdates::announce(const std::string& title, std::string_view kind) {
   // Unique even beside those of a session that the client has kept from an earlier process.
   std::string id = "call-" + random_hex(6);
-  send("tool_call", {{"toolCallId", id}, {"title", one_line(title)}, {"kind", kind}, {"status", "pending"}});
+  send("tool_call", {{"toolCallId", id}, {"title", journal::one_line(title)}, {"kind", kind}, {"status", "pending"}});
   after_prose_ = streaming_ = false;
   return id;
 }
@@ -90,7 +90,7 @@ bool AcpUpdates::show_call(const Event& event) {
     if (calls.empty()) return true;
     Json update = {{"toolCallId", calls.front().id}, {"status", answer->ok ? "completed" : "failed"}};
     if (answer->text && !(answer->ok && calls.front().has_diff))
-      update["content"] = Json::array({acp_call_text(fenced(*answer->text))});
+      update["content"] = Json::array({acp_call_text(lanes::fenced(*answer->text))});
     calls.pop_front();
     send("tool_call_update", update);
   } else if (const auto* progress = event.as<events::Progress>(); progress != nullptr && progress->call) {
@@ -142,4 +142,4 @@ void AcpUpdates::end_turn() {
   end_open_calls();
 }
 
-}  // namespace korun
+}  // namespace korun::acp

@@ -5,13 +5,13 @@
 #include "agent/rpc/peer.hpp"
 #include "chat/chat_status.hpp"
 
-namespace korun {
+namespace korun::acp {
 
 // Shows a chat's events to an ACP client, as the updates of one session. Threads may share it.
 class AcpUpdates {
  public:
   // Updates wait until `release`, as a client knows a new session only from the answer that names it.
-  AcpUpdates(RpcPeer& peer, std::string session, Path project)
+  AcpUpdates(rpc::RpcPeer& peer, std::string session, Path project)
       : peer_(peer), session_(std::move(session)), project_(std::move(project)) {}
 
   void release();
@@ -43,7 +43,7 @@ class AcpUpdates {
   void end_open_calls();
   OpenCall* call_of_this_thread();
 
-  RpcPeer& peer_;
+  rpc::RpcPeer& peer_;
   const std::string session_;
   const Path project_;
 
@@ -51,9 +51,9 @@ class AcpUpdates {
   std::optional<std::vector<Json>> held_ = std::vector<Json>();
   std::map<std::string, Json> told_;
   std::map<std::string, std::deque<OpenCall>> open_;  // by whose they are, in the order of their results
-  ChatStatus status_;
+  chat::ChatStatus status_;
   bool after_prose_ = false;  // more prose needs a blank line before it
   bool streaming_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::acp

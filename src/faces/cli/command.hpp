@@ -7,7 +7,7 @@
 #include "ops/endpoint.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 // What a command runs with once its arguments are parsed.
 struct Invocation {
@@ -40,8 +40,8 @@ struct CommandSpec {
   // Gives the exit code. It must own whatever the options point to. Empty for a mere group of subcommands.
   std::function<Result<int>(const Invocation&)> run;
   std::vector<CommandSpec> subcommands;
-  std::string default_subcommand;     // runs when none is named
-  Subject subject = Subject::compat;  // its heading in `korun help --all`
+  std::string default_subcommand;               // runs when none is named
+  ops::Subject subject = ops::Subject::compat;  // its heading in `korun help --all`
 };
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -4,7 +4,7 @@
 #include "faces/cli/terminal.hpp"
 #include "tickets/store/store.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 const std::map<std::string, std::string_view> completion_scripts = {{"bash", R"sh(_korun() {
@@ -25,10 +25,11 @@ end
 
 // An id is offered only if a shell would take it as it stands.
 Strings plain_ticket_ids() {
-  const auto project = find_project(real_path("."));
+  const auto project = tickets::find_project(real_path("."));
   Strings ids;
-  for (const auto& ticket :
-       project ? Store(*project, {}).dry().list({}).value_or(std::vector<Ticket>()) : std::vector<Ticket>()) {
+  for (const auto& ticket : project
+                                ? tickets::Store(*project, {}).dry().list({}).value_or(std::vector<tickets::Ticket>())
+                                : std::vector<tickets::Ticket>()) {
     if (shell_quote(ticket.id) == ticket.id) ids.push_back(ticket.id);
   }
   return ids;
@@ -82,4 +83,4 @@ void write_completions(const std::vector<CommandSpec>& commands, Strings words) 
   }
 }
 
-}  // namespace korun
+}  // namespace korun::cli

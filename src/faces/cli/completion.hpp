@@ -2,7 +2,7 @@
 
 #include "faces/cli/command.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 // What the completion scripts call korun with, followed by the words typed so far.
 constexpr std::string_view complete_flag = "--complete";
@@ -11,4 +11,4 @@ CommandSpec completion_command();
 // Prints what the last of `words` may become, one to a line.
 void write_completions(const std::vector<CommandSpec>& commands, Strings words);
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -7,7 +7,7 @@
 #include "journal/trace.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 // Where there is no width to fit, it stays Markdown.
@@ -15,7 +15,7 @@ std::string shown_markdown(const std::string& text, std::FILE* stream) {
   const auto width = static_cast<int>(terminal_width(stream));
   if (width == 0) return std::string(trim(text)) + "\n";
   std::vector<Remark> lines;
-  for (const auto& line : markdown_lines(text, width - 1)) {
+  for (const auto& line : tui::markdown_lines(text, width - 1)) {
     Remark& remark = lines.emplace_back();
     for (const auto& [words, style] : line) remark.push_back({style.bold ? Tone::strong : style.tone, words});
   }
@@ -28,7 +28,7 @@ std::string lines_for(const Event& event, bool details, std::FILE* stream) {
   if (const auto* prompt = event.as<events::ChatPrompt>())
     return paint(Tone::strong, "> " + printable(prompt->text), stream) + "\n";
   if (const auto* message = event.as<events::ChatMessage>()) return shown_markdown(printable(message->text), stream);
-  return paint(remarks_on(event, details), stream);
+  return paint(journal::remarks_on(event, details), stream);
 }
 
 }  // namespace
@@ -95,10 +95,10 @@ std::optional<std::string> Console::ask_draft(const std::string& prompt, const s
 void Console::show(const Event& event) {
   static const bool traces = switch_variable("KORU_OBSERVABILITY_TERMINAL", false);
   if (traces && is_journalled(event)) {
-    const Json envelope = {{"occurred_at", iso_time(now())}, {"payload", journal_payload(event)}};
+    const Json envelope = {{"occurred_at", iso_time(now())}, {"payload", journal::journal_payload(event)}};
     const std::scoped_lock lock(mutex_);
     write_out(erase_live(), stream_);
-    write_out(to_compact(TraceRecord::of(envelope)) + "\n", stderr);
+    write_out(journal::to_compact(journal::TraceRecord::of(envelope)) + "\n", stderr);
   }
   // A lane's agent shows only as its ticket's live line.
   const bool of_lane = is_from_agent(event) && !event.ticket.empty();
@@ -118,7 +118,7 @@ void Console::print(const Event& event) {
   }
   if (const auto* progress = event.as<events::Progress>()) {
     if (!event.ticket.empty()) active_.erase("");
-    const std::string text = one_line(progress->text);
+    const std::string text = journal::one_line(progress->text);
     if (ticker_.joinable()) active_[event.ticket].text = text;
     if (text.empty()) active_.erase(event.ticket);
     busy_.notify_one();
@@ -142,13 +142,14 @@ std::string Console::draw_live() {
   std::string text;
   for (const auto& [ticket, activity] : active_) {
     if (live_lines_ == most_lines) break;
-    const std::string line =
-        fmt::format("{} {}{}  {}", spinner.at(frame_ % spinner.size()), ticket.empty() ? "" : one_line(ticket) + "  ",
-                    format_duration(activity.watch.elapsed()), activity.text);
-    text += paint(Tone::dim, cut_to_width(line, std::max<std::size_t>(terminal_width(stream_), 1) - 1), stream_) + "\n";
+    const std::string line = fmt::format("{} {}{}  {}", spinner.at(frame_ % spinner.size()),
+                                         ticket.empty() ? "" : journal::one_line(ticket) + "  ",
+                                         format_duration(activity.watch.elapsed()), activity.text);
+    text += paint(Tone::dim, ops::cut_to_width(line, std::max<std::size_t>(terminal_width(stream_), 1) - 1), stream_) +
+            "\n";
     ++live_lines_;
   }
   return text;
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -9,7 +9,7 @@
 #include "journal/remarks.hpp"
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 // Shows events as they come: plain lines in a pipe, and on a terminal also a live line for each thing under way.
 class Console {
@@ -19,7 +19,7 @@ class Console {
   Console(const Console&) = delete;
   ~Console() { finish(); }
 
-  const Caller& caller() const { return caller_; }
+  const project::Caller& caller() const { return caller_; }
   // Prints above the live lines, and ends those that belong to no ticket. `text` must be printable.
   void say(std::string_view text);
   // Everything that is typed or piped in up to its end; empty on a stop.
@@ -44,7 +44,7 @@ class Console {
   std::string draw_live();
 
   std::FILE* stream_;
-  Caller caller_;
+  project::Caller caller_;
   std::mutex mutex_;                        // guards the stream and all below
   std::map<std::string, Activity> active_;  // by ticket
   std::condition_variable_any busy_;
@@ -56,4 +56,4 @@ class Console {
   std::jthread ticker_;
 };
 
-}  // namespace korun
+}  // namespace korun::cli

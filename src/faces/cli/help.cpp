@@ -2,32 +2,32 @@
 
 #include "faces/cli/terminal.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 // In the order in which a new user needs them.
 constexpr std::array everyday_commands = {"wizard", "--init", "auto", "serve", "chat", "task",    "ticket", "show",
                                           "accept", "reject", "undo", "retry", "",     "--queue", "scan",   "doctor"};
 
-std::string_view heading_of(Subject subject) {
+std::string_view heading_of(ops::Subject subject) {
   switch (subject) {
-    case Subject::setup:
+    case ops::Subject::setup:
       return "Setting up";
-    case Subject::work:
+    case ops::Subject::work:
       return "Getting tickets worked";
-    case Subject::tickets:
+    case ops::Subject::tickets:
       return "Tickets";
-    case Subject::changes:
+    case ops::Subject::changes:
       return "Changes, and your decisions on them";
-    case Subject::agent:
+    case ops::Subject::agent:
       return "The built-in agent";
-    case Subject::servers:
+    case ops::Subject::servers:
       return "Servers and editors";
-    case Subject::screens:
+    case ops::Subject::screens:
       return "The journal and screens";
-    case Subject::help:
+    case ops::Subject::help:
       return "Help";
-    case Subject::compat:
+    case ops::Subject::compat:
       return "For those who come from koru";
   }
   std::unreachable();
@@ -40,7 +40,7 @@ std::string help_line(const CommandSpec& command) {
 // `commands` must be in the order of their subjects.
 std::string help_by_subject(const std::vector<CommandSpec>& commands) {
   std::string text;
-  std::optional<Subject> subject;
+  std::optional<ops::Subject> subject;
   for (const auto& command : commands) {
     if (std::exchange(subject, command.subject) != command.subject)
       text += fmt::format("{}{}:\n", text.empty() ? "" : "\n", heading_of(command.subject));
@@ -80,4 +80,4 @@ CommandSpec help_command(std::vector<CommandSpec> (*all_commands)()) {
       run};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

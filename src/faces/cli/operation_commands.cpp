@@ -6,19 +6,19 @@
 #include "ops/operation_request.hpp"
 #include "util/formats/json_schema.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 // One command's arguments, from its options to its printed result.
 class CommandRequest {
  public:
-  CommandRequest(const Operation& operation, const Endpoint& command) : request_(operation, command) {}
+  CommandRequest(const ops::Operation& operation, const ops::Endpoint& command) : request_(operation, command) {}
 
   const std::string& format() const { return request_.format(); }
 
   std::vector<Option> options() {
     std::vector<Option> all;
-    for (Parameter parameter : request_.parameters()) {
+    for (ops::Parameter parameter : request_.parameters()) {
       if (needs_conversion(parameter)) {
         parameter.member = &typed_[parameter.name];
         parameter.flags = replace_all(parameter.flags, "...", "");
@@ -28,14 +28,14 @@ class CommandRequest {
     return all;
   }
 
-  Result<OperationResult> run(const Caller& caller) {
+  Result<ops::OperationResult> run(const project::Caller& caller) {
     for (const auto& parameter : request_.parameters()) {
       if (const Strings& words = typed_[parameter.name]; !words.empty()) TRY(convert(parameter, words));
     }
     return request_.run({caller, layout_of(stdout)});
   }
 
-  int print(const OperationResult& result) const {
+  int print(const ops::OperationResult& result) const {
     if (format() != "json") {
       write_out(result.text);
     } else if (result.json_text.empty()) {
@@ -48,36 +48,36 @@ class CommandRequest {
   }
 
  private:
-  static bool needs_conversion(const Parameter& parameter) {
+  static bool needs_conversion(const ops::Parameter& parameter) {
     const auto fits = []<class T>(T*) { return std::is_constructible_v<Option::Value, T*>; };
     return parameter.flags.ends_with("...") || !std::visit(fits, parameter.member);
   }
 
-  static Result<> convert(const Parameter& parameter, const Strings& words) {
-    const Json schema = parameter_schema(parameter);
+  static Result<> convert(const ops::Parameter& parameter, const Strings& words) {
+    const Json schema = ops::parameter_schema(parameter);
     const std::string type = text_at(schema, "type");
     if (type == "array") {
-      set_value(parameter, words);
+      ops::set_value(parameter, words);
     } else if (type == "string") {
-      set_value(parameter, parameter.flags.ends_with("...") ? join(words, " ") : words.back());
+      ops::set_value(parameter, parameter.flags.ends_with("...") ? join(words, " ") : words.back());
     } else if (!words.back().empty()) {
       const Json value = TRY(parse_json(words.back(), parameter.flags));
       const Strings wrong = schema_violations(schema, value, parameter.flags);
       if (!wrong.empty()) return fail(Fault::bad_input, "{}", wrong.front());
-      set_value(parameter, value);
+      ops::set_value(parameter, value);
     }
     return {};
   }
 
-  OperationRequest request_;
+  ops::OperationRequest request_;
   std::map<std::string, Strings> typed_;  // by parameter, the words that the parser cannot store in its member
 };
 
-CommandSpec command_for(const Operation& operation, const Endpoint& endpoint, std::string name) {
+CommandSpec command_for(const ops::Operation& operation, const ops::Endpoint& endpoint, std::string name) {
   const auto request = std::make_shared<CommandRequest>(operation, endpoint);
-  const std::string& help = endpoint_help(operation, endpoint);
+  const std::string& help = ops::endpoint_help(operation, endpoint);
   if (endpoint.name.starts_with("ticket ")) {
-    const auto body = [request](const Caller& caller) -> Result<int> {
+    const auto body = [request](const project::Caller& caller) -> Result<int> {
       return request->print(TRY(request->run(caller)));
     };
     return ticket_verb(std::move(name), help, request->options(), body, &request->format());
@@ -86,7 +86,7 @@ CommandSpec command_for(const Operation& operation, const Endpoint& endpoint, st
   const auto run = [request, shows_events](const Invocation& invocation) -> Result<int> {
     // Output that a program may read has no events in it.
     Console console(invocation, shows_events && request->format() == "text" ? stdout : stderr);
-    const OperationResult result = TRY(request->run(console.caller()));
+    const ops::OperationResult result = TRY(request->run(console.caller()));
     console.finish();
     return request->print(result);
   };
@@ -95,8 +95,8 @@ CommandSpec command_for(const Operation& operation, const Endpoint& endpoint, st
 
 }  // namespace
 
-Option option_for(const Parameter& parameter) {
-  Option option{parameter.flags, {}, help_with_default(parameter), parameter.choices, parameter.required};
+Option option_for(const ops::Parameter& parameter) {
+  Option option{parameter.flags, {}, ops::help_with_default(parameter), parameter.choices, parameter.required};
   std::visit(
       [&]<class T>(T* member) {
         if constexpr (std::is_constructible_v<Option::Value, T*>) option.value = member;
@@ -105,10 +105,10 @@ Option option_for(const Parameter& parameter) {
   return option;
 }
 
-void add_operation_commands(std::vector<CommandSpec>& commands, const Operations& operations) {
+void add_operation_commands(std::vector<CommandSpec>& commands, const ops::Operations& operations) {
   // By group. They come before its other commands, except for a default one, which is its first.
   std::map<std::string, std::ptrdiff_t> added;
-  for (const auto& [operation, endpoint] : endpoints_on(Face::cli, operations)) {
+  for (const auto& [operation, endpoint] : ops::endpoints_on(ops::Face::cli, operations)) {
     std::vector<CommandSpec>* level = &commands;
     std::string name = endpoint->name;
     std::string path;
@@ -126,4 +126,4 @@ void add_operation_commands(std::vector<CommandSpec>& commands, const Operations
   }
 }
 
-}  // namespace korun
+}  // namespace korun::cli

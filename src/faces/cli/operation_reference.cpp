@@ -2,7 +2,7 @@
 
 #include "ops/operation_request.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 // Each is in the order of its enum.
@@ -10,23 +10,23 @@ constexpr std::array face_names = {"cli", "http", "mcp", "api"};
 constexpr std::array impact_names = {"reads", "changes", "needs_person"};
 constexpr std::array trust_names = {"none", "settings", "commands"};
 
-std::string endpoint_in_words(const Endpoint& endpoint) {
+std::string endpoint_in_words(const ops::Endpoint& endpoint) {
   switch (endpoint.face) {
-    case Face::cli:
+    case ops::Face::cli:
       return std::string(trim("korun " + endpoint.name));
-    case Face::http:
+    case ops::Face::http:
       return endpoint.method + " " + endpoint.name;
-    case Face::mcp:
+    case ops::Face::mcp:
       return "MCP " + endpoint.name;
-    case Face::api:
+    case ops::Face::api:
       return fmt::format("api {} {}", endpoint.name, endpoint.method);
   }
   std::unreachable();
 }
 
-std::string keys_in_words(const Operation& operation, const Endpoint& endpoint) {
-  if (endpoint.face == Face::cli) return "See its entry under Commands";
-  const OperationRequest request(operation, endpoint);
+std::string keys_in_words(const ops::Operation& operation, const ops::Endpoint& endpoint) {
+  if (endpoint.face == ops::Face::cli) return "See its entry under Commands";
+  const ops::OperationRequest request(operation, endpoint);
   Strings keys;
   for (const auto& parameter : request.parameters()) {
     if (!parameter.help.empty()) keys.push_back("`" + parameter.name + (parameter.required ? "` (required)" : "`"));
@@ -36,13 +36,14 @@ std::string keys_in_words(const Operation& operation, const Endpoint& endpoint) 
 
 }  // namespace
 
-std::vector<ReferenceEntry> operation_entries(const Operations& operations) {
+std::vector<ReferenceEntry> operation_entries(const ops::Operations& operations) {
   std::vector<ReferenceEntry> entries;
   for (const auto& operation : operations) {
-    if (std::ranges::all_of(operation.endpoints, [](const Endpoint& each) { return each.face == Face::cli; })) continue;
+    if (std::ranges::all_of(operation.endpoints, [](const ops::Endpoint& each) { return each.face == ops::Face::cli; }))
+      continue;
     ReferenceEntry entry{operation.name, operation.help + "."};
-    if (operation.impact == Impact::reads) entry.text += " It only reads.";
-    if (operation.trust != TrustNeed::none) entry.text += " It needs trust.";
+    if (operation.impact == ops::Impact::reads) entry.text += " It only reads.";
+    if (operation.trust != ops::TrustNeed::none) entry.text += " It needs trust.";
     for (const auto& endpoint : operation.endpoints)
       entry.terms.emplace_back(endpoint_in_words(endpoint), keys_in_words(operation, endpoint));
     entries.push_back(std::move(entry));
@@ -50,17 +51,17 @@ std::vector<ReferenceEntry> operation_entries(const Operations& operations) {
   return entries;
 }
 
-Json operations_json(const Operations& operations) {
+Json operations_json(const ops::Operations& operations) {
   Json all = Json::array();
   for (const auto& operation : operations) {
     Json endpoints = Json::array();
     for (const auto& endpoint : operation.endpoints) {
-      const OperationRequest request(operation, endpoint);
+      const ops::OperationRequest request(operation, endpoint);
       Json& entry = endpoints.emplace_back(Json{{"face", face_names.at(std::to_underlying(endpoint.face))},
                                                 {"name", endpoint.name},
                                                 {"schema", request.schema()}});
       if (!endpoint.method.empty()) entry["method"] = endpoint.method;
-      if (endpoint.face != Face::cli) continue;
+      if (endpoint.face != ops::Face::cli) continue;
       entry["flags"] = Json::object();
       for (const auto& parameter : request.parameters()) entry["flags"][parameter.name] = parameter.flags;
     }
@@ -73,4 +74,4 @@ Json operations_json(const Operations& operations) {
   return {{"version", 1}, {"operations", all}};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -5,7 +5,7 @@
 #include "config/version.hpp"
 #include "faces/cli/help.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 // A near miss would be a misleading hint for these.
@@ -152,7 +152,7 @@ Result<int> dispatch(const std::vector<CommandSpec>& commands, Strings arguments
   const CommandSpec& root = mode != nullptr ? *mode : all;
   TRY(resolve_subcommands(root, arguments));
   CLI::App parser(root.help, root.name.empty() ? "korun" : "korun " + root.name);
-  parser.set_version_flag("--version", fmt::format("korun {}", korun_version()));
+  parser.set_version_flag("--version", fmt::format("korun {}", config::korun_version()));
   Selection selection{.command = &root};
   describe(parser, root, arguments, selection);
   Strings flags;
@@ -176,4 +176,4 @@ Result<int> dispatch(const std::vector<CommandSpec>& commands, Strings arguments
   return selection.command->run({real_path(selection.folder), stop, flags});
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -2,7 +2,7 @@
 
 #include "faces/cli/command.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 // Runs the command that `arguments` name. One named with dashes, such as --init, is a mode: it is chosen by that flag,
 // the first in `commands` winning. The one with no name runs when nothing else is named. Help leaves out
@@ -12,4 +12,4 @@ Result<int> dispatch(const std::vector<CommandSpec>& commands, Strings arguments
 // Every spelling of its flags.
 Strings flags_of(const CommandSpec& command);
 
-}  // namespace korun
+}  // namespace korun::cli

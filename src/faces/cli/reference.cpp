@@ -8,7 +8,7 @@
 #include "faces/cli/terminal.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 std::string usage_of(const Option& option) {
@@ -67,7 +67,7 @@ CommandSpec reference_command(std::vector<CommandSpec> (*all_commands)()) {
   const auto format = std::make_shared<std::string>();
   const auto run = [format, all_commands](const Invocation&) -> Result<int> {
     if (*format == "json") {
-      write_json(operations_json(all_operations()));
+      write_json(operations_json(compat::all_operations()));
       return 0;
     }
     std::vector<ReferenceEntry> commands;
@@ -77,7 +77,7 @@ CommandSpec reference_command(std::vector<CommandSpec> (*all_commands)()) {
     write_out(for_man ? fmt::format(".TH KORUN 1 \"\" \"korun {}\"\n.SH NAME\nkorun \\- work through a repository's "
                                     "tickets, and accept only what is verified\n.SH SYNOPSIS\n.B korun\n[command] "
                                     "[options]\n",
-                                    korun_version())
+                                    config::korun_version())
                       : "# Reference\n\n`korun reference` prints this page.\n");
     write_out(section(for_man ? "COMMANDS" : "Commands",
                       "Each also takes `--help` and `--project FOLDER`. The exit code is 0, 1 for a failure, 2 for bad "
@@ -88,7 +88,7 @@ CommandSpec reference_command(std::vector<CommandSpec> (*all_commands)()) {
                 "What a program can call: the routes of `korun serve`, the tools of `korun mcp-serve` and the "
                 "integrations of `korun api invoke`. `korun reference --format json` gives each parameter's type, "
                 "meaning and default.",
-                operation_entries(all_operations())));
+                operation_entries(compat::all_operations())));
     write_out(section(for_man ? "SETTINGS" : "Settings", settings_introduction(), setting_entries()));
     return 0;
   };
@@ -101,4 +101,4 @@ CommandSpec reference_command(std::vector<CommandSpec> (*all_commands)()) {
           run};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

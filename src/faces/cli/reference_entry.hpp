@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace korun {
+namespace korun::cli {
 
 // A command or a section of the settings, with its terms.
 struct ReferenceEntry {
@@ -12,4 +12,4 @@ struct ReferenceEntry {
   std::vector<std::pair<std::string, std::string>> terms;
 };
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -4,9 +4,9 @@
 #include "ops/runs/work.hpp"
 
 // What `--queue` and `auto` share.
-namespace korun {
+namespace korun::cli {
 
-std::vector<Option> run_options(RunRequest& request);
-Result<int> run_until_idle_and_summarise(const Invocation& invocation, RunRequest request);
+std::vector<Option> run_options(ops::RunRequest& request);
+Result<int> run_until_idle_and_summarise(const Invocation& invocation, ops::RunRequest request);
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -2,9 +2,9 @@
 
 #include "ops/runs/work.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 // What landed, what waits and why, and the commands to run next.
-std::string run_summary(const RunResult& result);
+std::string run_summary(const ops::RunResult& result);
 
-}  // namespace korun
+}  // namespace korun::cli

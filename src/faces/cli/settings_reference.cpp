@@ -2,11 +2,11 @@
 
 #include "config/setting.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
-std::string sentence_on_values(const KeyRule& rule) {
-  using enum KeyRule::Type;
+std::string sentence_on_values(const config::KeyRule& rule) {
+  using enum config::KeyRule::Type;
   switch (rule.type) {
     case unused:
       return "It is accepted with any value, and a notice says that it has no effect.";
@@ -38,31 +38,31 @@ std::string sentence_on_values(const KeyRule& rule) {
   std::unreachable();
 }
 
-std::string sentence_on_default(const SettingSpec& spec) {
+std::string sentence_on_default(const config::SettingSpec& spec) {
   if (spec.by_default.empty()) return fmt::format("If it is not set, {}.", spec.if_unset);
   const auto& [value, when] = spec.special_default;
   return fmt::format("Default: `{}`{}.", spec.by_default,
                      value.empty() ? "" : fmt::format(", or `{}` {}", value, when));
 }
 
-std::string_view sentence_on_trust(InProject rule) {
+std::string_view sentence_on_trust(config::InProject rule) {
   switch (rule) {
-    case InProject::allowed:
+    case config::InProject::allowed:
       return "Needs no trust.";
-    case InProject::needs_trust:
+    case config::InProject::needs_trust:
       return "Needs trust.";
-    case InProject::needs_trust_to_override:
+    case config::InProject::needs_trust_to_override:
       return "Needs trust if it overrides your own file.";
-    case InProject::refused:
+    case config::InProject::refused:
       return "A project cannot set it, even with trust.";
   }
   std::unreachable();
 }
 
-std::string meaning_of_setting(const AnySetting& setting) {
-  const SettingSpec& spec = setting.spec();
+std::string meaning_of_setting(const config::AnySetting& setting) {
+  const config::SettingSpec& spec = setting.spec();
   Strings sentences{std::string(spec.help), sentence_on_values(setting.rule())};
-  if (setting.rule().type != KeyRule::Type::unused) sentences.push_back(sentence_on_default(spec));
+  if (setting.rule().type != config::KeyRule::Type::unused) sentences.push_back(sentence_on_default(spec));
   if (spec.project_only_adds) sentences.emplace_back("A project's list only adds to yours.");
   sentences.emplace_back(sentence_on_trust(spec.in_project));
   return join(sentences, " ");
@@ -81,7 +81,7 @@ std::string settings_introduction() {
 
 std::vector<ReferenceEntry> setting_entries() {
   std::vector<ReferenceEntry> entries;
-  for (const auto* setting : AnySetting::all()) {
+  for (const auto* setting : config::AnySetting::all()) {
     const std::string_view key = setting->spec().key;
     const std::string_view section = key.substr(0, key.find('.'));
     if (entries.empty() || entries.back().title != section) entries.push_back({std::string(section)});
@@ -90,4 +90,4 @@ std::vector<ReferenceEntry> setting_entries() {
   return entries;
 }
 
-}  // namespace korun
+}  // namespace korun::cli

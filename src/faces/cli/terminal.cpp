@@ -9,7 +9,7 @@
 #include "util/core/deadline.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 namespace {
 
@@ -59,7 +59,7 @@ std::size_t terminal_width(std::FILE* stream) {
   return size.ws_col == 0 ? 80 : size.ws_col;
 }
 
-TextLayout layout_of(std::FILE* stream) {
+ops::TextLayout layout_of(std::FILE* stream) {
   const std::size_t width = terminal_width(stream);
   return {width, width > 0 && variable("NO_COLOR").empty()};
 }
@@ -118,4 +118,4 @@ bool ask_yes_or_no(const std::string& question, const std::stop_token& stop) {
   return answer == "y" || answer == "yes";
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -6,7 +6,7 @@
 #include "ops/text_layout.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 // Unlike fmt::print, this does not throw when the reader, such as `head`, has gone.
 void write_out(std::string_view text, std::FILE* stream = stdout);
@@ -14,7 +14,7 @@ void write_json(const Json& value);
 // Zero if the stream is not a terminal.
 std::size_t terminal_width(std::FILE* stream = stdout);
 // Colours only on a terminal, and not under NO_COLOR.
-TextLayout layout_of(std::FILE* stream = stdout);
+ops::TextLayout layout_of(std::FILE* stream = stdout);
 
 // `text` must be printable already.
 std::string paint(Tone tone, std::string_view text, std::FILE* stream = stdout);
@@ -33,4 +33,4 @@ bool can_ask();
 // False on anything but yes, and on a stop.
 bool ask_yes_or_no(const std::string& question, const std::stop_token& stop);
 
-}  // namespace korun
+}  // namespace korun::cli

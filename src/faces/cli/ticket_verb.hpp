@@ -4,9 +4,9 @@
 #include "project/project.hpp"
 
 // What the verbs of `korun ticket` share.
-namespace korun {
+namespace korun::cli {
 
-using VerbBody = std::function<Result<int>(const Caller&)>;
+using VerbBody = std::function<Result<int>(const project::Caller&)>;
 
 // As in planfile, a refusal is a line on stdout that starts with ✗, and the exit code 1. It goes to stderr if `format`
 // points to "json". `run` must own whatever `format` and the options point to.
@@ -22,4 +22,4 @@ int print_records(const Json& records, std::string_view format);
 std::vector<CommandSpec> ticket_batch_verbs();
 std::vector<CommandSpec> ticket_planning_verbs();
 
-}  // namespace korun
+}  // namespace korun::cli

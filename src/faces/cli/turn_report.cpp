@@ -3,14 +3,14 @@
 #include "chat/turn_remarks.hpp"
 #include "tickets/history.hpp"
 
-namespace korun {
+namespace korun::cli {
 
-Json turn_to_json(const TurnResult& result, const AgentSession& session) {
+Json turn_to_json(const chat::TurnResult& result, const chat::AgentSession& session) {
   const Verdict& verdict = result.candidate.verdict;
   Json json = {{"version", 1},
                {"succeeded", result.succeeded()},
-               {"verdict", has_verdict(result) ? Json(name_of(verdict.decision())) : Json()},
-               {"reason", has_verdict(result) ? verdict.reason : ""},
+               {"verdict", chat::has_verdict(result) ? Json(name_of(verdict.decision())) : Json()},
+               {"reason", chat::has_verdict(result) ? verdict.reason : ""},
                {"proof", verdict.proof ? Json(name_of(*verdict.proof)) : Json()},
                {"files", result.files},
                {"failures", result.failures},
@@ -21,4 +21,4 @@ Json turn_to_json(const TurnResult& result, const AgentSession& session) {
   return json;
 }
 
-}  // namespace korun
+}  // namespace korun::cli

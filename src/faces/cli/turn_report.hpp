@@ -2,8 +2,8 @@
 
 #include "chat/agent_session.hpp"
 
-namespace korun {
+namespace korun::cli {
 
-Json turn_to_json(const TurnResult& result, const AgentSession& session);
+Json turn_to_json(const chat::TurnResult& result, const chat::AgentSession& session);
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -2,11 +2,11 @@
 
 #include "faces/cli/terminal.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 // By its number, its id or its label.
-std::optional<std::size_t> option_meant(const WizardQuestion& question, std::string_view answer) {
+std::optional<std::size_t> option_meant(const wizard::WizardQuestion& question, std::string_view answer) {
   const auto& options = question.options;
   if (const auto number = parse_integer(answer); number && *number >= 1 && *number <= std::ssize(options))
     return *number - 1;
@@ -16,15 +16,15 @@ std::optional<std::size_t> option_meant(const WizardQuestion& question, std::str
   return std::nullopt;
 }
 
-std::string option_line(const WizardQuestion& question, std::size_t place) {
+std::string option_line(const wizard::WizardQuestion& question, std::size_t place) {
   return fmt::format("  {} {}\n", paint(Tone::accent, fmt::format("[{}]", place + 1)),
-                     one_line(question.options[place].label));
+                     journal::one_line(question.options[place].label));
 }
 
 }  // namespace
 
 Result<std::string> WizardPrompts::ask(const std::string& prompt) const {
-  write_out(one_line(prompt) + " ");
+  write_out(journal::one_line(prompt) + " ");
   const auto answer = read_line(stop);
   if (!answer || !can_ask()) write_out("\n");
   if (!answer) return fail(Fault::cancelled, "cancelled. `korun wizard --quick` asks no questions.");
@@ -36,10 +36,10 @@ Result<bool> WizardPrompts::agrees(const std::string& question) const {
   return has(Strings{"y", "yes", "t", "tak"}, lower(answer));
 }
 
-Result<std::optional<std::size_t>> WizardPrompts::choose_or_back(const WizardQuestion& question,
+Result<std::optional<std::size_t>> WizardPrompts::choose_or_back(const wizard::WizardQuestion& question,
                                                                  bool can_go_back) const {
   const std::size_t count = question.options.size();
-  write_out(fmt::format("\n{}\n", paint(Tone::strong, one_line(question.prompt))));
+  write_out(fmt::format("\n{}\n", paint(Tone::strong, journal::one_line(question.prompt))));
   for (std::size_t place = 0; place < count; ++place) write_out(option_line(question, place));
   write_out(fmt::format("  {}\n", paint(Tone::dim, languages.say(can_go_back ? "back_hint" : "help_hint"))));
   for (;;) {
@@ -54,13 +54,13 @@ Result<std::optional<std::size_t>> WizardPrompts::choose_or_back(const WizardQue
       if (meant != place && answer != "?") continue;
       const std::string& help = question.options[place].help;
       write_out(fmt::format("{}      {}\n", option_line(question, place),
-                            help.empty() ? languages.say("no_help") : one_line(help)));
+                            help.empty() ? languages.say("no_help") : journal::one_line(help)));
     }
   }
 }
 
-Result<std::size_t> WizardPrompts::choose(const WizardQuestion& question) const {
+Result<std::size_t> WizardPrompts::choose(const wizard::WizardQuestion& question) const {
   return TRY(choose_or_back(question, false)).value_or(0);
 }
 
-}  // namespace korun
+}  // namespace korun::cli

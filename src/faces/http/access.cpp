@@ -3,7 +3,7 @@
 #include "util/core/hash.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::http {
 
 bool ServerAccess::is_shown_token(const WebRequest& request) const {
   const std::string header = request.header("authorization");
@@ -32,4 +32,4 @@ std::string ServerAccess::foreign_sign(const WebRequest& request) const {
   return "";
 }
 
-}  // namespace korun
+}  // namespace korun::http

@@ -2,7 +2,7 @@
 
 #include "util/server/message.hpp"
 
-namespace korun {
+namespace korun::http {
 
 // Who may talk to a server.
 struct ServerAccess {
@@ -18,4 +18,4 @@ struct ServerAccess {
   std::string foreign_sign(const WebRequest& request) const;
 };
 
-}  // namespace korun
+}  // namespace korun::http

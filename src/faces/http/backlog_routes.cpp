@@ -5,14 +5,14 @@
 #include "run/queue/discovery.hpp"
 #include "tickets/transitions.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 Result<WebResponse> serve_reorder(const RouteCall& call) {
   const std::string direction = lower(call.text("direction"));
   if (direction != "up" && direction != "down") return fail(Fault::bad_input, "the direction must be up or down");
-  const auto [changed, position, reason] =
-      TRY(shift_in_queue(call.caller, call.text("ticket_id"), direction == "up" ? Shift::up : Shift::down));
+  const auto [changed, position, reason] = TRY(
+      ops::shift_in_queue(call.caller, call.text("ticket_id"), direction == "up" ? ops::Shift::up : ops::Shift::down));
   return json_reply({{"ok", true},
                      {"ticket_id", call.text("ticket_id")},
                      {"changed", changed},
@@ -21,12 +21,13 @@ Result<WebResponse> serve_reorder(const RouteCall& call) {
 }
 
 Result<> settle_waiting_ticket(const RouteCall& call, const std::string& id) {
-  const Ticket ticket = TRY(store_near(call.caller).get(id));
-  if (ticket.execution.state != "waiting_input" || is_finished(ticket.status))
+  const tickets::Ticket ticket = TRY(ops::store_near(call.caller).get(id));
+  if (ticket.execution.state != "waiting_input" || tickets::is_finished(ticket.status))
     return fail("it does not wait for input");
-  if (lower(call.text("action")) == "approve") return complete_ticket(call.caller, id, {.note = call.text("reason")});
-  TRY(edit_ticket(call.caller, id, [&](Ticket& each) {
-    mark_blocked(each, call.text("reason").empty() ? "rejected in the dashboard" : call.text("reason"));
+  if (lower(call.text("action")) == "approve")
+    return ops::complete_ticket(call.caller, id, {.note = call.text("reason")});
+  TRY(ops::edit_ticket(call.caller, id, [&](tickets::Ticket& each) {
+    tickets::mark_blocked(each, call.text("reason").empty() ? "rejected in the dashboard" : call.text("reason"));
     return Result<>();
   }));
   return {};
@@ -49,9 +50,9 @@ Result<WebResponse> serve_bulk_answer(const RouteCall& call) {
 }
 
 Result<WebResponse> serve_discovery(const RouteCall& call) {
-  const auto project = TRY(Project::open_initialised(call.caller));
+  const auto project = TRY(project::Project::open_initialised(call.caller));
   project->start_journal();
-  const bool filed = TRY(file_discovery_ticket(project->store, "default", project->context));
+  const bool filed = TRY(queue::file_discovery_ticket(project->store, "default", project->context));
   return text_reply(filed ? "The discovery ticket is filed.\n" : "There is a recent discovery ticket already.\n");
 }
 
@@ -83,4 +84,4 @@ Routes backlog_routes() {
            Route::Token::always}};
 }
 
-}  // namespace korun
+}  // namespace korun::http

@@ -13,17 +13,17 @@
 #include "util/os/environment.hpp"
 #include "util/process/detached.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 constexpr std::size_t kept_feed_events = 200;
 
 // Where koru's scripts look for the server. It holds no token.
-Result<> record_endpoint(const Caller& caller, const ServerAddress& address) {
-  if (!store_near(caller).initialised()) return {};
+Result<> record_endpoint(const project::Caller& caller, const ServerAddress& address) {
+  if (!ops::store_near(caller).initialised()) return {};
   const Json endpoint = {{"host", address.host}, {"http_base", address.base()}, {"lan", !address.on_loopback},
                          {"pid", getpid()},      {"port", address.port},        {"urls", {address.base() + "/"}}};
-  const Project project(caller, caller.folder, {}, {});
+  const project::Project project(caller, caller.folder, {}, {});
   return project.write_own_file(".planfile/.koru/serve-endpoint.json", dump_json(endpoint, 2) + "\n",
                                 Durability::cached);
 }
@@ -35,16 +35,16 @@ Result<pid_t> open_in_browser(const std::string& link) {
 
 }  // namespace
 
-Result<> serve_dashboard(const Caller& caller, const ServeOptions& options) {
+Result<> serve_dashboard(const project::Caller& caller, const ServeOptions& options) {
   RouteServer server = TRY(RouteServer::open(options.listen));
   EventFeed feed(kept_feed_events);
   // A request has nobody to ask, so what needs trust is refused.
-  const Caller served{find_project(caller.folder).value_or(caller.folder), caller.stop, caller.sink};
-  TicketEvents ticket_events(store_near(served), feed);
+  const project::Caller served{tickets::find_project(caller.folder).value_or(caller.folder), caller.stop, caller.sink};
+  TicketEvents ticket_events(ops::store_near(served), feed);
   const ServerContext context{server.address(), options.queue, feed, ticket_events, options.wizard};
   TRY(record_endpoint(served, server.address()));
   // So that the first query of a large journal finds its index.
-  const std::jthread indexer([&] { std::ignore = read_trace(served, {.corr = "none"}); });
+  const std::jthread indexer([&] { std::ignore = ops::read_trace(served, {.corr = "none"}); });
   const std::jthread watcher(
       [&](const std::stop_token& stop) { watch_project(served.folder, feed, ticket_events, stop); });
   const Routes routes = all_routes(context);
@@ -64,4 +64,4 @@ Result<> serve_dashboard(const Caller& caller, const ServeOptions& options) {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::http

@@ -2,18 +2,19 @@
 #include "ops/tickets/answers.hpp"
 #include "ops/tickets/board.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 Result<WebResponse> board_reply(const RouteCall& call) {
-  const BoardQuery query{call.text("search"), call.count("limit", BoardQuery().limit), call.mask};
-  if (query.limit > most_board_cards) return fail(Fault::bad_input, "limit must be from 0 to {}", most_board_cards);
-  return compact_reply(TRY(read_board(call.caller, query)));
+  const ops::BoardQuery query{call.text("search"), call.count("limit", ops::BoardQuery().limit), call.mask};
+  if (query.limit > ops::most_board_cards)
+    return fail(Fault::bad_input, "limit must be from 0 to {}", ops::most_board_cards);
+  return compact_reply(TRY(ops::read_board(call.caller, query)));
 }
 
 Result<WebResponse> answer_reply(const RouteCall& call) {
-  const Ticket ticket = TRY(answer_ticket(call.caller, call.text("ticket_id"), call.text("answer")));
-  return json_reply({{"ok", true}, {"ticket_id", ticket.id}, {"status", name_of(ticket.status)}});
+  const tickets::Ticket ticket = TRY(ops::answer_ticket(call.caller, call.text("ticket_id"), call.text("answer")));
+  return json_reply({{"ok", true}, {"ticket_id", ticket.id}, {"status", tickets::name_of(ticket.status)}});
 }
 
 }  // namespace
@@ -28,4 +29,4 @@ Routes dashboard_routes() {
            answer_reply}};
 }
 
-}  // namespace korun
+}  // namespace korun::http

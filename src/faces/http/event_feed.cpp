@@ -1,6 +1,6 @@
 #include "faces/http/event_feed.hpp"
 
-namespace korun {
+namespace korun::http {
 
 void EventFeed::join(std::shared_ptr<SocketLink> link) {
   const std::scoped_lock lock(mutex_);
@@ -34,4 +34,4 @@ std::vector<Json> EventFeed::latest() const {
   return {events_.begin(), events_.end()};
 }
 
-}  // namespace korun
+}  // namespace korun::http

@@ -6,7 +6,7 @@
 #include "util/formats/json.hpp"
 #include "util/server/message.hpp"
 
-namespace korun {
+namespace korun::http {
 
 // planfile's events: the latest are kept, and each goes to every WebSocket. Threads may share it.
 class EventFeed {
@@ -29,4 +29,4 @@ class EventFeed {
   std::vector<std::shared_ptr<SocketLink>> links_;
 };
 
-}  // namespace korun
+}  // namespace korun::http

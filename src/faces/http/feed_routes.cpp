@@ -1,7 +1,7 @@
 // planfile's routes for events.
 #include "faces/http/routes.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 WebResponse list_feed_events(const EventFeed& feed, const RouteCall& call) {
@@ -49,4 +49,4 @@ Routes feed_routes(EventFeed& feed) {
            std::bind_front(ingest_feed_event, std::ref(feed))}};
 }
 
-}  // namespace korun
+}  // namespace korun::http

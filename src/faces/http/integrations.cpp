@@ -4,13 +4,13 @@
 #include "faces/http/routes.hpp"
 #include "ops/operation_request.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 // Null if there is none.
-Json similar_command_of(const Operation& operation, const Endpoint& integration) {
+Json similar_command_of(const ops::Operation& operation, const ops::Endpoint& integration) {
   if (!integration.options.similar_command.empty()) return "korun " + integration.options.similar_command;
-  const auto command = std::ranges::find(operation.endpoints, Face::cli, &Endpoint::face);
+  const auto command = std::ranges::find(operation.endpoints, ops::Face::cli, &ops::Endpoint::face);
   return command == operation.endpoints.end() ? Json() : Json("korun " + command->name);
 }
 
@@ -28,10 +28,10 @@ Result<WebResponse> serve_invocation(const RouteCall& call) {
 
 Json list_integrations() {
   Json listed = Json::array();
-  for (const auto& [operation, integration] : endpoints_on(Face::api, all_operations())) {
+  for (const auto& [operation, integration] : ops::endpoints_on(ops::Face::api, compat::all_operations())) {
     if (listed.empty() || listed.back()["id"] != integration->name) {
       listed.push_back({{"id", integration->name},
-                        {"title", endpoint_help(*operation, *integration)},
+                        {"title", ops::endpoint_help(*operation, *integration)},
                         {"methods", Json::array()},
                         {"cli_equivalent", similar_command_of(*operation, *integration)}});
     }
@@ -40,18 +40,19 @@ Json list_integrations() {
   return listed;
 }
 
-Result<Json> invoke_integration(const Caller& caller, const std::string& id, const std::string& method, Json body) {
+Result<Json> invoke_integration(const project::Caller& caller, const std::string& id, const std::string& method,
+                                Json body) {
   Strings methods;
-  for (const auto& [operation, integration] : endpoints_on(Face::api, all_operations())) {
+  for (const auto& [operation, integration] : ops::endpoints_on(ops::Face::api, compat::all_operations())) {
     if (integration->name != id) continue;
     methods.push_back(integration->method);
     if (method != "run" && method != integration->method) continue;
     if (!body.is_object()) return fail(Fault::bad_input, "the body must be a JSON object");
     // It always works in the caller's project.
     for (const char* key : {"project", "project_root"}) body.erase(key);
-    OperationRequest request(*operation, *integration);
+    ops::OperationRequest request(*operation, *integration);
     TRY(request.read_json(body));
-    return json_of(TRY(request.run({caller})));
+    return ops::json_of(TRY(request.run({caller})));
   }
   if (methods.empty()) return fail("there is no integration '{}'; `korun api list` names them", id);
   return fail("{} has no method '{}'; it has {}", id, method, join(methods, " and "));
@@ -71,4 +72,4 @@ Routes integration_routes() {
            serve_invocation}};
 }
 
-}  // namespace korun
+}  // namespace korun::http

@@ -3,7 +3,7 @@
 #include "ops/changes/show.hpp"
 #include "ops/tickets/ticket_edits.hpp"
 
-namespace korun {
+namespace korun::http {
 
 MetricFamily::MetricFamily(std::string name, std::string_view help)
     : name_(std::move(name)),
@@ -40,20 +40,20 @@ std::string RequestMetrics::text() const {
   return requests.text() + seconds.text();
 }
 
-Result<std::string> project_metrics(const Caller& caller) {
-  std::map<Status, int> counts;
-  for (const auto& ticket : TRY(store_near(caller).list({.sprint = "all"}))) ++counts[ticket.status];
+Result<std::string> project_metrics(const project::Caller& caller) {
+  std::map<tickets::Status, int> counts;
+  for (const auto& ticket : TRY(ops::store_near(caller).list({.sprint = "all"}))) ++counts[ticket.status];
   MetricFamily tickets("korun_tickets", "Tickets of all sprints.");
-  for (const Status status :
-       {Status::open, Status::in_progress, Status::review, Status::done, Status::blocked, Status::canceled})
-    tickets.add({{"status", std::string(name_of(status))}}, counts[status]);
+  for (const tickets::Status status : {tickets::Status::open, tickets::Status::in_progress, tickets::Status::review,
+                                       tickets::Status::done, tickets::Status::blocked, tickets::Status::canceled})
+    tickets.add({{"status", std::string(tickets::name_of(status))}}, counts[status]);
   // Gauges, as they fall when tickets are deleted or changes undone.
   MetricFamily attempts("korun_lane_attempts", "Attempts on the stored tickets.");
   MetricFamily verified("korun_lane_verified", "Changes that landed on their own proof.");
   MetricFamily refusals("korun_lane_refusals", "Refused attempts.");
   MetricFamily tokens("korun_lane_tokens", "Tokens spent.");
   MetricFamily cost("korun_lane_cost", "Cost, in the currency of the model's prices.");
-  for (const auto& lane : TRY(report_on_lanes(caller))) {
+  for (const auto& lane : TRY(ops::report_on_lanes(caller))) {
     const std::map<std::string, std::string> labels = {{"lane", lane.lane}, {"model", lane.model}};
     attempts.add(labels, lane.attempts);
     verified.add(labels, lane.verified);
@@ -65,4 +65,4 @@ Result<std::string> project_metrics(const Caller& caller) {
   return tickets.text() + attempts.text() + verified.text() + refusals.text() + tokens.text() + cost.text();
 }
 
-}  // namespace korun
+}  // namespace korun::http

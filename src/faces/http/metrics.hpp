@@ -4,7 +4,7 @@
 
 #include "faces/http/route.hpp"
 
-namespace korun {
+namespace korun::http {
 
 // One family of samples, in Prometheus's text format. A name that ends in _total is a counter.
 class MetricFamily {
@@ -31,6 +31,6 @@ class RequestMetrics {
 };
 
 // Tickets by status, and what each lane has done and spent.
-Result<std::string> project_metrics(const Caller& caller);
+Result<std::string> project_metrics(const project::Caller& caller);
 
-}  // namespace korun
+}  // namespace korun::http

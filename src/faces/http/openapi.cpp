@@ -2,7 +2,7 @@
 
 #include "config/version.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 Json json_content(Json schema) { return {{"application/json", {{"schema", std::move(schema)}}}}; }
@@ -46,10 +46,10 @@ Json describe_routes(const Routes& routes, bool on_loopback) {
       {"type", "object"}, {"required", {"error"}}, {"properties", {{"error", schema_of(RouteParameter::Type::text)}}}};
   return {
       {"openapi", "3.1.0"},
-      {"info", {{"title", "korun"}, {"version", korun_version()}}},
+      {"info", {{"title", "korun"}, {"version", config::korun_version()}}},
       {"paths", paths},
       {"components",
        {{"schemas", {{"Error", error}}}, {"securitySchemes", {{"token", {{"type", "http"}, {"scheme", "bearer"}}}}}}}};
 }
 
-}  // namespace korun
+}  // namespace korun::http

@@ -3,20 +3,20 @@
 #include "faces/http/routes.hpp"
 #include "ops/operation_request.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
-RouteParameter route_parameter_for(const Parameter& parameter) {
+RouteParameter route_parameter_for(const ops::Parameter& parameter) {
   using enum RouteParameter::Type;
   static const std::map<std::string, RouteParameter::Type> types = {
       {"string", text}, {"integer", integer}, {"boolean", flag}, {"array", list}, {"object", map}};
-  Json schema = parameter_schema(parameter);
+  Json schema = ops::parameter_schema(parameter);
   const auto found = types.find(text_at(schema, "type"));
   return {parameter.name, found == types.end() ? any : found->second, parameter.required, std::move(schema)};
 }
 
 // The input without the keys that are the server's own.
-Result<Json> operation_input(const Endpoint& route, const Parameters& parameters, Json input) {
+Result<Json> operation_input(const ops::Endpoint& route, const ops::Parameters& parameters, Json input) {
   for (const char* key : {"project", "project_root"}) input.erase(key);
   Json known = Json::object();
   for (const auto& parameter : parameters) {
@@ -28,13 +28,13 @@ Result<Json> operation_input(const Endpoint& route, const Parameters& parameters
   return route.method == "GET" ? known : input;
 }
 
-Result<OperationResult> run_and_publish(OperationRequest& request, const std::string& action,
-                                        const ServerContext& server, const RouteCall& call) {
-  const OperationCall operation_call{.caller = call.caller, .queue = server.queue};
+Result<ops::OperationResult> run_and_publish(ops::OperationRequest& request, const std::string& action,
+                                             const ServerContext& server, const RouteCall& call) {
+  const ops::OperationCall operation_call{.caller = call.caller, .queue = server.queue};
   if (action.empty()) return request.run(operation_call);
   const bool is_edit = has(Strings{"create", "update", "delete", "move"}, action);
   const std::string id = action == "create" ? "" : call.text(call.input.contains("id") ? "id" : "ticket_id");
-  OperationResult result;
+  ops::OperationResult result;
   TRY(server.ticket_events.make_change(is_edit ? "ticket.changed" : "ticket.execution.changed", action, id,
                                        [&]() -> Result<std::string> {
                                          result = TRY(request.run(operation_call));
@@ -43,11 +43,11 @@ Result<OperationResult> run_and_publish(OperationRequest& request, const std::st
   return result;
 }
 
-Result<WebResponse> answer_with_operation(const Operation* operation, const Endpoint* route,
+Result<WebResponse> answer_with_operation(const ops::Operation* operation, const ops::Endpoint* route,
                                           const ServerContext& server, const RouteCall& call) {
-  OperationRequest request(*operation, *route);
+  ops::OperationRequest request(*operation, *route);
   TRY(request.read_json(TRY(operation_input(*route, request.parameters(), call.input))));
-  OperationResult result = TRY(run_and_publish(request, route->options.ticket_event, server, call));
+  ops::OperationResult result = TRY(run_and_publish(request, route->options.ticket_event, server, call));
   if (route->method == "DELETE") return WebResponse{204};
   if (request.format() != "json")
     return text_reply(std::move(result.text), request.format() == "markdown" ? "text/markdown" : "text/plain");
@@ -61,12 +61,12 @@ Result<WebResponse> answer_with_operation(const Operation* operation, const Endp
 
 Routes operation_routes(const ServerContext& server) {
   Routes routes;
-  for (const auto& [operation, endpoint] : endpoints_on(Face::http, all_operations())) {
-    Route route{endpoint->method, endpoint->name, endpoint_help(*operation, *endpoint)};
-    const OperationRequest request(*operation, *endpoint);
+  for (const auto& [operation, endpoint] : ops::endpoints_on(ops::Face::http, compat::all_operations())) {
+    Route route{endpoint->method, endpoint->name, ops::endpoint_help(*operation, *endpoint)};
+    const ops::OperationRequest request(*operation, *endpoint);
     for (const auto& parameter : request.parameters()) route.parameters.push_back(route_parameter_for(parameter));
     route.answer = std::bind_front(answer_with_operation, operation, endpoint, server);
-    if (operation->impact != Impact::reads) route.token = Route::Token::always;
+    if (operation->impact != ops::Impact::reads) route.token = Route::Token::always;
     routes.push_back(std::move(route));
   }
   // The first route that matches is taken, and /tickets/{id} would match /tickets/next.
@@ -74,4 +74,4 @@ Routes operation_routes(const ServerContext& server) {
   return routes;
 }
 
-}  // namespace korun
+}  // namespace korun::http

@@ -2,7 +2,7 @@
 #include "util/core/base64.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 constexpr std::string_view page_script =
@@ -53,4 +53,4 @@ Routes page_routes() {
           {"GET", "/wizard", "The dashboard, opened at the wizard", {}, answer}};
 }
 
-}  // namespace korun
+}  // namespace korun::http

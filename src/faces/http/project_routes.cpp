@@ -9,7 +9,7 @@
 #include "ops/setup/configuring.hpp"
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 using Given = RouteParameter::Type;
@@ -24,9 +24,9 @@ WebResponse serve_state(const ServerContext& context, const RouteCall& call) {
   return json_reply({{"ok", true},
                      {"project", project["path"]},
                      {"name", project["name"]},
-                     {"version", korun_version()},
+                     {"version", config::korun_version()},
                      {"may_change", call.has_token},
-                     {"loop_running", is_loop_running(folder)},
+                     {"loop_running", ops::is_loop_running(folder)},
                      {"host", context.address.host},
                      {"port", context.address.port},
                      {"lan", !context.address.on_loopback},
@@ -37,21 +37,21 @@ WebResponse serve_state(const ServerContext& context, const RouteCall& call) {
 }
 
 Result<WebResponse> serve_trace(const RouteCall& call) {
-  const std::size_t asked = call.count("limit", default_trace_limit);
+  const std::size_t asked = call.count("limit", journal::default_trace_limit);
   const std::size_t limit = asked == 0 ? longest_served_trace : std::min(asked, longest_served_trace);
-  const Trace trace = TRY(read_trace(
+  const ops::Trace trace = TRY(ops::read_trace(
       call.caller, {call.text("corr"), call.text("ticket"), call.text("kind"), 0, limit, call.flag("commands", true)}));
   const auto records = trace.records();
   Strings compact;
   Strings dsl;
-  std::ranges::transform(records, std::back_inserter(compact), to_compact);
-  std::ranges::transform(records, std::back_inserter(dsl), to_dsl);
+  std::ranges::transform(records, std::back_inserter(compact), journal::to_compact);
+  std::ranges::transform(records, std::back_inserter(dsl), journal::to_dsl);
   const Json filters = {
       {"corr", given_or_null(call, "corr")}, {"ticket", given_or_null(call, "ticket")}, {"limit", limit}};
   return compact_reply({{"project", trace.folder.string()},
                         {"count", records.size()},
                         {"filters", filters},
-                        {"path", to_path(records)},
+                        {"path", journal::to_path(records)},
                         {"events", trace.envelopes},
                         {"compact", compact},
                         {"dsl", dsl}});
@@ -61,8 +61,8 @@ Result<WebResponse> serve_trace(const RouteCall& call) {
 Result<WebResponse> serve_decisions(const RouteCall& call) {
   std::map<double, Json> by_sequence;
   for (const auto kind : {events::CycleSummary::kind, events::StepFailed::kind}) {
-    for (const auto& envelope : TRY(read_trace(call.caller, {.kind = std::string(kind)})).envelopes) {
-      const TraceRecord record = TraceRecord::of(envelope);
+    for (const auto& envelope : TRY(ops::read_trace(call.caller, {.kind = std::string(kind)})).envelopes) {
+      const journal::TraceRecord record = journal::TraceRecord::of(envelope);
       Json decision = record.data;
       decision.update({{"at", record.time}, {"cycle", field(field(envelope, "payload"), "cycle")}});
       if (record.kind == "autonomy.blocker") decision["blocked_by"] = field(record.data, "name");
@@ -88,7 +88,7 @@ WebResponse serve_interfaces(const RouteCall& /*call*/) {
 
 Result<WebResponse> serve_attempts(const RouteCall& call) {
   Json attempts = Json::array();
-  for (const auto& each : TRY(live_attempts(call.caller))) {
+  for (const auto& each : TRY(ops::live_attempts(call.caller))) {
     attempts.push_back({{"ticket", each.ticket},
                         {"name", each.name},
                         {"lane", each.lane},
@@ -101,15 +101,15 @@ Result<WebResponse> serve_attempts(const RouteCall& call) {
 }
 
 Result<WebResponse> serve_defaults(const RouteCall& call) {
-  const Path file = call.caller.folder / dashboard_defaults_file;
-  DashboardDefaults request;
+  const Path file = call.caller.folder / ops::dashboard_defaults_file;
+  ops::DashboardDefaults request;
   for (const char* key : {"ide", "queue_name", "serve"}) {
     if (call.input.contains(key)) request.values[key] = call.input[key];
   }
   if (call.input.contains("dotenv")) return fail(Fault::bad_input, "the server does not write .env; use an editor");
   const bool saves = call.request.method != "GET";
-  if (saves) TRY(change_dashboard_defaults(call.caller, request));
-  const Json saved = TRY(saved_dashboard_defaults(call.caller.folder));
+  if (saves) TRY(ops::change_dashboard_defaults(call.caller, request));
+  const Json saved = TRY(ops::saved_dashboard_defaults(call.caller.folder));
   return json_reply(
       {{"ok", true}, {"path", file.string()}, {"exists", path_exists(file)}, {"config", saved}, {"saved", saves}});
 }
@@ -125,7 +125,7 @@ WebResponse serve_variables(const RouteCall& /*call*/) {
 
 Result<WebResponse> serve_plugin_logs(const RouteCall& /*call*/) {
   constexpr std::size_t most_lines = 500;
-  const auto logs = TRY(last_records(plugin_log_file(), most_lines));
+  const auto logs = TRY(ide::last_records(ide::plugin_log_file(), most_lines));
   return compact_reply({{"ok", true}, {"source", "file"}, {"logs", logs}});
 }
 
@@ -133,7 +133,7 @@ Result<WebResponse> serve_plugin_logs(const RouteCall& /*call*/) {
 
 Routes project_routes(const ServerContext& context) {
   const auto health = [](const RouteCall&) {
-    return json_reply({{"ok", true}, {"status", "ok"}, {"version", korun_version()}});
+    return json_reply({{"ok", true}, {"status", "ok"}, {"version", config::korun_version()}});
   };
   return {{"GET", "/health", "Whether the server is up", {}, health},
           {"GET", "/api/dashboard", "The server and its project", {}, std::bind_front(serve_state, context)},
@@ -155,4 +155,4 @@ Routes project_routes(const ServerContext& context) {
           {"GET", "/api/env-config", "The server's KORU variables", {}, serve_variables, Route::Token::always}};
 }
 
-}  // namespace korun
+}  // namespace korun::http

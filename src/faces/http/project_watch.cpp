@@ -6,10 +6,10 @@
 #include "util/core/heap.hpp"
 #include "util/os/path_events.hpp"
 
-namespace korun {
+namespace korun::http {
 
 void watch_project(const Path& project, EventFeed& feed, TicketEvents& ticket_events, const std::stop_token& stop) {
-  const Path live = live_attempts_folder(project);
+  const Path live = journal::live_attempts_folder(project);
   const std::map<Path, std::string> topics = {{project / ".planfile/sprints", "tickets"},
                                               {live.parent_path() / "tickets/local/sprints", "tickets"},
                                               {project / ".koru", "topology"},
@@ -17,7 +17,7 @@ void watch_project(const Path& project, EventFeed& feed, TicketEvents& ticket_ev
                                               {project / ".koru/run", "frames"},
                                               {live, "attempts"},
                                               {live.parent_path() / "claims", "attempts"},
-                                              {plugin_log_file().parent_path(), "plugin-logs"}};
+                                              {ide::plugin_log_file().parent_path(), "plugin-logs"}};
   PathEvents events;
   std::set<Path> present;
   std::set<std::string> changed;
@@ -44,4 +44,4 @@ void watch_project(const Path& project, EventFeed& feed, TicketEvents& ticket_ev
   }
 }
 
-}  // namespace korun
+}  // namespace korun::http

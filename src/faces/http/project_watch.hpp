@@ -2,9 +2,9 @@
 
 #include "faces/http/ticket_events.hpp"
 
-namespace korun {
+namespace korun::http {
 
 // Until `stop`, tells the feed's sockets which parts of the project have changed, at most ten times a second.
 void watch_project(const Path& project, EventFeed& feed, TicketEvents& ticket_events, const std::stop_token& stop);
 
-}  // namespace korun
+}  // namespace korun::http

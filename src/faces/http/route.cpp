@@ -3,7 +3,7 @@
 #include "util/formats/json_schema.hpp"
 #include "util/formats/sent_json.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 std::vector<std::string_view> segments_of(const Route& route) {
@@ -71,8 +71,8 @@ Json schema_of(RouteParameter::Type type) {
   return schemas.at(type);
 }
 
-Result<WebResponse> call_route(const Route& route, const WebRequest& request, const Caller& caller, bool has_token,
-                               const ReaderMask& mask) {
+Result<WebResponse> call_route(const Route& route, const WebRequest& request, const project::Caller& caller,
+                               bool has_token, const ReaderMask& mask) {
   Json input = TRY(gather_input(route, request));
   Strings wrong;
   for (const auto& parameter : route.parameters) {
@@ -90,4 +90,4 @@ Result<WebResponse> call_route(const Route& route, const WebRequest& request, co
   return route.answer({caller, request, std::move(input), has_token, mask});
 }
 
-}  // namespace korun
+}  // namespace korun::http

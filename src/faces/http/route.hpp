@@ -3,7 +3,7 @@
 #include "project/project.hpp"
 #include "util/server/message.hpp"
 
-namespace korun {
+namespace korun::http {
 
 // A value that a route takes: from its path, its query or its JSON body.
 struct RouteParameter {
@@ -19,7 +19,7 @@ struct RouteParameter {
 using ReaderMask = std::function<std::string(std::string)>;
 
 struct RouteCall {
-  const Caller& caller;  // in the project that is served; its events reach the WebSocket
+  const project::Caller& caller;  // in the project that is served; its events reach the WebSocket
   const WebRequest& request;
   // The path's, the query's and the body's values in one map, checked against the parameters. A null counts as absent.
   Json input;
@@ -65,7 +65,7 @@ WebResponse error_reply(int status, const std::string& reason);
 const Route* find_route(const Routes& routes, const WebRequest& request);
 Json schema_of(RouteParameter::Type type);
 // Gathers and checks the input, and calls the route. A `project` that is not the caller's is refused.
-Result<WebResponse> call_route(const Route& route, const WebRequest& request, const Caller& caller, bool has_token,
-                               const ReaderMask& mask = {});
+Result<WebResponse> call_route(const Route& route, const WebRequest& request, const project::Caller& caller,
+                               bool has_token, const ReaderMask& mask = {});
 
-}  // namespace korun
+}  // namespace korun::http

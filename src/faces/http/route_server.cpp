@@ -7,7 +7,7 @@
 #include "util/formats/url.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 constexpr std::size_t shortest_token = 16;
@@ -32,7 +32,8 @@ int status_for(Fault fault, const WebRequest& request) {
 }
 
 // One request's fault must not end the server. The token's holder has no mask.
-WebResponse answer_safely(const Route& route, const WebRequest& request, const Caller& caller, const ReaderMask& mask) {
+WebResponse answer_safely(const Route& route, const WebRequest& request, const project::Caller& caller,
+                          const ReaderMask& mask) {
   try {
     auto reply = call_route(route, request, caller, !mask, mask);
     return reply ? *std::move(reply) : error_reply(status_for(reply.error().fault, request), reply.error().message);
@@ -101,7 +102,7 @@ std::optional<WebResponse> RouteServer::refusal(const WebRequest& request, const
   return error_reply(404, "there is no such route; /openapi.json lists them");
 }
 
-void RouteServer::run(RouteSite site, const Caller& caller) {
+void RouteServer::run(RouteSite site, const project::Caller& caller) {
   RequestMetrics requests;
   site.routes.push_back({"GET", "/metrics", "Prometheus metrics", {}, [&](const RouteCall&) -> Result<WebResponse> {
                            return text_reply(TRY(site.metrics()) + requests.text(), "text/plain; version=0.0.4");
@@ -140,4 +141,4 @@ void RouteServer::run(RouteSite site, const Caller& caller) {
   server_->run(web, caller.stop);
 }
 
-}  // namespace korun
+}  // namespace korun::http

@@ -4,7 +4,7 @@
 #include "faces/http/route.hpp"
 #include "util/server/web_server.hpp"
 
-namespace korun {
+namespace korun::http {
 
 struct ListenOptions {
   std::string host = "127.0.0.1";
@@ -43,7 +43,7 @@ class RouteServer {
 
   const ServerAddress& address() const { return address_; }
   // Until the caller stops.
-  void run(RouteSite site, const Caller& caller);
+  void run(RouteSite site, const project::Caller& caller);
 
  private:
   std::optional<WebResponse> refusal(const WebRequest& request, const Route* route, const RouteSite& site) const;
@@ -53,4 +53,4 @@ class RouteServer {
   ServerAccess access_;
 };
 
-}  // namespace korun
+}  // namespace korun::http

@@ -1,6 +1,6 @@
 #include "faces/http/routes.hpp"
 
-namespace korun {
+namespace korun::http {
 
 Routes all_routes(const ServerContext& context) {
   Routes routes = page_routes();
@@ -15,4 +15,4 @@ Routes all_routes(const ServerContext& context) {
   return routes;
 }
 
-}  // namespace korun
+}  // namespace korun::http

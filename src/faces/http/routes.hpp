@@ -5,7 +5,7 @@
 #include "ops/setup/wizard.hpp"
 
 // The groups of routes that `korun serve` answers.
-namespace korun {
+namespace korun::http {
 
 // It outlives the routes.
 struct ServerContext {
@@ -13,7 +13,7 @@ struct ServerContext {
   std::string queue;  // the one that the brief takes its ticket from; empty for all
   EventFeed& feed;
   TicketEvents& ticket_events;
-  WizardSetup wizard;
+  ops::WizardSetup wizard;
 };
 
 Routes all_routes(const ServerContext& context);
@@ -30,8 +30,8 @@ Routes page_routes();
 // The dashboard's board, and its answers to tickets.
 Routes dashboard_routes();
 // They set up the project that is served, and no other. None installs anything.
-Routes wizard_routes(const WizardSetup& setup);
+Routes wizard_routes(const ops::WizardSetup& setup);
 // They show the screen, so even reading needs the token. None captures it.
 Routes observation_routes();
 
-}  // namespace korun
+}  // namespace korun::http

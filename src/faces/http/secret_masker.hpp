@@ -5,7 +5,7 @@
 #include "project/project.hpp"
 #include "util/secrets/secrets.hpp"
 
-namespace korun {
+namespace korun::http {
 
 // What a reader without the token must not see: the server's tokens and the project's secrets. The settings are read
 // again each second that it is used. Any thread may use it.
@@ -23,4 +23,4 @@ class SecretMasker {
   std::chrono::steady_clock::time_point stale_at_;
 };
 
-}  // namespace korun
+}  // namespace korun::http

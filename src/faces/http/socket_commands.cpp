@@ -4,7 +4,7 @@
 #include "util/formats/sent_json.hpp"
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 constexpr const char* ticket_commands_help =
@@ -58,7 +58,8 @@ Result<Json> read_ticket_command(const std::string& line) {
   return command;
 }
 
-Result<Json> run_through_route(const Json& command, const Routes& routes, const Caller& caller, bool has_token) {
+Result<Json> run_through_route(const Json& command, const Routes& routes, const project::Caller& caller,
+                               bool has_token) {
   const auto* verb = std::ranges::find_if(
       ticket_verbs, [&](const TicketVerb& each) { return has(split(each.spellings, ' '), text_at(command, "verb")); });
   const std::string target = text_at(command, "target");
@@ -80,7 +81,7 @@ Result<Json> run_through_route(const Json& command, const Routes& routes, const 
 
 }  // namespace
 
-Json run_ticket_command(std::string_view frame, const Routes& routes, const Caller& caller, bool has_token) {
+Json run_ticket_command(std::string_view frame, const Routes& routes, const project::Caller& caller, bool has_token) {
   const Json wrapped = parse_sent_json(frame, "").value_or(Json());
   const auto read = read_ticket_command(wrapped.contains("command") ? text_at(wrapped, "command") : std::string(frame));
   if (!read)
@@ -99,4 +100,4 @@ Json run_ticket_command(std::string_view frame, const Routes& routes, const Call
           {"message", message}};
 }
 
-}  // namespace korun
+}  // namespace korun::http

@@ -2,10 +2,10 @@
 
 #include "faces/http/route.hpp"
 
-namespace korun {
+namespace korun::http {
 
 // Runs a line of planfile's command language, bare or as {"command": ...}, through the ticket routes. Gives
 // {ok, command, data, error, message}.
-Json run_ticket_command(std::string_view frame, const Routes& routes, const Caller& caller, bool has_token);
+Json run_ticket_command(std::string_view frame, const Routes& routes, const project::Caller& caller, bool has_token);
 
-}  // namespace korun
+}  // namespace korun::http

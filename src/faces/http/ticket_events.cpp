@@ -1,14 +1,14 @@
 #include "faces/http/ticket_events.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 // As many as the feed keeps.
 constexpr std::size_t most_events_at_once = 200;
 
 // An editor leaves `updated_at` as it was.
-std::size_t signature_of(const Ticket& ticket) {
-  return std::hash<std::string>()(join({ticket.updated_at, std::string(name_of(ticket.status)), ticket.name,
+std::size_t signature_of(const tickets::Ticket& ticket) {
+  return std::hash<std::string>()(join({ticket.updated_at, std::string(tickets::name_of(ticket.status)), ticket.name,
                                         ticket.priority, ticket.description, ticket.execution.state},
                                        "\n"));
 }
@@ -56,7 +56,7 @@ bool TicketEvents::look_for_changes() {
   }
   seen_ = std::move(found);
   if (actions.empty()) return changing_.empty();
-  TicketFilter filter{.sprint = "all"};
+  tickets::TicketFilter filter{.sprint = "all"};
   for (const auto& [id, action] : actions) filter.ids.push_back(id);
   for (const auto& record : store_.list_records(filter).value_or(Json::array())) {
     const std::string id = text_at(record, "id");
@@ -66,4 +66,4 @@ bool TicketEvents::look_for_changes() {
   return changing_.empty();
 }
 
-}  // namespace korun
+}  // namespace korun::http

@@ -6,22 +6,22 @@
 #include "ops/tickets/ticket_edits.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::http {
 namespace {
 
 constexpr std::size_t largest_hub_event = std::size_t{64} << 10U;
 
 class AlertIntake {
  public:
-  explicit AlertIntake(AlertRules rules) : rules_(std::move(rules)) {}
+  explicit AlertIntake(ops::AlertRules rules) : rules_(std::move(rules)) {}
 
   Result<WebResponse> take_from_alertmanager(const RouteCall& call) {
-    const Json results = TRY(take(call.caller, TRY(read_alertmanager_payload(call.input))));
+    const Json results = TRY(take(call.caller, TRY(ops::read_alertmanager_payload(call.input))));
     return compact_reply({{"received", results.size()}, {"results", results}});
   }
 
   Result<WebResponse> take_from_probe(const RouteCall& call) {
-    const Json result = TRY(take(call.caller, {read_probe_payload(call.input)}))[0];
+    const Json result = TRY(take(call.caller, {ops::read_probe_payload(call.input)}))[0];
     return json_reply({{"failures", field(call.input, "failures").size()},
                        {"result", result["strategy"]},
                        {"ticket", result["ticket"]}});
@@ -35,10 +35,10 @@ class AlertIntake {
   }
 
   Result<WebResponse> health(const RouteCall& call) const {
-    const std::size_t allowance = TRY(alert_allowance(call.caller, rules_));
+    const std::size_t allowance = TRY(ops::alert_allowance(call.caller, rules_));
     return json_reply({{"ok", true},
                        {"status", "ok"},
-                       {"version", korun_version()},
+                       {"version", config::korun_version()},
                        {"dry_run", false},
                        {"rate_budget", allowance},
                        {"llm_autofix_enabled", false}});
@@ -52,8 +52,8 @@ class AlertIntake {
   }
 
  private:
-  Result<Json> take(const Caller& caller, const std::vector<Alert>& alerts) {
-    const auto outcomes = TRY(take_alerts(caller, alerts, rules_));
+  Result<Json> take(const project::Caller& caller, const std::vector<ops::Alert>& alerts) {
+    const auto outcomes = TRY(ops::take_alerts(caller, alerts, rules_));
     const std::scoped_lock lock(mutex_);
     Json results = Json::array();
     for (std::size_t at = 0; at < alerts.size(); ++at) {
@@ -77,7 +77,7 @@ class AlertIntake {
     return results;
   }
 
-  AlertRules rules_;
+  ops::AlertRules rules_;
   EventFeed history_{50};
   mutable std::mutex mutex_;  // guards the rest
   std::map<std::string, double> counts_;
@@ -86,8 +86,8 @@ class AlertIntake {
 
 Result<WebResponse> list_tickets_for_lanes(const RouteCall& call) {
   constexpr std::size_t most = 25;
-  const Store store = store_near(call.caller);
-  TicketFilter filter{.status = Status::open, .labels = {"llm-ready"}};
+  const tickets::Store store = ops::store_near(call.caller);
+  tickets::TicketFilter filter{.status = tickets::Status::open, .labels = {"llm-ready"}};
   const auto tickets = TRY(store.list(filter));
   for (const auto& each : tickets | std::views::take(most)) filter.ids.push_back(each.id);
   const Json records = TRY(store.list_records(filter));
@@ -109,10 +109,10 @@ WebResponse list_hub_events(const EventFeed& hub, const RouteCall& /*call*/) {
 
 }  // namespace
 
-Result<> serve_webhook(const Caller& caller, const WebhookOptions& options) {
+Result<> serve_webhook(const project::Caller& caller, const WebhookOptions& options) {
   using Type = RouteParameter::Type;
-  const Caller served{TRY(Project::open_initialised(caller))->folder, caller.stop, caller.sink};
-  TRY(store_near(served).list({.sprint = options.rules.sprint}));
+  const project::Caller served{TRY(project::Project::open_initialised(caller))->folder, caller.stop, caller.sink};
+  TRY(ops::store_near(served).list({.sprint = options.rules.sprint}));
   RouteServer server = TRY(RouteServer::open(options.listen));
   AlertIntake intake(options.rules);
   EventFeed hub(options.kept_events);
@@ -142,4 +142,4 @@ Result<> serve_webhook(const Caller& caller, const WebhookOptions& options) {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::http

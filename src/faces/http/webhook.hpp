@@ -3,16 +3,16 @@
 #include "faces/http/route_server.hpp"
 #include "ops/tickets/alerts.hpp"
 
-namespace korun {
+namespace korun::http {
 
 struct WebhookOptions {
   ListenOptions listen;
-  AlertRules rules;
+  ops::AlertRules rules;
   std::size_t kept_events = 256;
   std::function<void(const ServerAddress&)> on_listening;
 };
 
 // Serves the healing webhook and koru's hub for events, until the caller stops.
-Result<> serve_webhook(const Caller& caller, const WebhookOptions& options);
+Result<> serve_webhook(const project::Caller& caller, const WebhookOptions& options);
 
-}  // namespace korun
+}  // namespace korun::http

@@ -8,7 +8,7 @@
 #include "ops/event_text.hpp"
 #include "ops/tickets/ticket_jobs.hpp"
 
-namespace korun {
+namespace korun::mcp {
 namespace {
 
 constexpr std::size_t most_call_notices = 20;
@@ -18,20 +18,21 @@ constexpr const char* mcp_instructions =
     "to in_progress with koru_update_ticket, make the change, check it with koru_judge_working_tree, then set it done.";
 
 // Editors show this name, and koru's users have it in their prompts.
-Json server_information() { return {{"name", "koru"}, {"title", "korun"}, {"version", korun_version()}}; }
+Json server_information() { return {{"name", "koru"}, {"title", "korun"}, {"version", config::korun_version()}}; }
 
 Json mcp_capabilities() { return {{"capabilities", {{"tools", Json::object()}}}, {"instructions", mcp_instructions}}; }
 
 // Collects the events of one call, from any thread: notices for its result, and progress if the client wants that.
 class CallListener {
  public:
-  CallListener(RpcPeer& peer, Json token) : peer_(peer), token_(std::move(token)) {}
+  CallListener(rpc::RpcPeer& peer, Json token) : peer_(peer), token_(std::move(token)) {}
 
   void on_event(const Event& event) {
     const std::scoped_lock lock(mutex_);
     if (const auto* notice = event.as<events::Notice>(); notice != nullptr && notices_.size() < most_call_notices)
       add_missing_notice(notice->text);
-    const std::string message = event.is<events::Progress>() ? activity_in(event) : join(remark_lines(event), "\n");
+    const std::string message =
+        event.is<events::Progress>() ? ops::activity_in(event) : join(journal::remark_lines(event), "\n");
     if (token_.is_null() || message.empty()) return;
     std::ignore = peer_.notify("notifications/progress",
                                {{"progressToken", token_}, {"progress", ++steps_}, {"message", message}}, {});
@@ -45,7 +46,7 @@ class CallListener {
     if (!has(notices_, text)) notices_.push_back(text);
   }
 
-  RpcPeer& peer_;
+  rpc::RpcPeer& peer_;
   Json token_;
   std::mutex mutex_;  // guards the rest, and keeps the steps in order
   Strings notices_;
@@ -63,27 +64,27 @@ Json tool_result(const Result<Json>& outcome, const Strings& notices, const Secr
 
 class McpServer {
  public:
-  McpServer(Path folder, RpcPeer& peer, std::stop_token stop)
+  McpServer(Path folder, rpc::RpcPeer& peer, std::stop_token stop)
       : folder_(std::move(folder)), peer_(peer), stop_(std::move(stop)) {}
 
-  RpcReply serve(const std::string& method, const Json& params) {
-    const std::string version = text_at(field(params, "_meta"), mcp_version_key);
-    if (!version.empty() && version != stateless_version && !has(handshake_versions, version)) {
-      return RpcReply::refusal(RpcCode::unknown_version, "korun does not speak this version of MCP",
-                               {{"supported", Json::array({stateless_version})}, {"requested", version}});
+  rpc::RpcReply serve(const std::string& method, const Json& params) {
+    const std::string version = text_at(field(params, "_meta"), rpc::mcp_version_key);
+    if (!version.empty() && version != rpc::stateless_version && !has(rpc::handshake_versions, version)) {
+      return rpc::RpcReply::refusal(rpc::RpcCode::unknown_version, "korun does not speak this version of MCP",
+                                    {{"supported", Json::array({rpc::stateless_version})}, {"requested", version}});
     }
-    const bool stateless = version == stateless_version || method == "server/discover";
+    const bool stateless = version == rpc::stateless_version || method == "server/discover";
     if (method == "tools/call") return start_call(params, stateless);
     if (method == "ping") return finished(Json::object(), stateless);
     Json result = mcp_capabilities();
     if (method == "initialize") {
       const std::string asked = text_at(params, "protocolVersion");
-      result["protocolVersion"] = has(handshake_versions, asked) ? asked : handshake_versions[0];
+      result["protocolVersion"] = has(rpc::handshake_versions, asked) ? asked : rpc::handshake_versions[0];
       result["serverInfo"] = server_information();
       return finished(result, false);
     }
     if (method == "server/discover") {
-      result["supportedVersions"] = Json::array({stateless_version});
+      result["supportedVersions"] = Json::array({rpc::stateless_version});
     } else if (method == "tools/list") {
       result = {{"tools", list_mcp_tools()}};
     } else {
@@ -101,7 +102,7 @@ class McpServer {
     return result;
   }
 
-  RpcReply start_call(const Json& params, bool stateless) {
+  rpc::RpcReply start_call(const Json& params, bool stateless) {
     const std::string name = text_at(params, "name");
     const auto found = find_mcp_tool(name);
     if (found.first == nullptr) {
@@ -109,27 +110,28 @@ class McpServer {
       return finished(tool_result(unknown, {}, {}), stateless);
     }
     if (!found.first->slow) return finished(call(*found.first, *found.second, params, stop_), stateless);
-    return RpcReply::later([this, found, params, stateless](const std::stop_token& stop) {
+    return rpc::RpcReply::later([this, found, params, stateless](const std::stop_token& stop) {
       Json result = call(*found.first, *found.second, params, stop);
       // MCP wants no answer to a request that was cancelled.
-      return stop.stop_requested() ? RpcReply() : RpcReply(finished(std::move(result), stateless));
+      return stop.stop_requested() ? rpc::RpcReply() : rpc::RpcReply(finished(std::move(result), stateless));
     });
   }
 
-  Json call(const Operation& operation, const Endpoint& tool, const Json& params, const std::stop_token& stop) {
+  Json call(const ops::Operation& operation, const ops::Endpoint& tool, const Json& params,
+            const std::stop_token& stop) {
     const Json& given = field(params, "arguments");
     const Path folder = real_path(folder_ / text_at(given, "project_root"));
     CallListener listener(peer_, field(field(params, "_meta"), "progressToken"));
-    const Caller caller{folder, stop, std::bind_front(&CallListener::on_event, &listener)};
+    const project::Caller caller{folder, stop, std::bind_front(&CallListener::on_event, &listener)};
     const auto outcome = call_mcp_tool(operation, tool, given, {.caller = caller, .jobs = &jobs_});
-    const auto project = Project::open({folder});
+    const auto project = project::Project::open({folder});
     return tool_result(outcome, listener.notices(), project ? (*project)->secrets() : Secrets::from_environment());
   }
 
   Path folder_;
-  RpcPeer& peer_;
+  rpc::RpcPeer& peer_;
   std::stop_token stop_;
-  TicketJobs jobs_;
+  ops::TicketJobs jobs_;
 };
 
 }  // namespace
@@ -140,4 +142,4 @@ Result<> serve_mcp(const Path& folder, const std::stop_token& stop) {
   return stdio.run(std::bind_front(&McpServer::serve, &server), StdioServer::AtEnd::finish_work);
 }
 
-}  // namespace korun
+}  // namespace korun::mcp

@@ -2,15 +2,16 @@
 
 #include "ops/operation.hpp"
 
-namespace korun {
+namespace korun::mcp {
 
 // As tools/list shows them.
 Json list_mcp_tools();
 
 // Both are null if there is no such tool.
-std::pair<const Operation*, const Endpoint*> find_mcp_tool(const std::string& name);
+std::pair<const ops::Operation*, const ops::Endpoint*> find_mcp_tool(const std::string& name);
 
 // Gives an object, or a text that is shown as it is. The caller's folder must be the one that `project_root` names.
-Result<Json> call_mcp_tool(const Operation& operation, const Endpoint& tool, Json arguments, const OperationCall& call);
+Result<Json> call_mcp_tool(const ops::Operation& operation, const ops::Endpoint& tool, Json arguments,
+                           const ops::OperationCall& call);
 
-}  // namespace korun
+}  // namespace korun::mcp

@@ -9,7 +9,7 @@
 
 #include "agent/rpc/message_stream.hpp"
 
-namespace korun {
+namespace korun::mcp {
 namespace {
 
 // False on a stop. With no `events`, it waits for the other end to be closed.
@@ -47,14 +47,16 @@ Result<> StdioServer::write_message(const Json& message) {
 }
 
 void StdioServer::read_messages() {
-  const auto refuse = [this](RpcCode code, std::string_view why) { peer_.reply({}, RpcReply::refusal(code, why)); };
-  const MessageStream fresh(
-      MessageStream::Framing::lines, [this](const Json& message) { peer_.receive(message); },
+  const auto refuse = [this](rpc::RpcCode code, std::string_view why) {
+    peer_.reply({}, rpc::RpcReply::refusal(code, why));
+  };
+  const rpc::MessageStream fresh(
+      rpc::MessageStream::Framing::lines, [this](const Json& message) { peer_.receive(message); },
       [&](const Result<Json>& other) {
-        if (other) return refuse(RpcCode::not_a_request, "a message must be a JSON object");
-        refuse(RpcCode::not_json, other.error().message);
+        if (other) return refuse(rpc::RpcCode::not_a_request, "a message must be a JSON object");
+        refuse(rpc::RpcCode::not_json, other.error().message);
       });
-  MessageStream stream = fresh;
+  rpc::MessageStream stream = fresh;
   std::string buffer(std::size_t{64} << 10U, '\0');
   while (!stop_.stop_requested() && await_descriptor(STDIN_FILENO, POLLIN, stop_)) {
     const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
@@ -65,13 +67,14 @@ void StdioServer::read_messages() {
       left.remove_prefix(piece.size());
       // Once a line is too long, the stream drops the rest of it.
       if (stream.feed(piece) || !piece.ends_with('\n')) continue;
-      refuse(RpcCode::not_a_request, fmt::format("a message can be up to {} MiB", largest_rpc_message >> 20U));
+      refuse(rpc::RpcCode::not_a_request,
+             fmt::format("a message can be up to {} MiB", rpc::largest_rpc_message >> 20U));
       stream = fresh;
     }
   }
 }
 
-Result<> StdioServer::run(RpcPeer::Serve serve, AtEnd at_end) {
+Result<> StdioServer::run(rpc::RpcPeer::Serve serve, AtEnd at_end) {
   if (!output_) return fail("the standard output is closed");
   serve_ = std::move(serve);
   read_messages();
@@ -86,4 +89,4 @@ Result<> StdioServer::run(RpcPeer::Serve serve, AtEnd at_end) {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::mcp

@@ -3,7 +3,7 @@
 #include "agent/rpc/peer.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::mcp {
 
 // JSON-RPC on this process's own input and output, a line for each message. It takes the output for itself: whatever
 // else is printed from then on goes to the error stream.
@@ -13,9 +13,9 @@ class StdioServer {
 
   StdioServer(std::string cancellation, std::stop_token stop);
 
-  RpcPeer& peer() { return peer_; }
+  rpc::RpcPeer& peer() { return peer_; }
   // Until the input and all work have ended. Work is stopped on a stop, and once nobody reads the output.
-  Result<> run(RpcPeer::Serve serve, AtEnd at_end);
+  Result<> run(rpc::RpcPeer::Serve serve, AtEnd at_end);
 
  private:
   void read_messages();
@@ -24,8 +24,8 @@ class StdioServer {
   std::stop_token stop_;
   Fd output_;
   std::mutex writing_;
-  RpcPeer::Serve serve_;
-  RpcPeer peer_;
+  rpc::RpcPeer::Serve serve_;
+  rpc::RpcPeer peer_;
 };
 
-}  // namespace korun
+}  // namespace korun::mcp

@@ -2,23 +2,24 @@
 
 #include "faces/tui/diff_lines.hpp"
 
-namespace korun {
+namespace korun::tui {
 
 std::string QuestionCard::key_of(std::size_t choice) const {
   if (choice < question_.keys.size()) return question_.keys.substr(choice, 1);
   return choice < 9 ? std::to_string(choice + 1) : "";
 }
 
-std::optional<UserAnswer> QuestionCard::press(const Keystroke& key) {
+std::optional<ops::UserAnswer> QuestionCard::press(const Keystroke& key) {
   const bool takes_text = !question_.free_text.empty();
   const std::size_t count = question_.choices.size() + (takes_text ? 1 : 0);
   if (is_typing() && (typed_.press(key) || (key.name == "enter" && typed_.continue_line()))) return std::nullopt;
   if (key.name == "up" || key.name == "down") selected_ = (selected_ + (key.name == "up" ? count - 1 : 1)) % count;
   if (key.name == "tab" && takes_text) selected_ = is_typing() ? 0 : count - 1;
-  if (key.name == "enter" && !is_typing()) return UserAnswer{selected_};
-  if (key.name == "enter" && !trim(typed_.text()).empty()) return UserAnswer{.text = std::string(trim(typed_.text()))};
+  if (key.name == "enter" && !is_typing()) return ops::UserAnswer{selected_};
+  if (key.name == "enter" && !trim(typed_.text()).empty())
+    return ops::UserAnswer{.text = std::string(trim(typed_.text()))};
   for (std::size_t at = 0; key.name == "text" && at < question_.choices.size(); ++at) {
-    if (lower(key.text) == key_of(at) || key.text == std::to_string(at + 1)) return UserAnswer{at};
+    if (lower(key.text) == key_of(at) || key.text == std::to_string(at + 1)) return ops::UserAnswer{at};
   }
   // Where letters choose, a sentence must not begin by just typing: its first letter could be one of them.
   if (takes_text && (key.name == "paste" || (key.name == "text" && question_.keys.empty()))) {
@@ -70,13 +71,13 @@ Panel QuestionCard::choice_rows(int width, int height, bool focused) {
     const TextStyle style = !focused          ? TextStyle{Tone::dim}
                             : at == selected_ ? TextStyle{Tone::accent, true}
                                               : TextStyle();
-    row.push_back({one_line(question_.choices[at]), style});
+    row.push_back({journal::one_line(question_.choices[at]), style});
     row = clipped(std::move(row), width);
   }
   if (shown < count) panel.rows.push_back({dimmed(fmt::format("       … {} in all", count))});
   if (question_.free_text.empty()) return panel;
   Panel typed = typed_.view(width - 8, 3);
-  if (typed_.text().empty()) typed.rows = {{dimmed(one_line(question_.free_text) + "…")}};
+  if (typed_.text().empty()) typed.rows = {{dimmed(journal::one_line(question_.free_text) + "…")}};
   for (auto& row : typed.rows) {
     const StyledLine margin = &row == typed.rows.data() ? lead(is_typing(), "Tab") : lead(false, "");
     row.insert(row.begin(), margin.begin(), margin.end());
@@ -99,4 +100,4 @@ Panel QuestionCard::view(int width, int height, bool focused) {
   return boxed(inside, width, question_.keys.empty() ? Tone::accent : Tone::caution);
 }
 
-}  // namespace korun
+}  // namespace korun::tui

@@ -3,15 +3,15 @@
 #include "faces/tui/editor.hpp"
 #include "ops/chat/chat.hpp"
 
-namespace korun {
+namespace korun::tui {
 
 // A question to the user, with its diff or command and its choices.
 class QuestionCard {
  public:
-  explicit QuestionCard(UserQuestion question) : question_(std::move(question)) {}
+  explicit QuestionCard(ops::UserQuestion question) : question_(std::move(question)) {}
 
   // Gives the answer once there is one.
-  std::optional<UserAnswer> press(const Keystroke& key);
+  std::optional<ops::UserAnswer> press(const Keystroke& key);
   // False if all of the diff or command is in sight.
   bool scroll(int rows);
   int page() const { return std::max(1, body_height_ - 1); }
@@ -25,7 +25,7 @@ class QuestionCard {
   StyledLines body_rows(int width, int height);
   Panel choice_rows(int width, int height, bool focused);
 
-  UserQuestion question_;
+  ops::UserQuestion question_;
   std::size_t selected_ = 0;  // past the choices for the typed answer
   DraftEditor typed_;
   StyledLines body_;
@@ -34,4 +34,4 @@ class QuestionCard {
   int body_top_ = 0;
 };
 
-}  // namespace korun
+}  // namespace korun::tui

@@ -6,7 +6,7 @@
 #include <cwchar>
 #include <span>
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 constexpr int tab_cells = 4;
@@ -179,4 +179,4 @@ std::string repeated(std::string_view text, int count) {
   return all;
 }
 
-}  // namespace korun
+}  // namespace korun::tui

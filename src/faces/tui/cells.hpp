@@ -3,7 +3,7 @@
 #include "journal/remarks.hpp"
 
 // Styled text, measured in the terminal's cells.
-namespace korun {
+namespace korun::tui {
 
 struct TextStyle {
   Tone tone = Tone::plain;
@@ -60,4 +60,4 @@ Panel boxed(const Panel& inside, int width, Tone tone);
 TextSpan dimmed(std::string text);
 std::string repeated(std::string_view text, int count);
 
-}  // namespace korun
+}  // namespace korun::tui

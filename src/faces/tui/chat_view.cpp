@@ -3,14 +3,16 @@
 #include "config/version.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 std::vector<Remark> chat_heading(const Path& folder) {
   const std::string place = is_inside(folder, home_folder()) && folder != home_folder()
                                 ? "~/" + folder.lexically_relative(home_folder()).string()
                                 : folder.string();
-  return {{{Tone::strong, "korun "}, {Tone::dim, std::string(korun_version()) + "  "}, {Tone::plain, one_line(place)}},
+  return {{{Tone::strong, "korun "},
+           {Tone::dim, std::string(config::korun_version()) + "  "},
+           {Tone::plain, journal::one_line(place)}},
           {{Tone::accent, "/"},
            {Tone::dim, " commands   "},
            {Tone::accent, "@"},
@@ -21,7 +23,11 @@ std::vector<Remark> chat_heading(const Path& folder) {
            {Tone::dim, " for the keys"}}};
 }
 
-Mode mode_after(Mode mode) { return mode == Mode::plan ? Mode::edit : mode == Mode::edit ? Mode::chat : Mode::plan; }
+config::Mode mode_after(config::Mode mode) {
+  return mode == config::Mode::plan   ? config::Mode::edit
+         : mode == config::Mode::edit ? config::Mode::chat
+                                      : config::Mode::plan;
+}
 
 }  // namespace
 
@@ -38,7 +44,7 @@ std::vector<std::pair<std::string, std::string>> chat_view_keys() {
           {"Ctrl+D", "Leave"}};
 }
 
-ChatView::ChatView(Chat& chat, bool verbose)
+ChatView::ChatView(ops::Chat& chat, bool verbose)
     : chat_(chat), transcript_(chat_heading(chat.project().folder), verbose), composer_(chat) {}
 
 void ChatView::show(const Event& event) {
@@ -47,17 +53,17 @@ void ChatView::show(const Event& event) {
   if (event.is<events::TicketSettled>()) activities_.erase(event.ticket);
   const auto* progress = event.as<events::Progress>();
   if (progress == nullptr) return transcript_.show(event);
-  activities_[event.ticket] = one_line(progress->text);
+  activities_[event.ticket] = journal::one_line(progress->text);
   if (activities_[event.ticket].empty()) activities_.erase(event.ticket);
 }
 
-void ChatView::ask(UserQuestion question, Reply reply) {
+void ChatView::ask(ops::UserQuestion question, Reply reply) {
   card_.emplace(std::move(question));
   reply_ = std::move(reply);
   card_has_keys_ = false;
 }
 
-void ChatView::answer(std::optional<UserAnswer> answer) {
+void ChatView::answer(std::optional<ops::UserAnswer> answer) {
   card_.reset();
   reply_(std::move(answer));
 }
@@ -153,4 +159,4 @@ ChatView::Wish ChatView::press(const Keystroke& key) {
   return Wish::none;
 }
 
-}  // namespace korun
+}  // namespace korun::tui

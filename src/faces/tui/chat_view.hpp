@@ -4,21 +4,21 @@
 #include "faces/tui/composer.hpp"
 #include "faces/tui/transcript.hpp"
 
-namespace korun {
+namespace korun::tui {
 
 // What the full screen shows, and what each key does to it. It touches neither the terminal nor another thread.
 class ChatView {
  public:
   // What a key asks of the caller.
   enum class Wish { none, interrupt, leave, suspend, repaint };
-  using Reply = std::function<void(std::optional<UserAnswer>)>;
+  using Reply = std::function<void(std::optional<ops::UserAnswer>)>;
 
-  ChatView(Chat& chat, bool verbose);
+  ChatView(ops::Chat& chat, bool verbose);
 
   void show(const Event& event);
   Wish press(const Keystroke& key);
   // `reply` is called at most once.
-  void ask(UserQuestion question, Reply reply);
+  void ask(ops::UserQuestion question, Reply reply);
   void withdraw_question() { card_.reset(); }
 
   // The next line that the user has sent, which is now shown.
@@ -38,14 +38,14 @@ class ChatView {
   Wish press_in_transcript(const Keystroke& key);
   bool scroll_by(const Keystroke& key);
   Wish back_out(const Keystroke& key);
-  void answer(std::optional<UserAnswer> answer);
+  void answer(std::optional<ops::UserAnswer> answer);
   Wish interrupt();
 
-  Panel lower_part(int width, int height, const ChatStatus& status);
+  Panel lower_part(int width, int height, const chat::ChatStatus& status);
   StyledLines activity_rows(int width) const;
   std::string hint() const;
 
-  Chat& chat_;
+  ops::Chat& chat_;
   TranscriptView transcript_;
   Composer composer_;
   std::optional<QuestionCard> card_;
@@ -61,4 +61,4 @@ class ChatView {
 // For /help.
 std::vector<std::pair<std::string, std::string>> chat_view_keys();
 
-}  // namespace korun
+}  // namespace korun::tui

@@ -2,21 +2,21 @@
 
 #include "faces/tui/chat_view.hpp"
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 constexpr int narrowest_layout = 16;
 constexpr std::size_t most_activity_rows = 4;
 
-std::string placeholder_for(Mode mode) {
-  return mode == Mode::plan   ? "Describe what to plan"
-         : mode == Mode::edit ? "Describe the change"
-                              : "Ask about the project";
+std::string placeholder_for(config::Mode mode) {
+  return mode == config::Mode::plan   ? "Describe what to plan"
+         : mode == config::Mode::edit ? "Describe the change"
+                                      : "Ask about the project";
 }
 
 // The model's name gives way to the figures, and the hint to both, unless it is urgent.
-StyledLine status_bar(const ChatStatus& status, const std::string& hint, bool urgent, int width) {
-  const std::vector<Phrase> phrases = status_phrases(status);
+StyledLine status_bar(const chat::ChatStatus& status, const std::string& hint, bool urgent, int width) {
+  const std::vector<Phrase> phrases = chat::status_phrases(status);
   StyledLine bar{{" "}, {" " + phrases[0].text + " ", {.tone = phrases[0].tone, .bold = true, .reverse = true}}};
   for (std::size_t at = 1; at < phrases.size(); ++at)
     append(bar, {dimmed(at == 1 ? " " : " · "), {phrases[at].text, {phrases[at].tone}}});
@@ -54,18 +54,18 @@ StyledLines ChatView::activity_rows(int width) const {
                     dimmed(taken < std::chrono::seconds(1) ? "" : "  " + format_duration(taken))});
     for (const auto& [ticket, text] : activities_) {
       if (!ticket.empty() && rows.size() <= most_activity_rows)
-        rows.push_back({{"  " + one_line(ticket)}, dimmed("  " + text)});
+        rows.push_back({{"  " + journal::one_line(ticket)}, dimmed("  " + text)});
     }
   }
   if (!queue_.empty()) {
     const std::string more = queue_.size() > 1 ? fmt::format(" ({} waiting)", queue_.size()) : "";
-    rows.push_back({dimmed("↳ next" + more + ": " + one_line(shorten(queue_.front(), 1000)))});
+    rows.push_back({dimmed("↳ next" + more + ": " + journal::one_line(shorten(queue_.front(), 1000)))});
   }
   for (auto& row : rows) row = clipped(std::move(row), width);
   return rows;
 }
 
-Panel ChatView::lower_part(int width, int height, const ChatStatus& status) {
+Panel ChatView::lower_part(int width, int height, const chat::ChatStatus& status) {
   // Only a card that has been drawn takes keys, so that none can answer it unseen.
   card_has_keys_ = card_ && (card_has_keys_ || composer_.is_empty());
   Panel part{StyledLines(1)};
@@ -74,7 +74,8 @@ Panel ChatView::lower_part(int width, int height, const ChatStatus& status) {
   if (!card_has_keys_) {
     draft.rows = composer_.suggestion_rows(width, std::clamp(height / 3, 1, 10));
     const std::string placeholder = work_ ? "Type the next message meanwhile" : placeholder_for(status.mode);
-    draft.add(composer_.view(width, card_ ? 1 : std::clamp(height / 3, 1, 12), tone_of(status.mode), placeholder));
+    draft.add(
+        composer_.view(width, card_ ? 1 : std::clamp(height / 3, 1, 12), chat::tone_of(status.mode), placeholder));
   }
   if (card_)
     part.add(card_->view(width, height - 2 - static_cast<int>(part.rows.size() + draft.rows.size()), card_has_keys_));
@@ -84,7 +85,7 @@ Panel ChatView::lower_part(int width, int height, const ChatStatus& status) {
 
 Panel ChatView::frame(int width, int height) {
   width = std::max(width, narrowest_layout);
-  const ChatStatus status = chat_.status();
+  const chat::ChatStatus status = chat_.status();
   Panel lower = transcript_.is_full() ? Panel{StyledLines(1)} : lower_part(width, height, status);
   Panel whole{transcript_.rows(width, std::max(0, height - 1 - static_cast<int>(lower.rows.size())))};
   whole.add(lower);
@@ -105,4 +106,4 @@ Panel ChatView::frame(int width, int height) {
   return whole;
 }
 
-}  // namespace korun
+}  // namespace korun::tui

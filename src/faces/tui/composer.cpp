@@ -2,18 +2,19 @@
 
 #include "chat/chat_history.hpp"
 
-namespace korun {
+namespace korun::tui {
 
-Composer::Composer(Chat& chat) : chat_(chat), history_(sent_lines(chat.project())), recalled_(history_.size()) {
+Composer::Composer(ops::Chat& chat)
+    : chat_(chat), history_(chat::sent_lines(chat.project())), recalled_(history_.size()) {
   history_.emplace_back();
 }
 
 void Composer::suggest_again() {
   const std::string_view word = editor_.word();
   const bool completes = suggests_ && (word.starts_with('@') || editor_.word_start() == 0);
-  suggestions_ = completes ? chat_.suggestions(word) : std::vector<ChatSuggestion>();
+  suggestions_ = completes ? chat_.suggestions(word) : std::vector<ops::ChatSuggestion>();
   // What is typed in full comes first, so that Enter sends it.
-  std::ranges::stable_partition(suggestions_, [&](const ChatSuggestion& each) { return each.word == word; });
+  std::ranges::stable_partition(suggestions_, [&](const ops::ChatSuggestion& each) { return each.word == word; });
   selected_ = 0;
 }
 
@@ -48,7 +49,7 @@ void Composer::recall(int step) {
 
 std::optional<std::string> Composer::enter() {
   if (!suggestions_.empty() && suggestions_[selected_].word != editor_.word()) {
-    const ChatSuggestion chosen = suggestions_[selected_];
+    const ops::ChatSuggestion chosen = suggestions_[selected_];
     editor_.replace_word(chosen.word + " ");
     hide_suggestions();
     const bool is_whole = chosen.word.starts_with('/') && (chosen.usage.empty() || chosen.usage.starts_with('['));
@@ -58,7 +59,7 @@ std::optional<std::string> Composer::enter() {
   std::string line(trim(editor_.text()));
   editor_.set(line);
   clear();
-  remember_sent_line(chat_.project(), line);
+  chat::remember_sent_line(chat_.project(), line);
   return line;
 }
 
@@ -85,12 +86,13 @@ StyledLines Composer::suggestion_rows(int width, int height) const {
   for (const auto& each : suggestions_) column = std::max(column, cells_in(each.word) + cells_in(each.usage) + 5);
   StyledLines rows;
   for (std::size_t at = first; at < first + shown; ++at) {
-    const ChatSuggestion& each = suggestions_[at];
+    const ops::ChatSuggestion& each = suggestions_[at];
     const TextStyle style = at == selected_ ? TextStyle{Tone::accent, true} : TextStyle();
-    StyledLine row{
-        {at == selected_ ? "❯ " : "  ", style}, {one_line(each.word), style}, dimmed(" " + one_line(each.usage) + " ")};
+    StyledLine row{{at == selected_ ? "❯ " : "  ", style},
+                   {journal::one_line(each.word), style},
+                   dimmed(" " + journal::one_line(each.usage) + " ")};
     if (!each.help.empty()) row = padded(std::move(row), std::min(column, 28));
-    row.push_back({one_line(each.help), {at == selected_ ? Tone::plain : Tone::dim}});
+    row.push_back({journal::one_line(each.help), {at == selected_ ? Tone::plain : Tone::dim}});
     row.insert(row.begin(), {"  "});
     rows.push_back(clipped(std::move(row), width));
   }
@@ -107,4 +109,4 @@ Panel Composer::view(int width, int height, Tone tone, const std::string& placeh
   return boxed(panel, width, editor_.text().starts_with('!') ? Tone::caution : Tone::dim);
 }
 
-}  // namespace korun
+}  // namespace korun::tui

@@ -3,12 +3,12 @@
 #include "faces/tui/editor.hpp"
 #include "ops/chat/chat.hpp"
 
-namespace korun {
+namespace korun::tui {
 
 // The box where the user types: an editor, with the history and the completion of /commands and @files.
 class Composer {
  public:
-  explicit Composer(Chat& chat);
+  explicit Composer(ops::Chat& chat);
 
   // Gives the line, if the key sends it.
   std::optional<std::string> press(const Keystroke& key);
@@ -30,13 +30,13 @@ class Composer {
   void recall(int step);
   void keep_in_history(const std::string& line);
 
-  Chat& chat_;
+  ops::Chat& chat_;
   DraftEditor editor_;
   Strings history_;  // the last is the draft that was left for an earlier line
   std::size_t recalled_ = 0;
-  std::vector<ChatSuggestion> suggestions_;
+  std::vector<ops::ChatSuggestion> suggestions_;
   std::size_t selected_ = 0;
   bool suggests_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::tui

@@ -2,7 +2,7 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 class DiffPainter {
@@ -45,7 +45,7 @@ class DiffPainter {
     if (line[0] != '-') new_ = {new_.number + 1, new_.left - 1};
     added_ += line[0] == '+' ? 1 : 0;
     removed_ += line[0] == '-' ? 1 : 0;
-    const TextStyle style{tone_of_diff_line(line)};
+    const TextStyle style{journal::tone_of_diff_line(line)};
     const int indent = static_cast<int>(margin.size());
     auto rows = wrapped({{std::string(line.substr(1)), style}}, width_ - indent - 2, Breaks::anywhere);
     rows = hanging(std::move(rows), {fmt::format("{} ", line[0]), style}, {"  "});
@@ -84,4 +84,4 @@ StyledLines diff_lines(std::string_view diff, int width) {
   return painter.finish();
 }
 
-}  // namespace korun
+}  // namespace korun::tui

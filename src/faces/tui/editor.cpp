@@ -4,7 +4,7 @@
 
 #include "run/queue/ticket_job.hpp"
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 using KeyMeanings = std::map<std::string_view, std::string_view>;
@@ -150,4 +150,4 @@ Panel DraftEditor::view(int width, int height) {
   return panel;
 }
 
-}  // namespace korun
+}  // namespace korun::tui

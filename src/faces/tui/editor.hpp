@@ -3,7 +3,7 @@
 #include "faces/tui/cells.hpp"
 #include "faces/tui/keys.hpp"
 
-namespace korun {
+namespace korun::tui {
 
 // Text of several lines that is being typed. The cursor always stands between whole characters.
 class DraftEditor {
@@ -46,4 +46,4 @@ class DraftEditor {
   int cursor_row_ = 0;  // in the last view
 };
 
-}  // namespace korun
+}  // namespace korun::tui

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 // Lists have a space on each side of each word.
@@ -72,7 +72,8 @@ std::pair<std::size_t, Tone> first_token(std::string_view code, const CodeSyntax
 
 StyledLine highlighted_patch(std::string_view code) {
   StyledLine spans;
-  for (const auto line : split(code, '\n')) spans.push_back({std::string(line) + "\n", {tone_of_diff_line(line)}});
+  for (const auto line : split(code, '\n'))
+    spans.push_back({std::string(line) + "\n", {journal::tone_of_diff_line(line)}});
   return spans;
 }
 
@@ -95,4 +96,4 @@ StyledLine highlighted(std::string_view code, std::string_view language) {
   return spans;
 }
 
-}  // namespace korun
+}  // namespace korun::tui

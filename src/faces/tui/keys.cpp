@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 constexpr std::string_view paste_start = "\x1b[200~";
@@ -115,4 +115,4 @@ std::vector<Keystroke> KeyDecoder::give_up() {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::tui

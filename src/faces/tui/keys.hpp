@@ -3,7 +3,7 @@
 #include "util/core/text.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::tui {
 
 struct Keystroke {
   // "text" for one typed character, "paste", or a key such as "enter", "ctrl+left", "shift+tab" or "wheel-up".
@@ -24,4 +24,4 @@ class KeyDecoder {
   std::string pending_;
 };
 
-}  // namespace korun
+}  // namespace korun::tui

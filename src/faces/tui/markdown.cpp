@@ -8,7 +8,7 @@
 
 #include "faces/tui/highlight.hpp"
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 // Each level of nesting takes room, so this also bounds the recursion.
@@ -201,4 +201,4 @@ std::optional<MarkdownCut> markdown_cut(std::string_view text, std::string_view 
   return std::nullopt;
 }
 
-}  // namespace korun
+}  // namespace korun::tui

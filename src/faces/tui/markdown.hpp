@@ -2,7 +2,7 @@
 
 #include "faces/tui/cells.hpp"
 
-namespace korun {
+namespace korun::tui {
 
 // GitHub's Markdown, with its tables. HTML stays text, and so does each line break.
 StyledLines markdown_lines(std::string_view text, int width);
@@ -17,4 +17,4 @@ struct MarkdownCut {
 // The first such place; none in a short text. `fence` is that of the cut before.
 std::optional<MarkdownCut> markdown_cut(std::string_view text, std::string_view fence);
 
-}  // namespace korun
+}  // namespace korun::tui

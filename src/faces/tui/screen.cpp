@@ -20,7 +20,7 @@
 // From term.h, which defines hundreds of plain words as macros.
 extern "C" int setupterm(const char* name, int descriptor, int* outcome);
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 constexpr std::string_view marks_pastes = "\x1b[?2004h";
@@ -176,4 +176,4 @@ void FullScreen::suspend() {
   take_terminal();
 }
 
-}  // namespace korun
+}  // namespace korun::tui

@@ -5,7 +5,7 @@
 #include "faces/tui/cells.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::tui {
 
 // Whether standard input and output are a terminal that can be drawn on.
 bool has_full_screen();
@@ -35,4 +35,4 @@ class FullScreen {
   bool shows_cursor_ = true;
 };
 
-}  // namespace korun
+}  // namespace korun::tui

@@ -11,7 +11,7 @@
 #include "faces/tui/screen.hpp"
 #include "util/core/deadline.hpp"
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 constexpr Duration between_frames{16};
@@ -40,9 +40,9 @@ class ViewMailbox {
     for (const auto& letter : letters) letter(view);
   }
 
-  std::optional<UserAnswer> ask(const UserQuestion& question, const std::stop_token& stop) {
-    const auto given = std::make_shared<std::optional<std::optional<UserAnswer>>>();
-    const ChatView::Reply reply = [this, given](std::optional<UserAnswer> answer) {
+  std::optional<ops::UserAnswer> ask(const ops::UserQuestion& question, const std::stop_token& stop) {
+    const auto given = std::make_shared<std::optional<std::optional<ops::UserAnswer>>>();
+    const ChatView::Reply reply = [this, given](std::optional<ops::UserAnswer> answer) {
       const std::scoped_lock lock(mutex_);
       given->emplace(std::move(answer));
       answered_.notify_all();
@@ -99,7 +99,7 @@ class ChatWorker {
 // Waits for keys, letters and time, and draws what they change.
 class ScreenLoop {
  public:
-  ScreenLoop(Chat& chat, ViewMailbox& mailbox, ChatWorker& worker, FullScreen& screen, bool verbose)
+  ScreenLoop(ops::Chat& chat, ViewMailbox& mailbox, ChatWorker& worker, FullScreen& screen, bool verbose)
       : chat_(chat), mailbox_(mailbox), worker_(worker), screen_(screen), view_(chat, verbose) {}
 
   void run(const std::stop_token& stop) {
@@ -173,7 +173,7 @@ class ScreenLoop {
     }
   }
 
-  Chat& chat_;
+  ops::Chat& chat_;
   ViewMailbox& mailbox_;
   ChatWorker& worker_;
   FullScreen& screen_;
@@ -184,14 +184,14 @@ class ScreenLoop {
 
 }  // namespace
 
-Result<std::string> run_screen_chat(Caller caller, ChatSetup setup, bool verbose) {
+Result<std::string> run_screen_chat(project::Caller caller, ops::ChatSetup setup, bool verbose) {
   ViewMailbox mailbox;
   caller.sink = [&](const Event& event) {
     if (!event.is<events::ControlCommand>()) mailbox.post([event](ChatView& view) { view.show(event); });
   };
   setup.ask = std::bind_front(&ViewMailbox::ask, &mailbox);
   setup.keys = chat_view_keys();
-  const auto chat = TRY(Chat::open(caller, std::move(setup)));
+  const auto chat = TRY(ops::Chat::open(caller, std::move(setup)));
   {
     // The terminal is given back first, however long the work takes to stop.
     ChatWorker worker;
@@ -200,7 +200,7 @@ Result<std::string> run_screen_chat(Caller caller, ChatSetup setup, bool verbose
   }
   if (caller.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
   const std::string name = chat->session().conversation_name();
-  return has(saved_conversations(state_folder_of(chat->project().folder)), name) ? name : "";
+  return has(chat::saved_conversations(config::state_folder_of(chat->project().folder)), name) ? name : "";
 }
 
-}  // namespace korun
+}  // namespace korun::tui

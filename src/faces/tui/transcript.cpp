@@ -3,7 +3,7 @@
 #include "domain/event_codec.hpp"
 #include "faces/tui/markdown.hpp"
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 using BlockKind = TranscriptBlock::Kind;
@@ -115,7 +115,7 @@ void TranscriptView::show(const Event& event) {
     awaited_[caller].push_back(entries_.size());
     const std::string whose = caller.empty() ? "" : " (" + caller + ")";
     add({.kind = BlockKind::call, .title = call->summary + whose, .is_detail = is_detail});
-  } else if (auto remarks = remarks_on(event, true); !remarks.empty()) {
+  } else if (auto remarks = journal::remarks_on(event, true); !remarks.empty()) {
     if (is_usage) remarks.front().front().text = trim(remarks.front().front().text);
     add({.remarks = std::move(remarks), .is_detail = is_detail || (is_usage && !verbose_)});
   }
@@ -164,4 +164,4 @@ StyledLines TranscriptView::rows(int width, int height) {
   return shown;
 }
 
-}  // namespace korun
+}  // namespace korun::tui

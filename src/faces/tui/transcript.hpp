@@ -5,7 +5,7 @@
 
 #include "faces/tui/transcript_block.hpp"
 
-namespace korun {
+namespace korun::tui {
 
 // All that a chat has shown, and the window on it. Only what is in sight is laid out, so length costs nothing.
 class TranscriptView {
@@ -63,4 +63,4 @@ class TranscriptView {
   bool full_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::tui

@@ -3,7 +3,7 @@
 #include "faces/tui/diff_lines.hpp"
 #include "faces/tui/markdown.hpp"
 
-namespace korun {
+namespace korun::tui {
 namespace {
 
 constexpr std::size_t brief_output_rows = 4;
@@ -107,4 +107,4 @@ StyledLines TranscriptBlock::lines(int width, bool full) const {
   return all;
 }
 
-}  // namespace korun
+}  // namespace korun::tui

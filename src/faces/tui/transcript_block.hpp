@@ -2,7 +2,7 @@
 
 #include "faces/tui/cells.hpp"
 
-namespace korun {
+namespace korun::tui {
 
 // One thing that was said or done. A long one is several, so that showing its end never costs all of it.
 struct TranscriptBlock {
@@ -21,4 +21,4 @@ struct TranscriptBlock {
   StyledLines lines(int width, bool full) const;
 };
 
-}  // namespace korun
+}  // namespace korun::tui

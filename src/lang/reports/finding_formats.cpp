@@ -1,6 +1,6 @@
 #include "lang/reports/formats.hpp"
 
-namespace korun {
+namespace korun::lang {
 namespace {
 
 struct Finding {
@@ -88,4 +88,4 @@ bool read_files(std::string_view text, const ReportSource& source, Report& repor
   return understood;
 }
 
-}  // namespace korun
+}  // namespace korun::lang

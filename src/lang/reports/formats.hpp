@@ -5,11 +5,11 @@
 #include "workspace/project_files.hpp"
 
 // Readers of the tools' report formats. Each adds to `report`, and is false if the text is not in its format.
-namespace korun {
+namespace korun::lang {
 
 struct ReportSource {
   const Gate& gate;
-  const ProjectFiles& files;
+  const workspace::ProjectFiles& files;
   std::string project;         // its folder, as the tool saw it
   std::string_view complaint;  // what the tool printed, if it failed
 
@@ -31,4 +31,4 @@ bool read_lines(std::string_view text, const ReportSource& source, Report& repor
 // A formatter's list of the files it would change.
 bool read_files(std::string_view text, const ReportSource& source, Report& report);
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -2,7 +2,7 @@
 
 #include "lang/reports/formats.hpp"
 
-namespace korun {
+namespace korun::lang {
 namespace {
 
 Item unit_item(const std::string& unit, Outcome outcome, std::string message = {}) {
@@ -17,7 +17,7 @@ Item unit_item(const std::string& unit, Outcome outcome, std::string message = {
 }
 
 // pytest spells a test's module and classes with dots. Gives the file, and leaves the classes in `dotted`.
-std::string take_python_file(std::string& dotted, const ProjectFiles& files) {
+std::string take_python_file(std::string& dotted, const workspace::ProjectFiles& files) {
   for (auto end = dotted.size(); end != std::string::npos && end > 0; end = dotted.rfind('.', end - 1)) {
     std::string path = replace_all(dotted.substr(0, end), ".", "/") + ".py";
     if (!files.has_file(path)) continue;
@@ -280,4 +280,4 @@ bool read_cargo(std::string_view text, const ReportSource& source, Report& repor
   return targets.size() > 1 || text.contains("test result:");
 }
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-namespace korun {
+namespace korun::lang {
 namespace {
 
 using Nodes = std::vector<const SyntaxNode*>;
@@ -130,4 +130,4 @@ std::vector<SyntaxEdit> edits_between(const SyntaxNode& before, const SyntaxNode
   return edits;
 }
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -2,7 +2,7 @@
 
 #include "lang/syntax/node.hpp"
 
-namespace korun {
+namespace korun::lang {
 
 // One node that was added, removed or replaced.
 struct SyntaxEdit {
@@ -16,4 +16,4 @@ struct SyntaxEdit {
 // places give none. An import is only ever added or removed whole.
 std::vector<SyntaxEdit> edits_between(const SyntaxNode& before, const SyntaxNode& after);
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -9,7 +9,7 @@
 #include "lang/grammars.inc"
 #undef GRAMMAR
 
-namespace korun {
+namespace korun::lang {
 namespace {
 
 struct GrammarFile {
@@ -142,4 +142,4 @@ std::unordered_map<const void*, Captured> Grammar::run_query(const TSNode& root,
   return captured;
 }
 
-}  // namespace korun
+}  // namespace korun::lang

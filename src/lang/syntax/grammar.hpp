@@ -11,7 +11,7 @@ struct TSLanguage;
 struct TSNode;
 struct TSQuery;
 
-namespace korun {
+namespace korun::lang {
 
 // What the query says of one node.
 struct Captured {
@@ -61,4 +61,4 @@ class Grammar {
 // What stands between a string's quotes; other text as it is.
 std::string_view unquoted(std::string_view text);
 
-}  // namespace korun
+}  // namespace korun::lang

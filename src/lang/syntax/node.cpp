@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace korun {
+namespace korun::lang {
 
 std::span<const std::string_view> names_of(Role) {
   // clang-format off
@@ -30,4 +30,4 @@ std::vector<const SyntaxNode*> SyntaxNode::find(Role role) const {
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -7,7 +7,7 @@
 #include "util/core/enum_names.hpp"
 #include "util/core/text.hpp"
 
-namespace korun {
+namespace korun::lang {
 
 // What a grammar's query says of a node. Each is the name of a capture; CONTRIBUTING.md explains them.
 enum class Role {
@@ -78,4 +78,4 @@ struct SyntaxNode {
   bool contains(Role role) const { return !find(role).empty(); }
 };
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -4,7 +4,7 @@
 #include "lang/syntax/syntax.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::lang {
 namespace {
 
 constexpr std::size_t largest_parsed_file = std::size_t{4} << 20U;
@@ -208,4 +208,4 @@ std::optional<Syntax> Syntax::parse(std::string_view path, std::string text) {
   return syntax;
 }
 
-}  // namespace korun
+}  // namespace korun::lang

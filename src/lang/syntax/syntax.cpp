@@ -1,6 +1,6 @@
 #include "lang/syntax/syntax.hpp"
 
-namespace korun {
+namespace korun::lang {
 namespace {
 
 void add_definitions(const SyntaxNode& node, std::vector<std::string_view> scope, Role wanted,
@@ -66,4 +66,4 @@ Names names_bound_in(const SyntaxNode& node) {
   return names;
 }
 
-}  // namespace korun
+}  // namespace korun::lang

@@ -6,7 +6,7 @@
 
 #include "lang/syntax/node.hpp"
 
-namespace korun {
+namespace korun::lang {
 
 // A function, a type, a constant or a test.
 struct Definition {
@@ -49,4 +49,4 @@ Names names_in(const SyntaxNode& node);
 // Those that it defines, imports or assigns, at any depth.
 Names names_bound_in(const SyntaxNode& node);
 
-}  // namespace korun
+}  // namespace korun::lang

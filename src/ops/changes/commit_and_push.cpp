@@ -4,7 +4,7 @@
 #include "util/os/switch_variable.hpp"
 #include "workspace/project_files.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr int any_exit_code = 255;
@@ -16,9 +16,9 @@ struct ChangedPaths {
 
 class GitCheckout {
  public:
-  static Result<GitCheckout> open(const Caller& caller) {
-    auto project = TRY(Project::open(caller));
-    Repository repository = TRY(find_repository(project->folder));
+  static Result<GitCheckout> open(const project::Caller& caller) {
+    auto project = TRY(project::Project::open(caller));
+    workspace::Repository repository = TRY(workspace::find_repository(project->folder));
     return GitCheckout{std::move(project), std::move(repository), caller.folder};
   }
 
@@ -34,10 +34,10 @@ class GitCheckout {
   // `arguments` must make git list paths from the repository's root, each ended by a zero byte.
   Result<ChangedPaths> list(Strings arguments) const {
     const Globs forbidden(project->policy.forbidden_paths);
-    const Exit exit = TRY(run_git(folder, {std::move(arguments)}, {project->context.stop}));
+    const Exit exit = TRY(workspace::run_git(folder, {std::move(arguments)}, {project->context.stop}));
     ChangedPaths paths;
     for (const auto path : split(exit.out, '\0')) {
-      Strings& list = forbidden.match(in_project(repository, path)) ? paths.forbidden : paths.allowed;
+      Strings& list = forbidden.match(workspace::in_project(repository, path)) ? paths.forbidden : paths.allowed;
       if (list.empty() || list.back() != path) list.emplace_back(path);
     }
     return paths;
@@ -55,7 +55,7 @@ class GitCheckout {
 
   Result<Strings> push_arguments(const PushRequest& request) const {
     const std::string branch =
-        request.branch.empty() ? TRY(ask_git(folder, {{"branch", "--show-current"}}, {})) : request.branch;
+        request.branch.empty() ? TRY(workspace::ask_git(folder, {{"branch", "--show-current"}}, {})) : request.branch;
     if (branch.empty()) return fail(Fault::bad_input, "no branch is checked out; name the one to push");
     if (branch.find_first_of("+-:") == 0 || request.remote.starts_with('-'))
       return fail(Fault::bad_input, "name a remote and a branch; korun neither forces a push nor deletes a branch");
@@ -68,13 +68,13 @@ class GitCheckout {
   }
 
   Result<Exit> git(const Strings& arguments, const std::string& input = {}) const {
-    Exit exit = TRY(run_git(repository.root, {arguments, input, {}, any_exit_code}, project->context));
+    Exit exit = TRY(workspace::run_git(repository.root, {arguments, input, {}, any_exit_code}, project->context));
     exit.out += exit.err;
     return exit;
   }
 
-  std::unique_ptr<Project> project;
-  Repository repository;
+  std::unique_ptr<project::Project> project;
+  workspace::Repository repository;
   Path folder;
 };
 
@@ -103,7 +103,7 @@ Result<Strings> paths_to_stage(const GitCheckout& checkout, const CommitRequest&
 
 }  // namespace
 
-Result<Exit> commit_changes(const Caller& caller, const CommitRequest& request) {
+Result<Exit> commit_changes(const project::Caller& caller, const CommitRequest& request) {
   const GitCheckout checkout = TRY(GitCheckout::open(caller));
   Strings arguments = {"commit", "--file=-"};
   if (request.allow_empty) arguments.emplace_back("--allow-empty");
@@ -135,14 +135,14 @@ Result<Exit> commit_changes(const Caller& caller, const CommitRequest& request) 
   return pushed;
 }
 
-Result<Exit> push_changes(const Caller& caller, const PushRequest& request) {
+Result<Exit> push_changes(const project::Caller& caller, const PushRequest& request) {
   const GitCheckout checkout = TRY(GitCheckout::open(caller));
   const Strings arguments = TRY(checkout.push_arguments(request));
   if (!request.dry_run) checkout.begin();
   return checkout.git(arguments);
 }
 
-Result<Exit> run_tagi(const Caller& caller, const TagiRequest& request) {
+Result<Exit> run_tagi(const project::Caller& caller, const TagiRequest& request) {
   const std::map<std::string, std::vector<Strings>> commands = {
       {"status", {{"tagi", "list-groups", "."}}},
       {"analyze", {{"tagi", "scan", ".", "--grouped"}}},
@@ -181,4 +181,4 @@ Result<Exit> run_tagi(const Caller& caller, const TagiRequest& request) {
   return pushed;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -4,7 +4,7 @@
 #include "util/process/process.hpp"
 
 // Commits and pushes that the user asks for. The policy must allow them, and forbidden paths stay out.
-namespace korun {
+namespace korun::ops {
 
 struct PushRequest {
   std::string remote = "origin";
@@ -24,8 +24,8 @@ struct CommitRequest {
 };
 
 // These give the exit code and output of the last program that ran.
-Result<Exit> commit_changes(const Caller& caller, const CommitRequest& request);
-Result<Exit> push_changes(const Caller& caller, const PushRequest& request);
+Result<Exit> commit_changes(const project::Caller& caller, const CommitRequest& request);
+Result<Exit> push_changes(const project::Caller& caller, const PushRequest& request);
 
 struct TagiRequest {
   std::string verb;  // status, analyze, auto, safe or deploy
@@ -35,6 +35,6 @@ struct TagiRequest {
 };
 
 // Has the program `tagi` group the uncommitted changes, and commit them. Asks before `auto` and `deploy`.
-Result<Exit> run_tagi(const Caller& caller, const TagiRequest& request);
+Result<Exit> run_tagi(const project::Caller& caller, const TagiRequest& request);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -5,7 +5,7 @@
 #include "util/process/replace_process.hpp"
 #include "workspace/git.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 const std::string guarded_variable = "KORUN_GUARDED_PROJECT";
@@ -30,8 +30,8 @@ bool aims_at(const Path& project, const Strings& arguments, const Environment& e
 
 }  // namespace
 
-Result<Environment> guarded_environment(const Project& project) {
-  const Path link = TRY(make_state_folder(project.folder)) / guard_folder_name / "git";
+Result<Environment> guarded_environment(const project::Project& project) {
+  const Path link = TRY(config::make_state_folder(project.folder)) / guard_folder_name / "git";
   const Path self = real_path("/proc/self/exe");
   if (real_path(link) != self) {
     TRY(make_folders(link.parent_path()));
@@ -55,8 +55,8 @@ Error become_guarded_git(const Strings& arguments) {
   environment["PATH"] = join(folders, ":");
   const Path project = variable(guarded_variable);
   // The strictest policy is quick to ask, and permits nearly every call.
-  if (!project.empty() && !Policy().check_git(arguments, ".")) {
-    const auto allowed = load_policy(project).value_or(Policy()).check_git(arguments, ".");
+  if (!project.empty() && !config::Policy().check_git(arguments, ".")) {
+    const auto allowed = config::load_policy(project).value_or(config::Policy()).check_git(arguments, ".");
     if (!allowed && aims_at(project, arguments, environment)) return allowed.error();
   }
   const auto git = find_program("git", environment["PATH"]);
@@ -66,4 +66,4 @@ Error become_guarded_git(const Strings& arguments) {
   return replace_process(*git, argv, environment, ".");
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,7 +3,7 @@
 #include "agent/findings.hpp"
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 struct ReviewRequest {
   std::string base;    // a commit; what differs from where it and HEAD part is reviewed. Empty for HEAD
@@ -14,7 +14,7 @@ struct ReviewRequest {
 struct ReviewResult {
   Strings files;
   Strings deleted;
-  std::vector<Finding> findings;
+  std::vector<agent::Finding> findings;
   std::size_t asked = 0;    // questions that went to the model
   std::size_t cached = 0;   // those whose answer was known
   std::size_t dropped = 0;  // findings that point at no real line
@@ -24,10 +24,11 @@ struct ReviewResult {
 };
 
 // It changes no file of the project. `named` is as for provider_for_task.
-Result<ReviewResult> review_code(Project& project, const std::optional<ProviderSettings>& named,
+Result<ReviewResult> review_code(project::Project& project, const std::optional<config::ProviderSettings>& named,
                                  const ReviewRequest& request, const Context& context);
 
 // A ticket for each that no ticket stands for, even a closed one. Gives the new ones.
-Result<std::vector<Ticket>> file_findings(const Store& store, const std::vector<Finding>& findings);
+Result<std::vector<tickets::Ticket>> file_findings(const tickets::Store& store,
+                                                   const std::vector<agent::Finding>& findings);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -5,28 +5,31 @@
 #include "run/lanes/excerpts.hpp"
 #include "workspace/commit.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr std::size_t largest_reviewed_file = std::size_t{1} << 20U;
 
 // The commit to compare with; empty if all is new.
-Result<std::string> review_base(const Repository& repository, const ReviewRequest& request, const Scope& scope) {
+Result<std::string> review_base(const workspace::Repository& repository, const ReviewRequest& request,
+                                const Scope& scope) {
   if (request.whole && !request.base.empty()) return fail(Fault::bad_input, "--all takes no commit to compare with");
   if (request.whole) return "";
-  if (request.base.empty()) return resolve_commit(repository, "HEAD", scope);
-  const std::string commit = request.base.starts_with('-') ? "" : TRY(resolve_commit(repository, request.base, scope));
+  if (request.base.empty()) return workspace::resolve_commit(repository, "HEAD", scope);
+  const std::string commit =
+      request.base.starts_with('-') ? "" : TRY(workspace::resolve_commit(repository, request.base, scope));
   if (commit.empty())
     return fail(Fault::bad_input, "'{}' is no commit, branch or tag of this repository", request.base);
-  return ask_git(repository.project, {.arguments = {"merge-base", commit, "HEAD"}, .highest_good_code = 1}, scope);
+  return workspace::ask_git(repository.project, {.arguments = {"merge-base", commit, "HEAD"}, .highest_good_code = 1},
+                            scope);
 }
 
-Result<Strings> paths_to_review(const ProjectFiles& files, const std::string& base, const Scope& scope) {
+Result<Strings> paths_to_review(const workspace::ProjectFiles& files, const std::string& base, const Scope& scope) {
   if (base.empty()) return files.matching("**");
   std::set<std::string> paths;
   for (const Strings& arguments : {Strings{"diff", "--name-only", "--relative", "-z", base, "--"},
                                    Strings{"ls-files", "--others", "--exclude-standard", "-z"}}) {
-    const std::string names = TRY(run_git(files.site().repository.project, {arguments}, scope)).out;
+    const std::string names = TRY(workspace::run_git(files.site().repository.project, {arguments}, scope)).out;
     for (const auto name : split(names, '\0')) paths.emplace(name);
   }
   return Strings(paths.begin(), paths.end());
@@ -39,14 +42,14 @@ struct ChangedStretch {
 };
 
 // None if the whole file is new.
-Result<std::vector<ChangedStretch>> changed_stretches(const Repository& repository, const std::string& base,
+Result<std::vector<ChangedStretch>> changed_stretches(const workspace::Repository& repository, const std::string& base,
                                                       const std::string& path, const Scope& scope) {
   static const Pattern hunk(R"((?m)^@@ \S+ \+(\d+)(?:,(\d+))? @@.*\n((?:-.*\n)*))");
   std::vector<ChangedStretch> stretches;
   if (base.empty()) return stretches;
-  const GitCall call{
+  const workspace::GitCall call{
       {"--literal-pathspecs", "diff", "-U0", "--no-color", "--no-ext-diff", "--no-textconv", base, "--", path}};
-  const std::string diff = TRY(run_git(repository.project, call, scope)).out;
+  const std::string diff = TRY(workspace::run_git(repository.project, call, scope)).out;
   for (const auto& found : hunk.find_all(diff)) {
     const auto first = static_cast<std::size_t>(std::max<std::int64_t>(*parse_integer(found[1]), 1));
     const auto count = static_cast<std::size_t>(std::max<std::int64_t>(parse_integer(found[2]).value_or(1), 1));
@@ -68,36 +71,37 @@ std::string describe_stretches(const std::vector<ChangedStretch>& changed, std::
   }
   if (places.empty()) return "";
   return fmt::format("Review the change, which is in lines {}.\n{}", join(places, ", "),
-                     removed.empty() ? "" : "It removed these:\n" + fenced(head_and_tail(removed, limit)));
+                     removed.empty() ? "" : "It removed these:\n" + lanes::fenced(head_and_tail(removed, limit)));
 }
 
 class QuestionWriter {
  public:
-  QuestionWriter(const Checks& checks, const ProjectFiles& files, const PathRules& rules, const Knowledge& knowledge,
-                 std::size_t room)
+  QuestionWriter(const project::Checks& checks, const workspace::ProjectFiles& files, const config::PathRules& rules,
+                 const knowledge::Knowledge& knowledge, std::size_t room)
       : checks_(checks), files_(files), rules_(rules), knowledge_(knowledge), room_(room) {}
 
   Result<std::vector<ReviewQuestion>> about_file(const std::string& path, const std::string& content,
                                                  const std::vector<ChangedStretch>& changed,
                                                  const Context& context) const {
-    std::string opening = knowledge_.rules_text({RuleScope::review}, {path}, room_ / 4);
+    std::string opening = knowledge_.rules_text({knowledge::RuleScope::review}, {path}, room_ / 4);
     if (const std::string used = signatures_used_by(path, content); !used.empty())
-      opening += "\nIt uses these from other files:\n" + fenced(head_and_tail(used, room_ / 8));
-    if (const SearchSettings& search = knowledge_.settings.search; search.enabled) {
+      opening += "\nIt uses these from other files:\n" + lanes::fenced(head_and_tail(used, room_ / 8));
+    if (const config::SearchSettings& search = knowledge_.settings.search; search.enabled) {
       // By keywords alone, so that a cached review needs no server.
-      const SearchQuery query{path + "\n" + shorten(content, 1000), 3, SearchQuery::By::keywords};
-      opening += passages_text(TRY(knowledge_.search->find(query, context)), std::min(search.review_bytes, room_ / 8));
+      const knowledge::SearchQuery query{path + "\n" + shorten(content, 1000), 3, knowledge::SearchQuery::By::keywords};
+      opening += knowledge::passages_text(TRY(knowledge_.search->find(query, context)),
+                                          std::min(search.review_bytes, room_ / 8));
     }
     const auto lines = split_lines(content);
     std::vector<ReviewQuestion> questions;
     for (std::size_t first = 0, end = 0; first < lines.size(); first = end) {
       for (std::size_t bytes = 0; end < lines.size() && bytes < room_ / 2; ++end)
-        bytes += std::min(lines[end].size(), longest_shown_line) + 6;
+        bytes += std::min(lines[end].size(), tools::longest_shown_line) + 6;
       const std::string focus = describe_stretches(changed, first, end, room_ / 8);
       if (focus.empty() && !changed.empty()) continue;
-      questions.push_back(
-          {path, fmt::format("You review the file {}.\n{}\n{}{}{}", path, opening,
-                             fenced(numbered_lines(lines, first, end - first)), focus, finding_format())});
+      questions.push_back({path, fmt::format("You review the file {}.\n{}\n{}{}{}", path, opening,
+                                             lanes::fenced(tools::numbered_lines(lines, first, end - first)), focus,
+                                             agent::finding_format())});
     }
     return questions;
   }
@@ -108,7 +112,7 @@ class QuestionWriter {
     if (reviewed.empty() || (reviewed.size() == 1 && overviews.empty())) return std::nullopt;
     std::string outline;
     for (const auto& [path, content] : reviewed) {
-      const auto is_wanted = [](const SyntaxNode&) { return true; };
+      const auto is_wanted = [](const lang::SyntaxNode&) { return true; };
       outline +=
           head_and_tail(outline_of(path, content, is_wanted), std::max<std::size_t>(room_ / 2 / reviewed.size(), 200));
     }
@@ -117,18 +121,18 @@ class QuestionWriter {
         fmt::format(
             "You review how these files fit together: dependencies that point the wrong way, logic that is "
             "written twice, and interfaces that disagree. Only their imports and definitions are shown.\n{}\n{}\n{}{}",
-            head_and_tail(overviews, room_ / 4), knowledge_.rules_text({RuleScope::review}, {}, room_ / 8),
-            fenced(head_and_tail(outline, room_ * 5 / 8)), finding_format())};
+            head_and_tail(overviews, room_ / 4), knowledge_.rules_text({knowledge::RuleScope::review}, {}, room_ / 8),
+            lanes::fenced(head_and_tail(outline, room_ * 5 / 8)), agent::finding_format())};
   }
 
  private:
   // The imports and the headings of the definitions that are wanted.
   static std::string outline_of(const std::string& path, const std::string& content,
-                                const std::function<bool(const SyntaxNode&)>& is_wanted) {
-    const auto syntax = Syntax::parse(path, content);
+                                const std::function<bool(const lang::SyntaxNode&)>& is_wanted) {
+    const auto syntax = lang::Syntax::parse(path, content);
     if (!syntax) return "";
     std::map<std::size_t, std::size_t> shown;  // how many lines, by the first
-    for (const SyntaxNode* import : syntax->imports()) {
+    for (const lang::SyntaxNode* import : syntax->imports()) {
       if (is_wanted(*import)) shown[import->first_line] = import->end_line - import->first_line;
     }
     for (const auto& [node, scope] : syntax->definitions()) {
@@ -136,7 +140,7 @@ class QuestionWriter {
     }
     const auto lines = split_lines(content);
     std::string text;
-    for (const auto& [first, count] : shown) text += numbered_lines(lines, first, count);
+    for (const auto& [first, count] : shown) text += tools::numbered_lines(lines, first, count);
     return text.empty() ? "" : path + "\n" + text;
   }
 
@@ -145,34 +149,35 @@ class QuestionWriter {
     std::set<std::string_view> words;
     for (const auto& found : word.find_all(content)) words.insert(found[0]);
     std::string text;
-    for (const auto& other : neighbours_of(path, checks_, files_)) {
+    for (const auto& other : lanes::neighbours_of(path, checks_, files_)) {
       if (other == path || rules_.hidden(other)) continue;
-      text += outline_of(other, files_.read(other),
-                         [&](const SyntaxNode& node) { return !node.is(Role::import) && words.contains(node.name); });
+      text += outline_of(other, files_.read(other), [&](const lang::SyntaxNode& node) {
+        return !node.is(lang::Role::import) && words.contains(node.name);
+      });
     }
     // Without line numbers, an edit elsewhere in those files leaves the question as it was.
     static const Pattern line_number(R"((?m)^ *\d+\t)");
     return line_number.replace_all(text, "  ");
   }
 
-  const Checks& checks_;
-  const ProjectFiles& files_;
-  const PathRules& rules_;
-  const Knowledge& knowledge_;
+  const project::Checks& checks_;
+  const workspace::ProjectFiles& files_;
+  const config::PathRules& rules_;
+  const knowledge::Knowledge& knowledge_;
   std::size_t room_;
 };
 
 }  // namespace
 
-Result<ReviewScope> prepare_review(const Session& session, const Knowledge& knowledge, const ReviewRequest& request,
-                                   std::size_t room, const Context& context) {
+Result<ReviewScope> prepare_review(const queue::Session& session, const knowledge::Knowledge& knowledge,
+                                   const ReviewRequest& request, std::size_t room, const Context& context) {
   static const Globs not_code({"*.md", "*.rst", "*.txt", "*.csv", "*.tsv", "*.svg", "*.json", "*.jsonl", "*.lock",
                                "*-lock.yaml", "go.sum", "*.min.*", "*.map", "*.snap", "LICENSE*", ".gitignore",
                                ".kodrun"});
-  const RunEnv& run_env = session.run_env();
-  const Site& site = run_env.env.site;
-  const ProjectFiles files(site, session.opening().tree);
-  const PathRules rules(run_env.env.policy, TRY(read_tool_settings(run_env.settings.merged)));
+  const land::RunEnv& run_env = session.run_env();
+  const workspace::Site& site = run_env.env.site;
+  const workspace::ProjectFiles files(site, session.opening().tree);
+  const config::PathRules rules(run_env.env.policy, TRY(config::read_tool_settings(run_env.settings.merged)));
   const Globs hidden_tests(run_env.env.checks.hidden());
   for (const auto& path : request.paths) {
     if (!path_exists(site.repository.project / path)) return fail(Fault::bad_input, "there is no {} to review", path);
@@ -200,4 +205,4 @@ Result<ReviewScope> prepare_review(const Session& session, const Knowledge& know
   return scope;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -4,7 +4,7 @@
 #include "ops/changes/review.hpp"
 #include "run/queue/session.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // Everything that the model is told, so that the same text deserves the same answer.
 struct ReviewQuestion {
@@ -19,7 +19,7 @@ struct ReviewScope {
 };
 
 // No question is much over `room` bytes: a long file gets several, for the parts that have changed.
-Result<ReviewScope> prepare_review(const Session& session, const Knowledge& knowledge, const ReviewRequest& request,
-                                   std::size_t room, const Context& context);
+Result<ReviewScope> prepare_review(const queue::Session& session, const knowledge::Knowledge& knowledge,
+                                   const ReviewRequest& request, std::size_t room, const Context& context);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -9,7 +9,7 @@
 #include "verify/gate_results.hpp"
 #include "verify/verifier.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr std::size_t longest_gate_issues = 4000;
@@ -26,12 +26,12 @@ const std::map<std::string, Strings>& koru_gate_commands() {
 }
 
 // A gate that the user has defined under such a name is meant instead.
-bool is_koru_gate(const Project& project, const std::string& name) {
+bool is_koru_gate(const project::Project& project, const std::string& name) {
   return koru_gate_commands().contains(name) &&
-         std::ranges::count(project.settings.gates, name, &GateSettings::name) == 0;
+         std::ranges::count(project.settings.gates, name, &config::GateSettings::name) == 0;
 }
 
-Result<CheckedGate> run_koru_gate(const Project& project, const std::string& name) {
+Result<CheckedGate> run_koru_gate(const project::Project& project, const std::string& name) {
   const Strings& argv = koru_gate_commands().at(name);
   if (!find_program(argv[0], variable("PATH"))) return CheckedGate{name, "not_installed", argv[0] + " is not on PATH"};
   project.context.progress("running " + argv[0]);
@@ -41,9 +41,9 @@ Result<CheckedGate> run_koru_gate(const Project& project, const std::string& nam
   return CheckedGate{name, "failed", fmt::format("it exited with {}", exit.code), project.secrets().mask(exit.out)};
 }
 
-Result<CheckedGate> run_project_gate(const Session& session, const Gate& gate, const Context& context) {
-  const Snapshot& snapshot = session.opening();
-  const Report report = TRY(GateResults(session.run_env().env, snapshot, "", context).run(gate, snapshot.tree));
+Result<CheckedGate> run_project_gate(const queue::Session& session, const lang::Gate& gate, const Context& context) {
+  const workspace::Snapshot& snapshot = session.opening();
+  const Report report = TRY(verify::GateResults(session.run_env().env, snapshot, "", context).run(gate, snapshot.tree));
   std::vector<const Item*> red;
   for (const auto& item : report.items) {
     if (item.red()) red.push_back(&item);
@@ -52,40 +52,41 @@ Result<CheckedGate> run_project_gate(const Session& session, const Gate& gate, c
                        : report.ending == Report::Ending::not_started ? "not_installed"
                        : red.empty()                                  ? "passed"
                                                                       : "failed";
-  return CheckedGate{gate.name, status, report.summary(), snapshot.secrets.mask(failure_text(gate, red))};
+  return CheckedGate{gate.name, status, report.summary(), snapshot.secrets.mask(verify::failure_text(gate, red))};
 }
 
 }  // namespace
 
-Result<Json> judge_working_tree(const Caller& caller, const std::string& ticket_id) {
-  const auto project = TRY(Project::open(caller));
-  const Ticket ticket = ticket_id.empty() ? Ticket() : TRY(project->store.get(ticket_id));
-  const auto session = TRY(Session::open(*project, Session::Purpose::to_work_in_place));
-  const RunEnv& run_env = session->run_env();
+Result<Json> judge_working_tree(const project::Caller& caller, const std::string& ticket_id) {
+  const auto project = TRY(project::Project::open(caller));
+  const tickets::Ticket ticket = ticket_id.empty() ? tickets::Ticket() : TRY(project->store.get(ticket_id));
+  const auto session = TRY(queue::Session::open(*project, queue::Session::Purpose::to_work_in_place));
+  const land::RunEnv& run_env = session->run_env();
   const Context context = project->context.about(ticket_id);
   if (project->store.initialised()) {
     project->start_journal();
-    TRY(exchange_flaky_tests(run_env));
+    TRY(queue::exchange_flaky_tests(run_env));
   }
-  Job job{.snapshot = session->opening(), .rules = {.accept = project->settings.accept}};
-  if (!ticket_id.empty()) job = TRY(job_for(run_env, ticket, context));
-  const Tree before = TRY(tree_at_start(run_env, ticket_id, job.snapshot.tree, context));
-  const Candidate candidate = TRY(Verifier(run_env.env, context).judge_in_place(job, before, Requester::lane));
-  Json receipt = receipt_to_json(receipt_of({.candidate = candidate}, job, run_env.env.site.repository));
+  verify::Job job{.snapshot = session->opening(), .rules = {.accept = project->settings.accept}};
+  if (!ticket_id.empty()) job = TRY(queue::job_for(run_env, ticket, context));
+  const workspace::Tree before = TRY(land::tree_at_start(run_env, ticket_id, job.snapshot.tree, context));
+  const Candidate candidate = TRY(verify::Verifier(run_env.env, context).judge_in_place(job, before, Requester::lane));
+  Json receipt = receipt_to_json(land::receipt_of({.candidate = candidate}, job, run_env.env.site.repository));
   receipt.erase("version");
   receipt.update({{"code", name_of(candidate.verdict.code)}, {"detail", candidate.verdict.detail}});
   job.snapshot.secrets.mask_strings_in(receipt);
   return receipt;
 }
 
-Result<std::vector<CheckedGate>> run_named_gates(const Caller& caller, Strings names, AfterFailure after_failure) {
-  const auto project = TRY(Project::open(caller));
+Result<std::vector<CheckedGate>> run_named_gates(const project::Caller& caller, Strings names,
+                                                 AfterFailure after_failure) {
+  const auto project = TRY(project::Project::open(caller));
   const auto is_korus = std::bind_front(is_koru_gate, std::cref(*project));
   if (std::ranges::any_of(names, is_korus)) TRY(project->require_trust(true));
-  std::unique_ptr<Session> session;
+  std::unique_ptr<queue::Session> session;
   Strings own;
   if (names.empty() || !std::ranges::all_of(names, is_korus)) {
-    session = TRY(Session::open(*project, Session::Purpose::to_work_in_place));
+    session = TRY(queue::Session::open(*project, queue::Session::Purpose::to_work_in_place));
     for (const auto& gate : session->run_env().env.checks.gates) own.push_back(gate.name);
   }
   if (names.empty()) names = own;
@@ -108,4 +109,4 @@ Result<std::vector<CheckedGate>> run_named_gates(const Caller& caller, Strings n
   return runs;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -5,10 +5,10 @@
 #include "util/os/lock.hpp"
 #include "workspace/merge.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
-void count_attempt(const AttemptRecord& attempt, LaneFigures& figures) {
+void count_attempt(const tickets::AttemptRecord& attempt, LaneFigures& figures) {
   using enum AttemptOutcome;
   figures.spend += attempt.spend;
   if (attempt.outcome == excused || attempt.outcome == running) return;
@@ -23,19 +23,19 @@ void count_attempt(const AttemptRecord& attempt, LaneFigures& figures) {
 
 }  // namespace
 
-Result<Path> project_to_read(const Caller& caller) {
-  const auto folder = find_project(caller.folder);
+Result<Path> project_to_read(const project::Caller& caller) {
+  const auto folder = tickets::find_project(caller.folder);
   if (!folder)
     return fail(Fault::bad_input, "{} is not set up for korun. Run `korun --init` there.", caller.folder.string());
   return *folder;
 }
 
-Result<TicketDetails> show_ticket(const Caller& caller, const std::string& id, std::size_t number) {
+Result<TicketDetails> show_ticket(const project::Caller& caller, const std::string& id, std::size_t number) {
   const Path folder = TRY(project_to_read(caller));
   const Scope scope{caller.stop};
   TicketDetails details;
-  details.ticket = TRY(Store(folder, scope).get(id));
-  details.history = WorkHistory::of(details.ticket);
+  details.ticket = TRY(tickets::Store(folder, scope).get(id));
+  details.history = tickets::WorkHistory::of(details.ticket);
   Strings ids;
   for (const auto& attempt : details.history.attempts) {
     if (!attempt.candidates.empty()) details.number = ids.size() + 1;
@@ -44,19 +44,20 @@ Result<TicketDetails> show_ticket(const Caller& caller, const std::string& id, s
   if (number > ids.size()) return fail(Fault::bad_input, "{} has {}", id, count_of(ids.size(), "candidate"));
   if (number > 0) details.number = number;
   if (ids.empty()) return details;
-  const Path state = state_folder_of(folder);
-  const FileLock in_use = TRY(FileLock::acquire(state_lock(state), caller.stop, FileLock::Mode::shared));
-  auto stored = load_candidate(state, ids[details.number - 1]);
+  const Path state = config::state_folder_of(folder);
+  const FileLock in_use = TRY(FileLock::acquire(land::state_lock(state), caller.stop, FileLock::Mode::shared));
+  auto stored = land::load_candidate(state, ids[details.number - 1]);
   if (!stored && stored.error().fault == Fault::missing) return details;
   details.stored = TRY(std::move(stored));
-  details.diff = TRY(patch_text(ObjectStore(state / "store"), details.stored->candidate.patch, scope));
+  details.diff =
+      TRY(workspace::patch_text(workspace::ObjectStore(state / "store"), details.stored->candidate.patch, scope));
   return details;
 }
 
-Result<std::vector<LaneFigures>> report_on_lanes(const Caller& caller) {
+Result<std::vector<LaneFigures>> report_on_lanes(const project::Caller& caller) {
   std::map<std::pair<std::string, std::string>, LaneFigures> by_lane;
-  for (const auto& ticket : TRY(Store(TRY(project_to_read(caller)), {}).list({.sprint = "all"}))) {
-    for (const auto& attempt : WorkHistory::of(ticket).attempts) {
+  for (const auto& ticket : TRY(tickets::Store(TRY(project_to_read(caller)), {}).list({.sprint = "all"}))) {
+    for (const auto& attempt : tickets::WorkHistory::of(ticket).attempts) {
       count_attempt(attempt,
                     by_lane.try_emplace({attempt.lane, attempt.model}, attempt.lane, attempt.model).first->second);
     }
@@ -68,14 +69,14 @@ Result<std::vector<LaneFigures>> report_on_lanes(const Caller& caller) {
 }
 
 Json details_json(const TicketDetails& details) {
-  const Ticket& ticket = details.ticket;
+  const tickets::Ticket& ticket = details.ticket;
   const Json& attempts = field(field(ticket.source.context, "work"), "attempts");
   return {{"id", ticket.id},
           {"name", ticket.name},
-          {"status", name_of(ticket.status)},
+          {"status", tickets::name_of(ticket.status)},
           {"receipt", ticket.outputs.result},
           {"attempts", attempts.is_array() ? attempts : Json::array()},
-          {"candidate", details.stored ? stored_to_json(*details.stored) : Json()},
+          {"candidate", details.stored ? land::stored_to_json(*details.stored) : Json()},
           {"diff", details.diff}};
 }
 
@@ -102,4 +103,4 @@ Json report_json(const std::vector<LaneFigures>& all) {
   return {{"version", 1}, {"lanes", lanes}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,7 +2,7 @@
 
 #include "tickets/transitions.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 std::string titled(const TextLayout& layout, std::string_view title, const std::string& body) {
@@ -22,8 +22,8 @@ std::string attempt_lines(const TicketDetails& details, const TextLayout& layout
     number += count;
     std::string spent = format_duration(from_seconds(attempt.spend.seconds));
     if (attempt.spend.tokens > 0) spent += fmt::format(", {} tokens", attempt.spend.tokens);
-    rows.push_back({numbers, one_line(attempt.lane + " " + attempt.model), layout.paint(Tone::dim, spent),
-                    std::string(name_of(attempt.outcome)), one_line(attempt.reason)});
+    rows.push_back({numbers, journal::one_line(attempt.lane + " " + attempt.model), layout.paint(Tone::dim, spent),
+                    std::string(name_of(attempt.outcome)), journal::one_line(attempt.reason)});
   }
   return columns(rows, "  ");
 }
@@ -31,21 +31,23 @@ std::string attempt_lines(const TicketDetails& details, const TextLayout& layout
 std::string evidence_lines(const Candidate& candidate) {
   std::vector<Strings> rows;
   if (candidate.verdict.is_judged())
-    rows.push_back({"verdict", std::string(name_of(candidate.verdict.decision())), one_line(candidate.verdict.reason)});
+    rows.push_back(
+        {"verdict", std::string(name_of(candidate.verdict.decision())), journal::one_line(candidate.verdict.reason)});
   if (candidate.verdict.proof) rows.push_back({"proof", std::string(name_of(*candidate.verdict.proof))});
   std::string last_gate;
   for (const auto& [gate, run, text] : candidate.gates)
-    rows.push_back({std::exchange(last_gate, gate) == gate ? "" : one_line(gate), one_line(run), one_line(text)});
+    rows.push_back({std::exchange(last_gate, gate) == gate ? "" : journal::one_line(gate), journal::one_line(run),
+                    journal::one_line(text)});
   return columns(rows, "  ");
 }
 
 }  // namespace
 
 std::string details_text(const TicketDetails& details, const TextLayout& layout) {
-  const Ticket& ticket = details.ticket;
+  const tickets::Ticket& ticket = details.ticket;
   const bool asks = ticket.execution.state == "waiting_input";
-  std::string text = fmt::format("{}  {}  {}\n", layout.paint(Tone::strong, one_line(ticket.id)),
-                                 asks ? "asking" : name_of(ticket.status), one_line(ticket.name));
+  std::string text = fmt::format("{}  {}  {}\n", layout.paint(Tone::strong, journal::one_line(ticket.id)),
+                                 asks ? "asking" : tickets::name_of(ticket.status), journal::one_line(ticket.name));
   if (ticket.description != ticket.name)
     text += titled(layout, "Ticket", indented(head_and_tail(ticket.description, 1200)));
   if (asks) text += titled(layout, "Question", indented(ticket.inputs.prompt));
@@ -54,7 +56,7 @@ std::string details_text(const TicketDetails& details, const TextLayout& layout)
   if (details.history.attempts.empty()) text += titled(layout, "Last error", indented(ticket.execution.last_error));
   for (const char* key : {"output", "stdout", "answer"})
     text += titled(layout, "Output", indented(text_at(ticket.outputs.result, key)));
-  if (!is_for_lanes(ticket) && details.number == 0) return text;
+  if (!tickets::is_for_lanes(ticket) && details.number == 0) return text;
   text += titled(layout, "Attempts", attempt_lines(details, layout));
   text += titled(layout, "Waived gates", indented(join(receipt_in(ticket.outputs.result).waived, ", ")));
   if (!details.stored)
@@ -76,7 +78,8 @@ std::string report_text(const std::vector<LaneFigures>& all, const TextLayout& l
   std::string text;
   for (const auto& each : all) {
     Strings refusals;
-    for (const auto& [code, count] : each.refusals) refusals.push_back(fmt::format("{} {}", count, one_line(code)));
+    for (const auto& [code, count] : each.refusals)
+      refusals.push_back(fmt::format("{} {}", count, journal::one_line(code)));
     std::vector<Strings> rows = {
         {"verified", fmt::format("{} in {}", count_of(each.verified, "ticket"), count_of(each.attempts, "attempt"))}};
     if (each.review + each.accepted > 0)
@@ -85,10 +88,11 @@ std::string report_text(const std::vector<LaneFigures>& all, const TextLayout& l
     if (!refusals.empty()) rows.push_back({"refused", join(refusals, ", ")});
     rows.push_back({"in all", spent(each.spend)});
     if (each.verified > 0) rows.push_back({"per verified", spent(per_verified(each))});
-    text += titled(layout, one_line(each.model.empty() ? each.lane : fmt::format("{} ({})", each.lane, each.model)),
+    text += titled(layout,
+                   journal::one_line(each.model.empty() ? each.lane : fmt::format("{} ({})", each.lane, each.model)),
                    columns(rows, "  "));
   }
   return text.substr(1);
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,10 +3,10 @@
 #include "ops/changes/show.hpp"
 #include "ops/text_layout.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // What `korun show` and `korun report` print for a person.
 std::string details_text(const TicketDetails& details, const TextLayout& layout);
 std::string report_text(const std::vector<LaneFigures>& all, const TextLayout& layout);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -4,9 +4,10 @@
 #include "ops/chat/loops.hpp"
 #include "ops/chat/orchestration.hpp"
 
-namespace korun {
+namespace korun::ops {
 
-Chat::Chat(const Caller& caller, ChatSetup setup) : setup_(std::move(setup)), face_(caller.sink), caller_(caller) {
+Chat::Chat(const project::Caller& caller, ChatSetup setup)
+    : setup_(std::move(setup)), face_(caller.sink), caller_(caller) {
   caller_.sink = [this](const Event& event) { hear(event); };
   setup_.session.ask = std::bind_front(&Chat::ask_permission, this);
   if (!caller.confirm) return;
@@ -16,16 +17,16 @@ Chat::Chat(const Caller& caller, ChatSetup setup) : setup_(std::move(setup)), fa
   };
 }
 
-Result<std::unique_ptr<Chat>> Chat::open(const Caller& caller, ChatSetup setup) {
+Result<std::unique_ptr<Chat>> Chat::open(const project::Caller& caller, ChatSetup setup) {
   auto chat = std::make_unique<Chat>(caller, std::move(setup));
-  chat->session_ = TRY(AgentSession::open(chat->caller_, chat->setup_.session));
+  chat->session_ = TRY(chat::AgentSession::open(chat->caller_, chat->setup_.session));
   chat->set_mode(chat->session_->settings().default_mode);
   TRY(chat->show_saved());
   if (chat->setup_.mode) chat->set_mode(*chat->setup_.mode);
   chat->note_models();
   chat->gather_commands();
   if (!has(chat->setup_.lacks, "loop")) TRY(resume_loops(*chat));
-  chat->files_ = TRY(ChatFiles::open(chat->project()));
+  chat->files_ = TRY(chat::ChatFiles::open(chat->project()));
   return chat;
 }
 
@@ -66,10 +67,12 @@ void Chat::submit(const std::string& line, const std::stop_token& stop) {
   if (done) return;
   const Context& context = project().context;
   const std::string& message = done.error().message;
-  if (done.error().fault != Fault::cancelled) return emit_remark(context, labelled(Tone::bad, "✗", message));
+  if (done.error().fault != Fault::cancelled)
+    return journal::emit_remark(context, journal::labelled(Tone::bad, "✗", message));
   // The first line only says that it was stopped.
   const std::size_t line_end = std::min(message.find('\n'), message.size());
-  emit_remark(context, labelled(Tone::caution, "Interrupted.", trim(std::string_view(message).substr(line_end))));
+  journal::emit_remark(
+      context, journal::labelled(Tone::caution, "Interrupted.", trim(std::string_view(message).substr(line_end))));
 }
 
 void Chat::submit_scheduled(const std::stop_token& stop) {
@@ -88,7 +91,8 @@ Result<> Chat::perform(const std::string& line, const Context& context) {
     return run_users_command(*this, std::string(trim(text.substr(1))), context);
   if (command.found_in(text)) return run_command(std::string_view(text).substr(1), context);
   if (text.empty()) return {};
-  if (status().mode == Mode::plan && session_->settings().orchestrator) return orchestrate(*this, text, context);
+  if (status().mode == config::Mode::plan && session_->settings().orchestrator)
+    return orchestrate(*this, text, context);
   TRY(send(text, context));
   return {};
 }
@@ -108,11 +112,11 @@ Result<> Chat::run_command(std::string_view line, const Context& context) {
               meant ? "Did you mean /" + *meant + "?" : "/help lists them.");
 }
 
-Result<TurnResult> Chat::send(const std::string& prompt, const Context& context) {
+Result<chat::TurnResult> Chat::send(const std::string& prompt, const Context& context) {
   return take_turn({.concern = {.task = prompt}, .mode = status().mode}, context);
 }
 
-Result<TurnResult> Chat::take_turn(TurnRequest request, const Context& context) {
+Result<chat::TurnResult> Chat::take_turn(chat::TurnRequest request, const Context& context) {
   request.fixes = request.fixes && setup_.fixes && session_->settings().auto_fix;
   request.attachments += files_->attachments_for(request.concern.task, context) + for_model_;
   request.typed = std::exchange(typed_, "");
@@ -120,7 +124,7 @@ Result<TurnResult> Chat::take_turn(TurnRequest request, const Context& context) 
   auto result = session_->take_turn(request, context.stop);
   if (result || result.error().fault == Fault::cancelled) for_model_.clear();
   if (!result) return result;
-  for (const auto& remark : remarks_on(*result, request)) emit_remark(context, remark);
+  for (const auto& remark : chat::remarks_on(*result, request)) journal::emit_remark(context, remark);
   return result;
 }
 
@@ -136,8 +140,8 @@ std::optional<UserAnswer> Chat::ask(const UserQuestion& question) {
   return stop.stop_requested() ? std::nullopt : setup_.ask(question, stop);
 }
 
-PermissionAnswer Chat::ask_permission(const PermissionQuestion& question) {
-  using enum PermissionAnswer::Kind;
+tools::PermissionAnswer Chat::ask_permission(const tools::PermissionQuestion& question) {
+  using enum tools::PermissionAnswer::Kind;
   // An escape sequence would be dropped on the way to the screen, and the user must see all that they allow.
   const auto shown = [secrets = project().secrets()](const std::string& text) {
     return replace_all(secrets.mask(text), "\x1b", "␛");
@@ -166,21 +170,21 @@ Result<> Chat::switch_conversation(const std::string& name) {
 }
 
 Result<> Chat::show_saved() {
-  const SavedConversation saved = TRY(session_->saved());
+  const chat::SavedConversation saved = TRY(session_->saved());
   if (saved.mode) set_mode(*saved.mode);
   for (const auto& event : saved.events) face_(event);
   return {};
 }
 
-Caller Chat::caller(const Context& context) const {
-  Caller inner = caller_;
+project::Caller Chat::caller(const Context& context) const {
+  project::Caller inner = caller_;
   inner.stop = context.stop;
   return inner;
 }
 
 void Chat::note_models() {
   const std::scoped_lock lock(mutex_);
-  for (const Mode mode : {Mode::plan, Mode::edit, Mode::chat}) {
+  for (const config::Mode mode : {config::Mode::plan, config::Mode::edit, config::Mode::chat}) {
     const auto provider = session_->provider_for(mode);
     models_[mode] = provider ? provider->model : "";
   }
@@ -194,14 +198,14 @@ void Chat::hear(const Event& event) {
   face_(event);
 }
 
-ChatStatus Chat::status() const {
+chat::ChatStatus Chat::status() const {
   const std::scoped_lock lock(mutex_);
-  ChatStatus status = status_;
+  chat::ChatStatus status = status_;
   if (const std::string& named = models_.at(status.mode); !named.empty()) status.model = named;
   return status;
 }
 
-void Chat::set_mode(Mode mode) {
+void Chat::set_mode(config::Mode mode) {
   const std::scoped_lock lock(mutex_);
   status_.mode = mode;
 }
@@ -234,4 +238,4 @@ std::vector<ChatSuggestion> Chat::suggestions(std::string_view word) const {
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

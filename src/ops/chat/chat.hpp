@@ -4,7 +4,7 @@
 #include "chat/chat_files.hpp"
 #include "chat/chat_status.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 class Chat;
 
@@ -33,8 +33,8 @@ struct UserAnswer {
 };
 
 struct ChatSetup {
-  AgentSessionRequest session;
-  std::optional<Mode> mode;  // else a resumed conversation's, or agent.default_mode
+  chat::AgentSessionRequest session;
+  std::optional<config::Mode> mode;  // else a resumed conversation's, or agent.default_mode
   bool fixes = true;
   // Waits for the answer; empty if the user dismisses the question, or on a stop. Any thread, one at a time.
   std::function<std::optional<UserAnswer>(const UserQuestion&, const std::stop_token&)> ask;
@@ -60,8 +60,8 @@ struct ScheduledLine {
 class Chat {
  public:
   // A resumed conversation is shown again before this returns.
-  static Result<std::unique_ptr<Chat>> open(const Caller& caller, ChatSetup setup);
-  Chat(const Caller& caller, ChatSetup setup);
+  static Result<std::unique_ptr<Chat>> open(const project::Caller& caller, ChatSetup setup);
+  Chat(const project::Caller& caller, ChatSetup setup);
 
   // For the face, one at a time. A failure is shown, and the chat goes on.
   void submit(const std::string& line, const std::stop_token& stop);
@@ -71,8 +71,8 @@ class Chat {
   void submit_scheduled(const std::stop_token& stop);
 
   // Any thread may call these at any time. A mode holds from the next turn on.
-  ChatStatus status() const;
-  void set_mode(Mode mode);
+  chat::ChatStatus status() const;
+  void set_mode(config::Mode mode);
   // For a word that starts with / or @, the best first. Never waits: agent.files_listed says when to ask again.
   std::vector<ChatSuggestion> suggestions(std::string_view word) const;
   std::vector<ChatCommand> commands() const;
@@ -86,13 +86,13 @@ class Chat {
   // Empty if the user dismisses it, or interrupts.
   std::optional<UserAnswer> ask(const UserQuestion& question);
   // For ToolContext::ask. Dismissing it interrupts the work.
-  PermissionAnswer ask_permission(const PermissionQuestion& question);
+  tools::PermissionAnswer ask_permission(const tools::PermissionQuestion& question);
   // As if the user had typed it.
   Result<> perform(const std::string& line, const Context& context);
   // One turn in the present mode, with its @files attached and its outcome shown. The text is never a command.
-  Result<TurnResult> send(const std::string& prompt, const Context& context);
+  Result<chat::TurnResult> send(const std::string& prompt, const Context& context);
   // The same in any mode, or with a check to pass.
-  Result<TurnResult> take_turn(TurnRequest request, const Context& context);
+  Result<chat::TurnResult> take_turn(chat::TurnRequest request, const Context& context);
   // The model gets it with the next prompt.
   void tell_model(const std::string& text) { for_model_ += "\n\n" + text; }
   // Shows it, and takes its mode, if it exists.
@@ -101,12 +101,12 @@ class Chat {
   void gather_commands();
   void end() { ended_ = true; }
 
-  AgentSession& session() { return *session_; }
-  Project& project() { return session_->project(); }
-  const ChatFiles& files() const { return *files_; }
+  chat::AgentSession& session() { return *session_; }
+  project::Project& project() { return session_->project(); }
+  const chat::ChatFiles& files() const { return *files_; }
   const ChatSetup& setup() const { return setup_; }
   // For the operations of app/: they show their events and ask their questions in this chat.
-  Caller caller(const Context& context) const;
+  project::Caller caller(const Context& context) const;
 
  private:
   Result<> run_command(std::string_view line, const Context& context);
@@ -116,29 +116,29 @@ class Chat {
 
   ChatSetup setup_;
   Sink face_;
-  Caller caller_;
+  project::Caller caller_;
   std::string typed_;  // the line being worked, until a turn has taken it
   std::string for_model_;
   std::atomic<bool> ended_ = false;
   std::mutex asking_;
 
   mutable std::mutex mutex_;  // guards the five below
-  ChatStatus status_;
-  std::map<Mode, std::string> models_;
+  chat::ChatStatus status_;
+  std::map<config::Mode, std::string> models_;
   std::vector<ChatCommand> commands_;
   std::optional<ScheduledLine> scheduled_;
   std::stop_source work_;  // of the line being worked
 
   // Last, as their threads may emit events until they end.
-  std::unique_ptr<AgentSession> session_;
-  std::unique_ptr<ChatFiles> files_;
+  std::unique_ptr<chat::AgentSession> session_;
+  std::unique_ptr<chat::ChatFiles> files_;
 };
 
 // Where two have one name, the first that Chat::gather_commands lists wins.
 std::vector<ChatCommand> chat_commands();
 std::vector<ChatCommand> workflow_commands();
 std::vector<ChatCommand> knowledge_commands();
-std::vector<ChatCommand> custom_commands(const Knowledge& knowledge);
+std::vector<ChatCommand> custom_commands(const knowledge::Knowledge& knowledge);
 
 // Runs the user's own command, outside the sandbox. They see its output at once, and the model with the next prompt.
 Result<> run_users_command(Chat& chat, const std::string& script, const Context& context);
@@ -146,4 +146,4 @@ Result<> run_users_command(Chat& chat, const std::string& script, const Context&
 // Ends a command with a tick and these words.
 Result<> say_done(const Context& context, std::string_view text);
 
-}  // namespace korun
+}  // namespace korun::ops

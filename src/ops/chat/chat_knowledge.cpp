@@ -5,12 +5,12 @@
 #include "chat/turn_remarks.hpp"
 #include "ops/chat/chat.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
-Result<> say_index(const IndexReport& report, const Context& context) {
+Result<> say_index(const knowledge::IndexReport& report, const Context& context) {
   for (const auto& problem : report.problems) context.notice(problem);
-  return say_done(context, describe_index(report) + ".");
+  return say_done(context, chat::describe_index(report) + ".");
 }
 
 Result<> take_up_changes(Chat& chat) {
@@ -20,7 +20,7 @@ Result<> take_up_changes(Chat& chat) {
 }
 
 Result<> init_in_chat(Chat& chat, const std::string& /*arguments*/, const Context& context) {
-  const Strings written = TRY(lay_out_starter(chat.project()));
+  const Strings written = TRY(chat::lay_out_starter(chat.project()));
   TRY(take_up_changes(chat));
   chat.session().knowledge()->search->start(chat.project().context);
   return say_done(context, written.empty()
@@ -29,10 +29,10 @@ Result<> init_in_chat(Chat& chat, const std::string& /*arguments*/, const Contex
 }
 
 Result<> remember_in_chat(Chat& chat, const std::string& note, const Context& context) {
-  TRY(remember(chat.project(), note));
+  TRY(chat::remember(chat.project(), note));
   TRY(take_up_changes(chat));
   chat.session().knowledge()->search->start(chat.project().context);
-  return say_done(context, fmt::format("Kept in {}.", memory_file));
+  return say_done(context, fmt::format("Kept in {}.", knowledge::memory_file));
 }
 
 Result<> reindex_in_chat(Chat& chat, const std::string& /*arguments*/, const Context& context) {
@@ -46,20 +46,20 @@ Result<> add_document_in_chat(Chat& chat, const std::string& path, const Context
   if (path.empty()) return fail(Fault::bad_input, "name a file or a folder: /add_doc PATH");
   // Completion writes a path with an @, and quotes one that has a space.
   static const Pattern mention(R"re(^@?"?(.*?)"?$)re");
-  const Project& project = chat.project();
-  const std::string source = TRY(document_source(project, project.folder, mention.replace_all(path, R"(\1)")));
+  const project::Project& project = chat.project();
+  const std::string source = TRY(chat::document_source(project, project.folder, mention.replace_all(path, R"(\1)")));
   TRY(chat.session().knowledge()->search->store().add(source));
   return reindex_in_chat(chat, "", context);
 }
 
 Result<> search_in_chat(Chat& chat, const std::string& query, const Context& context) {
-  DocSearch& search = *chat.session().knowledge()->search;
+  knowledge::DocSearch& search = *chat.session().knowledge()->search;
   if (query.empty()) {
     TRY(say_index(TRY(search.status()), context));
     return {};
   }
   const auto passages = TRY(search.find({.text = chat.project().secrets().mask(query), .with_pages = true}, context));
-  context.emit(events::ChatOutput{passages.empty() ? "Nothing was found.\n" : list_passages(passages)});
+  context.emit(events::ChatOutput{passages.empty() ? "Nothing was found.\n" : chat::list_passages(passages)});
   return {};
 }
 
@@ -73,17 +73,17 @@ std::vector<ChatCommand> knowledge_commands() {
           {"rag", "[QUERY]", "Search the documents, or show their index", search_in_chat}};
 }
 
-std::vector<ChatCommand> custom_commands(const Knowledge& knowledge) {
+std::vector<ChatCommand> custom_commands(const knowledge::Knowledge& knowledge) {
   std::vector<ChatCommand> commands;
   for (const auto& command : knowledge.commands) {
     const auto run = [command](Chat& chat, const std::string& arguments, const Context& context) -> Result<> {
-      TRY(chat.send(TRY(expand_command(command, arguments)), context));
+      TRY(chat.send(TRY(knowledge::expand_command(command, arguments)), context));
       return {};
     };
-    commands.push_back(
-        {command.name, usage_of(command).empty() ? "[TEXT]" : usage_of(command), command.description, run});
+    commands.push_back({command.name, knowledge::usage_of(command).empty() ? "[TEXT]" : knowledge::usage_of(command),
+                        command.description, run});
   }
   return commands;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,7 +2,7 @@
 #include "ops/chat/chat.hpp"
 #include "run/lanes/excerpts.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 Result<> run_users_command(Chat& chat, const std::string& script, const Context& context) {
   constexpr std::size_t most_shown_bytes = std::size_t{1} << 20U;
@@ -28,15 +28,16 @@ Result<> run_users_command(Chat& chat, const std::string& script, const Context&
   const auto exit = run_process(command, context);
   if (!unshown.empty()) unshown += '\n';
   show(unshown.size());
-  if (received > most_shown_bytes) emit_remark(context, labelled(Tone::dim, "[output past 1 MiB is not shown]"));
+  if (received > most_shown_bytes)
+    journal::emit_remark(context, journal::labelled(Tone::dim, "[output past 1 MiB is not shown]"));
   const Exit done = TRY(exit);
-  const std::string ending = ending_of(done, command.timeout);
+  const std::string ending = tools::ending_of(done, command.timeout);
   if (!done.succeeded() || received == 0)
-    emit_remark(context, labelled(done.succeeded() ? Tone::dim : Tone::bad, ending));
+    journal::emit_remark(context, journal::labelled(done.succeeded() ? Tone::dim : Tone::bad, ending));
   const std::string output = head_and_tail(printable(chat.project().secrets().mask(done.out)), most_told_bytes);
-  chat.tell_model(
-      fmt::format("Before this message, the user ran:\n{}", fenced(fmt::format("$ {}\n{}{}", script, output, ending))));
+  chat.tell_model(fmt::format("Before this message, the user ran:\n{}",
+                              lanes::fenced(fmt::format("$ {}\n{}{}", script, output, ending))));
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

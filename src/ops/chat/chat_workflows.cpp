@@ -4,7 +4,7 @@
 #include "ops/chat/orchestration.hpp"
 #include "util/core/words.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 Result<ReviewRequest> review_request_from(const std::string& arguments) {
@@ -25,14 +25,14 @@ Result<ReviewRequest> review_request_from(const std::string& arguments) {
 }
 
 Result<> review_in_chat(Chat& chat, const std::string& arguments, const Context& context) {
-  const ReviewResult result = TRY(review_code(chat.project(), chat.session().provider_for(Mode::plan),
+  const ReviewResult result = TRY(review_code(chat.project(), chat.session().provider_for(config::Mode::plan),
                                               TRY(review_request_from(arguments)), context));
-  for (const auto& remark : remarks_on(result)) emit_remark(context, remark);
+  for (const auto& remark : remarks_on(result)) journal::emit_remark(context, remark);
   for (const auto& failure : result.failures)
-    emit_remark(context, labelled(Tone::bad, "✗ Not reviewed:", one_line(failure)));
+    journal::emit_remark(context, journal::labelled(Tone::bad, "✗ Not reviewed:", journal::one_line(failure)));
   if (result.findings.empty()) return {};
-  const Plan plan = plan_for_findings(result.findings);
-  chat.tell_model("A review of the code found:\n" + head_and_tail(plan_as_markdown(plan), 8000));
+  const agent::Plan plan = agent::plan_for_findings(result.findings);
+  chat.tell_model("A review of the code found:\n" + head_and_tail(agent::plan_as_markdown(plan), 8000));
   const auto answer =
       chat.ask({.text = "What should become of the findings?",
                 .choices = {"Fix them", "Fix them, and ask before each file", "File them as tickets", "Nothing"},
@@ -42,7 +42,7 @@ Result<> review_in_chat(Chat& chat, const std::string& arguments, const Context&
   TRY(require_tickets(chat, context));
   const auto filed = TRY(file_findings(chat.project().store, result.findings));
   for (const auto& ticket : filed) context.about(ticket.id).emit(events::TicketFiled{ticket.name});
-  if (filed.empty()) emit_remark(context, labelled(Tone::dim, "Each has a ticket already."));
+  if (filed.empty()) journal::emit_remark(context, journal::labelled(Tone::dim, "Each has a ticket already."));
   return {};
 }
 
@@ -55,4 +55,4 @@ std::vector<ChatCommand> workflow_commands() {
           {"loop", "[TIME TASK]", "Repeat a goal or a command on a schedule", loop_command}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -8,7 +8,7 @@
 #include "util/core/schedule.hpp"
 #include "util/os/record.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr int loops_version = 1;
@@ -36,7 +36,7 @@ Result<ChatLoops> read_loops(const Path& state) {
 
 // Other chats may share them, so they are read again under a lock. Leaves the soonest scheduled.
 Result<ChatLoops> change_loops(Chat& chat, const std::function<Result<>(ChatLoops&)>& change) {
-  const Path state = TRY(make_state_folder(chat.project().folder));
+  const Path state = TRY(config::make_state_folder(chat.project().folder));
   const FileLock lock = TRY(FileLock::acquire(state / "loops.lock"));
   ChatLoops loops = TRY(read_loops(state));
   TRY(change(loops));
@@ -53,28 +53,30 @@ Result<ChatLoops> change_loops(Chat& chat, const std::function<Result<>(ChatLoop
 
 Remark loop_remark(const ChatLoop& loop) {
   const auto wait = std::max(std::chrono::duration_cast<Duration>(loop.next - now()), Duration());
-  return labelled(Tone::strong, "loop " + loop.id,
-                  one_line(fmt::format("{}{}, next in {}: {}", loop.once ? "once at " : "", loop.schedule,
-                                       format_duration(wait), loop.text)));
+  return journal::labelled(Tone::strong, "loop " + loop.id,
+                           journal::one_line(fmt::format("{}{}, next in {}: {}", loop.once ? "once at " : "",
+                                                         loop.schedule, format_duration(wait), loop.text)));
 }
 
 // A ticket that an earlier round left unfinished stands for this one, so a failing loop spends nothing more.
 Result<> run_loop_once(Chat& chat, const ChatLoop& loop, const Context& context) {
   if (loop.text.starts_with('/') || loop.text.starts_with('!')) return chat.perform(loop.text, context);
-  const Store& store = chat.project().store;
+  const tickets::Store& store = chat.project().store;
   const std::string queue = "loop-" + loop.id;
   auto ticket = TRY(unfinished_in(store, queue));
-  if (ticket && ticket->status != Status::open) {
-    emit_remark(context, labelled(Tone::caution,
-                                  "Skipped:", fmt::format("{} is still {}", ticket->id, name_of(ticket->status))));
+  if (ticket && ticket->status != tickets::Status::open) {
+    journal::emit_remark(
+        context, journal::labelled(Tone::caution, "Skipped:",
+                                   fmt::format("{} is still {}", ticket->id, tickets::name_of(ticket->status))));
     return {};
   }
   if (!ticket) ticket = TRY(store.create(TRY(goal_from(loop.text, queue, chat.project().secrets()))));
   TRY(work_queue_in_chat(chat, queue, context));
   // A check that passes every ten minutes would fill the store.
-  return store.transact([&](Transaction& transaction) -> Result<> {
-    const Ticket worked = TRY(transaction.get(ticket->id));
-    if (worked.status == Status::done && WorkHistory::of(worked).attempts.empty()) TRY(transaction.remove(worked.id));
+  return store.transact([&](tickets::Transaction& transaction) -> Result<> {
+    const tickets::Ticket worked = TRY(transaction.get(ticket->id));
+    if (worked.status == tickets::Status::done && tickets::WorkHistory::of(worked).attempts.empty())
+      TRY(transaction.remove(worked.id));
     return {};
   });
 }
@@ -91,7 +93,7 @@ Result<> run_due_loop(Chat& chat, const Context& context) {
     return {};
   }));
   if (!due) return {};
-  emit_remark(context, labelled(Tone::strong, "loop " + due->id, one_line(due->text)));
+  journal::emit_remark(context, journal::labelled(Tone::strong, "loop " + due->id, journal::one_line(due->text)));
   return run_loop_once(chat, *due, context);
 }
 
@@ -117,7 +119,7 @@ Result<> add_loop(Chat& chat, const std::string& arguments, const Context& conte
     loops.push_back(loop);
     return {};
   }));
-  emit_remark(context, loop_remark(loop));
+  journal::emit_remark(context, loop_remark(loop));
   return {};
 }
 
@@ -133,13 +135,13 @@ Result<> loop_command(Chat& chat, const std::string& arguments, const Context& c
       return fail(Fault::missing, "there is no such loop; /loop lists them");
     return {};
   }));
-  for (const auto& loop : left) emit_remark(context, loop_remark(loop));
-  if (left.empty()) emit_remark(context, labelled(Tone::dim, "No loop is set."));
+  for (const auto& loop : left) journal::emit_remark(context, loop_remark(loop));
+  if (left.empty()) journal::emit_remark(context, journal::labelled(Tone::dim, "No loop is set."));
   return {};
 }
 
 Result<> resume_loops(Chat& chat) {
-  if (TRY(read_loops(state_folder_of(chat.project().folder))).empty()) return {};
+  if (TRY(read_loops(config::state_folder_of(chat.project().folder))).empty()) return {};
   const ChatLoops set = TRY(change_loops(chat, [](ChatLoops& loops) -> Result<> {
     std::erase_if(loops, [](const ChatLoop& loop) { return loop.once && loop.next < now(); });
     for (auto& loop : loops) {
@@ -147,8 +149,8 @@ Result<> resume_loops(Chat& chat) {
     }
     return {};
   }));
-  for (const auto& loop : set) emit_remark(chat.project().context, loop_remark(loop));
+  for (const auto& loop : set) journal::emit_remark(chat.project().context, loop_remark(loop));
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

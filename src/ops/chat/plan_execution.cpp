@@ -10,23 +10,24 @@
 #include "verify/verifier.hpp"
 #include "workspace/merge.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
-Remark step_remark(std::size_t place, const PlanStep& step, const StepState& state) {
-  using enum StepState::Is;
+Remark step_remark(std::size_t place, const agent::PlanStep& step, const lanes::StepState& state) {
+  using enum lanes::StepState::Is;
   const auto [tone, word] = state.is == running  ? std::pair(Tone::accent, "started")
                             : state.is == done   ? std::pair(Tone::good, "done")
                             : state.is == failed ? std::pair(Tone::bad, "stopped")
                                                  : std::pair(Tone::caution, "skipped");
   return {{Tone::strong, fmt::format("step {}", place + 1)},
           {tone, fmt::format("  {:<8}  ", word)},
-          {Tone::plain, one_line(state.reason.empty() ? step.title : state.reason)}};
+          {Tone::plain, journal::one_line(state.reason.empty() ? step.title : state.reason)}};
 }
 
 class PlanExecution {
  public:
-  PlanExecution(Chat& chat, const Session& session, std::string task, bool asks_each_step, const Context& context)
+  PlanExecution(Chat& chat, const queue::Session& session, std::string task, bool asks_each_step,
+                const Context& context)
       : chat_(chat),
         run_env_(session.run_env()),
         site_(run_env_.env.site),
@@ -36,60 +37,65 @@ class PlanExecution {
         job_{.snapshot = session.opening(), .text = std::move(task)} {}
 
   // Leaves `gaps_` empty if all is well.
-  Result<> work(Plan plan) {
-    const AgentSettings& settings = chat_.session().settings();
-    const ProviderSettings provider = TRY(provider_for_task(chat_.session().provider_for(Mode::edit), context_));
-    const Lane lane = builtin_lane(provider, settings, TRY(read_tool_settings(run_env_.settings.merged)),
-                                   chat_.session().knowledge()->settings);
-    const Baseline baseline{.reports = run_all_gates(run_env_.env, job_.snapshot, context_).value_or(Reports())};
+  Result<> work(agent::Plan plan) {
+    const config::AgentSettings& settings = chat_.session().settings();
+    const config::ProviderSettings provider =
+        TRY(llm::provider_for_task(chat_.session().provider_for(config::Mode::edit), context_));
+    const lanes::Lane lane =
+        lanes::builtin_lane(provider, settings, TRY(config::read_tool_settings(run_env_.settings.merged)),
+                            chat_.session().knowledge()->settings);
+    const verify::Baseline baseline{
+        .reports = verify::run_all_gates(run_env_.env, job_.snapshot, context_).value_or(Reports())};
     const auto run = [&](int number, const Verdict&) -> Result<Verdict> {
       if (number > 1) plan = TRY(plan_the_rest());
-      const PlanOptions options{parallel_tasks(provider, settings),
-                                [&](std::size_t place) { return may_start(place, plan.steps[place]); },
-                                [&](std::size_t place, const StepState& state) {
-                                  emit_remark(context_, step_remark(place, plan.steps[place], state));
-                                }};
-      const auto states = TRY(run_plan(run_env_.env, job_, baseline, plan, lane, options, context_));
+      const lanes::PlanOptions options{agent::parallel_tasks(provider, settings),
+                                       [&](std::size_t place) { return may_start(place, plan.steps[place]); },
+                                       [&](std::size_t place, const lanes::StepState& state) {
+                                         journal::emit_remark(context_, step_remark(place, plan.steps[place], state));
+                                       }};
+      const auto states = TRY(lanes::run_plan(run_env_.env, job_, baseline, plan, lane, options, context_));
       TRY(find_gaps(plan, states));
       return gaps_.empty() ? candidate_.verdict : Verdict{VerdictCode::unfinished, std::string(first_line(gaps_))};
     };
-    TRY(try_until_permitted({Requester::chat, settings.max_replans + 1, run, [&] { return was_trimmed_; }}, context_));
+    TRY(verify::try_until_permitted({Requester::chat, settings.max_replans + 1, run, [&] { return was_trimmed_; }},
+                                    context_));
     return {};
   }
 
   // Whatever was finished is at least kept for /redo.
   Result<> finish(const Result<>& worked) {
-    if (!worked) candidate_ = {.patch = difference_between(start_, job_.snapshot.tree)};
+    if (!worked) candidate_ = {.patch = workspace::difference_between(start_, job_.snapshot.tree)};
     if (candidate_.patch.empty()) return worked ? fail("the plan changed nothing. {}", first_line(gaps_)) : worked;
     candidate_.lane = "builtin";
-    TRY(offer_own_change(site_, candidate_, job_.snapshot.secrets.mask(one_line(shorten(first_line(job_.text), 80)))));
+    TRY(land::offer_own_change(site_, candidate_,
+                               job_.snapshot.secrets.mask(journal::one_line(shorten(first_line(job_.text), 80)))));
     constexpr std::string_view kept = "Your files are as they were. `/redo` makes the finished steps' change.";
     if (!worked) return fail(worked.error().fault, "{}\n{}", worked.error().message, kept);
     if (!gaps_.empty()) {
-      emit_remark(context_, labelled(Tone::bad, "✗ Not done:", one_line(first_line(gaps_))));
-      emit_remark(context_, labelled(Tone::plain, kept));
+      journal::emit_remark(context_, journal::labelled(Tone::bad, "✗ Not done:", journal::one_line(first_line(gaps_))));
+      journal::emit_remark(context_, journal::labelled(Tone::plain, kept));
       return {};
     }
-    context_.emit(events::ChatDiff{TRY(patch_text(site_.objects, candidate_.patch, context_))});
-    if (const std::string loss = TRY(discarded_work(run_env_.env, candidate_.patch, context_)); !loss.empty()) {
+    context_.emit(events::ChatDiff{TRY(workspace::patch_text(site_.objects, candidate_.patch, context_))});
+    if (const std::string loss = TRY(land::discarded_work(run_env_.env, candidate_.patch, context_)); !loss.empty()) {
       if (!user_agrees(chat_, fmt::format("Make this change, although {}?", loss))) {
-        emit_remark(context_, labelled(Tone::plain, kept));
+        journal::emit_remark(context_, journal::labelled(Tone::plain, kept));
         return {};
       }
     }
-    const auto made = undo_or_redo(run_env_, Direction::redo, context_);
+    const auto made = land::undo_or_redo(run_env_, land::Direction::redo, context_);
     if (!made) return fail(made.error().fault, "{}\n{}", made.error().message, kept);
     // The user may have saved a file while they were being asked.
     if (made->second != candidate_.patch)
       candidate_.verdict = {VerdictCode::not_judged, "it was merged with an edit that came later"};
-    const TurnResult result{.candidate = candidate_, .files = files_of(made->second, site_.repository)};
-    for (const auto& remark : remarks_on(result, {.undo = "/undo"})) emit_remark(context_, remark);
+    const chat::TurnResult result{.candidate = candidate_, .files = land::files_of(made->second, site_.repository)};
+    for (const auto& remark : chat::remarks_on(result, {.undo = "/undo"})) journal::emit_remark(context_, remark);
     chat_.tell_model(fmt::format("The plan was carried out, in {}.", shorten(join(result.files, ", "), 500)));
     return {};
   }
 
  private:
-  Result<Plan> plan_the_rest() {
+  Result<agent::Plan> plan_the_rest() {
     const std::string state =
         fmt::format("\n\n{}\nThese changes are kept, although the files that you read do not show them yet:\n{}", gaps_,
                     TRY(diff_so_far(8000)));
@@ -97,7 +103,7 @@ class PlanExecution {
                         context_);
   }
 
-  bool may_start(std::size_t place, const PlanStep& step) {
+  bool may_start(std::size_t place, const agent::PlanStep& step) {
     if (!asks_each_step_) return true;
     const auto answer = skips_the_rest_ ? std::nullopt
                                         : chat_.ask({.text = fmt::format("Step {}: {}", place + 1, step.title),
@@ -111,29 +117,29 @@ class PlanExecution {
 
   // The user may have gone on editing.
   Result<> judge_against_checkout() {
-    const ProjectEnv& env = run_env_.env;
-    const Snapshot before = TRY(run_env_.checkout.snapshot(context_));
-    const Patch patch =
-        TRY(merge_patch(site_.objects, difference_between(start_, job_.snapshot.tree), before.tree, context_));
+    const verify::ProjectEnv& env = run_env_.env;
+    const workspace::Snapshot before = TRY(run_env_.checkout.snapshot(context_));
+    const Patch patch = TRY(workspace::merge_patch(
+        site_.objects, workspace::difference_between(start_, job_.snapshot.tree), before.tree, context_));
     judged_on_ = before.tree.id();
     candidate_ = {.patch = patch};
     if (patch.empty()) return {};
-    Job whole{.snapshot = before, .rules = {.accept = run_env_.settings.accept}};
+    verify::Job whole{.snapshot = before, .rules = {.accept = run_env_.settings.accept}};
     whole.snapshot.tree = TRY(before.tree.with(site_.objects, patch));
-    candidate_ = TRY(Verifier(env, context_).judge_in_place(std::move(whole), before.tree, Requester::chat));
+    candidate_ = TRY(verify::Verifier(env, context_).judge_in_place(std::move(whole), before.tree, Requester::chat));
     return {};
   }
 
   Result<std::string> diff_so_far(std::size_t limit) const {
-    const std::string diff = TRY(patch_text(site_.objects, candidate_.patch, context_));
-    return fenced(job_.snapshot.secrets.mask(head_and_tail(diff, limit)), "diff");
+    const std::string diff = TRY(workspace::patch_text(site_.objects, candidate_.patch, context_));
+    return lanes::fenced(job_.snapshot.secrets.mask(head_and_tail(diff, limit)), "diff");
   }
 
   // The gates speak first, and again if the checkout has moved meanwhile. A model can add a doubt, but never lift one.
-  Result<> find_gaps(const Plan& plan, const std::vector<StepState>& states) {
+  Result<> find_gaps(const agent::Plan& plan, const std::vector<lanes::StepState>& states) {
     gaps_.clear();
     for (std::size_t place = 0; place < states.size(); ++place) {
-      if (states[place].is == StepState::Is::failed)
+      if (states[place].is == lanes::StepState::Is::failed)
         gaps_ += fmt::format("step {} was stopped: {}\n", place + 1, states[place].reason);
     }
     TRY(ask_the_gates());
@@ -151,15 +157,16 @@ class PlanExecution {
     return {};
   }
 
-  Result<std::string> doubts_of_verifier(const Plan& plan) const {
-    const ModelQuery verifier{TRY(provider_for_task(chat_.session().provider_for(Mode::plan), context_)),
-                              chat_.session().settings(), job_.snapshot.secrets};
+  Result<std::string> doubts_of_verifier(const agent::Plan& plan) const {
+    const agent::ModelQuery verifier{
+        TRY(llm::provider_for_task(chat_.session().provider_for(config::Mode::plan), context_)),
+        chat_.session().settings(), job_.snapshot.secrets};
     const Context own = context_.about("verifier");
     own.progress("comparing the change with the plan");
     const auto answer = verifier.ask(
         fmt::format("Task: {}\n\n{}The change:\n{}\nIf the change does every step, reply with the one word VERIFIED. "
                     "If not, list what is missing, a line for each.",
-                    job_.text, plan_as_markdown(plan), TRY(diff_so_far(verifier.room_in_bytes() / 2))),
+                    job_.text, agent::plan_as_markdown(plan), TRY(diff_so_far(verifier.room_in_bytes() / 2))),
         own);
     own.progress("");
     static const Pattern verified(R"(^\W*VERIFIED\W*$|\n\W*VERIFIED\W*$)");
@@ -167,12 +174,12 @@ class PlanExecution {
   }
 
   Chat& chat_;
-  const RunEnv& run_env_;
-  const Site& site_;
+  const land::RunEnv& run_env_;
+  const workspace::Site& site_;
   bool asks_each_step_;
   const Context& context_;
-  Tree start_;
-  Job job_;               // its snapshot holds the steps that are done
+  workspace::Tree start_;
+  verify::Job job_;       // its snapshot holds the steps that are done
   Candidate candidate_;   // from the checkout
   ObjectId judged_on_{};  // the checkout at that time
   std::string gaps_;
@@ -182,10 +189,11 @@ class PlanExecution {
 
 }  // namespace
 
-Result<> execute_plan(Chat& chat, const std::string& task, Plan plan, bool asks_each_step, const Context& context) {
-  const auto session = TRY(Session::open(chat.project(), Session::Purpose::to_work_in_place));
+Result<> execute_plan(Chat& chat, const std::string& task, agent::Plan plan, bool asks_each_step,
+                      const Context& context) {
+  const auto session = TRY(queue::Session::open(chat.project(), queue::Session::Purpose::to_work_in_place));
   PlanExecution execution(chat, *session, task, asks_each_step, context);
   return execution.finish(execution.work(std::move(plan)));
 }
 
-}  // namespace korun
+}  // namespace korun::ops

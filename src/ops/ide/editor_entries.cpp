@@ -5,7 +5,7 @@
 #include "util/formats/jsonc.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr std::string_view editor_entry_table =
@@ -30,10 +30,10 @@ std::string korun_for_editors() {
 
 Result<Strings> editors_meant(const Json& table, const std::string& given, const Path& project) {
   const bool all = lower(given) == "all";
-  if (const std::string id = all ? "auto" : TRY(ide_id(given)); id != "auto") return Strings{id};
+  if (const std::string id = all ? "auto" : TRY(ide::ide_id(given)); id != "auto") return Strings{id};
   Strings running;
-  for (const auto& each : all ? Json() : running_ides()) running.push_back(text_at(each, "id"));
-  if (const IdeRow* around = terminal_ide()) running.push_back(around->id);
+  for (const auto& each : all ? Json() : ide::running_ides()) running.push_back(text_at(each, "id"));
+  if (const ide::IdeRow* around = ide::terminal_ide()) running.push_back(around->id);
   Strings ids;
   for (const auto& [id, row] : table.items()) {
     const auto is_there = [&](const std::string& sign) { return is_folder(editor_path(project, sign)); };
@@ -71,7 +71,7 @@ Result<std::string> drop_editor_entry(std::string& text, const Json& row, const 
 
 }  // namespace
 
-Result<std::vector<EntryChange>> set_editor_entries(const Caller& caller, const EntryRequest& request) {
+Result<std::vector<EntryChange>> set_editor_entries(const project::Caller& caller, const EntryRequest& request) {
   const Json table = TRY(parse_yaml(editor_entry_table, "editor_entries.yaml"));
   const auto project = TRY(open_for_ide(caller, request.dry_run));
   std::map<std::string, std::string> changed;  // several editors share a file
@@ -104,4 +104,4 @@ Result<std::vector<EntryChange>> set_editor_entries(const Caller& caller, const 
   return changes;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

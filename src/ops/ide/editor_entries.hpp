@@ -3,7 +3,7 @@
 #include "project/project.hpp"
 
 // The entry by which an editor starts `korun mcp-serve`.
-namespace korun {
+namespace korun::ops {
 
 struct EntryRequest {
   std::string ide = "auto";  // those in use; or all, or one by any of its names
@@ -19,6 +19,6 @@ struct EntryChange {
 
 // Every other byte of a file stays, and so does an entry of the user's own making. If any of the files cannot be read
 // as settings, none is written.
-Result<std::vector<EntryChange>> set_editor_entries(const Caller& caller, const EntryRequest& request);
+Result<std::vector<EntryChange>> set_editor_entries(const project::Caller& caller, const EntryRequest& request);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -7,39 +7,41 @@
 #include "tickets/transitions.hpp"
 #include "util/os/record.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
-Path assignment_file(const Project& project) { return state_folder_of(project.folder) / "ide-errand.json"; }
+Path assignment_file(const project::Project& project) {
+  return config::state_folder_of(project.folder) / "ide-errand.json";
+}
 
 // The reason why it is not done; empty if it may stay so.
-Result<std::string> judge_closed_ticket(Project& project, Ticket ticket) {
+Result<std::string> judge_closed_ticket(project::Project& project, tickets::Ticket ticket) {
   const std::string id = ticket.id;
   // `ticket done` has judged it if it left a receipt and used up the snapshot.
-  if (is_receipt(ticket.outputs.result) && !has_start(state_folder_of(project.folder), id)) return "";
-  ticket.status = Status::in_progress;
+  if (is_receipt(ticket.outputs.result) && !land::has_start(config::state_folder_of(project.folder), id)) return "";
+  ticket.status = tickets::Status::in_progress;
   const auto receipt = check_completion(project, ticket);
   if (!receipt && receipt.error().fault != Fault::failed) return std::unexpected(receipt.error());
-  TRY(update_work(project.store, id, [&](Ticket& stored, WorkHistory& history) {
+  TRY(tickets::update_work(project.store, id, [&](tickets::Ticket& stored, tickets::WorkHistory& history) {
     if (receipt && (stored.outputs.result.is_null() || is_receipt(stored.outputs.result)))
       stored.outputs.result = receipt_to_json(*receipt);
     if (receipt) return;
-    set_next_status(stored, history, NextStatus::queued, "");
-    stored.outputs.notes.push_back(fmt::format("{}{}", own_note_prefix, first_line(receipt.error().message)));
+    tickets::set_next_status(stored, history, tickets::NextStatus::queued, "");
+    stored.outputs.notes.push_back(fmt::format("{}{}", tickets::own_note_prefix, first_line(receipt.error().message)));
   }));
   return receipt ? "" : receipt.error().message;
 }
 
 }  // namespace
 
-Result<IdeAssignment> IdeAssignment::load(const Project& project) {
+Result<IdeAssignment> IdeAssignment::load(const project::Project& project) {
   const Json record = TRY(read_record(assignment_file(project), 1));
   return IdeAssignment{text_at(record, "ticket"), text_at(record, "ide"),
                        static_cast<int>(number_at(record, "prompts")),
                        Time(from_seconds(number_at(record, "prompted_at"))), text_at(record, "remark")};
 }
 
-Result<> IdeAssignment::save(const Project& project) const {
+Result<> IdeAssignment::save(const project::Project& project) const {
   if (ticket.empty()) return remove_tree(assignment_file(project));
   const double seconds = std::chrono::duration<double>(prompted_at.time_since_epoch()).count();
   return write_record(
@@ -47,14 +49,15 @@ Result<> IdeAssignment::save(const Project& project) const {
       {{"ticket", ticket}, {"ide", ide}, {"prompts", prompts}, {"prompted_at", seconds}, {"remark", remark}});
 }
 
-Result<> IdeAssignment::settle(Project& project) {
+Result<> IdeAssignment::settle(project::Project& project) {
   if (ticket.empty()) return {};
   const auto found = project.store.get(ticket);
   if (!found && found.error().fault != Fault::missing) return std::unexpected(found.error());
-  const bool is_unfinished = found && (found->status == Status::open || found->status == Status::in_progress);
+  const bool is_unfinished =
+      found && (found->status == tickets::Status::open || found->status == tickets::Status::in_progress);
   if (is_unfinished && found->execution.state != "waiting_input") return {};
   const Context context = project.context.about(ticket);
-  if (found && found->status == Status::done) {
+  if (found && found->status == tickets::Status::done) {
     const std::string refusal = TRY(judge_closed_ticket(project, *found));
     if (!refusal.empty()) {
       context.emit(events::AttemptEnded{.outcome = AttemptOutcome::refused,
@@ -73,12 +76,13 @@ Result<> IdeAssignment::settle(Project& project) {
                               receipt.reason),
         .result = result});
   }
-  if (!found || is_finished(found->status)) TRY(forget_start(state_folder_of(project.folder), ticket));
+  if (!found || tickets::is_finished(found->status))
+    TRY(land::forget_start(config::state_folder_of(project.folder), ticket));
   *this = {};
   return save(project);
 }
 
-Result<std::string> IdeAssignment::next_prompt(const Project& project, const std::string& opening,
+Result<std::string> IdeAssignment::next_prompt(const project::Project& project, const std::string& opening,
                                                bool whole_brief) const {
   const Json brief = TRY(make_brief(project, {.ticket = ticket}));
   const std::string id = shell_quote(ticket);
@@ -98,4 +102,4 @@ Result<std::string> IdeAssignment::next_prompt(const Project& project, const std
       printable(trim(start)), whole_brief ? brief_as_markdown(brief) : ticket_and_rules_as_markdown(brief), id));
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 constexpr int most_ide_prompts = 4;
 
@@ -15,14 +15,14 @@ struct IdeAssignment {
   Time prompted_at;
   std::string remark;  // why the next prompt need not wait, for the agent to read
 
-  static Result<IdeAssignment> load(const Project& project);
-  Result<> save(const Project& project) const;
+  static Result<IdeAssignment> load(const project::Project& project);
+  Result<> save(const project::Project& project) const;
 
   // Ends the errand if its ticket has moved on. One that was marked done without korun's verdict gets that now, and
   // goes back to the IDE if it is refused. No file of the checkout is changed.
-  Result<> settle(Project& project);
+  Result<> settle(project::Project& project);
   // `opening` heads a first prompt. With `whole_brief`, it is the brief and not only its ticket and rules.
-  Result<std::string> next_prompt(const Project& project, const std::string& opening, bool whole_brief) const;
+  Result<std::string> next_prompt(const project::Project& project, const std::string& opening, bool whole_brief) const;
 };
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,7 +3,7 @@
 #include "project/project.hpp"
 
 // What is known of an IDE's chat, from the events of its plugin.
-namespace korun {
+namespace korun::ops {
 
 struct ChatActivity {
   std::string last_event;  // empty if there was none
@@ -25,6 +25,7 @@ struct ChatReflection {
 };
 
 // Asks the project's model how the chat stands. That times the next prompt, and never closes a ticket.
-Result<ChatReflection> reflect_on_chat(const Project& project, const Ticket& ticket, const ChatActivity& activity);
+Result<ChatReflection> reflect_on_chat(const project::Project& project, const tickets::Ticket& ticket,
+                                       const ChatActivity& activity);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -5,7 +5,7 @@
 #include "ide/daemon.hpp"
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 struct DaemonRequest {
   std::string socket;
@@ -15,16 +15,16 @@ struct DaemonRequest {
 };
 
 // Until it is stopped. Fault::conflict if another daemon has the socket.
-Result<> run_autopilot_daemon(const Caller& caller, const DaemonRequest& request);
+Result<> run_autopilot_daemon(const project::Caller& caller, const DaemonRequest& request);
 
 // A daemon with no handoff, on a thread of this process.
 class OwnDaemon {
  public:
   // `project` must outlive it.
-  OwnDaemon(const Project& project, const Path& socket, SocketListener listener);
+  OwnDaemon(const project::Project& project, const Path& socket, ide::SocketListener listener);
 
  private:
   std::jthread thread_;
 };
 
-}  // namespace korun
+}  // namespace korun::ops

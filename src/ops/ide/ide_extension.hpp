@@ -3,7 +3,7 @@
 #include "project/project.hpp"
 
 // Installing the extension, and finding out why it is not connected.
-namespace korun {
+namespace korun::ops {
 
 struct ExtensionRequest {
   std::string ide = "auto";
@@ -15,8 +15,8 @@ struct ExtensionRequest {
 };
 
 // {ok, ide, status, command, settings}: installs it, and makes the editor's settings lead it to the daemon.
-Result<Json> install_ide_extension(const Caller& caller, const ExtensionRequest& request);
+Result<Json> install_ide_extension(const project::Caller& caller, const ExtensionRequest& request);
 // {ok, ide, socket, daemon, plugin, issues, actions}. An issue is {code, severity, message}.
-Result<Json> manage_ide_extension(const Caller& caller, const ExtensionRequest& request);
+Result<Json> manage_ide_extension(const project::Caller& caller, const ExtensionRequest& request);
 
-}  // namespace korun
+}  // namespace korun::ops

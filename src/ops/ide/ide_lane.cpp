@@ -11,17 +11,17 @@
 #include "tickets/transitions.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 // Neither a plugin that connects nor its chat wakes the loop.
 constexpr Duration ide_glance = std::chrono::seconds(30);
 
-std::string first_for_ide(const Store& store, const Strings& ids) {
+std::string first_for_ide(const tickets::Store& store, const Strings& ids) {
   for (const auto& id : ids) {
     const auto ticket = store.get(id);
-    if (ticket && ticket->status == Status::open && ticket->execution.state != "waiting_input" &&
-        is_for_lanes(*ticket) && !is_discovery(*ticket))
+    if (ticket && ticket->status == tickets::Status::open && ticket->execution.state != "waiting_input" &&
+        tickets::is_for_lanes(*ticket) && !queue::is_discovery(*ticket))
       return id;
   }
   return "";
@@ -35,52 +35,52 @@ IdeDecision skipped_for(IdeDecision decision, std::string_view why, std::string 
 
 }  // namespace
 
-Result<std::unique_ptr<IdeLane>> IdeLane::open(const Project& owner, const IdeLaneOptions& options) {
-  const bool is_named =
-      find_ide(variable("KORU_AUTOPILOT_IDE")) != nullptr || find_ide(variable("KORU_AUTOPILOT_INSTANCE")) != nullptr;
+Result<std::unique_ptr<IdeLane>> IdeLane::open(const project::Project& owner, const IdeLaneOptions& options) {
+  const bool is_named = ide::find_ide(variable("KORU_AUTOPILOT_IDE")) != nullptr ||
+                        ide::find_ide(variable("KORU_AUTOPILOT_INSTANCE")) != nullptr;
   if (options.is_off || options.action == "off" || (!options.is_asked_for && !is_named)) return nullptr;
-  IdeRoute route = TRY(route_to_ide(options.ide));
+  ide::IdeRoute route = TRY(ide::route_to_ide(options.ide));
   return std::make_unique<IdeLane>(owner, options, std::move(route));
 }
 
-IdeLane::IdeLane(const Project& owner, IdeLaneOptions options, IdeRoute route)
+IdeLane::IdeLane(const project::Project& owner, IdeLaneOptions options, ide::IdeRoute route)
     : owner_(owner),
       options_(std::move(options)),
       route_(std::move(route)),
       cooldown_(parse_duration(variable("KORU_AUTOPILOT_REDRIVE_COOLDOWN_SECONDS")).value_or(std::chrono::minutes(5))),
       may_type_(switch_variable("KORU_AUTOPILOT_ALLOW_KEYBOARD_FALLBACK", false)) {}
 
-Result<> IdeLane::settle(Project& project) {
+Result<> IdeLane::settle(project::Project& project) {
   wake_at_.reset();
   assignment_ = TRY(IdeAssignment::load(project));
   return assignment_.settle(project);
 }
 
 Result<Path> IdeLane::reach_daemon(const Context& context) {
-  Path socket = socket_to_call(options_.socket, route_.ide);
-  if (is_listened_to(socket)) return socket;
+  Path socket = ide::socket_to_call(options_.socket, route_.ide);
+  if (ide::is_listened_to(socket)) return socket;
   daemon_.reset();
-  SocketListener listener = TRY(SocketListener::open(socket));
+  ide::SocketListener listener = TRY(ide::SocketListener::open(socket));
   daemon_.emplace(owner_, socket, std::move(listener));
   context.notice("the autopilot daemon runs in this loop, on " + socket.string());
   has_waited_ = false;
   return socket;
 }
 
-Result<bool> IdeLane::has_plugin(const Path& socket, const Project& project) {
+Result<bool> IdeLane::has_plugin(const Path& socket, const project::Project& project) {
   const Time deadline = now() + from_seconds(std::exchange(has_waited_, true) ? 0 : options_.plugin_wait_seconds);
   do {
-    const Json status = TRY(daemon_status(socket, project.context.stop));
+    const Json status = TRY(ide::daemon_status(socket, project.context.stop));
     const Json& daemon = field(status, "daemon");
     if (text_at(daemon, "program") != "korun" && text_at(daemon, "project") != project.folder)
       return fail("koru's daemon on {} serves another project. Stop it with `korun autopilot shutdown`.",
                   socket.string());
-    if (!choose_plugin(field(status, "plugins"), route_.ide, project.folder).is_null()) return true;
+    if (!ide::choose_plugin(field(status, "plugins"), route_.ide, project.folder).is_null()) return true;
   } while (now() < deadline && sleep_for(Duration(50), project.context.stop));
   return false;
 }
 
-Result<> IdeLane::apply_reflection(Project& project, const ChatActivity& activity, IdeDecision& decision) {
+Result<> IdeLane::apply_reflection(project::Project& project, const ChatActivity& activity, IdeDecision& decision) {
   if (!switch_variable("KORU_LLM_REFLECT", false) || activity.answered_at <= reflected_on_) return {};
   reflected_on_ = activity.answered_at;
   const auto view = reflect_on_chat(project, TRY(project.store.get(assignment_.ticket)), activity);
@@ -95,15 +95,17 @@ Result<> IdeLane::apply_reflection(Project& project, const ChatActivity& activit
     assignment_.remark = "You seem to be stuck. Read the ticket again, and try another way.";
   if (view->state != State::asking) return assignment_.save(project);
   const std::string question = "The IDE's agent asks: " + view->summary;
-  TRY(update_work(project.store, assignment_.ticket, [&](Ticket& ticket, WorkHistory& history) {
-    if (!is_finished(ticket.status)) set_next_status(ticket, history, NextStatus::asking, question);
-  }));
+  TRY(tickets::update_work(project.store, assignment_.ticket,
+                           [&](tickets::Ticket& ticket, tickets::WorkHistory& history) {
+                             if (!tickets::is_finished(ticket.status))
+                               tickets::set_next_status(ticket, history, tickets::NextStatus::asking, question);
+                           }));
   project.context.about(assignment_.ticket)
       .emit(events::TicketSettled{.how = TicketOutcome::asking, .reason = question});
   return assignment_.settle(project);
 }
 
-Result<bool> IdeLane::is_chat_busy(Project& project, IdeDecision& decision) {
+Result<bool> IdeLane::is_chat_busy(project::Project& project, IdeDecision& decision) {
   if (!assignment_.remark.empty()) return false;
   const Time prompted = has_ticket() ? assignment_.prompted_at : idle_prompted_at_;
   const ChatActivity activity =
@@ -118,26 +120,29 @@ Result<bool> IdeLane::is_chat_busy(Project& project, IdeDecision& decision) {
   return true;
 }
 
-Result<> IdeLane::give_up(Project& project) {
+Result<> IdeLane::give_up(project::Project& project) {
   const std::string reason =
       fmt::format("the IDE did not finish it in {} prompts; its changes are still in the checkout", most_ide_prompts);
-  TRY(update_work(project.store, assignment_.ticket, [&](Ticket& ticket, WorkHistory& history) {
-    if (!is_finished(ticket.status)) set_next_status(ticket, history, NextStatus::blocked, reason);
-  }));
+  TRY(tickets::update_work(project.store, assignment_.ticket,
+                           [&](tickets::Ticket& ticket, tickets::WorkHistory& history) {
+                             if (!tickets::is_finished(ticket.status))
+                               tickets::set_next_status(ticket, history, tickets::NextStatus::blocked, reason);
+                           }));
   project.context.about(assignment_.ticket)
       .emit(events::TicketSettled{.how = TicketOutcome::blocked, .reason = reason});
   return assignment_.settle(project);
 }
 
-Result<Json> IdeLane::send(const Project& project, const Path& socket, const std::string& text, IdeDecision& decision) {
-  const DriveRequest request{.text = head_and_tail(text, largest_ide_prompt - 200),
-                             .ide = route_.ide,
-                             .submit = options_.submits,
-                             .require_plugin = !may_type_,
-                             .project = project.folder,
-                             .strict_version = wants_strict_version(options_.is_strict),
-                             .strict_ack = wants_strict_ack(options_.is_strict),
-                             .needs_click = true};
+Result<Json> IdeLane::send(const project::Project& project, const Path& socket, const std::string& text,
+                           IdeDecision& decision) {
+  const ide::DriveRequest request{.text = head_and_tail(text, ide::largest_ide_prompt - 200),
+                                  .ide = route_.ide,
+                                  .submit = options_.submits,
+                                  .require_plugin = !may_type_,
+                                  .project = project.folder,
+                                  .strict_version = ide::wants_strict_version(options_.is_strict),
+                                  .strict_ack = ide::wants_strict_ack(options_.is_strict),
+                                  .needs_click = true};
   Json reply = TRY(drive_through(socket, request, project.context.about(decision.ticket)));
   decision.decision = field(reply, "ok") == true ? "ok" : "failed";
   decision.backend = text_at(reply, "backend");
@@ -145,15 +150,15 @@ Result<Json> IdeLane::send(const Project& project, const Path& socket, const std
   if (!text_at(reply, "ide").empty()) decision.ide = text_at(reply, "ide");
   // Each try takes the focus, so someone who is typing in the chat is left alone for longer.
   const bool is_in_use = text_at(reply, "reason") == "chat_input_not_empty";
-  if (!may_have_arrived(reply)) retry_at_ = now() + (is_in_use ? cooldown_ : std::min(cooldown_, ide_glance));
+  if (!ide::may_have_arrived(reply)) retry_at_ = now() + (is_in_use ? cooldown_ : std::min(cooldown_, ide_glance));
   return reply;
 }
 
-Result<> IdeLane::prompt_for_ticket(Project& project, const Path& socket, IdeAssignment assignment,
+Result<> IdeLane::prompt_for_ticket(project::Project& project, const Path& socket, IdeAssignment assignment,
                                     IdeDecision& decision) {
-  const Ticket ticket = TRY(project.store.get(assignment.ticket));
-  const Path state = state_folder_of(project.folder);
-  const bool was_started = has_start(state, ticket.id);
+  const tickets::Ticket ticket = TRY(project.store.get(assignment.ticket));
+  const Path state = config::state_folder_of(project.folder);
+  const bool was_started = land::has_start(state, ticket.id);
   decision.kind = assignment.prompts == 0 ? "ticket_prompt" : "escalation_prompt";
   const std::string text = TRY(assignment.next_prompt(project, options_.prompt, options_.action == "handoff"));
   TRY(prepare_completion_check(project, ticket));
@@ -161,8 +166,8 @@ Result<> IdeLane::prompt_for_ticket(Project& project, const Path& socket, IdeAss
   assignment = {ticket.id, route_.ide, assignment.prompts + 1, now()};
   TRY(assignment.save(project));
   const IdeAssignment before = std::exchange(assignment_, assignment);
-  if (!may_have_arrived(TRY(send(project, socket, text, decision)))) {
-    if (!was_started) TRY(forget_start(state, ticket.id));
+  if (!ide::may_have_arrived(TRY(send(project, socket, text, decision)))) {
+    if (!was_started) TRY(land::forget_start(state, ticket.id));
     assignment_ = before;
     return assignment_.save(project);
   }
@@ -170,15 +175,15 @@ Result<> IdeLane::prompt_for_ticket(Project& project, const Path& socket, IdeAss
   TRY(assignment_.save(project));
   project.context.about(ticket.id).emit(events::AttemptStarted{
       .name = ticket.name, .lane = decision.ide, .number = static_cast<std::size_t>(assignment_.prompts)});
-  TRY(update_work(project.store, ticket.id, [&](Ticket& stored, WorkHistory&) {
+  TRY(tickets::update_work(project.store, ticket.id, [&](tickets::Ticket& stored, tickets::WorkHistory&) {
     // The agent may have been quicker.
-    if (stored.status == Status::open && stored.execution.state != "waiting_input")
-      start_work(stored, "koru-" + decision.ide);
+    if (stored.status == tickets::Status::open && stored.execution.state != "waiting_input")
+      tickets::start_work(stored, "koru-" + decision.ide);
   }));
   return {};
 }
 
-Result<IdeDecision> IdeLane::drive(Project& project, const Strings& waiting, bool queue_worked) {
+Result<IdeDecision> IdeLane::drive(project::Project& project, const Strings& waiting, bool queue_worked) {
   IdeDecision decision{.ide = route_.ide};
   if (route_.headless) return skipped_for(decision, "headless", "this machine has no screen; see `korun ide-router`");
   const Path socket = TRY(reach_daemon(project.context));
@@ -207,11 +212,11 @@ Result<IdeDecision> IdeLane::drive(Project& project, const Strings& waiting, boo
     return decision;
   }
   decision.kind = "idle_no_ticket";
-  if (may_have_arrived(TRY(send(project, socket, options_.prompt, decision)))) {
+  if (ide::may_have_arrived(TRY(send(project, socket, options_.prompt, decision)))) {
     ++idle_prompts_;
     idle_prompted_at_ = now();
   }
   return decision;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -7,7 +7,7 @@
 #include "ops/ide/ide_daemon.hpp"
 #include "ops/ide/ide_options.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // What a cycle did about the IDE.
 struct IdeDecision {
@@ -24,17 +24,17 @@ struct IdeDecision {
 class IdeLane {
  public:
   // Null unless a flag or the environment asks for an IDE. `owner` must outlive it.
-  static Result<std::unique_ptr<IdeLane>> open(const Project& owner, const IdeLaneOptions& options);
-  IdeLane(const Project& owner, IdeLaneOptions options, IdeRoute route);
+  static Result<std::unique_ptr<IdeLane>> open(const project::Project& owner, const IdeLaneOptions& options);
+  IdeLane(const project::Project& owner, IdeLaneOptions options, ide::IdeRoute route);
 
   // At the start of a cycle. See IdeAssignment::settle.
-  Result<> settle(Project& project);
+  Result<> settle(project::Project& project);
   // Whatever else changes the checkout meanwhile would be taken for the IDE's work.
   bool has_ticket() const { return !assignment_.ticket.empty(); }
   bool takes_all_tickets() const { return options_.is_asked_for && !route_.headless; }
 
   // At the end of a cycle. `waiting` are the ids of the tickets that the queue passed over.
-  Result<IdeDecision> drive(Project& project, const Strings& waiting, bool queue_worked);
+  Result<IdeDecision> drive(project::Project& project, const Strings& waiting, bool queue_worked);
   // The agent's edits show that it is at work, even where its chat cannot be read.
   void note_file_change() { files_changed_at_ = now(); }
   // When a cycle is due for the IDE's sake.
@@ -42,16 +42,18 @@ class IdeLane {
 
  private:
   Result<Path> reach_daemon(const Context& context);
-  Result<bool> has_plugin(const Path& socket, const Project& project);
-  Result<bool> is_chat_busy(Project& project, IdeDecision& decision);
-  Result<> apply_reflection(Project& project, const ChatActivity& activity, IdeDecision& decision);
-  Result<> give_up(Project& project);
-  Result<> prompt_for_ticket(Project& project, const Path& socket, IdeAssignment assignment, IdeDecision& decision);
-  Result<Json> send(const Project& project, const Path& socket, const std::string& text, IdeDecision& decision);
+  Result<bool> has_plugin(const Path& socket, const project::Project& project);
+  Result<bool> is_chat_busy(project::Project& project, IdeDecision& decision);
+  Result<> apply_reflection(project::Project& project, const ChatActivity& activity, IdeDecision& decision);
+  Result<> give_up(project::Project& project);
+  Result<> prompt_for_ticket(project::Project& project, const Path& socket, IdeAssignment assignment,
+                             IdeDecision& decision);
+  Result<Json> send(const project::Project& project, const Path& socket, const std::string& text,
+                    IdeDecision& decision);
 
-  const Project& owner_;
+  const project::Project& owner_;
   IdeLaneOptions options_;
-  IdeRoute route_;
+  ide::IdeRoute route_;
   Duration cooldown_;
   bool may_type_;
   IdeAssignment assignment_;
@@ -65,4 +67,4 @@ class IdeLane {
   std::optional<Time> wake_at_;
 };
 
-}  // namespace korun
+}  // namespace korun::ops

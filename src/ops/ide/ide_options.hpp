@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace korun {
+namespace korun::ops {
 
 // koru's flags for the IDE's part in the loop.
 struct IdeLaneOptions {
@@ -20,4 +20,4 @@ struct IdeLaneOptions {
   double plugin_wait_seconds = 5;
 };
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -9,7 +9,7 @@
 #include "ops/setup/configuring.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 std::string this_host_name() {
@@ -18,14 +18,14 @@ std::string this_host_name() {
   return name.data();
 }
 
-Result<std::string> mesh_key_for(const Caller& caller, const std::string& named_file) {
-  return read_mesh_key(named_file.empty() ? TRY(MeshHome::of(caller)).key_file : Path(named_file));
+Result<std::string> mesh_key_for(const project::Caller& caller, const std::string& named_file) {
+  return observe::read_mesh_key(named_file.empty() ? TRY(MeshHome::of(caller)).key_file : Path(named_file));
 }
 
 }  // namespace
 
-Result<MeshHome> MeshHome::of(const Caller& caller) {
-  const Path project = find_project(caller.folder).value_or(caller.folder);
+Result<MeshHome> MeshHome::of(const project::Caller& caller) {
+  const Path project = tickets::find_project(caller.folder).value_or(caller.folder);
   const Json saved = TRY(saved_dashboard_defaults(project));
   const Json& mesh = field(saved, "mesh");
   const auto setting = [&](const char* key, const std::string& usual) {
@@ -43,21 +43,21 @@ Result<MeshHome> MeshHome::of(const Caller& caller) {
                   number_at(field(saved, "vision"), "interval_seconds")};
 }
 
-Result<Path> make_mesh_key(const Caller& caller, bool replace) {
+Result<Path> make_mesh_key(const project::Caller& caller, bool replace) {
   Path file = TRY(MeshHome::of(caller)).key_file;
   if (replace || !path_exists(file)) {
     Context::of(caller.sink, caller.stop).announce({Effect::Kind::file, "write", {{"paths", {file.string()}}}});
-    TRY(write_private_file(file, random_hex(32) + "\n"));
+    TRY(observe::write_private_file(file, random_hex(32) + "\n"));
   }
-  TRY(read_mesh_key(file));
+  TRY(observe::read_mesh_key(file));
   return file;
 }
 
-Result<> run_mesh_relay(const Caller& caller, const RelayRequest& request) {
-  const FrameStore store = TRY(MeshHome::of(caller)).store();
+Result<> run_mesh_relay(const project::Caller& caller, const RelayRequest& request) {
+  const observe::FrameStore store = TRY(MeshHome::of(caller)).store();
   const Context context = Context::of(caller.sink, caller.stop);
-  const auto keep_frames = [&](const MeshEnvelope& envelope) {
-    const auto kept = envelope.topic == frame_topic ? store.keep(envelope) : Result<>();
+  const auto keep_frames = [&](const observe::MeshEnvelope& envelope) {
+    const auto kept = envelope.topic == observe::frame_topic ? store.keep(envelope) : Result<>();
     if (!kept) context.notice(kept.error().message);
   };
   // Ever more rarely, so that a stranger cannot fill the log.
@@ -65,7 +65,7 @@ Result<> run_mesh_relay(const Caller& caller, const RelayRequest& request) {
     if (std::has_single_bit(++count))
       context.notice(fmt::format("dropped an envelope ({} so far): {}", count, shorten(reason, 200)));
   };
-  MeshHub hub(TRY(mesh_key_for(caller, request.key_file)), keep_frames, tell_of_drop);
+  observe::MeshHub hub(TRY(mesh_key_for(caller, request.key_file)), keep_frames, tell_of_drop);
   const auto server = TRY(WebServer::bind(request.host, request.port));
   if (!server->on_loopback())
     context.notice("envelopes are signed but not encrypted, so this network can read the frames");
@@ -75,11 +75,11 @@ Result<> run_mesh_relay(const Caller& caller, const RelayRequest& request) {
   return {};
 }
 
-Result<std::vector<MeshEnvelope>> publish_to_mesh(const Caller& caller, MeshMessage& message) {
+Result<std::vector<observe::MeshEnvelope>> publish_to_mesh(const project::Caller& caller, MeshMessage& message) {
   const std::string key = TRY(mesh_key_for(caller, message.key_file));
   message.envelope.sign(key);
-  return publish_envelope(message.url, message.envelope, key, from_seconds(message.listen_seconds),
-                          Context::of(caller.sink, caller.stop));
+  return observe::publish_envelope(message.url, message.envelope, key, from_seconds(message.listen_seconds),
+                                   Context::of(caller.sink, caller.stop));
 }
 
-}  // namespace korun
+}  // namespace korun::ops

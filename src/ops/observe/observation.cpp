@@ -10,13 +10,13 @@
 #include "util/process/detached.hpp"
 #include "util/server/web_server.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr int observation_version = 1;
 constexpr Duration start_patience = std::chrono::seconds(90);
 
-Path observation_record(const MeshHome& home) { return state_folder_of(home.project) / "observation.json"; }
+Path observation_record(const MeshHome& home) { return config::state_folder_of(home.project) / "observation.json"; }
 
 Result<Observation> recorded_observation(const MeshHome& home) {
   const Json record = TRY(read_record(observation_record(home), observation_version));
@@ -47,7 +47,7 @@ struct ObservationStart {
     Strings argv = {real_path("/proc/self/exe")};
     append(argv, arguments);
     const Path log = home.run_folder() / (name + ".log");
-    TRY(write_private_file(log, ""));
+    TRY(observe::write_private_file(log, ""));
     const ProcessMark process = mark_of(TRY(start_detached(argv, home.project, log, context)));
     record[name] = {{"pid", process.pid}, {"birth", process.birth}};
     if (const auto saved = save(); !saved) {
@@ -85,15 +85,17 @@ struct ObservationStart {
   }
 };
 
-Result<FileLock> lock_observation(const MeshHome& home, const Caller& caller) {
-  return FileLock::acquire(TRY(make_state_folder(home.project)) / "observation.lock", caller.stop);
+Result<FileLock> lock_observation(const MeshHome& home, const project::Caller& caller) {
+  return FileLock::acquire(TRY(config::make_state_folder(home.project)) / "observation.lock", caller.stop);
 }
 
 }  // namespace
 
-Result<Observation> observation_status(const Caller& caller) { return recorded_observation(TRY(MeshHome::of(caller))); }
+Result<Observation> observation_status(const project::Caller& caller) {
+  return recorded_observation(TRY(MeshHome::of(caller)));
+}
 
-Result<Observation> start_observation(const Caller& caller, const ObservationRequest& request) {
+Result<Observation> start_observation(const project::Caller& caller, const ObservationRequest& request) {
   TRY(capture_settings());
   const MeshHome home = TRY(MeshHome::of(caller));
   const FileLock lock = TRY(lock_observation(home, caller));
@@ -106,11 +108,11 @@ Result<Observation> start_observation(const Caller& caller, const ObservationReq
   return std::unexpected(started.error());
 }
 
-Result<Observation> stop_observation(const Caller& caller) {
+Result<Observation> stop_observation(const project::Caller& caller) {
   // Not MeshHome::of: a broken config.json must not keep the capture running.
-  const MeshHome home{find_project(caller.folder).value_or(caller.folder)};
+  const MeshHome home{tickets::find_project(caller.folder).value_or(caller.folder)};
   const FileLock lock = TRY(lock_observation(home, caller));
   return end_observation(home, Context::of(caller.sink, caller.stop));
 }
 
-}  // namespace korun
+}  // namespace korun::ops

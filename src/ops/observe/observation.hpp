@@ -5,7 +5,7 @@
 
 // The relay, the capture agent and the dashboard, run in the background. The record of them is in the state folder,
 // where neither a clone nor the deletion of .koru/ can change it.
-namespace korun {
+namespace korun::ops {
 
 struct ObservationRequest {
   std::string relay_host = "127.0.0.1";
@@ -25,10 +25,10 @@ struct ObservedPart {
 
 using Observation = std::vector<ObservedPart>;
 
-Result<Observation> observation_status(const Caller& caller);
+Result<Observation> observation_status(const project::Caller& caller);
 // Ends an earlier one first. Returns once the first frame has been delivered; on a failure nothing is left running.
-Result<Observation> start_observation(const Caller& caller, const ObservationRequest& request);
+Result<Observation> start_observation(const project::Caller& caller, const ObservationRequest& request);
 // Ends what start_observation started, and deletes the frames. Gives the parts as they were before.
-Result<Observation> stop_observation(const Caller& caller);
+Result<Observation> stop_observation(const project::Caller& caller);
 
-}  // namespace korun
+}  // namespace korun::ops

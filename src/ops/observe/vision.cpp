@@ -9,7 +9,7 @@
 #include "util/os/confined.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr double shortest_capture_interval = 30;
@@ -23,13 +23,13 @@ Result<> check_capture_scale(double scale) {
 
 struct ScreenCapturer {
   MeshHome home;
-  CaptureRequest capture;
+  observe::CaptureRequest capture;
   std::string key;  // empty unless frames are published
   Context context;
 
-  static Result<ScreenCapturer> open(const Caller& caller, const VisionRequest& request) {
+  static Result<ScreenCapturer> open(const project::Caller& caller, const VisionRequest& request) {
     MeshHome home = TRY(MeshHome::of(caller));
-    CaptureRequest capture = TRY(capture_settings());
+    observe::CaptureRequest capture = TRY(capture_settings());
     capture.monitor = request.monitor;
     std::string key;
     if (request.publishes.value_or(home.publishes || !request.mesh_url.empty())) {
@@ -38,7 +38,7 @@ struct ScreenCapturer {
         return fail(Fault::bad_input,
                     "a project's file cannot send your screen away; if you mean it, add --mesh-url {}", home.relay_url);
       }
-      key = TRY(read_mesh_key(request.key_file.empty() ? home.key_file : Path(request.key_file)));
+      key = TRY(observe::read_mesh_key(request.key_file.empty() ? home.key_file : Path(request.key_file)));
     }
     if (!request.mesh_url.empty()) home.relay_url = request.mesh_url;
     if (!request.peer.empty()) home.peer = request.peer;
@@ -46,11 +46,11 @@ struct ScreenCapturer {
   }
 
   Result<> deliver(const VisionRequest& request, int& count) const {
-    for (const auto& frame : TRY(capture_screen(capture, context))) {
-      MeshEnvelope envelope = frame_envelope(frame, home.peer);
+    for (const auto& frame : TRY(observe::capture_screen(capture, context))) {
+      observe::MeshEnvelope envelope = observe::frame_envelope(frame, home.peer);
       envelope.sign(key);
       if (key.empty()) TRY(home.store().keep(envelope));
-      if (!key.empty()) TRY(publish_envelope(home.relay_url, envelope, key, {}, context));
+      if (!key.empty()) TRY(observe::publish_envelope(home.relay_url, envelope, key, {}, context));
       request.on_frame(frame);
       if (++count == request.max_frames) break;
     }
@@ -60,30 +60,30 @@ struct ScreenCapturer {
   Result<> capture_frames(const VisionRequest& request, int& count) const {
     auto done = deliver(request, count);
     if (!context.stop.stop_requested())
-      TRY(write_private_file(home.run_folder() / capture_outcome_file, done ? "" : done.error().message));
+      TRY(observe::write_private_file(home.run_folder() / capture_outcome_file, done ? "" : done.error().message));
     return done;
   }
 };
 
 }  // namespace
 
-Result<CaptureRequest> capture_settings() {
-  CaptureRequest request{.tool = lower(trim(variable("KORU_VISION_PROVIDER")))};
+Result<observe::CaptureRequest> capture_settings() {
+  observe::CaptureRequest request{.tool = lower(trim(variable("KORU_VISION_PROVIDER")))};
   if (request.tool == "auto") request.tool.clear();
   const std::string scale = replace_all(trim(variable("KORU_VISION_SCALE")), ",", ".");
   const char* end = scale.data() + scale.size();
   if (std::from_chars(scale.data(), end, request.scale).ptr != end) request.scale = 0;
   TRY(check_capture_scale(request.scale));
-  TRY(usable_screenshot_tools(request.tool));
+  TRY(observe::usable_screenshot_tools(request.tool));
   return request;
 }
 
-Result<> capture_once(const Caller& caller, const VisionRequest& request) {
+Result<> capture_once(const project::Caller& caller, const VisionRequest& request) {
   int count = 0;
   return TRY(ScreenCapturer::open(caller, request)).capture_frames(request, count);
 }
 
-Result<int> capture_repeatedly(const Caller& caller, const VisionRequest& request) {
+Result<int> capture_repeatedly(const project::Caller& caller, const VisionRequest& request) {
   const ScreenCapturer capturer = TRY(ScreenCapturer::open(caller, request));
   const double wanted = request.interval_seconds > 0 ? request.interval_seconds : capturer.home.interval_seconds;
   if (wanted > 0 && wanted < shortest_capture_interval)
@@ -102,7 +102,7 @@ Result<int> capture_repeatedly(const Caller& caller, const VisionRequest& reques
 Json screenshot_tools_json() {
   Strings ranked;
   Json rows = Json::array();
-  for (const auto& tool : screenshot_tools()) {
+  for (const auto& tool : observe::screenshot_tools()) {
     if (tool.usable()) ranked.push_back(tool.name);
     rows.push_back({{"name", tool.name},
                     {"available", tool.usable()},
@@ -116,16 +116,16 @@ Json screenshot_tools_json() {
   return {{"ranked", ranked}, {"providers", rows}};
 }
 
-Result<Json> capture_diagnostics(const Caller& caller) {
+Result<Json> capture_diagnostics(const project::Caller& caller) {
   const auto folder = ConfinedFolder::open(TRY(MeshHome::of(caller)).run_folder());
   const auto error = folder ? folder->read(capture_outcome_file, 65536) : std::unexpected(folder.error());
   const bool is_blocked = error && !error->empty();
   const auto settings = capture_settings();
   Json monitors = Json::array();
-  for (const auto& [output, area] : list_monitors({caller.stop}))
+  for (const auto& [output, area] : observe::list_monitors({caller.stop}))
     monitors.push_back({{"id", monitors.size()}, {"output", output}, {"width", area.width}, {"height", area.height}});
   const Json tools = screenshot_tools_json();
-  return Json{{"session_type", session_type()},
+  return Json{{"session_type", observe::session_type()},
               {"monitors", monitors},
               {"ranked_providers", tools["ranked"]},
               {"providers", tools["providers"]},
@@ -136,16 +136,17 @@ Result<Json> capture_diagnostics(const Caller& caller) {
               {"hint", settings ? "" : settings.error().message}};
 }
 
-Result<Json> try_screenshot_tools(const Caller& caller, const std::string& name, double scale) {
+Result<Json> try_screenshot_tools(const project::Caller& caller, const std::string& name, double scale) {
   TRY(check_capture_scale(scale));
   Json results = Json::array();
   std::size_t good = 0;
-  for (const auto& tool : TRY(usable_screenshot_tools(name))) {
-    const auto frames = capture_screen({.tool = tool.name, .scale = scale}, Context::of(caller.sink, caller.stop));
+  for (const auto& tool : TRY(observe::usable_screenshot_tools(name))) {
+    const auto frames =
+        observe::capture_screen({.tool = tool.name, .scale = scale}, Context::of(caller.sink, caller.stop));
     Json result = {{"name", tool.name}, {"ok", frames.has_value()}};
     if (frames) {
       ++good;
-      const ScreenFrame& first = frames->front();
+      const observe::ScreenFrame& first = frames->front();
       result.update({{"frame_count", frames->size()},
                      {"bytes", first.png.size()},
                      {"width", first.width},
@@ -161,4 +162,4 @@ Result<Json> try_screenshot_tools(const Caller& caller, const std::string& name,
               {"fail_count", results.size() - good}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,7 +3,7 @@
 #include "observe/screen.hpp"
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // What is empty comes from the project's .koru/config.json.
 struct VisionRequest {
@@ -14,20 +14,20 @@ struct VisionRequest {
   std::string key_file;
   double interval_seconds = 0;  // raised to 30
   int max_frames = 0;           // zero for no end
-  std::function<void(const ScreenFrame&)> on_frame;
+  std::function<void(const observe::ScreenFrame&)> on_frame;
 };
 
 // With KORU_VISION_PROVIDER and KORU_VISION_SCALE. Fault::bad_input if nothing here could capture the screen.
-Result<CaptureRequest> capture_settings();
+Result<observe::CaptureRequest> capture_settings();
 
-Result<> capture_once(const Caller& caller, const VisionRequest& request);
+Result<> capture_once(const project::Caller& caller, const VisionRequest& request);
 // Until the caller stops, or `max_frames`. A failure that may pass is a notice. Gives the number of frames.
-Result<int> capture_repeatedly(const Caller& caller, const VisionRequest& request);
+Result<int> capture_repeatedly(const project::Caller& caller, const VisionRequest& request);
 
 // These two capture nothing. {ranked, providers}, and koru's /api/mesh/diagnostics.
 Json screenshot_tools_json();
-Result<Json> capture_diagnostics(const Caller& caller);
+Result<Json> capture_diagnostics(const project::Caller& caller);
 // Takes a picture with the named tool, or each that is usable, and keeps none. {target, results, ok_count, fail_count}.
-Result<Json> try_screenshot_tools(const Caller& caller, const std::string& name, double scale);
+Result<Json> try_screenshot_tools(const project::Caller& caller, const std::string& name, double scale);
 
-}  // namespace korun
+}  // namespace korun::ops

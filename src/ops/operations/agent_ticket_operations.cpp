@@ -3,16 +3,16 @@
 #include "ops/tickets/agent_tickets.hpp"
 #include "tickets/wording.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 const Strings agent_priorities = {"critical", "high", "normal", "low"};
 const Strings agent_statuses = {"open", "in_progress", "review", "blocked", "done", "canceled"};
 
-Json ticket_in_short(const Ticket& ticket) {
+Json ticket_in_short(const tickets::Ticket& ticket) {
   return {{"id", ticket.id},
           {"title", ticket.name},
-          {"status", name_of(ticket.status)},
+          {"status", tickets::name_of(ticket.status)},
           {"queue", ticket.execution.queue},
           {"priority", ticket.priority},
           {"files", ticket.files},
@@ -31,9 +31,9 @@ struct AgentListArguments {
   }
 
   Result<OperationResult> run(const OperationCall& call) const {
-    const Store store = store_near(call.caller);
-    if (!store.initialised()) TRY(Project::open_initialised(call.caller));
-    TicketFilter filter{.hides_fixtures = true};
+    const tickets::Store store = store_near(call.caller);
+    if (!store.initialised()) TRY(project::Project::open_initialised(call.caller));
+    tickets::TicketFilter filter{.hides_fixtures = true};
     TRY(filter_by_status(filter, status));
     Json tickets = Json::array();
     for (const auto& ticket : TRY(store.list(filter))) {
@@ -44,7 +44,7 @@ struct AgentListArguments {
 };
 
 struct AgentCreateArguments {
-  Ticket ticket{.priority = "normal", .execution = {.queue = "default"}};
+  tickets::Ticket ticket{.priority = "normal", .execution = {.queue = "default"}};
 
   Parameters parameters() {
     return {{"title", &ticket.name, "", "Its title", {}, true},
@@ -58,7 +58,7 @@ struct AgentCreateArguments {
   }
 
   Result<OperationResult> run(const OperationCall& call) const {
-    const Ticket filed = TRY(file_for_agent(call.caller, ticket));
+    const tickets::Ticket filed = TRY(file_for_agent(call.caller, ticket));
     return OperationResult{ticket_in_short(filed)};
   }
 };
@@ -83,7 +83,7 @@ struct AgentUpdateArguments {
   }
 
   Result<OperationResult> run(const OperationCall& call) const {
-    const Ticket ticket = TRY(change_for_agent(call.caller, id, changes, actor, question));
+    const tickets::Ticket ticket = TRY(change_for_agent(call.caller, id, changes, actor, question));
     OperationResult result{ticket_in_short(ticket)};
     if (changes.status == "done") result.json["receipt"] = ticket.outputs.result;
     return result;
@@ -102,8 +102,8 @@ struct EditScopeArguments {
   }
 
   Result<OperationResult> run(const OperationCall& call) const {
-    const auto project = TRY(Project::open_initialised(call.caller));
-    const Ticket ticket = TRY(project->store.get(id));
+    const auto project = TRY(project::Project::open_initialised(call.caller));
+    const tickets::Ticket ticket = TRY(project->store.get(id));
     Strings files;
     Json edits = Json::array();
     for (const auto& [path, exists, lines] : TRY(files_in_scope(*project, ticket, wanted))) {
@@ -115,7 +115,7 @@ struct EditScopeArguments {
     }
     return OperationResult{{{"ticket_id", ticket.id},
                             {"title", ticket.name},
-                            {"prompt", request_of(ticket)},
+                            {"prompt", tickets::request_of(ticket)},
                             {"files", files},
                             {"edits", edits},
                             {"executor_kind", ticket.executor.kind}}};
@@ -148,4 +148,4 @@ Operations agent_ticket_operations() {
        .endpoints = {on_mcp("koru_propose_edits")}}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,7 +3,7 @@
 #include "ops/operation_list.hpp"
 #include "ops/tickets/ticket_jobs.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 // koru's watch on memory.
@@ -58,7 +58,7 @@ struct RunGatesArguments {
 };
 
 struct RunTicketArguments {
-  QueueOptions queue{.actor = "koru-mcp"};
+  queue::QueueOptions queue{.actor = "koru-mcp"};
   std::string mode = "apply";
   bool wait = true;
   int max_steps = 0;
@@ -136,4 +136,4 @@ Operations check_operations() {
        .endpoints = {on_mcp("koru_cancel_job")}}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

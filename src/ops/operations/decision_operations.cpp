@@ -3,7 +3,7 @@
 #include "ops/changes/decisions.hpp"
 #include "ops/operation_list.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 OperationResult decided(std::string text) { return {{{"ok", true}}, std::move(text)}; }
@@ -33,9 +33,9 @@ struct AcceptArguments {
         continue;
       }
       const Receipt receipt = receipt_in(ticket.outputs.result);
-      result.text += call.success(fmt::format("{} changed {}", ticket.id, describe_change(receipt)));
+      result.text += call.success(fmt::format("{} changed {}", ticket.id, journal::describe_change(receipt)));
       for (const auto& command : receipt.install)
-        result.text += fmt::format("Its dependencies changed; run: {}\n", one_line(command));
+        result.text += fmt::format("Its dependencies changed; run: {}\n", journal::one_line(command));
     }
     return result;
   }
@@ -55,9 +55,9 @@ struct RejectArguments {
   }
 };
 
-Result<OperationResult> undo_or_redo_result(const OperationCall& call, Direction direction) {
-  const auto [title, files] = TRY(undo_or_redo_agent(call.caller, direction));
-  return decided(call.success(describe_undo_or_redo(direction, title, files, "korun ")));
+Result<OperationResult> undo_or_redo_result(const OperationCall& call, land::Direction direction) {
+  const auto [title, files] = TRY(chat::undo_or_redo_agent(call.caller, direction));
+  return decided(call.success(chat::describe_undo_or_redo(direction, title, files, "korun ")));
 }
 
 struct UndoArguments {
@@ -68,12 +68,12 @@ struct UndoArguments {
   }
 
   Result<OperationResult> run(const OperationCall& call) const {
-    if (id.empty()) return undo_or_redo_result(call, Direction::undo);
-    const StoredCandidate undone = TRY(undo_change(call.caller, id));
+    if (id.empty()) return undo_or_redo_result(call, land::Direction::undo);
+    const land::StoredCandidate undone = TRY(undo_change(call.caller, id));
     const bool on_branch = undone.commit && !undone.commit->branch.empty();
     const std::string what =
         on_branch ? "deleted the branch " + undone.commit->branch
-                  : "took back its change to " + describe_change({.files = paths_of(undone.candidate.patch)});
+                  : "took back its change to " + journal::describe_change({.files = paths_of(undone.candidate.patch)});
     return decided(
         call.success(fmt::format("Undid {0}: {1}{2}. It is blocked until `korun retry {0}` or `korun accept {0}`.", id,
                                  what, undone.commit && !on_branch ? ", uncommitted" : "")));
@@ -82,7 +82,9 @@ struct UndoArguments {
 
 struct RedoArguments {
   static Parameters parameters() { return {}; }
-  static Result<OperationResult> run(const OperationCall& call) { return undo_or_redo_result(call, Direction::redo); }
+  static Result<OperationResult> run(const OperationCall& call) {
+    return undo_or_redo_result(call, land::Direction::redo);
+  }
 };
 
 struct RetryArguments {
@@ -101,7 +103,7 @@ struct RetryArguments {
 
 struct AuthorizeArguments {
   std::string id;
-  Waiver waiver{.authorized_by = variable(variable("KORU_AGENT").empty() ? "USER" : "KORU_AGENT")};
+  tickets::Waiver waiver{.authorized_by = variable(variable("KORU_AGENT").empty() ? "USER" : "KORU_AGENT")};
 
   Parameters parameters() {
     const Strings modes = {"advisory", "auto", "mandatory_human"};
@@ -158,4 +160,4 @@ Operations decision_operations() {
            .endpoints = {on_cli(Subject::changes, "gate authorize")}}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -1,7 +1,7 @@
 #include "ops/operation_list.hpp"
 #include "ops/setup/doctor.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 struct DoctorArguments {
@@ -24,7 +24,7 @@ struct DoctorArguments {
     std::vector<Strings> subjects;
     for (const auto& check : diagnosis.checks) {
       const auto& [tone, word] = marks.at(check.status);
-      rows.push_back({call.layout.paint(tone, word), check.name, one_line(check.detail)});
+      rows.push_back({call.layout.paint(tone, word), check.name, journal::one_line(check.detail)});
       subjects.push_back({check.name, check.looks_at});
     }
     const Json report = diagnosis.to_json(true);
@@ -37,7 +37,7 @@ struct DoctorArguments {
     for (const auto& [key, heading] : {std::pair{"commands", "Run"}, std::pair{"notes", "See to"}}) {
       const Strings lines = strings_at(report["fix"], key);
       if (!lines.empty()) text += fmt::format("\n{}:\n", heading);
-      for (const auto& line : lines) text += fmt::format("- {}\n", one_line(line));
+      for (const auto& line : lines) text += fmt::format("- {}\n", journal::one_line(line));
     }
     return text;
   }
@@ -65,4 +65,4 @@ Operations doctor_operations() {
                on_api("doctor.run", "run", {.omits = {"repair"}, .wrapper = "report", .ignores_unknown_keys = true})}}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

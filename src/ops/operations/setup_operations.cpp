@@ -4,14 +4,14 @@
 #include "ops/setup/configuring.hpp"
 #include "ops/setup/setup.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 std::string set_up_lines(const OperationCall& call, const Initialised& result) {
   std::string text = call.success("Set up " + result.folder.native());
-  for (const auto& name : result.written) text += fmt::format("  {}\n", one_line(name));
+  for (const auto& name : result.written) text += fmt::format("  {}\n", journal::one_line(name));
   for (const auto& notice : result.notices)
-    text += fmt::format("{} {}\n", call.layout.paint(Tone::caution, "note:"), one_line(notice));
+    text += fmt::format("{} {}\n", call.layout.paint(Tone::caution, "note:"), journal::one_line(notice));
   return text;
 }
 
@@ -57,11 +57,12 @@ struct TrustArguments {
     const Strings changes = TRY(trust_project(call.caller));
     std::string text = call.success(changes.empty() ? "You trust this project; no sensitive setting has changed."
                                                     : "You trust this project, with these settings:");
-    for (const auto& change : changes) text += fmt::format("  {}\n", one_line(change));
+    for (const auto& change : changes) text += fmt::format("  {}\n", journal::one_line(change));
     const auto tickets = TRY(trust_open_tickets({call.caller.folder, call.caller.stop}));
     if (!tickets.empty()) text += "These tickets may now run outside the sandbox, or skip gates:\n";
     for (const auto& each : tickets)
-      text += fmt::format("  {}  {}  {}\n", one_line(each.id), each.executor, shorten(one_line(each.reason), 300));
+      text += fmt::format("  {}  {}  {}\n", journal::one_line(each.id), each.executor,
+                          shorten(journal::one_line(each.reason), 300));
     return OperationResult{.text = text};
   }
 };
@@ -71,7 +72,7 @@ struct InitCiArguments {
 
   static Result<OperationResult> run(const OperationCall& call) {
     const Workflow workflow = TRY(write_ci_workflow(call.caller));
-    const std::string file = one_line(workflow.file.native());
+    const std::string file = journal::one_line(workflow.file.native());
     return OperationResult{.text = workflow.written ? call.success("Wrote " + file)
                                                     : file + " exists, and was left as it is.\n"};
   }
@@ -100,4 +101,4 @@ Operations setup_operations() {
            .endpoints = {on_cli(Subject::setup, "trust")}}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

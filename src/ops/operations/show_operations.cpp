@@ -5,28 +5,28 @@
 #include "ops/tickets/ticket_edits.hpp"
 #include "run/executors/direct_executor.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr std::size_t largest_sent_diff = 2'000'000;
 
 // The details, and what the dashboard shows around them.
-Result<Json> review_page_json(const Caller& caller, TicketDetails details) {
+Result<Json> review_page_json(const project::Caller& caller, TicketDetails details) {
   const bool cut = details.diff.size() > largest_sent_diff;
   if (cut) details.diff.resize(details.diff.rfind('\n', largest_sent_diff) + 1);
   Json page = details_json(details);
-  const Ticket& ticket = details.ticket;
-  const bool awaited = !is_finished(ticket.status) && TRY(store_near(caller).is_awaited(ticket.id));
+  const tickets::Ticket& ticket = details.ticket;
+  const bool awaited = !tickets::is_finished(ticket.status) && TRY(store_near(caller).is_awaited(ticket.id));
   page.update({{"card", card_of(ticket)},
                {"description", ticket.description},
-               {"prompt", own_prompt(ticket)},
-               {"errand", describe_direct_work(ticket)},
-               {"dialogue", dialogue_of(ticket)},
+               {"prompt", tickets::own_prompt(ticket)},
+               {"errand", executors::describe_direct_work(ticket)},
+               {"dialogue", tickets::dialogue_of(ticket)},
                {"ticket_files", ticket.files},
                {"awaited", awaited},
                {"criteria", ticket.acceptance_criteria},
                {"notes", ticket.outputs.notes},
-               {"verify", verify_command_of(ticket)},
+               {"verify", tickets::verify_command_of(ticket)},
                {"number", details.number},
                {"diff_cut", cut}});
   return page;
@@ -83,4 +83,4 @@ Operations show_operations() {
            .endpoints = {on_cli(Subject::changes, "report"), on_http("GET", "/api/report")}}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

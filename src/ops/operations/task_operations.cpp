@@ -4,7 +4,7 @@
 #include "ops/tickets/ticket_edits.hpp"
 #include "tickets/transitions.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 const Strings task_priorities = {"critical", "high", "normal", "medium", "low"};
@@ -42,8 +42,8 @@ struct TaskArguments {
     if (request.queue.empty()) request.queue = "default";
     request.for_a_person = !for_lanes;
     const auto [ticket, file, reused, needs_own_test] = TRY(create_task(call.caller, request));
-    std::string text = fmt::format("koru task: ✓ {} {} in {}\n", reused ? "reused" : "created", one_line(ticket.id),
-                                   one_line(file.native()));
+    std::string text = fmt::format("koru task: ✓ {} {} in {}\n", reused ? "reused" : "created",
+                                   journal::one_line(ticket.id), journal::one_line(file.native()));
     if (needs_own_test)
       text += "It has no --verify command, so it ends in review unless its change adds a test that proves it.\n";
     return OperationResult{.json = {{"ok", true},
@@ -59,18 +59,18 @@ struct TaskArguments {
 };
 
 // As koru lists them: the new priority and queue, and then the names of the rest.
-Strings differences_between(const Ticket& before, const Ticket& after) {
+Strings differences_between(const tickets::Ticket& before, const tickets::Ticket& after) {
   Strings found;
   for (const auto& [name, differs] : std::initializer_list<std::pair<std::string, bool>>{
            {"priority=" + after.priority, before.priority != after.priority},
            {"queue=" + after.execution.queue, before.execution.queue != after.execution.queue},
            {"title", before.name != after.name},
            {"description", before.description != after.description},
-           {"prompt", own_prompt(before) != own_prompt(after)},
-           {"verify", verify_command_of(before) != verify_command_of(after)},
+           {"prompt", tickets::own_prompt(before) != tickets::own_prompt(after)},
+           {"verify", tickets::verify_command_of(before) != tickets::verify_command_of(after)},
            {"labels", before.labels != after.labels},
            {"files", before.files != after.files},
-           {"worker", is_for_lanes(before) != is_for_lanes(after)}}) {
+           {"worker", tickets::is_for_lanes(before) != tickets::is_for_lanes(after)}}) {
     if (differs) found.push_back(name);
   }
   return found;
@@ -100,8 +100,8 @@ struct TaskUpdateArguments {
     changes.name = title.value_or("");
     if (changes.files) changes.files = ticket_files(call.caller, *changes.files);
     if (queue) changes.queue = trim(*queue).empty() ? "default" : trim(*queue);
-    const Store store = store_near(call.caller);
-    const Ticket before = TRY(store.get(id));
+    const tickets::Store store = store_near(call.caller);
+    const tickets::Ticket before = TRY(store.get(id));
     TRY(update_tickets(call.caller, {id}, changes));
     const Strings changed = differences_between(before, TRY(store.get(id)));
     return OperationResult{
@@ -129,4 +129,4 @@ Operations task_operations() {
            .endpoints = {on_http("POST", "/api/tickets/update", {.ticket_event = "update"})}}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -6,7 +6,7 @@
 #include "tickets/store/transaction.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 struct TicketCreateArguments {
@@ -38,7 +38,7 @@ struct TicketCreateArguments {
     return all;
   }
 
-  Ticket wanted() const {
+  tickets::Ticket wanted() const {
     Json record = {{"name", name},
                    {"priority", lower(priority)},
                    {"labels", labels},
@@ -48,7 +48,7 @@ struct TicketCreateArguments {
                    {"blocked_by", blocked_by},
                    {"source", {{"tool", source_tool}}}};
     record.update(blocks.given());
-    Ticket ticket = ticket_from(record, "", sprint);
+    tickets::Ticket ticket = tickets::ticket_from(record, "", sprint);
     // These two may have keys that korun does not know.
     for (const char* block : {"executor", "inputs"}) {
       if (record.contains(block)) ticket.other_keys[block] = record[block];
@@ -66,7 +66,7 @@ struct TicketCreateArguments {
                     (*found)[0]);
     }
     const std::string asked_at = iso_time(now());
-    const Ticket made = TRY(create_ticket(call.caller, wanted()));
+    const tickets::Ticket made = TRY(create_ticket(call.caller, wanted()));
     auto result = TRY(changed_ticket_result(call, made.id, fmt::format("Created {}: {}", made.id, made.name)));
     result.created = made.created_at >= asked_at;
     return result;
@@ -110,7 +110,7 @@ struct TicketUpdateArguments {
       if (call.face == Face::cli) return fail("No updates specified.");
       return fail(Fault::bad_input, "nothing to change: give a field such as name, status, priority or description");
     }
-    TRY(update_tickets(call.caller, {id}, changes, [this](Ticket& ticket) {
+    TRY(update_tickets(call.caller, {id}, changes, [this](tickets::Ticket& ticket) {
       if (blocked_by) ticket.blocked_by = *blocked_by;
       if (criteria) ticket.acceptance_criteria = *criteria;
       return blocks.merge_into(ticket);
@@ -140,7 +140,7 @@ struct TicketDeleteArguments {
   Parameters parameters() { return {ticket_id_parameter(&id)}; }
 
   Result<OperationResult> run(const OperationCall& call) const {
-    if (TRY(delete_tickets(call.caller, {id})).empty()) return no_such_ticket(id);
+    if (TRY(delete_tickets(call.caller, {id})).empty()) return tickets::no_such_ticket(id);
     return OperationResult{.ticket = id};
   }
 };
@@ -177,4 +177,4 @@ Operations ticket_editing_operations() {
        .endpoints = {on_http("DELETE", "/tickets/{id}", {.ticket_event = "delete", .ignores_unknown_keys = true})}}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

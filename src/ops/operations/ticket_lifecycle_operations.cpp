@@ -2,7 +2,7 @@
 #include "ops/operation_list.hpp"
 #include "ops/tickets/ticket_edits.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 // What the verbs share.
@@ -18,7 +18,8 @@ struct TransitionArguments {
   }
 
   // In `success`, {0} is the id and {1} says who holds the ticket.
-  Result<OperationResult> edit(const OperationCall& call, const char* success, const Store::Edit& change) const {
+  Result<OperationResult> edit(const OperationCall& call, const char* success,
+                               const tickets::Store::Edit& change) const {
     const std::string owner = TRY(edit_ticket(call.caller, id, change)).execution.assigned_to;
     return changed_ticket_result(call, id, fmt::format(fmt::runtime(success), id, owner.empty() ? "" : " by " + owner));
   }
@@ -33,8 +34,9 @@ struct ClaimArguments : TransitionArguments {
             {"lease_seconds", &seconds, "--lease-seconds", "For this long (default: until it is made ready)"}};
   }
   Result<OperationResult> run(const OperationCall& call) const {
-    return edit(call, "Claimed {0}{1}",
-                [this](Ticket& ticket) { return mark_claimed(ticket, holder, std::chrono::seconds(seconds)); });
+    return edit(call, "Claimed {0}{1}", [this](tickets::Ticket& ticket) {
+      return tickets::mark_claimed(ticket, holder, std::chrono::seconds(seconds));
+    });
   }
 };
 
@@ -75,7 +77,8 @@ struct FailArguments : TransitionArguments {
     return {id_parameter(), holder_parameter(), {"error", &error, "-e,--error", "What went wrong", {}, true}};
   }
   Result<OperationResult> run(const OperationCall& call) const {
-    return edit(call, "Marked {0} as failed", [this](Ticket& ticket) { return mark_failed(ticket, error, holder); });
+    return edit(call, "Marked {0} as failed",
+                [this](tickets::Ticket& ticket) { return tickets::mark_failed(ticket, error, holder); });
   }
 };
 
@@ -91,14 +94,15 @@ struct WaitForInputArguments : TransitionArguments {
   }
   Result<OperationResult> run(const OperationCall& call) const {
     return edit(call, "Ticket {0} now waits for input",
-                [this](Ticket& ticket) { return mark_waiting(ticket, prompt, variables, note); });
+                [this](tickets::Ticket& ticket) { return tickets::mark_waiting(ticket, prompt, variables, note); });
   }
 };
 
 struct ReadyArguments : TransitionArguments {
   Parameters parameters() { return {id_parameter(), note_parameter()}; }
   Result<OperationResult> run(const OperationCall& call) const {
-    return edit(call, "Ticket {0} is ready", [this](Ticket& ticket) { return mark_ready(ticket, note); });
+    return edit(call, "Ticket {0} is ready",
+                [this](tickets::Ticket& ticket) { return tickets::mark_ready(ticket, note); });
   }
 };
 
@@ -107,8 +111,8 @@ struct BlockArguments : TransitionArguments {
 
   Parameters parameters() { return {id_parameter(), {"reason", &reason, "-r,--reason", "Why"}}; }
   Result<OperationResult> run(const OperationCall& call) const {
-    return edit(call, "Blocked {0}", [this](Ticket& ticket) {
-      mark_blocked(ticket, reason);
+    return edit(call, "Blocked {0}", [this](tickets::Ticket& ticket) {
+      tickets::mark_blocked(ticket, reason);
       return Result<>();
     });
   }
@@ -117,15 +121,16 @@ struct BlockArguments : TransitionArguments {
 struct ToReviewArguments : TransitionArguments {
   Parameters parameters() { return {id_parameter()}; }
   Result<OperationResult> run(const OperationCall& call) const {
-    return edit(call, "Marked {0} for review", [](Ticket& ticket) { return mark_status(ticket, Status::review); });
+    return edit(call, "Marked {0} for review",
+                [](tickets::Ticket& ticket) { return tickets::mark_status(ticket, tickets::Status::review); });
   }
 };
 
 struct ReopenArguments : TransitionArguments {
   Parameters parameters() { return {id_parameter()}; }
   Result<OperationResult> run(const OperationCall& call) const {
-    return edit(call, "Reopened {0}", [](Ticket& ticket) {
-      mark_reopened(ticket);
+    return edit(call, "Reopened {0}", [](tickets::Ticket& ticket) {
+      tickets::mark_reopened(ticket);
       return Result<>();
     });
   }
@@ -163,4 +168,4 @@ Operations ticket_lifecycle_operations() {
       transition("reopen", "", "Open a ticket that is done or canceled", arguments_of<ReopenArguments>)};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

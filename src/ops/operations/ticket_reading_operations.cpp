@@ -3,11 +3,11 @@
 #include "ops/tickets/ticket_edits.hpp"
 #include "ops/tickets/ticket_table.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 struct TicketListArguments {
-  TicketFilter filter;
+  tickets::TicketFilter filter;
   std::string status;
   std::optional<int> offset;
   std::optional<int> limit;
@@ -26,7 +26,7 @@ struct TicketListArguments {
   Result<OperationResult> run(const OperationCall& call) {
     TRY(filter_by_status(filter, status));
     filter.priority = lower(filter.priority);
-    const Store store = store_near(call.caller);
+    const tickets::Store store = store_near(call.caller);
     if (offset || limit) {
       const auto tickets = TRY(store.list(filter));
       for (const auto& ticket :
@@ -56,7 +56,7 @@ struct TicketNextArguments {
             {"debug", &debug, "--debug", "List the ready tickets, and why each other one waits"}};
   }
 
-  Result<OperationResult> explain(const Store& store) const {
+  Result<OperationResult> explain(const tickets::Store& store) const {
     Strings ready;
     for (const auto& ticket : TRY(store.ready(sprint, queue))) ready.push_back(ticket.id);
     Json skipped = Json::array();
@@ -72,9 +72,9 @@ struct TicketNextArguments {
   }
 
   Result<OperationResult> run(const OperationCall& call) const {
-    const Store store = store_near(call.caller);
+    const tickets::Store store = store_near(call.caller);
     if (debug) return explain(store);
-    const std::vector<Ticket> ready = TRY(store.ready(sprint, queue, 1));
+    const std::vector<tickets::Ticket> ready = TRY(store.ready(sprint, queue, 1));
     if (ready.empty()) return OperationResult{.text = "No runnable ticket found.\n"};
     Json record = TRY(store.get_record(ready[0].id));
     // planfile's command prints the bare record.
@@ -122,4 +122,4 @@ Operations ticket_reading_operations() {
                      on_mcp("koru_show_ticket", {.renames = {{"id", "ticket_id"}}})}}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -5,10 +5,11 @@
 #include "ops/runs/loop_sleeper.hpp"
 #include "ops/setup/setup.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
-LoopEnd run_cycles(const Caller& caller, LoopRequest& request, const LoopExtension& extension, LoopState& state) {
+LoopEnd run_cycles(const project::Caller& caller, LoopRequest& request, const LoopExtension& extension,
+                   LoopState& state) {
   for (LoopSleeper sleeper(caller, request.rules, extension); !caller.stop.stop_requested();) {
     const CycleOutcome outcome = Cycle(request, extension, state).run(caller);
     request.run.reset_budget = false;
@@ -21,14 +22,15 @@ LoopEnd run_cycles(const Caller& caller, LoopRequest& request, const LoopExtensi
 
 }  // namespace
 
-Result<LoopEnd> run_autonomous(const Caller& caller, LoopRequest request, const MakeLoopExtension& make_extension) {
-  Caller unattended = caller;
-  unattended.folder = find_project(caller.folder).value_or(caller.folder);
-  if (request.force_init || !Store(unattended.folder, {}).initialised()) {
+Result<LoopEnd> run_autonomous(const project::Caller& caller, LoopRequest request,
+                               const MakeLoopExtension& make_extension) {
+  project::Caller unattended = caller;
+  unattended.folder = tickets::find_project(caller.folder).value_or(caller.folder);
+  if (request.force_init || !tickets::Store(unattended.folder, {}).initialised()) {
     const Initialised set_up = TRY(initialise_project(unattended, {.again = true}));
     for (const auto& text : set_up.notices) caller.sink({events::Notice{text}});
   }
-  const auto project = TRY(Project::open_initialised(unattended));
+  const auto project = TRY(project::Project::open_initialised(unattended));
   TRY(project->require_trust());
   unattended.confirm = {};
   std::optional<FileLock> only_loop;
@@ -44,4 +46,4 @@ Result<LoopEnd> run_autonomous(const Caller& caller, LoopRequest request, const 
   return end;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,7 +2,7 @@
 
 #include "ops/runs/loop_extension.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 struct LoopRequest {
   RunRequest run{.queue = {.jobs = 0, .limit = 50}, .unattended = true};
@@ -16,6 +16,7 @@ struct LoopRequest {
 
 // Sets the project up if need be, and runs cycles until it is told to stop. A step that fails is reported, and ends
 // nothing.
-Result<LoopEnd> run_autonomous(const Caller& caller, LoopRequest request, const MakeLoopExtension& make_extension);
+Result<LoopEnd> run_autonomous(const project::Caller& caller, LoopRequest request,
+                               const MakeLoopExtension& make_extension);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -14,7 +14,7 @@
 #include "util/core/pattern.hpp"
 #include "workspace/git.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
@@ -25,9 +25,9 @@ Json git_facts(const Path& folder, const Scope& scope) {
   static const Pattern change("(?m)^[^#]");
   static const Pattern credentials("(?i)^(https?://)[^/]*@");
   const std::string status =
-      ask_git(folder, {{"status", "--porcelain=v2", "--branch", "--no-ahead-behind"}}, scope).value_or("");
+      workspace::ask_git(folder, {{"status", "--porcelain=v2", "--branch", "--no-ahead-behind"}}, scope).value_or("");
   const std::string remote =
-      status.empty() ? "" : ask_git(folder, {{"config", "remote.origin.url"}}, scope).value_or("");
+      status.empty() ? "" : workspace::ask_git(folder, {{"config", "remote.origin.url"}}, scope).value_or("");
   const auto found = [&](const Pattern& pattern) {
     return pattern.found_in(status) ? Json((*pattern.find(status))[1]) : Json();
   };
@@ -41,7 +41,7 @@ Json project_facts(const Path& folder) {
   const std::map<std::string, Strings> marker_files = {
       {"git", {".git"}},
       {"planfile", {".planfile"}},
-      {"koru_policy", {std::string(policy_file)}},
+      {"koru_policy", {std::string(config::policy_file)}},
       {"pyproject", {"pyproject.toml"}},
       {"package_json", {"package.json"}},
       {"taskfile", {"Taskfile.yml", "Taskfile.yaml"}},
@@ -59,14 +59,14 @@ Json project_facts(const Path& folder) {
   uname(&system);
   return {{"cwd", folder.string()},
           {"name", folder.filename().string()},
-          {"koru", {{"executable", real_path("/proc/self/exe").string()}, {"version", korun_version()}}},
+          {"koru", {{"executable", real_path("/proc/self/exe").string()}, {"version", config::korun_version()}}},
           {"python", nullptr},
           {"platform", fmt::format("{}-{}-{}", system.sysname, system.release, system.machine)},
           {"markers", markers}};
 }
 
 // The error is the brief's ticket_error.
-Result<Ticket> active_ticket(const Store& store, const BriefRequest& request) {
+Result<tickets::Ticket> active_ticket(const tickets::Store& store, const BriefRequest& request) {
   if (!store.initialised()) return fail("project not initialised");
   if (!request.ticket.empty()) return store.get(request.ticket);
   // Fixtures are few, so a short list nearly always does.
@@ -74,13 +74,14 @@ Result<Ticket> active_ticket(const Store& store, const BriefRequest& request) {
     auto ready = TRY(store.ready("current", request.queue, limit));
     if (ready.empty()) return fail("queue is idle");
     for (auto& ticket : ready) {
-      if (request.includes_fixtures || std::ranges::none_of(ticket.labels, is_fixture_label)) return std::move(ticket);
+      if (request.includes_fixtures || std::ranges::none_of(ticket.labels, tickets::is_fixture_label))
+        return std::move(ticket);
     }
   }
   return fail("queue has only fixture tickets");
 }
 
-Strings policy_rules_in_words(const Policy& policy) {
+Strings policy_rules_in_words(const config::Policy& policy) {
   Strings rules = {"You work under korun, and must keep to the policy in this brief."};
   for (const auto& [applies, rule] : {
            std::pair{policy.require_lifecycle,
@@ -107,21 +108,22 @@ Strings policy_rules_in_words(const Policy& policy) {
   return rules;
 }
 
-Strings instructions_for(const Project& project, const Store& store, const Result<Ticket>& ticket) {
+Strings instructions_for(const project::Project& project, const tickets::Store& store,
+                         const Result<tickets::Ticket>& ticket) {
   if (!store.initialised())
     return {"This project is not set up. Run `korun --init`, then `korun` again, before anything else."};
   Strings rules = policy_rules_in_words(project.policy);
   if (ticket && !ticket->files.empty())
     rules.push_back(fmt::format("Keep your edits to: {}.", join(ticket->files, ", ")));
-  if (ticket && is_discovery(*ticket))
+  if (ticket && queue::is_discovery(*ticket))
     rules.emplace_back(
         "This ticket's only output is more tickets: add each with `korun task TEXT`, and change no code.");
-  if (ticket && store.is_urgent(*ticket).value_or(false)) rules.emplace_back(auto_repair_rule);
+  if (ticket && store.is_urgent(*ticket).value_or(false)) rules.emplace_back(lanes::auto_repair_rule);
   append(rules, project.policy.notes);
   return rules;
 }
 
-Json commands_for(const Project& project, const Result<Ticket>& ticket) {
+Json commands_for(const project::Project& project, const Result<tickets::Ticket>& ticket) {
   if (!project.store.initialised()) {
     return {{"init_project", "korun --init"},
             {"init_from_pipeline", "korun --init --from <pipeline.yaml>"},
@@ -146,27 +148,27 @@ Json commands_for(const Project& project, const Result<Ticket>& ticket) {
 
 }  // namespace
 
-Result<Json> make_brief(const Project& project, const BriefRequest& request) {
+Result<Json> make_brief(const project::Project& project, const BriefRequest& request) {
   const Path& folder = project.folder;
   auto git = std::async(std::launch::async, git_facts, folder, Scope{project.context.stop});
-  const Store& store = project.store;
+  const tickets::Store& store = project.store;
   const auto ticket = active_ticket(store, request);
   const Json record = ticket ? TRY(store.get_record(ticket->id)) : Json();
-  const Json pipeline = TRY(read_project_pipeline(folder));
-  const Json agents = TRY(detect_agents(folder));
+  const Json pipeline = TRY(config::read_project_pipeline(folder));
+  const Json agents = TRY(lanes::detect_agents(folder));
   const Json last_run = parse_json(read_file(folder / telemetry_file).value_or(""), "").value_or(Json());
   Json brief = {{"schema_version", "1"},
                 {"project", folder.string()},
                 {"ticket", record},
                 {"ticket_error", ticket ? Json() : Json(ticket.error().message)},
-                {"policy", policy_to_json(project.policy)},
+                {"policy", config::policy_to_json(project.policy)},
                 {"environment",
                  {{"planfile_initialised", store.initialised()},
                   {"queue_name", text_or_null(request.queue)},
                   {"project", project_facts(folder)},
                   {"llm_agents", agents},
-                  {"recommended_agent", recommended_agent(agents)},
-                  {"semcod_tools", detect_semcod_tools(folder)},
+                  {"recommended_agent", lanes::recommended_agent(agents)},
+                  {"semcod_tools", config::detect_semcod_tools(folder)},
                   {"git", git.get()}}},
                 {"project_pipeline", pipeline},
                 {"autonomy_loop",
@@ -179,17 +181,17 @@ Result<Json> make_brief(const Project& project, const BriefRequest& request) {
   return brief;
 }
 
-Result<std::string> brief_as_json(const Project& project, const BriefRequest& request, const Json& more) {
+Result<std::string> brief_as_json(const project::Project& project, const BriefRequest& request, const Json& more) {
   Json brief = TRY(make_brief(project, request));
   brief.update(more);
   std::string text = "{";
   // The lists can be large, and the store has them as text already.
-  for (const auto& [key, status] :
-       {std::pair{"all_tickets", std::optional<Status>()}, std::pair{"open_tickets", std::optional(Status::open)}}) {
-    const TicketFilter filter{.status = status, .hides_fixtures = !request.includes_fixtures};
+  for (const auto& [key, status] : {std::pair{"all_tickets", std::optional<tickets::Status>()},
+                                    std::pair{"open_tickets", std::optional(tickets::Status::open)}}) {
+    const tickets::TicketFilter filter{.status = status, .hides_fixtures = !request.includes_fixtures};
     text.append(fmt::format("\n  \"{}\": ", key)).append(project.store.list_json(filter, 1).value_or("[]")).append(",");
   }
   return text.append(dump_json(with_sorted_keys(brief), 2), 1).append("\n");
 }
 
-}  // namespace korun
+}  // namespace korun::ops

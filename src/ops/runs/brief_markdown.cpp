@@ -2,7 +2,7 @@
 #include "tickets/record.hpp"
 #include "tickets/wording.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 std::string in_one_line(const std::string& text) { return replace_all(trim(text), "\n", " "); }
@@ -36,13 +36,13 @@ std::string ticket_section(const Json& brief) {
   if (const std::string verify = text_at(field(field(ticket, "source"), "context"), "verify"); !verify.empty())
     text += fmt::format("- **done when this passes**: `{}`\n", in_one_line(verify));
   text += "\n";
-  const Ticket read = ticket_from(ticket, "", "");
-  if (const std::string request = request_of(read); !request.empty() && request != read.name)
+  const tickets::Ticket read = tickets::ticket_from(ticket, "", "");
+  if (const std::string request = tickets::request_of(read); !request.empty() && request != read.name)
     text += block_quoted(request);
-  for (const auto& said : dialogue_of(read)) text += block_quoted(said);
+  for (const auto& said : tickets::dialogue_of(read)) text += block_quoted(said);
   // Why korun last set it aside, unless that is the question above.
   const std::string last = read.outputs.notes.empty() ? "" : read.outputs.notes.back();
-  if (last.starts_with(own_note_prefix) && last.substr(own_note_prefix.size()) != read.inputs.prompt)
+  if (last.starts_with(tickets::own_note_prefix) && last.substr(tickets::own_note_prefix.size()) != read.inputs.prompt)
     text += block_quoted(last);
   return text;
 }
@@ -108,7 +108,7 @@ std::string brief_as_markdown(const Json& brief) {
                                   : fmt::format("- **{}**: `{}`\n", name, script);
   }
   text += fmt::format("\n## Policy (you MUST obey)\n\nOnly `{}` loosens it.\n\n| gate | value |\n| --- | --- |\n",
-                      policy_file);
+                      config::policy_file);
   for (const auto& [name, value] : brief["policy"].items()) {
     if (value.is_boolean()) text += fmt::format("| `{}` | `{}` |\n", name, value.get<bool>());
   }
@@ -116,4 +116,4 @@ std::string brief_as_markdown(const Json& brief) {
   return printable(trim(text)) + "\n";
 }
 
-}  // namespace korun
+}  // namespace korun::ops

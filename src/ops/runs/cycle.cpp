@@ -3,9 +3,9 @@
 #include "config/state_folder.hpp"
 #include "run/queue/stale_tickets.hpp"
 
-namespace korun {
+namespace korun::ops {
 
-CycleOutcome Cycle::run(const Caller& caller) {
+CycleOutcome Cycle::run(const project::Caller& caller) {
   observer().cycle_started(++state_.cycle);
   if (step("open", [&] { return open(caller); })) {
     if (off_at_start_.loop.empty()) {
@@ -49,8 +49,8 @@ bool Cycle::step(std::string_view name, const std::function<Result<>()>& work) c
   return false;
 }
 
-Result<> Cycle::open(const Caller& caller) {
-  project_ = TRY(Project::open_initialised(caller));
+Result<> Cycle::open(const project::Caller& caller) {
+  project_ = TRY(project::Project::open_initialised(caller));
   off_at_start_ = TRY(request_.run.read_switches(project_->folder));
   project_->start_journal();
   runner_ = TRY(QueueRunner::open(*project_, request_.run));
@@ -63,7 +63,8 @@ SwitchedOff Cycle::switched_off() const { return request_.run.read_switches(proj
 
 Result<> Cycle::release_stale_tickets() const {
   const Duration limit = project_->settings.stale_after;
-  const Strings ids = TRY(release_stale(state_folder_of(project_->folder), project_->store, limit, context()));
+  const Strings ids =
+      TRY(queue::release_stale(config::state_folder_of(project_->folder), project_->store, limit, context()));
   if (!ids.empty()) observer().stale_released(ids.size(), limit);
   return {};
 }
@@ -86,4 +87,4 @@ Result<> Cycle::drive_ide() {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

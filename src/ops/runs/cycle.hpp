@@ -3,7 +3,7 @@
 #include "ops/runs/autonomous.hpp"
 #include "ops/runs/queue_runner.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // What one cycle of the endless loop leaves for the next.
 struct LoopState {
@@ -24,14 +24,14 @@ class Cycle {
   Cycle(const LoopRequest& request, const LoopExtension& extension, LoopState& state)
       : request_(request), extension_(extension), state_(state) {}
 
-  CycleOutcome run(const Caller& caller);
+  CycleOutcome run(const project::Caller& caller);
 
  private:
   // Reports a failure. False after one, and after a stop.
   bool step(std::string_view name, const std::function<Result<>()>& work) const;
   void take_steps();
   void take_extension_steps(LoopStep::When when);
-  Result<> open(const Caller& caller);
+  Result<> open(const project::Caller& caller);
   // Read each time, as the queue may have worked for hours since the cycle began.
   SwitchedOff switched_off() const;
   Result<> release_stale_tickets() const;
@@ -43,13 +43,13 @@ class Cycle {
   Result<> scan_before_queue();
   Result<> discover_work();
   Result<std::size_t> scan(bool is_after_idle);  // gives how many tickets it filed
-  Result<> scan_gates(std::size_t limit, Filing& filing);
+  Result<> scan_gates(std::size_t limit, queue::Filing& filing);
 
   // In cycle_queue.cpp.
   void work_queue();
   void note_queue_outcome(const QueueRound& round);
   void pause_failing_lanes(const RunResult& result);
-  void notice_why_tickets_wait(std::vector<Settled> tickets);
+  void notice_why_tickets_wait(std::vector<queue::Settled> tickets);
 
   const Context& context() const { return project_->context; }
   LoopObserver& observer() const { return *extension_.observer; }
@@ -57,7 +57,7 @@ class Cycle {
   const LoopRequest& request_;
   const LoopExtension& extension_;
   LoopState& state_;
-  std::unique_ptr<Project> project_;
+  std::unique_ptr<project::Project> project_;
   SwitchedOff off_at_start_;
   std::unique_ptr<QueueRunner> runner_;
   CycleOutcome outcome_;
@@ -66,4 +66,4 @@ class Cycle {
   IdeDecision ide_;
 };
 
-}  // namespace korun
+}  // namespace korun::ops

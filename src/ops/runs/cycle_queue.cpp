@@ -2,7 +2,7 @@
 #include "ops/runs/run_outcome.hpp"
 #include "run/queue/discovery.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 void Cycle::work_queue() {
   const bool is_off = !switched_off().queue.empty();
@@ -29,11 +29,11 @@ void Cycle::note_queue_outcome(const QueueRound& round) {
   outcome_.progressed = !closed_.empty();
   outcome_.has_more = round.worked > 0 && !result.drained;
   if (round.is_switched_off || result.error) return;
-  const Settled* deciding = deciding_ticket(result);
+  const queue::Settled* deciding = deciding_ticket(result);
   outcome_.waits_for_input = deciding != nullptr && waits_for_input(*deciding);
   // A discovery ticket that nobody takes must not keep the loop from being idle.
   const bool only_discovery = outcome_.waits_for_input && waiting_.size() == 1 &&
-                              is_discovery(project_->store.get(waiting_.front()).value_or(Ticket()));
+                              queue::is_discovery(project_->store.get(waiting_.front()).value_or(tickets::Ticket()));
   outcome_.is_idle = result.spent_budget.empty() && !is_ide_at_work() && (deciding == nullptr || only_discovery);
 }
 
@@ -45,13 +45,13 @@ void Cycle::pause_failing_lanes(const RunResult& result) {
 }
 
 // Once each. A ticket for a person, or for an agent that is not set up, needs no word.
-void Cycle::notice_why_tickets_wait(std::vector<Settled> tickets) {
+void Cycle::notice_why_tickets_wait(std::vector<queue::Settled> tickets) {
   append(tickets, tickets_with_missing_blockers(project_->store, request_.run.queue.queue));
   for (const auto& each : tickets) {
-    const bool is_usual = each.reason == for_a_person || each.reason == needs_agent;
+    const bool is_usual = each.reason == queue::for_a_person || each.reason == queue::needs_agent;
     const std::string text = each.id + ": " + each.reason;
     if (each.how == TicketOutcome::waiting && !is_usual && state_.noticed.insert(text).second) context().notice(text);
   }
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -7,12 +7,12 @@
 #include "util/os/lock.hpp"
 #include "util/os/open_files.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
-Result<FleetSettings> required_fleet(Project& project, const std::string& url) {
+Result<config::FleetSettings> required_fleet(project::Project& project, const std::string& url) {
   TRY(project.require_trust());
-  FleetSettings fleet = TRY(read_fleet_settings(project.settings.merged, url));
+  config::FleetSettings fleet = TRY(config::read_fleet_settings(project.settings.merged, url));
   if (fleet.urls.empty()) return fail(Fault::bad_input, "no fleet is named; give --url, or set fleet.url");
   return fleet;
 }
@@ -29,33 +29,34 @@ Result<FileLock> take_worker_folder(const Path& folder) {
 
 }  // namespace
 
-Result<> work_for_fleet(const Caller& caller, const WorkerRequest& request) {
-  if (request.slots < 1 || request.slots > max_parallel_work)
-    return fail(Fault::bad_input, "--jobs must be from 1 to {}", max_parallel_work);
-  const Strings tags = TRY(read_tags(request.tags));
-  const auto project = TRY(Project::open_exactly(caller, caller.folder));
+Result<> work_for_fleet(const project::Caller& caller, const WorkerRequest& request) {
+  if (request.slots < 1 || request.slots > config::max_parallel_work)
+    return fail(Fault::bad_input, "--jobs must be from 1 to {}", config::max_parallel_work);
+  const Strings tags = TRY(config::read_tags(request.tags));
+  const auto project = TRY(project::Project::open_exactly(caller, caller.folder));
   if (!project->settings.sandbox)
     return fail(Fault::bad_input, "a worker runs jobs only in the sandbox; remove `sandbox: off`");
-  const FleetSettings fleet = TRY(required_fleet(*project, request.url));
+  const config::FleetSettings fleet = TRY(required_fleet(*project, request.url));
   const FileLock lock = TRY(take_worker_folder(caller.folder));
-  TRY(Sandbox::prepare({caller.folder, caller.folder, "", caller.folder, caller.folder}, {}, true));
+  TRY(workspace::Sandbox::prepare({caller.folder, caller.folder, "", caller.folder, caller.folder}, {}, true));
   allow_many_open_files();
-  const WorkerSetup setup{.name = request.name.empty() ? fmt::format("{}-{}", host_name(), getpid()) : request.name,
-                          .folder = caller.folder,
-                          .settings = project->settings,
-                          .fleet = fleet,
-                          .limits = read_worker_limits(project->settings.merged),
-                          .secrets = project->secrets(),
-                          .slots = request.slots,
-                          .tags = tags};
-  return run_worker(setup, project->context);
+  const fleet::WorkerSetup setup{
+      .name = request.name.empty() ? fmt::format("{}-{}", host_name(), getpid()) : request.name,
+      .folder = caller.folder,
+      .settings = project->settings,
+      .fleet = fleet,
+      .limits = config::read_worker_limits(project->settings.merged),
+      .secrets = project->secrets(),
+      .slots = request.slots,
+      .tags = tags};
+  return fleet::run_worker(setup, project->context);
 }
 
-Result<Json> describe_fleet(const Caller& caller, const std::string& url) {
+Result<Json> describe_fleet(const project::Caller& caller, const std::string& url) {
   constexpr std::size_t most_jobs = 200;
-  const auto project = TRY(Project::open(caller));
-  const auto broker = TRY(Broker::connect(TRY(required_fleet(*project, url)), project->context));
-  auto [jobs, total] = TRY(queued_jobs(*broker, most_jobs, caller.stop));
+  const auto project = TRY(project::Project::open(caller));
+  const auto broker = TRY(fleet::Broker::connect(TRY(required_fleet(*project, url)), project->context));
+  auto [jobs, total] = TRY(fleet::queued_jobs(*broker, most_jobs, caller.stop));
   std::vector<Json> workers;
   for (const auto& reply : TRY(broker->ask_all("status", Duration(300)))) {
     const Json& worker = workers.emplace_back(parse_json(reply, "").value_or(Json()));
@@ -70,4 +71,4 @@ Result<Json> describe_fleet(const Caller& caller, const std::string& url) {
   return Json{{"workers", workers}, {"jobs", jobs}, {"total_jobs", total}};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

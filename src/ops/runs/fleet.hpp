@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 struct WorkerRequest {
   std::string url;  // in place of fleet.url
@@ -12,10 +12,10 @@ struct WorkerRequest {
 };
 
 // Works a fleet's jobs in the caller's folder. After a stop it finishes those that it has.
-Result<> work_for_fleet(const Caller& caller, const WorkerRequest& request);
+Result<> work_for_fleet(const project::Caller& caller, const WorkerRequest& request);
 
 // {workers: [{name, version, tags, slots, draining, jobs}], jobs: [{id, name, ticket, lane, tags, worker, seconds}],
 // total_jobs}. It lists the first 200 jobs.
-Result<Json> describe_fleet(const Caller& caller, const std::string& url);
+Result<Json> describe_fleet(const project::Caller& caller, const std::string& url);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -4,7 +4,7 @@
 #include "util/os/path_events.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 Path kill_switch_file() {
   const auto folder_in = [](const std::string& name) {
@@ -49,4 +49,4 @@ KillSwitchWatch::KillSwitchWatch(const std::stop_token& stop)
         }
       }) {}
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -6,7 +6,7 @@
 #include "util/os/files.hpp"
 
 // koru's switch for all of a user's projects. It is one file, which `off` and `on` of either program make and remove.
-namespace korun {
+namespace korun::ops {
 
 Path kill_switch_file();
 // What that file says: disabled_at and reason. Empty if there is none.
@@ -29,4 +29,4 @@ class KillSwitchWatch {
   std::jthread watcher_;
 };
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 struct LiveAttempt {
   std::string ticket;
@@ -15,6 +15,6 @@ struct LiveAttempt {
 };
 
 // Those of every process, the oldest first.
-Result<std::vector<LiveAttempt>> live_attempts(const Caller& caller);
+Result<std::vector<LiveAttempt>> live_attempts(const project::Caller& caller);
 
-}  // namespace korun
+}  // namespace korun::ops

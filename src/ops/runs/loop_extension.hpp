@@ -6,7 +6,7 @@
 #include "run/executors/direct_executor.hpp"
 
 // How others follow the endless loop, and add steps to it.
-namespace korun {
+namespace korun::ops {
 
 enum class ScanSkip { switched_off, nothing_changed, too_soon };
 
@@ -41,8 +41,8 @@ class LoopObserver {
 
 // What a step is given. It is valid only during the call.
 struct CycleContext {
-  const Project& project;
-  const ExecutorEnv& executor_env;
+  const project::Project& project;
+  const executors::ExecutorEnv& executor_env;
   const Strings& closed;  // the ids of the tickets that this cycle's queue has closed
   const IdeDecision& ide;
   CycleOutcome& outcome;
@@ -72,6 +72,6 @@ struct LoopExtension {
 };
 
 // Called once, just before the first cycle. The project outlives what it gives.
-using MakeLoopExtension = std::function<Result<LoopExtension>(const Project&)>;
+using MakeLoopExtension = std::function<Result<LoopExtension>(const project::Project&)>;
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -7,10 +7,10 @@
 #include "config/state_folder.hpp"
 #include "util/os/record.hpp"
 
-namespace korun {
+namespace korun::ops {
 
-Result<FileLock> become_only_loop(const Project& project, bool replaces_existing) {
-  const Path state = TRY(make_state_folder(project.folder));
+Result<FileLock> become_only_loop(const project::Project& project, bool replaces_existing) {
+  const Path state = TRY(config::make_state_folder(project.folder));
   const Path lock_file = state / "loop.lock";
   // Whoever holds this one may read and write the holder's id, so the id is never that of an earlier holder.
   const FileLock entering = TRY(FileLock::acquire(state / "loop-entry.lock", project.context.stop));
@@ -33,11 +33,11 @@ Result<FileLock> become_only_loop(const Project& project, bool replaces_existing
 }
 
 bool is_loop_running(const Path& project) {
-  const Path state = state_folder_of(project);
+  const Path state = config::state_folder_of(project);
   if (!path_exists(state / "loop.lock")) return false;
   // With the first lock, this look cannot make a loop that starts now think that there is another.
   const auto entering = FileLock::try_acquire(state / "loop-entry.lock").value_or(std::nullopt);
   return !entering || !FileLock::try_acquire(state / "loop.lock").value_or(std::nullopt);
 }
 
-}  // namespace korun
+}  // namespace korun::ops

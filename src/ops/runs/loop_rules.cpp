@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 Duration backed_off_sleep(const LoopRules& rules, int stagnant_cycles) {
@@ -46,4 +46,4 @@ bool is_idle_scan_due(const LoopRules& rules, std::optional<Duration> since_last
   return !since_last || to_seconds(*since_last) >= rules.idle_scan_interval;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,7 +3,7 @@
 #include "util/core/time.hpp"
 
 // What the endless loop decides for itself. Nothing here reads a clock or a file.
-namespace korun {
+namespace korun::ops {
 
 struct LoopRules {
   int max_cycles = 0;  // zero for no end
@@ -62,4 +62,4 @@ bool is_scan_needless(const LoopRules& rules, bool files_changed, int clean_scan
 // `since_last` is empty before the first such scan.
 bool is_idle_scan_due(const LoopRules& rules, std::optional<Duration> since_last);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -4,18 +4,18 @@
 #include "lang/toolchain.hpp"
 #include "util/core/heap.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 Strings files_that_wake(const Path& project, const LoopExtension& extension) {
-  Strings files = {".planfile/sprints", std::string(policy_file), "koru.yaml", trust_file(project),
-                   trusted_commands_file(project)};
+  Strings files = {".planfile/sprints", std::string(config::policy_file), "koru.yaml", config::trust_file(project),
+                   tickets::trusted_commands_file(project)};
   append(files, extension.watched_files);
   return files;
 }
 
 Strings files_that_never_wake(const LoopExtension& extension) {
-  Needs needs = toolchain_needs();
+  workspace::Needs needs = lang::toolchain_needs();
   append(needs.litter, needs.dependency_folders);
   append(needs.litter, extension.ignored_files);
   return needs.litter;
@@ -25,7 +25,7 @@ Duration time_until(Time due) { return std::chrono::ceil<Duration>(due - now());
 
 }  // namespace
 
-LoopSleeper::LoopSleeper(const Caller& caller, const LoopRules& rules, const LoopExtension& extension)
+LoopSleeper::LoopSleeper(const project::Caller& caller, const LoopRules& rules, const LoopExtension& extension)
     : rules_(rules),
       observer_(*extension.observer),
       stop_(caller.stop),
@@ -39,11 +39,11 @@ void LoopSleeper::sleep_after(const CycleOutcome& outcome, LoopState& state) {
   const Duration pause = pause_before_next_cycle(rules_, facts);
   const Duration delay = file_change_delay(quick_wakeups_);
   const Stopwatch asleep;
-  ChangeWatch::Mark next = watch_.look(stop_);
+  workspace::ChangeWatch::Mark next = watch_.look(stop_);
   // A ticket that failed its check is not run again at once, although reopening it was a change.
   if (outcome.reopened) mark_.signals = next.signals;
   if (delay > Duration::zero() && next.signals == mark_.signals)
-    next = watch_.wait(next, std::min(pause, delay), stop_, ChangeWatch::Heed::signals);
+    next = watch_.wait(next, std::min(pause, delay), stop_, workspace::ChangeWatch::Heed::signals);
   const Stopwatch listening;
   if (next == mark_) {
     observer_.sleeping(pause);
@@ -57,4 +57,4 @@ void LoopSleeper::sleep_after(const CycleOutcome& outcome, LoopState& state) {
   mark_ = std::move(next);
 }
 
-}  // namespace korun
+}  // namespace korun::ops

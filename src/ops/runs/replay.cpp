@@ -8,7 +8,7 @@
 #include "util/process/process.hpp"
 #include "util/secrets/secrets.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 // koru keeps the address in the operation, and the body as JSON.
@@ -28,7 +28,7 @@ HttpRequest recorded_request(const Json& data) {
   return request;
 }
 
-Path recorded_folder(const Project& project, const Json& args) {
+Path recorded_folder(const project::Project& project, const Json& args) {
   return real_path(project.folder / text_at(args, "cwd"));
 }
 
@@ -37,7 +37,7 @@ std::string fully_shown(const std::string& text) {
   return printable(text) == text && text.find_first_of("\n\t") == std::string::npos ? text : dump_json(text);
 }
 
-std::string describe_command(const Project& project, const Json& data) {
+std::string describe_command(const project::Project& project, const Json& data) {
   const Json& args = field(data, "args");
   if (text_at(data, "surface") == "shell_cli") {
     const Path folder = recorded_folder(project, args).lexically_relative(project.folder);
@@ -51,7 +51,7 @@ std::string describe_command(const Project& project, const Json& data) {
   return fully_shown(request.body.empty() ? text : text + " " + request.body);
 }
 
-std::string replay_refusal(const Project& project, const TraceRecord& record) {
+std::string replay_refusal(const project::Project& project, const journal::TraceRecord& record) {
   const Json& args = field(record.data, "args");
   const std::string surface = text_at(record.data, "surface");
   if (record.actor == "autonomy-next") return "koru only suggested it";
@@ -71,7 +71,7 @@ std::string replay_refusal(const Project& project, const TraceRecord& record) {
   return allowed ? "" : allowed.error().message;
 }
 
-Result<> run_step(const Project& project, ReplayStep& step) {
+Result<> run_step(const project::Project& project, ReplayStep& step) {
   const Context context = project.context.about(step.record.ticket);
   if (text_at(step.record.data, "surface") == "api") {
     const auto response = send_http(recorded_request(step.record.data), context);
@@ -96,22 +96,23 @@ Result<> run_step(const Project& project, ReplayStep& step) {
 
 }  // namespace
 
-std::vector<TraceRecord> Trace::records() const {
-  std::vector<TraceRecord> all;
+std::vector<journal::TraceRecord> Trace::records() const {
+  std::vector<journal::TraceRecord> all;
   all.reserve(envelopes.size());
-  for (const auto& envelope : envelopes) all.push_back(TraceRecord::of(envelope));
+  for (const auto& envelope : envelopes) all.push_back(journal::TraceRecord::of(envelope));
   return all;
 }
 
-Result<Trace> read_trace(const Caller& caller, const TraceQuery& query) {
+Result<Trace> read_trace(const project::Caller& caller, const journal::TraceQuery& query) {
   const bool has_own = is_folder(caller.folder / ".koru/events");
-  Trace trace{has_own ? caller.folder : find_project(caller.folder).value_or(caller.folder)};
-  trace.envelopes = TRY(read_journal(trace.folder, query));
+  Trace trace{has_own ? caller.folder : tickets::find_project(caller.folder).value_or(caller.folder)};
+  trace.envelopes = TRY(journal::read_journal(trace.folder, query));
   return trace;
 }
 
-Result<std::vector<ReplayStep>> plan_replay(const Caller& caller, const std::vector<TraceRecord>& records) {
-  const auto project = TRY(Project::open(caller));
+Result<std::vector<ReplayStep>> plan_replay(const project::Caller& caller,
+                                            const std::vector<journal::TraceRecord>& records) {
+  const auto project = TRY(project::Project::open(caller));
   std::vector<ReplayStep> steps;
   for (const auto& record : records) {
     if (record.kind == "control.command")
@@ -120,8 +121,8 @@ Result<std::vector<ReplayStep>> plan_replay(const Caller& caller, const std::vec
   return steps;
 }
 
-Result<> run_replay(const Caller& caller, std::vector<ReplayStep>& steps) {
-  const auto project = TRY(Project::open(caller));
+Result<> run_replay(const project::Caller& caller, std::vector<ReplayStep>& steps) {
+  const auto project = TRY(project::Project::open(caller));
   TRY(project->require_trust(true));
   project->start_journal();
   for (auto& step : steps) {
@@ -134,4 +135,4 @@ Result<> run_replay(const Caller& caller, std::vector<ReplayStep>& steps) {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

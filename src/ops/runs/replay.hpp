@@ -4,20 +4,20 @@
 #include "journal/trace.hpp"
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 struct Trace {
   Path folder;
   std::vector<Json> envelopes;
 
-  std::vector<TraceRecord> records() const;
+  std::vector<journal::TraceRecord> records() const;
 };
 
 // Reads neither settings nor policy, so it works when they are broken.
-Result<Trace> read_trace(const Caller& caller, const TraceQuery& query);
+Result<Trace> read_trace(const project::Caller& caller, const journal::TraceQuery& query);
 
 struct ReplayStep {
-  TraceRecord record;
+  journal::TraceRecord record;
   std::string shown;    // the whole command, printable and on one line
   std::string refusal;  // why it will not be run; empty if it can be
   std::optional<bool> succeeded;
@@ -26,8 +26,9 @@ struct ReplayStep {
 };
 
 // The control commands among `records`, each with its refusal. Runs nothing.
-Result<std::vector<ReplayStep>> plan_replay(const Caller& caller, const std::vector<TraceRecord>& records);
+Result<std::vector<ReplayStep>> plan_replay(const project::Caller& caller,
+                                            const std::vector<journal::TraceRecord>& records);
 // Runs, in a trusted project, the steps that have no refusal, until one fails.
-Result<> run_replay(const Caller& caller, std::vector<ReplayStep>& steps);
+Result<> run_replay(const project::Caller& caller, std::vector<ReplayStep>& steps);
 
-}  // namespace korun
+}  // namespace korun::ops

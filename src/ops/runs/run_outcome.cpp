@@ -1,18 +1,18 @@
 #include "ops/runs/run_outcome.hpp"
 
-namespace korun {
+namespace korun::ops {
 
-bool was_closed(const Settled& settled) {
+bool was_closed(const queue::Settled& settled) {
   using enum TicketOutcome;
   return settled.how == landed || settled.how == completed || settled.how == obsolete;
 }
 
-bool waits_for_input(const Settled& settled) {
+bool waits_for_input(const queue::Settled& settled) {
   return !was_closed(settled) && settled.how != TicketOutcome::blocked &&
          (settled.executor == "human" || settled.executor == "agent");
 }
 
-const Settled* deciding_ticket(const RunResult& result) {
+const queue::Settled* deciding_ticket(const RunResult& result) {
   if (!result.drained) return result.settled.empty() ? nullptr : &result.settled.back();
   for (const auto& each : result.settled | std::views::reverse) {
     if (each.how == TicketOutcome::waiting && !waits_for_input(each)) return &each;
@@ -21,4 +21,4 @@ const Settled* deciding_ticket(const RunResult& result) {
   return waiting == result.settled.end() ? nullptr : &*waiting;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

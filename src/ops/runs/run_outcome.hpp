@@ -2,14 +2,14 @@
 
 #include "ops/runs/work.hpp"
 
-namespace korun {
+namespace korun::ops {
 
-bool was_closed(const Settled& settled);
+bool was_closed(const queue::Settled& settled);
 // A person or an agent has the next move.
-bool waits_for_input(const Settled& settled);
+bool waits_for_input(const queue::Settled& settled);
 
 // The ticket that says how a run ended: the last one if it was cut short, and else one that it left open, a command
 // that could not be run before any that waits for input. Null if there is none, so that the queue is idle.
-const Settled* deciding_ticket(const RunResult& result);
+const queue::Settled* deciding_ticket(const RunResult& result);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -8,26 +8,26 @@
 #include "tickets/lifecycle.hpp"
 #include "tickets/waiver.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
-Result<std::string> preview_of(const Project& project, const Ticket& ticket) {
-  if (ticket.executor.kind == "api") return describe_api_call(project.store.dry(), ticket);
-  if (ticket.executor.kind == "mcp") return describe_mcp_call(project.store.dry(), ticket);
-  const std::string text = describe_direct_work(ticket);
+Result<std::string> preview_of(const project::Project& project, const tickets::Ticket& ticket) {
+  if (ticket.executor.kind == "api") return executors::describe_api_call(project.store.dry(), ticket);
+  if (ticket.executor.kind == "mcp") return executors::describe_mcp_call(project.store.dry(), ticket);
+  const std::string text = executors::describe_direct_work(ticket);
   const auto allowed =
       ticket.executor.kind == "shell" ? project.policy.check_command(text, project.folder) : Result<>();
   return allowed ? text : "It would be blocked, as " + allowed.error().message;
 }
 
-std::string describe_waiver(const Ticket& ticket) {
-  const Strings gates = waiver_of(ticket).value_or(Waiver()).skipped;
+std::string describe_waiver(const tickets::Ticket& ticket) {
+  const Strings gates = tickets::waiver_of(ticket).value_or(tickets::Waiver()).skipped;
   return "a waiver of " + (gates.empty() ? "all gates" : join(gates, ", "));
 }
 
 // The turns of scanning and working that make a run until idle.
 struct IdleRun {
-  Project& project;
+  project::Project& project;
   const RunRequest& request;
   QueueRunner& runner;
   std::size_t scan_limit;
@@ -44,7 +44,7 @@ struct IdleRun {
   Result<std::size_t> scan() {
     if (!TRY(is_on(&SwitchedOff::scan))) return 0;
     const Context& context = project.context;
-    const Filing filing = TRY(file_failures(*TRY(runner.run_env()), scan_limit, context));
+    const queue::Filing filing = TRY(file_failures(*TRY(runner.run_env()), scan_limit, context));
     for (const auto& ticket : filing.filed) context.about(ticket.id).emit(events::TicketFiled{ticket.name});
     scan_limit -= filing.filed.size();
     unfiled = filing.remaining();
@@ -62,14 +62,15 @@ struct IdleRun {
 
 }  // namespace
 
-Result<RunResult> run_queue(const Caller& caller, const RunRequest& request) {
+Result<RunResult> run_queue(const project::Caller& caller, const RunRequest& request) {
   // A server outlives the switch, so the run that it starts must look for itself.
   TRY(require_switched_on());
   const KillSwitchWatch watch(caller.stop);
-  const auto project = TRY(Project::open_initialised({caller.folder, watch.token(), caller.sink, caller.confirm}));
+  const auto project =
+      TRY(project::Project::open_initialised({caller.folder, watch.token(), caller.sink, caller.confirm}));
   std::unique_ptr<RunObserver> observer;
   RunRequest observed = request;
-  observed.queue.on_settled = [&](const Settled& settled) {
+  observed.queue.on_settled = [&](const queue::Settled& settled) {
     if (observer) observer->ticket_settled(settled);
   };
   const auto runner = TRY(QueueRunner::open(*project, observed));
@@ -81,8 +82,8 @@ Result<RunResult> run_queue(const Caller& caller, const RunRequest& request) {
   return result;
 }
 
-Result<RunResult> run_until_idle(const Caller& caller, const RunRequest& request) {
-  const auto project = TRY(Project::open_initialised(caller));
+Result<RunResult> run_until_idle(const project::Caller& caller, const RunRequest& request) {
+  const auto project = TRY(project::Project::open_initialised(caller));
   const auto runner = TRY(QueueRunner::open(*project, request));
   IdleRun run{*project, request, *runner, static_cast<std::size_t>(request.scan_limit)};
   if (TRY(run.is_on(&SwitchedOff::scan)) || TRY(run.is_on(&SwitchedOff::queue))) TRY(runner->run_env());
@@ -93,47 +94,48 @@ Result<RunResult> run_until_idle(const Caller& caller, const RunRequest& request
   return result;
 }
 
-std::vector<Settled> tickets_with_missing_blockers(const Store& store, const std::string& queue) {
-  std::vector<Settled> found;
-  for (const auto& [ticket, blocker] : missing_blockers(store, queue).value_or(std::vector<MissingBlocker>())) {
-    found.push_back(
-        settled_as(ticket, TicketOutcome::waiting,
-                   fmt::format("it waits for {}, which does not exist; `korun ticket prune-deps` frees it", blocker)));
+std::vector<queue::Settled> tickets_with_missing_blockers(const tickets::Store& store, const std::string& queue) {
+  std::vector<queue::Settled> found;
+  for (const auto& [ticket, blocker] :
+       tickets::missing_blockers(store, queue).value_or(std::vector<tickets::MissingBlocker>())) {
+    found.push_back(queue::settled_as(
+        ticket, TicketOutcome::waiting,
+        fmt::format("it waits for {}, which does not exist; `korun ticket prune-deps` frees it", blocker)));
   }
   return found;
 }
 
-Result<std::vector<Settled>> preview_queue(const Caller& caller, const QueueOptions& options) {
-  const auto project = TRY(Project::open_initialised(caller));
+Result<std::vector<queue::Settled>> preview_queue(const project::Caller& caller, const queue::QueueOptions& options) {
+  const auto project = TRY(project::Project::open_initialised(caller));
   const Secrets secrets = project->secrets();
-  std::vector<Settled> next;
-  std::vector<Settled> passed_over;
+  std::vector<queue::Settled> next;
+  std::vector<queue::Settled> passed_over;
   for (const auto& ticket : TRY(project->store.dry().ready("current", options.queue))) {
     if (next.size() == options.limit) break;
     if (!options.ticket.empty() && ticket.id != options.ticket) continue;
-    const bool workable = is_for_lanes(ticket) || runs_outside_sandbox(ticket);
+    const bool workable = tickets::is_for_lanes(ticket) || tickets::runs_outside_sandbox(ticket);
     (workable ? next : passed_over)
-        .push_back(settled_as(ticket, workable ? TicketOutcome::previewed : TicketOutcome::waiting,
-                              secrets.mask(without_credentials(TRY(preview_of(*project, ticket))))));
+        .push_back(queue::settled_as(ticket, workable ? TicketOutcome::previewed : TicketOutcome::waiting,
+                                     secrets.mask(without_credentials(TRY(preview_of(*project, ticket))))));
   }
   if (next.empty() && !passed_over.empty()) next.push_back(passed_over.front());
   if (run_observers().previewed) run_observers().previewed(options, next, {caller.stop});
   return next;
 }
 
-Result<std::vector<Settled>> trust_open_tickets(const Caller& caller) {
-  const auto project = TRY(Project::open(caller));
+Result<std::vector<queue::Settled>> trust_open_tickets(const project::Caller& caller) {
+  const auto project = TRY(project::Project::open(caller));
   const Secrets secrets = project->secrets();
-  auto tickets = project->store.dry().list({.status = Status::open}).value_or(std::vector<Ticket>());
-  std::erase_if(tickets, std::not_fn(needs_trust));
-  TRY(CommandOrigin(project->folder, project->store).trust(tickets));
-  std::vector<Settled> found;
+  auto tickets = project->store.dry().list({.status = tickets::Status::open}).value_or(std::vector<tickets::Ticket>());
+  std::erase_if(tickets, std::not_fn(tickets::needs_trust));
+  TRY(tickets::CommandOrigin(project->folder, project->store).trust(tickets));
+  std::vector<queue::Settled> found;
   for (const auto& ticket : tickets) {
-    const auto text = runs_outside_sandbox(ticket) ? preview_of(*project, ticket) : describe_waiver(ticket);
-    found.push_back(settled_as(ticket, TicketOutcome::previewed,
-                               secrets.mask(without_credentials(text ? *text : text.error().message))));
+    const auto text = tickets::runs_outside_sandbox(ticket) ? preview_of(*project, ticket) : describe_waiver(ticket);
+    found.push_back(queue::settled_as(ticket, TicketOutcome::previewed,
+                                      secrets.mask(without_credentials(text ? *text : text.error().message))));
   }
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

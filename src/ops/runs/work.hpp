@@ -3,7 +3,7 @@
 #include "ops/runs/scanning.hpp"
 #include "run/queue/queue.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // Why each part of a run must be left out; empty where it runs.
 struct SwitchedOff {
@@ -17,9 +17,9 @@ inline Result<SwitchedOff> nothing_switched_off(const Path& /*project*/) { retur
 
 struct RunRequest {
   int scan_limit = default_scan_limit;
-  QueueOptions queue{.jobs = 0};             // zero jobs: as the settings say
-  Strings lanes;                             // in place of work.ladder
-  std::optional<ProviderSettings> provider;  // in place of the configured one
+  queue::QueueOptions queue{.jobs = 0};              // zero jobs: as the settings say
+  Strings lanes;                                     // in place of work.ladder
+  std::optional<config::ProviderSettings> provider;  // in place of the configured one
   bool reset_budget = false;
   bool logs = true;
   bool unattended = false;  // a ticket that needs trust waits, and does not end the run
@@ -31,9 +31,9 @@ struct RunRequest {
 };
 
 struct RunResult {
-  std::vector<Settled> settled;
-  std::vector<Ticket> earlier;  // those that were in review, blocked, asking or someone else's before this run
-  std::vector<Settled> with_missing_blockers;
+  std::vector<queue::Settled> settled;
+  std::vector<tickets::Ticket> earlier;  // those that were in review, blocked, asking or someone else's before this run
+  std::vector<queue::Settled> with_missing_blockers;
   Strings switched_off;     // why a step was left out
   std::size_t unfiled = 0;  // problems past the scan's limit
   bool drained = false;     // it ended for want of tickets, not at its limit
@@ -45,18 +45,18 @@ struct RunResult {
 };
 
 // These work tickets until none is left that can be worked. An error that comes after the start is in the result.
-Result<RunResult> run_queue(const Caller& caller, const RunRequest& request);
+Result<RunResult> run_queue(const project::Caller& caller, const RunRequest& request);
 // It also scans: before the queue, and again whenever that is idle. It leaves out what is switched off.
-Result<RunResult> run_until_idle(const Caller& caller, const RunRequest& request);
+Result<RunResult> run_until_idle(const project::Caller& caller, const RunRequest& request);
 
 // The open tickets that wait for one that does not exist, each with the remedy as its reason.
-std::vector<Settled> tickets_with_missing_blockers(const Store& store, const std::string& queue);
+std::vector<queue::Settled> tickets_with_missing_blockers(const tickets::Store& store, const std::string& queue);
 
 // The tickets that a run would take first, in order, each with what it would do as its reason. Changes nothing.
-Result<std::vector<Settled>> preview_queue(const Caller& caller, const QueueOptions& options);
+Result<std::vector<queue::Settled>> preview_queue(const project::Caller& caller, const queue::QueueOptions& options);
 
 // Trusts the open tickets that act outside the sandbox or have a waiver, and gives them as a preview does. None if the
 // tickets cannot be read.
-Result<std::vector<Settled>> trust_open_tickets(const Caller& caller);
+Result<std::vector<queue::Settled>> trust_open_tickets(const project::Caller& caller);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -5,15 +5,15 @@
 #include "util/formats/yaml.hpp"
 #include "util/os/temporary.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr std::string_view feature_sections =
 #include "ops/setup/features.yaml.inc"
     ;
 
-Result<KeyChange> key_change(std::string_view key, const Json& value) {
-  KeyChange change;
+Result<config::KeyChange> key_change(std::string_view key, const Json& value) {
+  config::KeyChange change;
   change.value = value;
   for (const auto part : split(trim(key), '.')) change.path.emplace_back(part);
   if (change.path.empty() || has(change.path, ""))
@@ -30,10 +30,10 @@ Json typed_value(const std::string& text) {
   return is_collection || (!value.is_null() && !value.is_string() && dump_json(value) == text) ? value : Json(text);
 }
 
-Result<Settings> settings_if_written(const std::string& text) {
+Result<config::Settings> settings_if_written(const std::string& text) {
   const TemporaryFolder scratch = TRY(TemporaryFolder::make());
   TRY(write_file(scratch.path() / "koru.yaml", text, Durability::cached));
-  auto settings = load_settings(scratch.path());
+  auto settings = config::load_settings(scratch.path());
   if (settings) return settings;
   return fail(Fault::bad_input, "{}. Nothing was changed.",
               replace_all(settings.error().message, scratch.path().string() + "/", ""));
@@ -41,9 +41,9 @@ Result<Settings> settings_if_written(const std::string& text) {
 
 }  // namespace
 
-Result<Configured> change_settings(const Caller& caller, const Strings& set, const Strings& unset) {
-  const Path folder = find_project(caller.folder).value_or(caller.folder);
-  std::vector<KeyChange> changes;
+Result<Configured> change_settings(const project::Caller& caller, const Strings& set, const Strings& unset) {
+  const Path folder = tickets::find_project(caller.folder).value_or(caller.folder);
+  std::vector<config::KeyChange> changes;
   changes.reserve(set.size() + unset.size());
   for (const auto& key : unset) changes.push_back(TRY(key_change(key, Json())));
   for (const auto& each : set) {
@@ -51,9 +51,10 @@ Result<Configured> change_settings(const Caller& caller, const Strings& set, con
     if (equals == std::string::npos) return fail(Fault::bad_input, "--set takes KEY=VALUE, such as work.jobs=2");
     changes.push_back(TRY(key_change(each.substr(0, equals), typed_value(each.substr(equals + 1)))));
   }
-  const Fd lock = TRY(lock_own_files(folder));
-  const std::string text = TRY(with_keys_changed(folder / "koru.yaml", changes));
-  Project project(caller, folder, TRY(settings_if_written(text)), load_policy(folder).value_or(Policy()));
+  const Fd lock = TRY(config::lock_own_files(folder));
+  const std::string text = TRY(config::with_keys_changed(folder / "koru.yaml", changes));
+  project::Project project(caller, folder, TRY(settings_if_written(text)),
+                           config::load_policy(folder).value_or(config::Policy()));
   for (const auto& change : changes) {
     const auto is_about = [&](const std::string& notice) {
       const auto lists = [&](const std::string& key) {
@@ -65,10 +66,10 @@ Result<Configured> change_settings(const Caller& caller, const Strings& set, con
       return fail(Fault::bad_input, "korun has no setting named {}. Nothing was changed.", change.path.front());
   }
   if (project.store.initialised()) project.start_journal();
-  TRY(write_own_file(folder, "koru.yaml", text, project.context));
+  TRY(config::write_own_file(folder, "koru.yaml", text, project.context));
   Configured result{folder / "koru.yaml"};
   for (const auto& change : changes) result.content[join(change.path, ".")] = change.value;
-  result.needs_trust = !TRY(check_trust(folder, project.sensitive())).changes.empty();
+  result.needs_trust = !TRY(config::check_trust(folder, project.sensitive())).changes.empty();
   return result;
 }
 
@@ -80,11 +81,11 @@ Result<Json> saved_dashboard_defaults(const Path& project) {
   return saved;
 }
 
-Result<Configured> change_dashboard_defaults(const Caller& caller, const DashboardDefaults& request) {
+Result<Configured> change_dashboard_defaults(const project::Caller& caller, const DashboardDefaults& request) {
   constexpr std::string_view name = dashboard_defaults_file;
-  const auto project = TRY(Project::open(caller));
+  const auto project = TRY(project::Project::open(caller));
   const Path file = project->folder / name;
-  const Fd lock = TRY(lock_own_files(project->folder));
+  const Fd lock = TRY(config::lock_own_files(project->folder));
   const Json saved = TRY(saved_dashboard_defaults(project->folder));
   if (!path_exists(file) && request.with_features)
     return fail(Fault::bad_input, "there is no {} yet. Run `korun configure --non-interactive` first.", name);
@@ -113,8 +114,8 @@ Result<Configured> change_dashboard_defaults(const Caller& caller, const Dashboa
   }
   config = with_sorted_keys(config);
   if (project->store.initialised()) project->start_journal();
-  TRY(write_own_file(project->folder, name, dump_json(config, 2) + "\n", project->context));
+  TRY(config::write_own_file(project->folder, name, dump_json(config, 2) + "\n", project->context));
   return Configured{file, config};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,7 +3,7 @@
 #include "ops/setup/doctor_checks.hpp"
 #include "workspace/project_secrets.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 bool Diagnosis::has_failures() const { return std::ranges::count(checks, "fail", &Check::status) > 0; }
 
@@ -37,9 +37,10 @@ Json Diagnosis::to_json(bool advice, bool catalog) const {
   return with_sorted_keys(json);
 }
 
-Diagnosis diagnose_project(const Caller& caller) {
-  const DoctorInputs inputs = DoctorInputs::examine(find_project(caller.folder).value_or(caller.folder), caller.stop);
-  const Secrets secrets(ProjectSecrets::of(inputs.folder));
+Diagnosis diagnose_project(const project::Caller& caller) {
+  const DoctorInputs inputs =
+      DoctorInputs::examine(tickets::find_project(caller.folder).value_or(caller.folder), caller.stop);
+  const Secrets secrets(workspace::ProjectSecrets::of(inputs.folder));
   Diagnosis diagnosis{inputs.folder};
   for (const auto& [name, looks_at, run] : doctor_checks()) {
     if (caller.sink) caller.sink({events::Progress{fmt::format("checking {}", name)}});
@@ -52,4 +53,4 @@ Diagnosis diagnose_project(const Caller& caller) {
   return diagnosis;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 struct Diagnosis {
   struct Check {
@@ -23,6 +23,6 @@ struct Diagnosis {
 
 // Writes nothing in the project and asks nothing. A broken file is one of the findings. The only code of the project
 // that runs is pytest's collection, in the sandbox, and an address that the project names is called only if trusted.
-Diagnosis diagnose_project(const Caller& caller);
+Diagnosis diagnose_project(const project::Caller& caller);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -12,7 +12,7 @@
 #include "util/formats/yaml.hpp"
 #include "workspace/project_secrets.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 using Checked = Diagnosis::Check;
@@ -21,11 +21,13 @@ constexpr const char* finish_setup = "korun --init --force";
 
 Checked failed_with(const Error& error) { return {"fail", error.message}; }
 
-Checked doctor_version(const DoctorInputs& /*unused*/) { return {"pass", fmt::format("korun {}", korun_version())}; }
+Checked doctor_version(const DoctorInputs& /*unused*/) {
+  return {"pass", fmt::format("korun {}", config::korun_version())};
+}
 
 Checked doctor_git_version(const DoctorInputs& inputs) {
   static const Pattern version(R"((\d+)\.(\d+))");
-  const auto said = ask_git("/", {{"version"}}, {inputs.stop});
+  const auto said = workspace::ask_git("/", {{"version"}}, {inputs.stop});
   if (!said) return failed_with(said.error());
   const auto found = version.find(*said);
   using Number = std::optional<std::int64_t>;
@@ -60,7 +62,7 @@ Checked doctor_planfile_config(const DoctorInputs& inputs) {
 }
 
 Checked doctor_sprints(const DoctorInputs& inputs) {
-  const Store store = Store(inputs.folder, {inputs.stop}).dry();
+  const tickets::Store store = tickets::Store(inputs.folder, {inputs.stop}).dry();
   if (!store.initialised()) return {"fail", "there is no ticket store", "korun --init"};
   const auto tickets = store.list({.sprint = "all"});
   return tickets ? Checked{"pass", count_of(tickets->size(), "ticket")} : failed_with(tickets.error());
@@ -84,7 +86,7 @@ Checked doctor_policy(const DoctorInputs& inputs) {
 Checked doctor_settings(const DoctorInputs& inputs) {
   if (!inputs.settings) return failed_with(inputs.settings.error());
   Strings lanes = {"fixers", "builtin"};
-  append(lanes, agent_lane_names());
+  append(lanes, lanes::agent_lane_names());
   for (const auto& lane : inputs.settings->lanes) lanes.push_back(lane.name);
   for (const auto& name : inputs.settings->ladder) {
     if (!has(lanes, name)) return {"fail", fmt::format("work.ladder names '{}', which is not under lanes", name)};
@@ -94,9 +96,9 @@ Checked doctor_settings(const DoctorInputs& inputs) {
 }
 
 Checked doctor_topology(const DoctorInputs& inputs) {
-  const auto topology = load_topology(inputs.folder);
+  const auto topology = config::load_topology(inputs.folder);
   if (!topology) return failed_with(topology.error());
-  return {"pass", path_exists(inputs.folder / topology_file) ? "valid" : "the defaults"};
+  return {"pass", path_exists(inputs.folder / config::topology_file) ? "valid" : "the defaults"};
 }
 
 Checked doctor_environment(const DoctorInputs& /*unused*/) {
@@ -109,7 +111,7 @@ Checked doctor_environment(const DoctorInputs& /*unused*/) {
 Checked doctor_gitignore(const DoctorInputs& inputs) {
   if (!inputs.repository) return {"skip", "there is no repository"};
   const std::string probe = ".planfile/.koru/runs/any.jsonl";
-  const auto ignored = ask_git(inputs.folder, {{"check-ignore", probe}, "", {}, 1}, {inputs.stop});
+  const auto ignored = workspace::ask_git(inputs.folder, {{"check-ignore", probe}, "", {}, 1}, {inputs.stop});
   if (ignored && !ignored->empty()) return {"pass", "run logs are ignored"};
   return {"warn", "git does not ignore .planfile/.koru/",
           is_folder(inputs.folder / ".planfile") ? finish_setup : "korun --init"};
@@ -158,7 +160,7 @@ Checked doctor_ci_command(const DoctorInputs& inputs) {
 }
 
 Checked doctor_pytest(const DoctorInputs& inputs) {
-  if (!inputs.gates || std::ranges::count(inputs.gates->gates, "pytest", &Gate::tool) == 0)
+  if (!inputs.gates || std::ranges::count(inputs.gates->gates, "pytest", &lang::Gate::tool) == 0)
     return {"skip", "no gate uses pytest"};
   if (!inputs.sandbox || !inputs.repository) return {"skip", "it runs only in the sandbox"};
   const Path& root = inputs.repository->root;
@@ -170,7 +172,8 @@ Checked doctor_pytest(const DoctorInputs& inputs) {
     command.environment[name] =
         replace_all(replace_all(value, "{root}", root.native()), "{project}", inputs.folder.native());
   }
-  const auto exit = inputs.sandbox->run(command, {}, {}, {{Mount::Kind::read_only, root, root}}, {inputs.stop});
+  const auto exit =
+      inputs.sandbox->run(command, {}, {}, {{workspace::Mount::Kind::read_only, root, root}}, {inputs.stop});
   if (!exit) return failed_with(exit.error());
   if (exit->timed_out) return {"fail", "collecting takes over " + format_duration(command.timeout)};
   const auto lines = split_lines(trim(exit->out));
@@ -183,11 +186,11 @@ Checked doctor_model(const DoctorInputs& inputs) {
   if (!inputs.settings) return {"skip", "the settings cannot be read"};
   if (inputs.settings->provider) {
     if (!inputs.trust || !inputs.trust->changes.empty()) return {"skip", "its address is not called until trusted"};
-    const auto provider = resolve_provider(*inputs.settings->provider, {inputs.stop});
+    const auto provider = llm::resolve_provider(*inputs.settings->provider, {inputs.stop});
     return provider ? Checked{"pass", provider->model} : failed_with(provider.error());
   }
   if (!inputs.settings->lanes.empty()) return {"skip", "none is set; the lanes in the settings do the work"};
-  if (const auto local = find_local_model({inputs.stop})) return {"pass", local->model + ", on this machine"};
+  if (const auto local = llm::find_local_model({inputs.stop})) return {"pass", local->model + ", on this machine"};
   return {"warn", "none, so only fixers work. Start Ollama or llama-server, or set KORUN_BASE_URL and KORUN_MODEL"};
 }
 
@@ -196,20 +199,20 @@ Checked doctor_model(const DoctorInputs& inputs) {
 DoctorInputs DoctorInputs::examine(const Path& folder, const std::stop_token& stop) {
   DoctorInputs inputs{.folder = folder,
                       .stop = stop,
-                      .settings = load_settings(folder),
-                      .policy = load_policy(folder),
-                      .repository = find_repository(folder)};
+                      .settings = config::load_settings(folder),
+                      .policy = config::load_policy(folder),
+                      .repository = workspace::find_repository(folder)};
   Json sensitive = inputs.settings ? inputs.settings->sensitive : Json::object();
   if (inputs.policy) sensitive.update(inputs.policy->loosened);
-  inputs.trust = check_trust(folder, sensitive);
-  const Settings settings = inputs.settings.value_or(Settings());
-  ProjectSecrets::of(folder)->set_up(
-      {settings.keys, settings.merged, inputs.policy.value_or(Policy()), toolchain_needs});
+  inputs.trust = config::check_trust(folder, sensitive);
+  const config::Settings settings = inputs.settings.value_or(config::Settings());
+  workspace::ProjectSecrets::of(folder)->set_up(
+      {settings.keys, settings.merged, inputs.policy.value_or(config::Policy()), lang::toolchain_needs});
   if (!inputs.repository) return inputs;
-  inputs.sandbox = Sandbox::prepare(*inputs.repository, toolchain_needs(), true);
+  inputs.sandbox = workspace::Sandbox::prepare(*inputs.repository, lang::toolchain_needs(), true);
   if (inputs.sandbox) inputs.sandbox->set_limits(settings.limits);
   if (inputs.settings && inputs.policy)
-    inputs.gates = peek_at_gates(*inputs.repository, *inputs.settings, *inputs.policy, stop);
+    inputs.gates = project::peek_at_gates(*inputs.repository, *inputs.settings, *inputs.policy, stop);
   return inputs;
 }
 
@@ -238,4 +241,4 @@ std::span<const DoctorCheck> doctor_checks() {
   return rows;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

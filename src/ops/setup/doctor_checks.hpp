@@ -7,18 +7,18 @@
 #include "project/checks.hpp"
 #include "workspace/sandbox/sandbox.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // What several checks need, each part read apart so that a broken one hides no other.
 struct DoctorInputs {
   Path folder;
   std::stop_token stop;
-  Result<Settings> settings;
-  Result<Policy> policy;
-  Result<Trust> trust;
-  Result<Repository> repository;
-  Result<Sandbox> sandbox = fail("not tried");
-  Result<Checks> gates = fail("not tried");
+  Result<config::Settings> settings;
+  Result<config::Policy> policy;
+  Result<config::Trust> trust;
+  Result<workspace::Repository> repository;
+  Result<workspace::Sandbox> sandbox = fail("not tried");
+  Result<project::Checks> gates = fail("not tried");
 
   static DoctorInputs examine(const Path& folder, const std::stop_token& stop);
 };
@@ -31,4 +31,4 @@ struct DoctorCheck {
 
 std::span<const DoctorCheck> doctor_checks();
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -8,7 +8,7 @@
 #include "config/state_folder.hpp"
 #include "workspace/sandbox/disk_room.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 // With a file that has no name, which also shows a spent quota.
@@ -24,19 +24,19 @@ Result<> try_writing_in(Path folder) {
 
 Diagnosis::Check doctor_disk(const DoctorInputs& inputs) {
   double least_free = std::numeric_limits<double>::infinity();
-  for (const auto& [name, folder] :
-       {std::pair("the project", inputs.folder), std::pair("the state folder", state_folder_of(inputs.folder))}) {
-    const DiskRoom room = DiskRoom::at(folder);
+  for (const auto& [name, folder] : {std::pair("the project", inputs.folder),
+                                     std::pair("the state folder", config::state_folder_of(inputs.folder))}) {
+    const workspace::DiskRoom room = workspace::DiskRoom::at(folder);
     if (room.is_nearly_full()) {
       return {"fail", fmt::format("the disk of {} is full, or nearly: {} has room for {}{}. Free some", name,
-                                  folder.string(), format_size(room.free_bytes),
+                                  folder.string(), workspace::format_size(room.free_bytes),
                                   room.free_files < 100 ? fmt::format(" in {:.0f} files", room.free_files) : "")};
     }
     if (const auto written = try_writing_in(folder); !written)
       return {"fail", fmt::format("{} cannot be written: {}", name, written.error().message)};
     least_free = std::min(least_free, room.free_bytes);
   }
-  return {"pass", std::isinf(least_free) ? "both can be written" : format_size(least_free) + " free"};
+  return {"pass", std::isinf(least_free) ? "both can be written" : workspace::format_size(least_free) + " free"};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 struct Initialised {
   Path folder;
@@ -19,12 +19,12 @@ struct InitRequest {
 };
 
 // Makes the caller's folder a project, and trusts what it wrote. It overwrites no setting.
-Result<Initialised> initialise_project(const Caller& caller, const InitRequest& request);
+Result<Initialised> initialise_project(const project::Caller& caller, const InitRequest& request);
 
 // Writes shell-env.sh and run-autonomous.sh for that lane; "none" removes them.
-Result<Initialised> set_agent_lane(const Caller& caller, const std::string& lane);
+Result<Initialised> set_agent_lane(const project::Caller& caller, const std::string& lane);
 
 // Gives the sensitive keys that were new or changed.
-Result<Strings> trust_project(const Caller& caller);
+Result<Strings> trust_project(const project::Caller& caller);
 
-}  // namespace korun
+}  // namespace korun::ops

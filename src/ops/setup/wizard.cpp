@@ -12,12 +12,12 @@
 #include "util/core/hash.hpp"
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr std::size_t most_models_offered = 8;
 
-Strings workers_set(const Settings& settings) {
+Strings workers_set(const config::Settings& settings) {
   Strings names = settings.ladder;
   if (names.empty()) {
     for (const auto& lane : settings.lanes) names.push_back(lane.name);
@@ -28,7 +28,7 @@ Strings workers_set(const Settings& settings) {
 }
 
 // As for `korun configure --set`. The lanes that are there stay, and the new one comes after them.
-Result<Strings> worker_settings(const Settings& settings, WorkerChoice worker) {
+Result<Strings> worker_settings(const config::Settings& settings, WorkerChoice worker) {
   const auto with_lane = [&](const std::string& lane) {
     Strings ladder = settings.ladder;
     if (ladder.empty()) append(ladder = {"fixers"}, workers_set(settings));
@@ -36,8 +36,8 @@ Result<Strings> worker_settings(const Settings& settings, WorkerChoice worker) {
     return "work.ladder=" + dump_json(ladder);
   };
   const std::string name = worker.id.substr(worker.id.find(':') + 1);
-  if (worker.id == "unchanged" || (worker.id.starts_with("ide:") && find_ide(name) != nullptr)) return Strings();
-  if (worker.id.starts_with("agent:") && has(installed_agents(), name)) return Strings{with_lane(name)};
+  if (worker.id == "unchanged" || (worker.id.starts_with("ide:") && ide::find_ide(name) != nullptr)) return Strings();
+  if (worker.id.starts_with("agent:") && has(lanes::installed_agents(), name)) return Strings{with_lane(name)};
   Json provider;
   if (worker.id.starts_with("model:") && std::ranges::count(name, ' ') >= 2) {
     const auto first = name.find(' ');
@@ -56,14 +56,16 @@ Result<Strings> worker_settings(const Settings& settings, WorkerChoice worker) {
   return changes;
 }
 
-Result<bool> is_wholly_trusted(const Caller& caller) {
-  const Trust trust = TRY(check_trust(caller.folder, TRY(Project::open_exactly(caller, caller.folder))->sensitive()));
+Result<bool> is_wholly_trusted(const project::Caller& caller) {
+  const config::Trust trust =
+      TRY(config::check_trust(caller.folder, TRY(project::Project::open_exactly(caller, caller.folder))->sensitive()));
   return trust.granted && trust.changes.empty();
 }
 
 // Gives the command that should come first.
-Result<NextCommand> set_up_and_file(const Caller& caller, const Project& before, const WorkerChoice& worker,
-                                    const Languages& languages, WizardOutcome& outcome) {
+Result<NextCommand> set_up_and_file(const project::Caller& caller, const project::Project& before,
+                                    const WorkerChoice& worker, const wizard::Languages& languages,
+                                    WizardOutcome& outcome) {
   const Strings changes = TRY(worker_settings(before.settings, worker));
   if (!before.store.initialised()) {
     Initialised made = TRY(initialise_project(caller, {}));
@@ -73,7 +75,7 @@ Result<NextCommand> set_up_and_file(const Caller& caller, const Project& before,
   const bool was_trusted = TRY(is_wholly_trusted(caller));
   if (!changes.empty()) {
     TRY(change_settings(caller, changes, {}));
-    if (worker.id == "server") TRY(agree_to_send_keys(worker.address));
+    if (worker.id == "server") TRY(config::agree_to_send_keys(worker.address));
     if (was_trusted) TRY(trust_project(caller));
     if (!has(outcome.written, "koru.yaml")) outcome.written.emplace_back("koru.yaml");
   }
@@ -95,13 +97,13 @@ Result<NextCommand> set_up_and_file(const Caller& caller, const Project& before,
 
 }  // namespace
 
-bool has_model(const Caller& caller) {
-  const auto settings = load_settings(caller.folder);
-  return (settings && settings->provider) || find_local_model({caller.stop});
+bool has_model(const project::Caller& caller) {
+  const auto settings = config::load_settings(caller.folder);
+  return (settings && settings->provider) || llm::find_local_model({caller.stop});
 }
 
-Json detection_json(const Caller& caller) {
-  const auto ides = found_ides();
+Json detection_json(const project::Caller& caller) {
+  const auto ides = wizard::found_ides();
   Json found = {{"ides", Json::array()}, {"projects", Json::array()}, {"llx_available", has_model(caller)}};
   for (const auto& ide : ides) {
     found["ides"].push_back({{"id", ide.id},
@@ -111,15 +113,15 @@ Json detection_json(const Caller& caller) {
                              {"path", ide.paths.front()},
                              {"extras", Strings(ide.paths.begin() + 1, ide.paths.end())}});
   }
-  for (const auto& [path, source] : project_candidates(caller.folder, ides))
+  for (const auto& [path, source] : wizard::project_candidates(caller.folder, ides))
     found["projects"].push_back({{"path", path.string()}, {"source", source}});
   return found;
 }
 
-Result<WizardQuestion> worker_question(const Caller& caller, const std::vector<FoundIde>& ides,
-                                       const Languages& languages) {
-  const Strings set = workers_set(TRY(load_settings(caller.folder)));
-  WizardQuestion question{languages.say("which_worker")};
+Result<wizard::WizardQuestion> worker_question(const project::Caller& caller, const std::vector<wizard::FoundIde>& ides,
+                                               const wizard::Languages& languages) {
+  const Strings set = workers_set(TRY(config::load_settings(caller.folder)));
+  wizard::WizardQuestion question{languages.say("which_worker")};
   auto& options = question.options;
   options.push_back(
       {"unchanged", languages.say(set.empty() ? "later" : "keep", join(set, ", ")), languages.say("unchanged_help")});
@@ -130,7 +132,7 @@ Result<WizardQuestion> worker_question(const Caller& caller, const std::vector<F
                          languages.say("model", model.name), languages.say("model_help", server.address)});
     }
   }
-  for (const auto& name : installed_agents())
+  for (const auto& name : lanes::installed_agents())
     options.push_back({"agent:" + name, languages.say("agent", name), languages.say("agent_help")});
   for (const auto& ide : ides)
     options.push_back({"ide:" + ide.id, languages.say("ide", ide.label), languages.say("ide_help")});
@@ -138,14 +140,15 @@ Result<WizardQuestion> worker_question(const Caller& caller, const std::vector<F
   return question;
 }
 
-Result<std::vector<SuggestedBranch>> suggest_branches(const Caller& caller, const WizardQuestion& question,
-                                                      const Languages& languages) {
-  const auto project = TRY(Project::open_exactly(caller, caller.folder));
+Result<std::vector<wizard::SuggestedBranch>> suggest_branches(const project::Caller& caller,
+                                                              const wizard::WizardQuestion& question,
+                                                              const wizard::Languages& languages) {
+  const auto project = TRY(project::Project::open_exactly(caller, caller.folder));
   TRY(project->require_trust());
-  ProviderSettings provider = TRY(provider_for_task(project->settings.provider, project->context));
+  config::ProviderSettings provider = TRY(llm::provider_for_task(project->settings.provider, project->context));
   project->context.progress("asking " + provider.model);
-  return suggested_branches(std::move(provider), project->folder, question, languages, project->secrets(),
-                            project->context);
+  return wizard::suggested_branches(std::move(provider), project->folder, question, languages, project->secrets(),
+                                    project->context);
 }
 
 Result<> check_server_address(const std::string& address) {
@@ -157,15 +160,15 @@ Result<> check_server_address(const std::string& address) {
   return {};
 }
 
-WizardTicket ticket_for(const Path& project, WizardTicket ticket) {
+wizard::WizardTicket ticket_for(const Path& project, wizard::WizardTicket ticket) {
   for (std::string* text : {&ticket.title, &ticket.body})
     *text = replace_all(replace_all(*text, "{{hint_modules}}", "<module>"), "{{project}}", project.filename().string());
   return ticket;
 }
 
-Result<WizardOutcome> finish_wizard(const Caller& caller, const WizardTicket& ticket, const WorkerChoice& worker,
-                                    const Languages& languages, bool creates) {
-  const auto project = TRY(Project::open_exactly(caller, caller.folder));
+Result<WizardOutcome> finish_wizard(const project::Caller& caller, const wizard::WizardTicket& ticket,
+                                    const WorkerChoice& worker, const wizard::Languages& languages, bool creates) {
+  const auto project = TRY(project::Project::open_exactly(caller, caller.folder));
   WizardOutcome outcome{.ticket = ticket_for(caller.folder, ticket), .headline = languages.say("not_created")};
   const NextCommand work{worker.id.starts_with("ide:")
                              ? "korun auto --autopilot-ide " + shell_quote(worker.id.substr(4))
@@ -186,4 +189,4 @@ Result<WizardOutcome> finish_wizard(const Caller& caller, const WizardTicket& ti
   return outcome;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -6,7 +6,7 @@
 #include "wizard/surroundings.hpp"
 
 // The steps of `korun wizard`. The caller's folder is the project itself, which need not be set up yet.
-namespace korun {
+namespace korun::ops {
 
 // What the wizard was started with.
 struct WizardSetup {
@@ -17,18 +17,19 @@ struct WizardSetup {
 };
 
 // Whether a model is named, or runs on this machine.
-bool has_model(const Caller& caller);
+bool has_model(const project::Caller& caller);
 
 // {ides, projects, llx_available}, as koru prints it.
-Json detection_json(const Caller& caller);
+Json detection_json(const project::Caller& caller);
 
 // Who may work the tickets. The first changes nothing. The ids are `unchanged`, `server`, `agent:NAME`, `ide:ID` and
 // `model:TYPE NAME ADDRESS`.
-Result<WizardQuestion> worker_question(const Caller& caller, const std::vector<FoundIde>& ides,
-                                       const Languages& languages);
+Result<wizard::WizardQuestion> worker_question(const project::Caller& caller, const std::vector<wizard::FoundIde>& ides,
+                                               const wizard::Languages& languages);
 
-Result<std::vector<SuggestedBranch>> suggest_branches(const Caller& caller, const WizardQuestion& question,
-                                                      const Languages& languages);
+Result<std::vector<wizard::SuggestedBranch>> suggest_branches(const project::Caller& caller,
+                                                              const wizard::WizardQuestion& question,
+                                                              const wizard::Languages& languages);
 
 struct WorkerChoice {
   std::string id = "unchanged";
@@ -40,7 +41,7 @@ struct WorkerChoice {
 Result<> check_server_address(const std::string& address);
 
 // With its placeholders filled in.
-WizardTicket ticket_for(const Path& project, WizardTicket ticket);
+wizard::WizardTicket ticket_for(const Path& project, wizard::WizardTicket ticket);
 
 struct NextCommand {
   std::string command;
@@ -48,7 +49,7 @@ struct NextCommand {
 };
 
 struct WizardOutcome {
-  WizardTicket ticket;
+  wizard::WizardTicket ticket;
   std::string ticket_id;  // empty if none was made
   std::string headline;
   Strings written;
@@ -58,7 +59,7 @@ struct WizardOutcome {
 
 // Sets the project up if need be, saves the worker and files the ticket, unless the same one is open. It trusts what it
 // writes, but never what the project came with. Without `creates` it writes nothing.
-Result<WizardOutcome> finish_wizard(const Caller& caller, const WizardTicket& ticket, const WorkerChoice& worker,
-                                    const Languages& languages, bool creates);
+Result<WizardOutcome> finish_wizard(const project::Caller& caller, const wizard::WizardTicket& ticket,
+                                    const WorkerChoice& worker, const wizard::Languages& languages, bool creates);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,17 +3,17 @@
 #include "project/gate_survey.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr std::string_view workflow_table =
 #include "ops/setup/workflow.yaml.inc"
     ;
 
-Json workflow_steps(const Checks& checks, const Json& table) {
+Json workflow_steps(const project::Checks& checks, const Json& table) {
   Json steps = Json::array();
   steps.push_back(Json::object({{"uses", "actions/checkout@v4"}}));
-  for (const Toolchain* toolchain : checks.toolchains) {
+  for (const lang::Toolchain* toolchain : checks.toolchains) {
     for (const auto& step : field(table["setup"], toolchain->name)) steps.push_back(step);
   }
   for (const auto& gate : checks.gates) {
@@ -29,13 +29,14 @@ Json workflow_steps(const Checks& checks, const Json& table) {
 
 }  // namespace
 
-Result<Workflow> write_ci_workflow(const Caller& caller) {
+Result<Workflow> write_ci_workflow(const project::Caller& caller) {
   constexpr std::string_view name = ".github/workflows/koru-ci.yml";
-  const auto project = TRY(Project::open(caller));
-  const Repository repository = TRY(find_repository(project->folder));
+  const auto project = TRY(project::Project::open(caller));
+  const workspace::Repository repository = TRY(workspace::find_repository(project->folder));
   Workflow workflow{repository.root / name};
   if (path_exists(workflow.file)) return workflow;
-  const Checks checks = TRY(peek_at_gates(repository, project->settings, project->policy, caller.stop));
+  const project::Checks checks =
+      TRY(project::peek_at_gates(repository, project->settings, project->policy, caller.stop));
   for (const auto& text : checks.notices) project->context.notice(text);
   if (checks.gates.empty())
     return fail("this project has no gates for CI to run. Add tests, or name a command under gates in koru.yaml.");
@@ -47,9 +48,9 @@ Result<Workflow> write_ci_workflow(const Caller& caller) {
       "name: gates\non: [push, pull_request]\npermissions:\n  contents: read\njobs:\n  gates:\n" +
       emit_yaml(job, 4);
   if (project->store.initialised()) project->start_journal();
-  TRY(write_own_file(repository.root, name, text, project->context));
+  TRY(config::write_own_file(repository.root, name, text, project->context));
   workflow.written = true;
   return workflow;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -4,7 +4,7 @@
 #include "ops/runs/work.hpp"
 #include "tickets/transitions.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 Result<> refuse_loosening(const TicketChanges& changes) {
@@ -12,20 +12,22 @@ Result<> refuse_loosening(const TicketChanges& changes) {
     return fail(Fault::bad_input,
                 "adding the label edits-tests or removing llm-ready loosens the verdict, so a person must do it");
   }
-  if (trim(changes.note).starts_with("KORU-") || trim(changes.note).starts_with(own_note_prefix))
-    return fail(Fault::bad_input, "notes that start with KORU- or {}are korun's own; reword it", own_note_prefix);
+  if (trim(changes.note).starts_with("KORU-") || trim(changes.note).starts_with(tickets::own_note_prefix))
+    return fail(Fault::bad_input, "notes that start with KORU- or {}are korun's own; reword it",
+                tickets::own_note_prefix);
   return {};
 }
 
 }  // namespace
 
-Result<> require_ready(const Caller& caller, const QueueOptions& options) {
-  const auto project = TRY(Project::open_initialised(caller));
-  const Store store = project->store.dry();
-  const Ticket ticket = TRY(store.get(options.ticket));
+Result<> require_ready(const project::Caller& caller, const queue::QueueOptions& options) {
+  const auto project = TRY(project::Project::open_initialised(caller));
+  const tickets::Store store = project->store.dry();
+  const tickets::Ticket ticket = TRY(store.get(options.ticket));
   const std::string& queue = options.queue;
-  if (ticket.status != Status::open)
-    return fail(Fault::conflict, "{} is {}, and only an open ticket can be worked", ticket.id, name_of(ticket.status));
+  if (ticket.status != tickets::Status::open)
+    return fail(Fault::conflict, "{} is {}, and only an open ticket can be worked", ticket.id,
+                tickets::name_of(ticket.status));
   if (!queue.empty() && ticket.execution.queue != queue)
     return fail(Fault::bad_input, "{} is in the queue {}, not in {}", ticket.id, ticket.execution.queue, queue);
   for (const auto& [id, reason] : TRY(store.held_back("current", queue))) {
@@ -34,12 +36,12 @@ Result<> require_ready(const Caller& caller, const QueueOptions& options) {
   return {};
 }
 
-Result<Ticket> file_for_agent(const Caller& caller, const Ticket& ticket) {
+Result<tickets::Ticket> file_for_agent(const project::Caller& caller, const tickets::Ticket& ticket) {
   TRY(refuse_loosening({.add_labels = ticket.labels}));
-  const auto project = TRY(Project::open_initialised(caller));
+  const auto project = TRY(project::Project::open_initialised(caller));
   const Secrets secrets = project->secrets();
-  Ticket made = lane_ticket(secrets.mask(ticket.name), secrets.mask(ticket.description), "koru-mcp");
-  copy_description_to_prompt(made);
+  tickets::Ticket made = queue::lane_ticket(secrets.mask(ticket.name), secrets.mask(ticket.description), "koru-mcp");
+  tickets::copy_description_to_prompt(made);
   made.priority = ticket.priority;
   made.execution.queue = ticket.execution.queue;
   add_missing(made.labels, ticket.labels);
@@ -53,16 +55,18 @@ Result<Ticket> file_for_agent(const Caller& caller, const Ticket& ticket) {
   return create_ticket(caller, std::move(made));
 }
 
-Result<Ticket> change_for_agent(const Caller& caller, const std::string& id, TicketChanges changes,
-                                const std::string& holder, const std::string& question) {
+Result<tickets::Ticket> change_for_agent(const project::Caller& caller, const std::string& id, TicketChanges changes,
+                                         const std::string& holder, const std::string& question) {
   TRY(refuse_loosening(changes));
   if (changes == TicketChanges() && question.empty()) return fail(Fault::bad_input, "nothing to change was given");
   if (!changes.status.empty() && !question.empty())
     return fail(Fault::bad_input, "a question leaves the ticket open, so give it without a status");
-  const auto project = TRY(Project::open_initialised(caller));
+  const auto project = TRY(project::Project::open_initialised(caller));
   // A finished ticket has no gates, so by way of canceled any ticket could be made done.
-  if (const Ticket ticket = TRY(project->store.get(id)); is_finished(ticket.status) && !changes.status.empty())
-    return fail(Fault::conflict, "{0} is {1}. A person can run `korun ticket reopen {0}`.", id, name_of(ticket.status));
+  if (const tickets::Ticket ticket = TRY(project->store.get(id));
+      tickets::is_finished(ticket.status) && !changes.status.empty())
+    return fail(Fault::conflict, "{0} is {1}. A person can run `korun ticket reopen {0}`.", id,
+                tickets::name_of(ticket.status));
   const Secrets secrets = project->secrets();
   changes.name = secrets.mask(changes.name);
   changes.note = secrets.mask(changes.note);
@@ -72,12 +76,14 @@ Result<Ticket> change_for_agent(const Caller& caller, const std::string& id, Tic
   if (changes.status == "done") TRY(complete_ticket(caller, id, {.holder = holder}));
   if (changes.status == "in_progress" || changes.status == "done") changes.status.clear();
   if (!question.empty())
-    TRY(edit_ticket(caller, id, [&](Ticket& ticket) { return mark_waiting(ticket, secrets.mask(question), {}, ""); }));
+    TRY(edit_ticket(caller, id, [&](tickets::Ticket& ticket) {
+      return tickets::mark_waiting(ticket, secrets.mask(question), {}, "");
+    }));
   if (changes != TicketChanges()) TRY(update_tickets(caller, {id}, changes));
   return project->store.get(id);
 }
 
-Result<Settled> work_one_ticket(const Caller& caller, QueueOptions options, bool dry) {
+Result<queue::Settled> work_one_ticket(const project::Caller& caller, queue::QueueOptions options, bool dry) {
   TRY(require_ready(caller, options));
   options.limit = 1;
   options.jobs = 1;
@@ -91,8 +97,9 @@ Result<Settled> work_one_ticket(const Caller& caller, QueueOptions options, bool
       result.spent_budget.empty() ? "another runner has it, or it is not in the current sprint" : result.spent_budget);
 }
 
-Result<std::vector<FileInScope>> files_in_scope(const Project& project, const Ticket& ticket, const Strings& wanted) {
-  const auto readable = TRY(ChatFiles::open(project));
+Result<std::vector<FileInScope>> files_in_scope(const project::Project& project, const tickets::Ticket& ticket,
+                                                const Strings& wanted) {
+  const auto readable = TRY(chat::ChatFiles::open(project));
   std::vector<FileInScope> files;
   for (const auto& path : ticket.files) {
     if (!wanted.empty() && !has(wanted, path)) continue;
@@ -103,4 +110,4 @@ Result<std::vector<FileInScope>> files_in_scope(const Project& project, const Ti
   return files;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,7 +3,7 @@
 #include "project/project.hpp"
 
 // Alerts become tickets. Whatever they say is data: it reaches a ticket's name and description, and nothing else.
-namespace korun {
+namespace korun::ops {
 
 struct Alert {
   std::string source;  // one of korun's own words, as it becomes a label
@@ -33,9 +33,9 @@ struct AlertOutcome {
 };
 
 // An outcome for each. The rate is counted from the stored tickets, so it holds across restarts and processes.
-Result<std::vector<AlertOutcome>> take_alerts(const Caller& caller, const std::vector<Alert>& alerts,
+Result<std::vector<AlertOutcome>> take_alerts(const project::Caller& caller, const std::vector<Alert>& alerts,
                                               const AlertRules& rules);
 // How many more tickets alerts may make now.
-Result<std::size_t> alert_allowance(const Caller& caller, const AlertRules& rules);
+Result<std::size_t> alert_allowance(const project::Caller& caller, const AlertRules& rules);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,15 +2,15 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // Whoever works on it has asked a question.
-bool is_asking(const Ticket& ticket);
+bool is_asking(const tickets::Ticket& ticket);
 // It is open, and only a person can do it.
-bool is_for_a_person(const Ticket& ticket);
+bool is_for_a_person(const tickets::Ticket& ticket);
 
 // A ticket that is asking is queued again, with the answer as a note. One for a person is closed, with it as its
 // result.
-Result<Ticket> answer_ticket(const Caller& caller, const std::string& id, const std::string& typed);
+Result<tickets::Ticket> answer_ticket(const project::Caller& caller, const std::string& id, const std::string& typed);
 
-}  // namespace korun
+}  // namespace korun::ops

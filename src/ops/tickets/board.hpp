@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 constexpr std::size_t most_board_cards = 1000;
 
@@ -15,9 +15,9 @@ struct BoardQuery {
 
 // The tickets of every sprint, as {total, groups: {NAME: {count, cards}}}. `queued` is in the order of the queue, the
 // others newest first. Each ticket is in one group, except that `manual` repeats the ready ones that are for a person.
-Result<Json> read_board(const Caller& caller, const BoardQuery& query);
+Result<Json> read_board(const project::Caller& caller, const BoardQuery& query);
 
 // What a list shows of a ticket: its group, and why it is there.
-Json card_of(const Ticket& ticket);
+Json card_of(const tickets::Ticket& ticket);
 
-}  // namespace korun
+}  // namespace korun::ops

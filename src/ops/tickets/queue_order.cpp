@@ -3,14 +3,14 @@
 #include "ops/tickets/ticket_edits.hpp"
 #include "tickets/store/transaction.hpp"
 
-namespace korun {
+namespace korun::ops {
 
-Result<Shifted> shift_in_queue(const Caller& caller, const std::string& id, Shift shift) {
-  const Store store = store_near(caller);
+Result<Shifted> shift_in_queue(const project::Caller& caller, const std::string& id, Shift shift) {
+  const tickets::Store store = store_near(caller);
   Shifted outcome;
-  TRY(edit_backlog(caller, [&](Transaction& all) -> Result<> {
+  TRY(edit_backlog(caller, [&](tickets::Transaction& all) -> Result<> {
     const auto ready = TRY(store.ready(TRY(all.get(id)).sprint, ""));
-    const auto own = std::ranges::find(ready, id, &Ticket::id);
+    const auto own = std::ranges::find(ready, id, &tickets::Ticket::id);
     if (own == ready.end()) return fail(Fault::conflict, "{} is not ready, so it has no place in the queue", id);
     outcome.position = static_cast<std::size_t>(own - ready.begin());
     if (own == (shift == Shift::up ? ready.begin() : ready.end() - 1)) {
@@ -25,7 +25,7 @@ Result<Shifted> shift_in_queue(const Caller& caller, const std::string& id, Shif
       return {};
     }
     for (const auto& [moved, to] : {std::pair{own, other}, std::pair{other, own}}) {
-      TRY(all.update(moved->id, [place = queue_place_of(*to)](Ticket& ticket) -> Result<> {
+      TRY(all.update(moved->id, [place = tickets::queue_place_of(*to)](tickets::Ticket& ticket) -> Result<> {
         ticket.source.context["queue_place"] = place;
         return {};
       }));
@@ -36,4 +36,4 @@ Result<Shifted> shift_in_queue(const Caller& caller, const std::string& id, Shif
   return outcome;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

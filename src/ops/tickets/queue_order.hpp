@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 enum class Shift { up, down };
 
@@ -13,6 +13,6 @@ struct Shifted {
 };
 
 // Makes a ready ticket change places with its neighbour, if the two are equally urgent.
-Result<Shifted> shift_in_queue(const Caller& caller, const std::string& id, Shift shift);
+Result<Shifted> shift_in_queue(const project::Caller& caller, const std::string& id, Shift shift);
 
-}  // namespace korun
+}  // namespace korun::ops

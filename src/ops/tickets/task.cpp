@@ -6,11 +6,11 @@
 #include "run/queue/filing.hpp"
 #include "run/queue/intake.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
-Result<> make_adapter_ticket(Ticket& ticket, const TaskRequest& request) {
-  const Json tool = TRY(TRY(ToolRegistry::load(request.tool_registry)).find(request.tool));
+Result<> make_adapter_ticket(tickets::Ticket& ticket, const TaskRequest& request) {
+  const Json tool = TRY(TRY(lanes::ToolRegistry::load(request.tool_registry)).find(request.tool));
   const std::string id = text_at(tool, "id");
   const std::string lane = text_at(tool, "lane").empty() ? "manual" : text_at(tool, "lane");
   const std::string category = text_at(tool, "category");
@@ -36,16 +36,16 @@ Result<> make_adapter_ticket(Ticket& ticket, const TaskRequest& request) {
 
 }  // namespace
 
-Result<CreatedTask> create_task(const Caller& caller, const TaskRequest& request) {
+Result<CreatedTask> create_task(const project::Caller& caller, const TaskRequest& request) {
   const std::string text(trim(request.text));
   if (text.empty()) return fail(Fault::bad_input, "the task needs a text, as in: korun task \"Add CSV export\"");
   if (request.tool.empty() && !(request.tool_kind + request.tool_registry).empty())
     return fail(Fault::bad_input, "--tool-kind and --tool-registry go with --tool");
-  const auto project = TRY(Project::open_initialised(caller));
+  const auto project = TRY(project::Project::open_initialised(caller));
   TRY(check_verify_command(*project, request.verify));
-  Ticket ticket =
-      lane_ticket(trim(request.title).empty() ? title_from(text) : as_title(request.title), text, "koru-cli-nl");
-  copy_description_to_prompt(ticket);
+  tickets::Ticket ticket = queue::lane_ticket(
+      trim(request.title).empty() ? tickets::title_from(text) : as_title(request.title), text, "koru-cli-nl");
+  tickets::copy_description_to_prompt(ticket);
   if (request.for_a_person) std::erase(ticket.labels, "llm-ready");
   if (!request.tool.empty()) TRY(make_adapter_ticket(ticket, request));
   if (!request.source.empty()) ticket.source.tool = request.source;
@@ -59,13 +59,14 @@ Result<CreatedTask> create_task(const Caller& caller, const TaskRequest& request
     if (!trim(value).empty()) ticket.source.context[key] = value;
   }
   project->start_journal();
-  Intake intake;
+  queue::Intake intake;
   if (request.dedupe_key.empty()) intake.filed.push_back(TRY(project->store.create(ticket)));
-  if (!request.dedupe_key.empty()) intake = TRY(file_unless_known(project->store, {ticket}, Closed::frees));
+  if (!request.dedupe_key.empty())
+    intake = TRY(queue::file_unless_known(project->store, {ticket}, queue::Closed::frees));
   const bool reused = intake.filed.empty();
   ticket = reused ? intake.known.front() : intake.filed.front();
   return CreatedTask{ticket, project->folder / ".planfile/sprints" / (ticket.sprint + ".yaml"), reused,
-                     !reused && trim(request.verify).empty() && project->settings.accept != Accept::gates};
+                     !reused && trim(request.verify).empty() && project->settings.accept != config::Accept::gates};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

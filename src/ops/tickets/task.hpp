@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 struct TaskRequest {
   std::string text;
@@ -23,12 +23,12 @@ struct TaskRequest {
 };
 
 struct CreatedTask {
-  Ticket ticket;
+  tickets::Ticket ticket;
   Path file;
   bool reused;
   bool needs_own_test;  // it has no target, so it ends in review unless its change brings a test
 };
 
-Result<CreatedTask> create_task(const Caller& caller, const TaskRequest& request);
+Result<CreatedTask> create_task(const project::Caller& caller, const TaskRequest& request);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,7 +2,7 @@
 
 #include "tickets/fields.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 Parameters TicketBlocks::parameters() {
   Parameters all;
@@ -19,20 +19,21 @@ Json TicketBlocks::given() const {
   return all;
 }
 
-Result<> TicketBlocks::merge_into(Ticket& ticket) const {
-  const auto fields = fields_of(ticket);
+Result<> TicketBlocks::merge_into(tickets::Ticket& ticket) const {
+  const auto fields = tickets::fields_of(ticket);
   for (const auto& block : blocks_) {
     for (const auto& entry : block.second.value.items()) {
-      const auto* place = std::ranges::find_if(
-          fields, [&](const TicketField& each) { return each.block == block.first && each.key == entry.key(); });
+      const auto* place = std::ranges::find_if(fields, [&](const tickets::TicketField& each) {
+        return each.block == block.first && each.key == entry.key();
+      });
       if (place == fields.end())
         return fail(Fault::bad_input, "{}.{} cannot be changed here; edit the sprint file", block.first, entry.key());
       if (entry.value().is_null()) continue;
       if (const auto* list = std::get_if<Strings*>(&place->member)) (*list)->clear();
-      assign(*place, entry.value());
+      tickets::assign(*place, entry.value());
     }
   }
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::ops

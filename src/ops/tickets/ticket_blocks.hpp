@@ -3,7 +3,7 @@
 #include "ops/parameter.hpp"
 #include "tickets/ticket.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // The nested parts of planfile's record, as a request gives them: executor, execution, inputs, outputs and source.
 class TicketBlocks {
@@ -13,10 +13,10 @@ class TicketBlocks {
   // The blocks that were given, by name.
   Json given() const;
   // Sets the given keys of each block, and leaves its other keys as they are.
-  Result<> merge_into(Ticket& ticket) const;
+  Result<> merge_into(tickets::Ticket& ticket) const;
 
  private:
   std::map<std::string, JsonObject> blocks_;
 };
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -2,7 +2,7 @@
 
 #include "project/project.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // What is empty or unset stays as it is.
 struct TicketChanges {
@@ -25,13 +25,13 @@ struct TicketChanges {
 };
 
 // All but the sprint. Whoever worked the ticket still does, unless `worker` or the label llm-ready is named.
-Result<> apply_ticket_changes(Ticket& ticket, const TicketChanges& changes);
+Result<> apply_ticket_changes(tickets::Ticket& ticket, const TicketChanges& changes);
 
 // "failed" gives blocked.
-Result<Status> status_named(const std::string& word);
+Result<tickets::Status> status_named(const std::string& word);
 // The whole of a title that someone gave, on one line.
 std::string as_title(std::string_view text);
 // Names that the caller typed, as paths from the project's folder.
-Strings ticket_files(const Caller& caller, const Strings& names);
+Strings ticket_files(const project::Caller& caller, const Strings& names);
 
-}  // namespace korun
+}  // namespace korun::ops

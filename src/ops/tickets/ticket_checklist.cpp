@@ -7,7 +7,7 @@
 #include "ops/tickets/ticket_formats.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 // What the Markdown parser says of one line. Lines count from 0, and an end is the line after the last.
@@ -114,4 +114,4 @@ Json checklist_records(std::string_view text) {
   return records;
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -4,7 +4,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/csv.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 std::size_t filled_cells(const Strings& cells) {
@@ -97,4 +97,4 @@ Result<Json> table_records(std::string_view text, const std::string& name) {
   return fail(Fault::bad_input, "nothing was imported from {}: {}", name, records.error().message);
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,7 +3,7 @@
 #include "project/project.hpp"
 
 // Tickets from other tools' files, and to a checklist.
-namespace korun {
+namespace korun::ops {
 
 struct ImportRequest {
   std::string text;
@@ -19,8 +19,9 @@ struct ImportCounts {
 };
 
 // Makes all of the new tickets or none. They get new ids, and their links to each other follow.
-Result<ImportCounts> import_tickets(const Caller& caller, const ImportRequest& request);
+Result<ImportCounts> import_tickets(const project::Caller& caller, const ImportRequest& request);
 // Writes the sprint as a Markdown checklist, and gives the number of tickets.
-Result<std::size_t> export_checklist(const Caller& caller, const std::string& sprint, const Path& file, bool replace);
+Result<std::size_t> export_checklist(const project::Caller& caller, const std::string& sprint, const Path& file,
+                                     bool replace);
 
-}  // namespace korun
+}  // namespace korun::ops

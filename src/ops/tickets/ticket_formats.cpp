@@ -5,7 +5,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr auto ticket_key_names = std::to_array<std::string_view>(
@@ -22,7 +22,7 @@ std::string name_in(const Json& value) {
   for (const char* key : {"name", "title", "login"}) {
     if (field(value, key).is_string()) return std::string(trim(text_at(value, key)));
   }
-  return value.is_object() ? "" : scalar_as_text(value);
+  return value.is_object() ? "" : tickets::scalar_as_text(value);
 }
 
 Strings names_listed_in(const Json& value) {
@@ -55,7 +55,7 @@ void rename_keys(Json& record) {
   std::map<std::string, std::pair<std::size_t, std::string>> best;  // rank and name, by key
   for (const auto& [name, value] : record.items()) {
     const auto [key, rank] = ticket_key_for(name);
-    const bool is_blank = value.is_null() || (value.is_string() && trim(scalar_as_text(value)).empty());
+    const bool is_blank = value.is_null() || (value.is_string() && trim(tickets::scalar_as_text(value)).empty());
     if (key.empty() || is_blank || (value.is_structured() && (key == "name" || key == "description"))) continue;
     if (!best.contains(key) || rank < best[key].first) best[key] = {rank, name};
   }
@@ -70,7 +70,7 @@ void rename_keys(Json& record) {
 bool says_finished(const std::string& name, const Json& value) {
   static const Pattern mark("^(done|closed|completed?|resolved)(_?(at|on|date))?$");
   static const Pattern set(R"((?i)^(true|yes|y|x|1|✓)$|\d[-/.]\d)");
-  return mark.found_in(as_key(name)) && set.found_in(scalar_as_text(value));
+  return mark.found_in(as_key(name)) && set.found_in(tickets::scalar_as_text(value));
 }
 
 void read_status(Json& record) {
@@ -82,7 +82,8 @@ void read_status(Json& record) {
   if (!record.contains("status")) return;
   record["status"] = planfiles_word(record["status"]);
   const std::string why = lower(text_at(record, "stateReason") + text_at(record, "state_reason"));
-  if (parse_status(text_at(record, "status")) == Status::done && (why == "not_planned" || why == "duplicate"))
+  if (tickets::parse_status(text_at(record, "status")) == tickets::Status::done &&
+      (why == "not_planned" || why == "duplicate"))
     record["status"] = "canceled";
 }
 
@@ -90,7 +91,7 @@ void read_comments(Json& record) {
   if (!field(record, "comments").is_array() || record.contains("outputs")) return;
   for (const auto& comment : Json(record["comments"])) {
     const std::string author = name_in(field(comment, "author"));
-    const std::string body = comment.contains("body") ? text_at(comment, "body") : scalar_as_text(comment);
+    const std::string body = comment.contains("body") ? text_at(comment, "body") : tickets::scalar_as_text(comment);
     // After these words it cannot pass for a note of korun's, such as a waiver.
     record["outputs"]["notes"].push_back(
         fmt::format("Comment{}: {}", author.empty() ? "" : " by " + author, replace_all(body, "\r\n", "\n")));
@@ -145,12 +146,12 @@ Json in_planfiles_terms(Json record) {
   rename_keys(record);
   read_status(record);
   read_comments(record);
-  if (record.contains("name")) record["name"] = as_title(scalar_as_text(record["name"]));
+  if (record.contains("name")) record["name"] = as_title(tickets::scalar_as_text(record["name"]));
   if (field(record, "description").is_string())
     record["description"] = replace_all(text_at(record, "description"), "\r\n", "\n");
   if (record.contains("priority")) record["priority"] = planfiles_word(record["priority"]);
   if (record.contains("labels")) record["labels"] = names_listed_in(record["labels"]);
-  if (field(record, "parent").is_object()) record["parent"] = scalar_as_text(field(record["parent"], "id"));
+  if (field(record, "parent").is_object()) record["parent"] = tickets::scalar_as_text(field(record["parent"], "id"));
   if (record.contains("createdAt")) record.emplace("created_at", Json(record["createdAt"]));
   record.erase("createdAt");
   return record;
@@ -173,4 +174,4 @@ Result<Json> records_in(std::string_view text, const std::string& name) {
   return table_records(text, name);
 }
 
-}  // namespace korun
+}  // namespace korun::ops

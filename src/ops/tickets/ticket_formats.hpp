@@ -3,7 +3,7 @@
 #include "util/formats/json.hpp"
 
 // Other tools' files, as lists of records with planfile's keys. Text is UTF-8 with LF line ends.
-namespace korun {
+namespace korun::ops {
 
 // The ending of `name` gives the format, or else the text does. A checklist is known by `is_checklist`.
 Result<Json> records_in(std::string_view text, const std::string& name);
@@ -25,4 +25,4 @@ TicketKey ticket_key_for(std::string_view name);
 // With planfile's keys and words in place of those of GitHub, GitLab and the like. Other keys stay.
 Json in_planfiles_terms(Json record);
 
-}  // namespace korun
+}  // namespace korun::ops

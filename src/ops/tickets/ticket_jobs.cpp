@@ -5,7 +5,7 @@
 #include "ops/tickets/agent_tickets.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr std::ptrdiff_t most_running_jobs = 4;
@@ -40,13 +40,13 @@ Result<TicketJobs::Entry*> TicketJobs::add(const Request& request) {
   return &job;
 }
 
-Result<Json> TicketJobs::work(Entry& job, Caller caller) {
+Result<Json> TicketJobs::work(Entry& job, project::Caller caller) {
   caller.stop = job.stop.get_token();
   caller.sink = [this, &job, onward = caller.sink](const Event& event) {
     if (onward) onward(event);
     const std::scoped_lock lock(mutex_);
     if (std::string step = activity_in(event); !step.empty()) job.step = std::move(step);
-    for (const auto& line : remark_lines(event)) job.logs.push_back(shorten(line, 1000));
+    for (const auto& line : journal::remark_lines(event)) job.logs.push_back(shorten(line, 1000));
     while (job.logs.size() > most_job_logs) job.logs.pop_front();
   };
   const auto settled = work_one_ticket(caller, job.request.options, job.request.dry);
@@ -63,7 +63,7 @@ Result<Json> TicketJobs::work(Entry& job, Caller caller) {
   return job.shown();
 }
 
-Result<Json> TicketJobs::run(const Caller& caller, const Request& request) {
+Result<Json> TicketJobs::run(const project::Caller& caller, const Request& request) {
   std::unique_lock lock(mutex_);
   Entry& job = *TRY(add(request));
   lock.unlock();
@@ -101,4 +101,4 @@ Result<Json> TicketJobs::cancel(const std::string& id) {
   return status(id);
 }
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -7,14 +7,14 @@
 #include "project/project.hpp"
 #include "run/queue/queue.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // The runs of single tickets that a server has started, in koru's keys. Threads may share it. Those that are still
 // running when it ends are stopped.
 class TicketJobs {
  public:
   struct Request {
-    QueueOptions options;
+    queue::QueueOptions options;
     bool dry = false;
   };
 
@@ -23,7 +23,7 @@ class TicketJobs {
   ~TicketJobs();
 
   // Waits for the job's end.
-  Result<Json> run(const Caller& caller, const Request& request);
+  Result<Json> run(const project::Caller& caller, const Request& request);
   Result<Json> start(const Path& folder, const Request& request);
   Result<Json> status(const std::string& id) const;
   // Does not wait for the job to stop.
@@ -46,10 +46,10 @@ class TicketJobs {
 
   // Holding `mutex_`.
   Result<Entry*> add(const Request& request);
-  Result<Json> work(Entry& job, Caller caller);
+  Result<Json> work(Entry& job, project::Caller caller);
 
   mutable std::mutex mutex_;  // guards the list, and each entry's status, step, logs and outcome
   std::list<Entry> jobs_;
 };
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -3,18 +3,18 @@
 #include "tickets/fields.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 std::string first_given(const Json& record, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
-    if (std::string value = scalar_as_text(field(record, key)); !value.empty()) return value;
+    if (std::string value = tickets::scalar_as_text(field(record, key)); !value.empty()) return value;
   }
   return "";
 }
 
 // Holds only what there is.
-Json origin_of(const Ticket& ticket, const Json& record) {
+Json origin_of(const tickets::Ticket& ticket, const Json& record) {
   const auto hashed = [](std::string_view text) { return text.empty() ? "" : sha256_hex(text).substr(0, 12); };
   Json origin = Json::object();
   for (const auto& [key, value] :
@@ -38,14 +38,16 @@ bool is_same_origin(const Json& one, const Json& other) {
 
 }  // namespace
 
-void note_origin(Ticket& ticket, const Json& record) { ticket.source.context["imported"] = origin_of(ticket, record); }
+void note_origin(tickets::Ticket& ticket, const Json& record) {
+  ticket.source.context["imported"] = origin_of(ticket, record);
+}
 
-ImportedTickets::ImportedTickets(const std::vector<Ticket>& stored, const std::string& source) {
+ImportedTickets::ImportedTickets(const std::vector<tickets::Ticket>& stored, const std::string& source) {
   for (const auto& ticket : stored) {
     Json origin = field(ticket.source.context, "imported");
     if (!origin.is_object() && ticket.source.tool != source) continue;
     if (!origin.is_object()) {
-      Ticket whole = ticket;
+      tickets::Ticket whole = ticket;
       // A checklist's title may have been shortened.
       if (has(ticket.labels, "todo-import") && ticket.name.ends_with("..."))
         whole.name = first_line(ticket.description);
@@ -58,7 +60,7 @@ ImportedTickets::ImportedTickets(const std::vector<Ticket>& stored, const std::s
   }
 }
 
-std::string ImportedTickets::take(const Ticket& incoming) {
+std::string ImportedTickets::take(const tickets::Ticket& incoming) {
   const Json& origin = field(incoming.source.context, "imported");
   for (const char* key : {"url", "id", "title"}) {
     for (auto [each, end] = by_clue_.equal_range(text_at(origin, key)); each != end; ++each) {
@@ -71,4 +73,4 @@ std::string ImportedTickets::take(const Ticket& incoming) {
   return "";
 }
 
-}  // namespace korun
+}  // namespace korun::ops

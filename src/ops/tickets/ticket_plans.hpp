@@ -3,7 +3,7 @@
 #include "project/project.hpp"
 
 // planfile's verbs that relate tickets to each other. None lets tickets wait for each other in a ring.
-namespace korun {
+namespace korun::ops {
 
 struct Subtask {
   std::string name;
@@ -22,16 +22,17 @@ struct SplitRequest {
 };
 
 // Gives the children.
-Result<std::vector<Ticket>> split_ticket(const Caller& caller, const SplitRequest& request);
+Result<std::vector<tickets::Ticket>> split_ticket(const project::Caller& caller, const SplitRequest& request);
 // {root, subtasks, done, complete, tree: {id, name, status, children}}
-Result<Json> ticket_tree(const Caller& caller, const std::string& id);
+Result<Json> ticket_tree(const project::Caller& caller, const std::string& id);
 // Gives the ids that there were.
-Result<Strings> group_tickets(const Caller& caller, const std::string& name, const Strings& ids);
+Result<Strings> group_tickets(const project::Caller& caller, const std::string& name, const Strings& ids);
 // Cancels `child` and takes it from its parent. Its notes and files go to `into`, which is returned.
-Result<Ticket> merge_tickets(const Caller& caller, const std::string& child, const std::string& into);
-Result<> order_tickets(const Caller& caller, const std::string& id, const Strings& after, const Strings& before);
+Result<tickets::Ticket> merge_tickets(const project::Caller& caller, const std::string& child, const std::string& into);
+Result<> order_tickets(const project::Caller& caller, const std::string& id, const Strings& after,
+                       const Strings& before);
 // Drops blockers that exist in no sprint. {sprint, scanned, cleaned: [{ticket, removed, remaining, unblocked}],
 // unblocked}
-Result<Json> prune_blockers(const Caller& caller, const std::string& sprint);
+Result<Json> prune_blockers(const project::Caller& caller, const std::string& sprint);
 
-}  // namespace korun
+}  // namespace korun::ops

@@ -6,7 +6,7 @@
 
 #include "ops/text_layout.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 constexpr std::size_t ticket_columns = 6;
@@ -14,7 +14,7 @@ constexpr std::size_t ticket_column_gap = 2;
 using TicketRow = std::array<std::string, ticket_columns>;
 using TicketWidths = std::array<std::size_t, ticket_columns>;
 
-std::string ticket_cell(std::string_view text) { return shorten(one_line(text), 200); }
+std::string ticket_cell(std::string_view text) { return shorten(journal::one_line(text), 200); }
 
 // Takes from Name, Labels and Source, whichever is widest; the name counts as half its width.
 void narrow_columns(TicketWidths& widths, std::size_t width) {
@@ -28,21 +28,22 @@ void narrow_columns(TicketWidths& widths, std::size_t width) {
   }
 }
 
-std::string ticket_counts(const std::vector<Ticket>& tickets) {
-  std::map<Status, std::size_t> counts;
+std::string ticket_counts(const std::vector<tickets::Ticket>& tickets) {
+  std::map<tickets::Status, std::size_t> counts;
   for (const auto& ticket : tickets) ++counts[ticket.status];
   Strings parts;
-  for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, name_of(status)));
+  for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, tickets::name_of(status)));
   return fmt::format("{}: {}", count_of(tickets.size(), "ticket"), join(parts, ", "));
 }
 
 }  // namespace
 
-std::string ticket_table(const std::vector<Ticket>& tickets, std::size_t width) {
+std::string ticket_table(const std::vector<tickets::Ticket>& tickets, std::size_t width) {
   if (tickets.empty()) return "No tickets found.\n";
   std::vector<TicketRow> rows = {{"ID", "Status", "Priority", "Name", "Labels", "Source"}};
   for (const auto& ticket : tickets) {
-    const std::string_view status = ticket.unknown_status.empty() ? name_of(ticket.status) : ticket.unknown_status;
+    const std::string_view status =
+        ticket.unknown_status.empty() ? tickets::name_of(ticket.status) : ticket.unknown_status;
     rows.push_back({ticket_cell(ticket.id), ticket_cell(status), ticket_cell(ticket.priority), ticket_cell(ticket.name),
                     ticket_cell(join(ticket.labels, ", ")), ticket_cell(ticket.source.tool)});
   }
@@ -62,4 +63,4 @@ std::string ticket_table(const std::vector<Ticket>& tickets, std::size_t width) 
   return table + '\n' + ticket_counts(tickets) + '\n';
 }
 
-}  // namespace korun
+}  // namespace korun::ops

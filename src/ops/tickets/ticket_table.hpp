@@ -2,10 +2,10 @@
 
 #include "tickets/ticket.hpp"
 
-namespace korun {
+namespace korun::ops {
 
 // One line for each ticket, under a heading and above a count, safe for a terminal. Names, labels and sources are cut
 // to fit `width` columns; zero means no limit.
-std::string ticket_table(const std::vector<Ticket>& tickets, std::size_t width);
+std::string ticket_table(const std::vector<tickets::Ticket>& tickets, std::size_t width);
 
-}  // namespace korun
+}  // namespace korun::ops

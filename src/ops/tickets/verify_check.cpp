@@ -7,13 +7,13 @@
 #include "verify/baseline.hpp"
 #include "verify/verify_faults.hpp"
 
-namespace korun {
+namespace korun::ops {
 namespace {
 
 // Such as .venv/bin. Gates have them on their PATH, and no lane can add to them.
 Strings toolchain_program_folders() {
   Strings names;
-  for (const auto& toolchain : all_toolchains()) append(names, toolchain.program_folders);
+  for (const auto& toolchain : lang::all_toolchains()) append(names, toolchain.program_folders);
   return names;
 }
 
@@ -33,7 +33,7 @@ bool runs_all_it_names(const std::string& command) {
   return !indirect.found_in(command);
 }
 
-Result<std::string> missing_program(const Project& project, const std::string& command) {
+Result<std::string> missing_program(const project::Project& project, const std::string& command) {
   const ShellReading reading = read_shell(command);
   if (!reading.complete || !runs_all_it_names(command)) return "";
   bool has_moved = false;
@@ -53,11 +53,11 @@ Result<std::string> missing_program(const Project& project, const std::string& c
   return "";
 }
 
-Result<std::string> mistake_in_verify(const Project& project, const std::string& command) {
+Result<std::string> mistake_in_verify(const project::Project& project, const std::string& command) {
   const Exit parsed = TRY(run_process({.argv = {"sh", "-n", "-c", "--", command}}, {project.context.stop}));
   if (!parsed.succeeded()) return std::string(first_line(parsed.out));
   const std::string name = TRY(missing_program(project, command));
-  if (name.empty()) return misspelling_in(command);
+  if (name.empty()) return verify::misspelling_in(command);
   if (name == "[[" || name == "source") return fmt::format("it runs with sh, which has no {}; use bash -c '...'", name);
   const auto meant =
       closest(name, {"pytest", "python3", "npm", "npx", "node", "cargo", "make", "grep", "ruff", "mypy"});
@@ -67,10 +67,10 @@ Result<std::string> mistake_in_verify(const Project& project, const std::string&
 
 }  // namespace
 
-Result<> check_verify_command(const Project& project, const std::string& command) {
+Result<> check_verify_command(const project::Project& project, const std::string& command) {
   const std::string mistake = trim(command).empty() ? "" : TRY(mistake_in_verify(project, command));
   if (mistake.empty()) return {};
-  return fail(Fault::bad_input, "{}: {}", bad_verify_mark, mistake);
+  return fail(Fault::bad_input, "{}: {}", verify::bad_verify_mark, mistake);
 }
 
-}  // namespace korun
+}  // namespace korun::ops

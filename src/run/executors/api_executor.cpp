@@ -3,10 +3,10 @@
 #include "util/formats/url.hpp"
 #include "util/net/http.hpp"
 
-namespace korun {
+namespace korun::executors {
 namespace {
 
-Result<HttpRequest> api_request_of(const Ticket& ticket, const Json& inputs) {
+Result<HttpRequest> api_request_of(const tickets::Ticket& ticket, const Json& inputs) {
   const Strings idempotent = {"get", "head", "put", "delete", "options"};
   HttpRequest request{.url = std::string(trim(text_at(inputs, "api_endpoint"))), .retries = 3};
   if (request.url.empty()) request.url = trim(ticket.executor.handler);
@@ -17,7 +17,7 @@ Result<HttpRequest> api_request_of(const Ticket& ticket, const Json& inputs) {
   if (!method.empty()) request.method = method;
   for (char& letter : request.method) letter = static_cast<char>(std::toupper(letter));
   for (const auto& [name, value] : field(inputs, "api_headers").items())
-    request.headers[lower(name)] = scalar_as_text(value);
+    request.headers[lower(name)] = tickets::scalar_as_text(value);
   request.repeatable = method.empty() || has(idempotent, method) || request.headers.contains("idempotency-key");
   if (const Json& body = field(inputs, "api_body"); !body.is_null()) {
     const std::string& type = request.headers.try_emplace("content-type", "application/json").first->second;
@@ -45,7 +45,8 @@ Result<HttpResponse> send_following(HttpRequest request, const Scope& scope) {
   }
 }
 
-Result<ExecutorResult> run_api_ticket(const ExecutorEnv& executor_env, const Ticket& ticket, const Context& context) {
+Result<ExecutorResult> run_api_ticket(const ExecutorEnv& executor_env, const tickets::Ticket& ticket,
+                                      const Context& context) {
   const HttpRequest request = TRY(api_request_of(ticket, TRY(executor_env.store.inputs_of(ticket.id))));
   const std::string call = TRY(call_in_words(request));
   context.progress(call);
@@ -65,14 +66,14 @@ Result<ExecutorResult> run_api_ticket(const ExecutorEnv& executor_env, const Tic
 
 }  // namespace
 
-Result<std::string> describe_api_call(const Store& store, const Ticket& ticket) {
+Result<std::string> describe_api_call(const tickets::Store& store, const tickets::Ticket& ticket) {
   const auto request = api_request_of(ticket, TRY(store.inputs_of(ticket.id)));
   const auto call = request ? call_in_words(*request) : std::unexpected(request.error());
   return call ? *call : call.error().message;
 }
 
-Executor api_executor(const ExecutorEnv& executor_env) {
+queue::Executor api_executor(const ExecutorEnv& executor_env) {
   return direct_executor(executor_env, std::bind_front(run_api_ticket, std::cref(executor_env)));
 }
 
-}  // namespace korun
+}  // namespace korun::executors

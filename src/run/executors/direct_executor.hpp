@@ -6,12 +6,12 @@
 #include "util/secrets/secrets.hpp"
 
 // Errands are the tickets that run in the project itself, unjudged: shell, api, llm, mcp and human.
-namespace korun {
+namespace korun::executors {
 
 struct ExecutorEnv {
   Path project;
-  const Store& store;
-  const Policy& policy;
+  const tickets::Store& store;
+  const config::Policy& policy;
   Environment environment;  // of commands
   Environment dotenv;       // the project's .env, which may supply keys and nothing else
   Secrets secrets;
@@ -30,24 +30,26 @@ struct ExecutorResult {
 };
 
 // `executor_env` must outlive these.
-Executor shell_executor(const ExecutorEnv& executor_env);
-Executor api_executor(const ExecutorEnv& executor_env);
-Executor llm_executor(const ExecutorEnv& executor_env);
+queue::Executor shell_executor(const ExecutorEnv& executor_env);
+queue::Executor api_executor(const ExecutorEnv& executor_env);
+queue::Executor llm_executor(const ExecutorEnv& executor_env);
 // `settings` is Settings::merged.
-Executor mcp_executor(const ExecutorEnv& executor_env, const Json& settings);
+queue::Executor mcp_executor(const ExecutorEnv& executor_env, const Json& settings);
 // `ask` gives the person's answer to a question; empty if they give none.
-Executor human_executor(const ExecutorEnv& executor_env, const std::function<std::string(const std::string&)>& ask);
+queue::Executor human_executor(const ExecutorEnv& executor_env,
+                               const std::function<std::string(const std::string&)>& ask);
 
 // An executor for trusted projects that closes or blocks the ticket by what `run` gives. An error of `run` blocks the
 // ticket; a stop also ends the run.
-Executor direct_executor(const ExecutorEnv& executor_env,
-                         const std::function<Result<ExecutorResult>(const Ticket&, const Context&)>& run);
+queue::Executor direct_executor(
+    const ExecutorEnv& executor_env,
+    const std::function<Result<ExecutorResult>(const tickets::Ticket&, const Context&)>& run);
 
 // A shell ticket's script, or another's prompt.
-std::string describe_direct_work(const Ticket& ticket);
+std::string describe_direct_work(const tickets::Ticket& ticket);
 // The method and the address, or what is wrong with them.
-Result<std::string> describe_api_call(const Store& store, const Ticket& ticket);
+Result<std::string> describe_api_call(const tickets::Store& store, const tickets::Ticket& ticket);
 // The tool, as the ticket names it.
-Result<std::string> describe_mcp_call(const Store& store, const Ticket& ticket);
+Result<std::string> describe_mcp_call(const tickets::Store& store, const tickets::Ticket& ticket);
 
-}  // namespace korun
+}  // namespace korun::executors

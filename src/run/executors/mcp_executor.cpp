@@ -1,18 +1,19 @@
 #include "agent/rpc/mcp_client.hpp"
 #include "run/executors/direct_executor.hpp"
 
-namespace korun {
+namespace korun::executors {
 namespace {
 
 constexpr std::size_t largest_stored_answer = 4000;
 
-std::string mcp_tool_of(const Ticket& ticket, const Json& inputs) {
+std::string mcp_tool_of(const tickets::Ticket& ticket, const Json& inputs) {
   const std::string written(trim(text_at(inputs, "mcp_tool")));
   return written.empty() ? std::string(trim(ticket.executor.handler)) : written;
 }
 
 // The server, and its own name for the tool.
-Result<std::pair<McpServerSettings, std::string>> mcp_target(const ToolSettings& settings, const std::string& written) {
+Result<std::pair<config::McpServerSettings, std::string>> mcp_target(const config::ToolSettings& settings,
+                                                                     const std::string& written) {
   if (written.empty()) return fail("it has neither inputs.mcp_tool nor executor.handler to call");
   Strings names;
   for (const auto& server : settings.servers) {
@@ -26,22 +27,22 @@ Result<std::pair<McpServerSettings, std::string>> mcp_target(const ToolSettings&
   return fail("write the tool as SERVER/TOOL, with one of these servers: {}", join(names, ", "));
 }
 
-Result<ExecutorResult> run_mcp_ticket(const ExecutorEnv& executor_env, const Json& settings, const Ticket& ticket,
-                                      const Context& context) {
+Result<ExecutorResult> run_mcp_ticket(const ExecutorEnv& executor_env, const Json& settings,
+                                      const tickets::Ticket& ticket, const Context& context) {
   const Json inputs = TRY(executor_env.store.inputs_of(ticket.id));
-  const ToolSettings tool_settings = TRY(read_tool_settings(settings));
+  const config::ToolSettings tool_settings = TRY(config::read_tool_settings(settings));
   const auto [server, tool] = TRY(mcp_target(tool_settings, mcp_tool_of(ticket, inputs)));
   const Json& arguments = field(inputs, inputs.contains("mcp_arguments") ? "mcp_arguments" : "api_body");
   if (!arguments.is_null() && !arguments.is_object())
     return fail("the tool's arguments must be a map of names to values");
   const std::string call = fmt::format("{}/{}", server.name, printable(tool));
   context.progress("calling " + call);
-  const auto client = TRY(McpClient::connect(server, executor_env.project, context));
+  const auto client = TRY(rpc::McpClient::connect(server, executor_env.project, context));
   Strings names;
   for (const auto& each : client->tools()) names.push_back(each.name);
   if (!has(names, tool))
     return fail("the MCP server {} has no tool {}; it has: {}", server.name, tool, shorten(join(names, ", "), 500));
-  McpAnswer answer = TRY(client->call(tool, arguments.is_null() ? Json::object() : arguments, context));
+  rpc::McpAnswer answer = TRY(client->call(tool, arguments.is_null() ? Json::object() : arguments, context));
   const std::string text = executor_env.cleaned(answer.text);
   ExecutorResult end{
       .summary = call + " answered",
@@ -55,12 +56,12 @@ Result<ExecutorResult> run_mcp_ticket(const ExecutorEnv& executor_env, const Jso
 
 }  // namespace
 
-Result<std::string> describe_mcp_call(const Store& store, const Ticket& ticket) {
+Result<std::string> describe_mcp_call(const tickets::Store& store, const tickets::Ticket& ticket) {
   return mcp_tool_of(ticket, TRY(store.inputs_of(ticket.id)));
 }
 
-Executor mcp_executor(const ExecutorEnv& executor_env, const Json& settings) {
+queue::Executor mcp_executor(const ExecutorEnv& executor_env, const Json& settings) {
   return direct_executor(executor_env, std::bind_front(run_mcp_ticket, std::cref(executor_env), settings));
 }
 
-}  // namespace korun
+}  // namespace korun::executors

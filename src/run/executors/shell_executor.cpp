@@ -2,7 +2,7 @@
 #include "util/core/hash.hpp"
 #include "util/process/process.hpp"
 
-namespace korun {
+namespace korun::executors {
 namespace {
 
 // In koru's format.
@@ -18,7 +18,8 @@ std::string shell_run_note(int code, const std::string& out, const std::string& 
                      section(err));
 }
 
-Result<ExecutorResult> run_shell_ticket(const ExecutorEnv& executor_env, const Ticket& ticket, const Context& context) {
+Result<ExecutorResult> run_shell_ticket(const ExecutorEnv& executor_env, const tickets::Ticket& ticket,
+                                        const Context& context) {
   const std::string script = describe_direct_work(ticket);
   if (script.empty()) return fail("it has neither inputs.script nor executor.handler to run");
   TRY(executor_env.policy.check_command(script, executor_env.project));
@@ -45,8 +46,8 @@ Result<ExecutorResult> run_shell_ticket(const ExecutorEnv& executor_env, const T
 
 }  // namespace
 
-Executor shell_executor(const ExecutorEnv& executor_env) {
+queue::Executor shell_executor(const ExecutorEnv& executor_env) {
   return direct_executor(executor_env, std::bind_front(run_shell_ticket, std::cref(executor_env)));
 }
 
-}  // namespace korun
+}  // namespace korun::executors

@@ -6,7 +6,7 @@
 #include "util/core/hash.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::fleet {
 namespace {
 
 // Without the place in its own source that the library puts first.
@@ -19,7 +19,7 @@ std::string nats_reason(natsStatus status) {
                           : natsStatus_GetText(status);
 }
 
-natsStatus set_security(natsOptions* options, const FleetSettings& settings) {
+natsStatus set_security(natsOptions* options, const config::FleetSettings& settings) {
   const std::string password = variable("KORUN_FLEET_PASSWORD");
   const std::string token = variable("KORUN_FLEET_TOKEN");
   const auto has_tls = [](const std::string& url) { return url.starts_with("tls:"); };
@@ -90,7 +90,7 @@ Result<> persist(std::string_view action, const std::function<natsStatus(jsErrCo
 Broker::Broker(std::unique_ptr<Link> link) : link_(std::move(link)) {}
 Broker::~Broker() = default;
 
-Result<std::unique_ptr<Broker>> Broker::connect(const FleetSettings& settings, const Scope& scope) {
+Result<std::unique_ptr<Broker>> Broker::connect(const config::FleetSettings& settings, const Scope& scope) {
   const std::string named = join(settings.urls, ", ");
   scope.announce({Effect::Kind::http, "CONNECT", {{"url", named}, {"unrecorded", true}}});
   natsOptions* options = nullptr;
@@ -215,4 +215,4 @@ Result<Strings> Broker::ask_all(const std::string& subject, Duration silence) co
   return replies;
 }
 
-}  // namespace korun
+}  // namespace korun::fleet

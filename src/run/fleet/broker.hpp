@@ -3,7 +3,7 @@
 #include "config/fleet_settings.hpp"
 #include "util/core/scope.hpp"
 
-namespace korun {
+namespace korun::fleet {
 
 // How long JetStream keeps a job that nobody takes, and all else. A snapshot is sent afresh well within the difference.
 constexpr std::chrono::days job_lifetime(4);
@@ -18,7 +18,7 @@ class Broker {
   using Listener = std::function<std::string(std::string_view last_part, std::string_view bytes)>;
 
   // Fault::unavailable if no server takes the connection.
-  static Result<std::unique_ptr<Broker>> connect(const FleetSettings& settings, const Scope& scope);
+  static Result<std::unique_ptr<Broker>> connect(const config::FleetSettings& settings, const Scope& scope);
   explicit Broker(std::unique_ptr<Link> link);
   ~Broker();
 
@@ -43,4 +43,4 @@ class Broker {
   std::unique_ptr<Link> link_;
 };
 
-}  // namespace korun
+}  // namespace korun::fleet

@@ -6,12 +6,14 @@
 #include "run/lanes/proposals.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::fleet {
 namespace {
 
 constexpr std::size_t most_unread_news = 10'000;
 
-std::string fleet_name_of(const Site& site) { return sha256_hex(host_name() + site.state.string()).substr(0, 16); }
+std::string fleet_name_of(const workspace::Site& site) {
+  return sha256_hex(host_name() + site.state.string()).substr(0, 16);
+}
 
 // Whatever goes wrong in the fleet is the lane's trouble, and must not end the run.
 Error as_lanes_trouble(Error error) {
@@ -21,8 +23,8 @@ Error as_lanes_trouble(Error error) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(std::unique_ptr<Broker> broker, FleetSettings fleet, const Settings& settings,
-                       const ProjectEnv& env)
+Dispatcher::Dispatcher(std::unique_ptr<Broker> broker, config::FleetSettings fleet, const config::Settings& settings,
+                       const verify::ProjectEnv& env)
     : broker_(std::move(broker)),
       fleet_(std::move(fleet)),
       settings_(settings),
@@ -30,8 +32,9 @@ Dispatcher::Dispatcher(std::unique_ptr<Broker> broker, FleetSettings fleet, cons
       project_(fleet_name_of(env.site)),
       setup_(setup_for_workers(settings, env)) {}
 
-Result<std::unique_ptr<Dispatcher>> Dispatcher::open(const FleetSettings& fleet, const Settings& settings,
-                                                     const ProjectEnv& env, const Context& context) {
+Result<std::unique_ptr<Dispatcher>> Dispatcher::open(const config::FleetSettings& fleet,
+                                                     const config::Settings& settings, const verify::ProjectEnv& env,
+                                                     const Context& context) {
   auto made = std::make_unique<Dispatcher>(TRY(Broker::connect(fleet, context)), fleet, settings, env);
   TRY(made->broker_->prepare_streams(context.stop));
   const auto deliver = [own = made.get()](std::string_view id, std::string_view bytes) {
@@ -48,8 +51,8 @@ Result<std::unique_ptr<Dispatcher>> Dispatcher::open(const FleetSettings& fleet,
 }
 
 // Doing it again changes nothing, unless JetStream has lost something.
-Result<> Dispatcher::send(const RemoteRace& race, const JobQueue& queue, const Context& context) {
-  const Snapshot& snapshot = race.job.snapshot;
+Result<> Dispatcher::send(const lanes::RemoteRace& race, const JobQueue& queue, const Context& context) {
+  const workspace::Snapshot& snapshot = race.job.snapshot;
   {
     const std::scoped_lock lock(sending_);
     if (!queues_.contains(queue.name())) TRY(prepare_queue(*broker_, queue, context.stop));
@@ -76,8 +79,8 @@ std::deque<std::string> Dispatcher::next_news(const std::string& id, const std::
   return std::exchange(mailbox.news, {});
 }
 
-Result<Payload> Dispatcher::await_report(const RemoteRace& race, const JobQueue& queue, JobNews& news,
-                                         const AttemptBudget& attempt_budget, const Context& context) {
+Result<Payload> Dispatcher::await_report(const lanes::RemoteRace& race, const JobQueue& queue, JobNews& news,
+                                         const lanes::AttemptBudget& attempt_budget, const Context& context) {
   using std::chrono::seconds;
   const Stopwatch waited;
   Stopwatch since_look;
@@ -125,13 +128,13 @@ void Dispatcher::cancel(const std::string& id) const {
   broker_->tell("ended." + id, "");
 }
 
-Result<std::vector<Candidate>> Dispatcher::run(const RemoteRace& race, const AttemptBudget& attempt_budget,
-                                               const Context& context) {
+Result<std::vector<Candidate>> Dispatcher::run(const lanes::RemoteRace& race,
+                                               const lanes::AttemptBudget& attempt_budget, const Context& context) {
   JobNews news(attempt_budget, context);
   const auto outcome = [&]() -> Result<std::vector<Candidate>> {
     Strings tags = fleet_.tags;
     append(tags, race.tags);
-    const auto queue_tags = read_tags(tags);
+    const auto queue_tags = config::read_tags(tags);
     // It is this ticket's fault, and not the lane's.
     if (!queue_tags)
       return std::vector{
@@ -160,22 +163,23 @@ Result<std::vector<Candidate>> Dispatcher::run(const RemoteRace& race, const Att
   }
   for (auto& each : *candidates) {
     each.lane = race.lane;
-    if (race.job.discovers && each.verdict.is_done()) judge_proposals(env_.site, each);
+    if (race.job.discovers && each.verdict.is_done()) lanes::judge_proposals(env_.site, each);
   }
   return candidates;
 }
 
-std::vector<Lane> fleet_ladder(const Settings& settings, const Checks& checks) {
+std::vector<lanes::Lane> fleet_ladder(const config::Settings& settings, const project::Checks& checks) {
   Strings names = settings.ladder;
   if (names.empty()) {
     names = {"fixers"};
     for (const auto& lane : settings.lanes) names.push_back(lane.name);
     if (settings.provider || settings.lanes.empty()) names.emplace_back("builtin");
   }
-  std::vector<Lane> ladder;
+  std::vector<lanes::Lane> ladder;
   ladder.reserve(names.size());
-  for (const auto& name : names) ladder.push_back(name == "fixers" ? fixers_lane(checks) : Lane{.name = name});
+  for (const auto& name : names)
+    ladder.push_back(name == "fixers" ? lanes::fixers_lane(checks) : lanes::Lane{.name = name});
   return ladder;
 }
 
-}  // namespace korun
+}  // namespace korun::fleet

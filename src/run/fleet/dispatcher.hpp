@@ -8,18 +8,19 @@
 #include "run/fleet/payloads.hpp"
 #include "run/lanes/attempt.hpp"
 
-namespace korun {
+namespace korun::fleet {
 
 // The runner's end of a fleet. Threads may share it.
 class Dispatcher {
  public:
   // The references must outlive it.
-  static Result<std::unique_ptr<Dispatcher>> open(const FleetSettings& fleet, const Settings& settings,
-                                                  const ProjectEnv& env, const Context& context);
-  Dispatcher(std::unique_ptr<Broker> broker, FleetSettings fleet, const Settings& settings, const ProjectEnv& env);
+  static Result<std::unique_ptr<Dispatcher>> open(const config::FleetSettings& fleet, const config::Settings& settings,
+                                                  const verify::ProjectEnv& env, const Context& context);
+  Dispatcher(std::unique_ptr<Broker> broker, config::FleetSettings fleet, const config::Settings& settings,
+             const verify::ProjectEnv& env);
 
   // A Dispatch. It waits for as long as it takes, and cancels the job if it is stopped or no longer wanted.
-  Result<std::vector<Candidate>> run(const RemoteRace& race, const AttemptBudget& attempt_budget,
+  Result<std::vector<Candidate>> run(const lanes::RemoteRace& race, const lanes::AttemptBudget& attempt_budget,
                                      const Context& context);
 
  private:
@@ -28,16 +29,16 @@ class Dispatcher {
     std::condition_variable_any arrived;
   };
 
-  Result<> send(const RemoteRace& race, const JobQueue& queue, const Context& context);
-  Result<Payload> await_report(const RemoteRace& race, const JobQueue& queue, JobNews& news,
-                               const AttemptBudget& attempt_budget, const Context& context);
+  Result<> send(const lanes::RemoteRace& race, const JobQueue& queue, const Context& context);
+  Result<Payload> await_report(const lanes::RemoteRace& race, const JobQueue& queue, JobNews& news,
+                               const lanes::AttemptBudget& attempt_budget, const Context& context);
   std::deque<std::string> next_news(const std::string& id, const std::stop_token& stop);
   void cancel(const std::string& id) const;
 
   std::unique_ptr<Broker> broker_;
-  FleetSettings fleet_;
-  const Settings& settings_;
-  const ProjectEnv& env_;
+  config::FleetSettings fleet_;
+  const config::Settings& settings_;
+  const verify::ProjectEnv& env_;
   std::string project_;  // its name in the fleet
   Json setup_;           // what all of its jobs share
 
@@ -52,6 +53,6 @@ class Dispatcher {
 };
 
 // The lanes of work.ladder by their names alone, as each worker has its own model and agents.
-std::vector<Lane> fleet_ladder(const Settings& settings, const Checks& checks);
+std::vector<lanes::Lane> fleet_ladder(const config::Settings& settings, const project::Checks& checks);
 
-}  // namespace korun
+}  // namespace korun::fleet

@@ -3,7 +3,7 @@
 #include "domain/event_codec.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::fleet {
 namespace {
 
 constexpr std::size_t most_reported_events = 2000;
@@ -85,4 +85,4 @@ void JobNews::pass_on(const Json& told, const std::string& worker, Run& run) {
   context_.emit(std::move(event.data));
 }
 
-}  // namespace korun
+}  // namespace korun::fleet

@@ -5,7 +5,7 @@
 
 // A job's events on their way from a worker to the runner. They are sent as they happen, and may be lost; so those for
 // the journal, and what was spent, are in the report too.
-namespace korun {
+namespace korun::fleet {
 
 // The worker's end, for one run of a job. Threads may share it.
 class JobTeller {
@@ -37,7 +37,7 @@ class JobTeller {
 class JobNews {
  public:
   // The references must outlive it.
-  JobNews(const AttemptBudget& attempt_budget, const Context& context)
+  JobNews(const lanes::AttemptBudget& attempt_budget, const Context& context)
       : allowance_(attempt_budget), context_(context) {}
 
   // Either a message or a report's label.
@@ -52,9 +52,9 @@ class JobNews {
 
   void pass_on(const Json& told, const std::string& worker, Run& run);
 
-  const AttemptBudget& allowance_;
+  const lanes::AttemptBudget& allowance_;
   const Context& context_;
   std::map<std::string, Run> runs_;
 };
 
-}  // namespace korun
+}  // namespace korun::fleet

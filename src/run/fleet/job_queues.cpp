@@ -2,7 +2,7 @@
 
 #include "run/fleet/nats.hpp"
 
-namespace korun {
+namespace korun::fleet {
 
 std::string JobQueue::name() const {
   return fmt::format("{}{}{}", lease.count(), tags.empty() ? "" : "_", join(tags, "_"));
@@ -135,4 +135,4 @@ std::optional<JobLease> JobTaker::take(const std::stop_token& stop) {
   return std::nullopt;
 }
 
-}  // namespace korun
+}  // namespace korun::fleet

@@ -5,7 +5,7 @@
 #include "run/fleet/broker.hpp"
 
 // The work-queue stream. Jobs with the same lease and tags share a queue, which is a subject and its consumer.
-namespace korun {
+namespace korun::fleet {
 
 struct JobQueue {
   Duration lease;
@@ -64,4 +64,4 @@ class JobTaker {
   Stopwatch since_look_;
 };
 
-}  // namespace korun
+}  // namespace korun::fleet

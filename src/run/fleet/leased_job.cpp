@@ -6,7 +6,7 @@
 #include "run/fleet/report.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::fleet {
 namespace {
 
 constexpr int most_starts = 3;
@@ -95,10 +95,10 @@ Result<std::string> LeasedJob::settle(WorkerProject& project, const Context& con
     sleep_for(Duration(lease_.deliveries < most_refusals ? 1000 : 5000), context.stop);
     return "given back: " + ready.error().message;
   }
-  const int count = static_cast<int>(std::clamp<double>(number_at(order, "count"), 1, max_parallel_work));
-  const AttemptBudget attempt_budget{spent_.get_token(), [this](const Spend& more) { teller_.add(more); }};
+  const int count = static_cast<int>(std::clamp<double>(number_at(order, "count"), 1, config::max_parallel_work));
+  const lanes::AttemptBudget attempt_budget{spent_.get_token(), [this](const Spend& more) { teller_.add(more); }};
   const auto candidates =
-      ready ? race(*ready->env, ready->job, ready->baseline, ready->lane, count, attempt_budget, context)
+      ready ? lanes::race(*ready->env, ready->job, ready->baseline, ready->lane, count, attempt_budget, context)
             : std::unexpected(ready.error());
   if (context.stop.stop_requested()) return fail(Fault::cancelled, "stopped");
   if (!candidates) return hand_in(report_of_error(candidates.error()), candidates.error().message);
@@ -124,4 +124,4 @@ void LeasedJob::work(WorkerProject& project, const Sink& log) {
   context.emit(events::WorkerEnded{secrets_.mask(text)});
 }
 
-}  // namespace korun
+}  // namespace korun::fleet

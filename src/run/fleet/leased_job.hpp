@@ -6,7 +6,7 @@
 #include "run/fleet/job_queues.hpp"
 #include "run/fleet/worker_project.hpp"
 
-namespace korun {
+namespace korun::fleet {
 
 // One job on a worker, from its lease to its result.
 class LeasedJob {
@@ -48,4 +48,4 @@ class LeasedJob {
   bool should_look_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::fleet

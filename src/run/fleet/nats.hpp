@@ -5,7 +5,7 @@
 #include "run/fleet/broker.hpp"
 
 // What this folder's files share of nats.c.
-namespace korun {
+namespace korun::fleet {
 
 template <auto destroy>
 struct NatsDeleter {
@@ -32,4 +32,4 @@ inline std::string_view bytes_of(natsMsg* message) {
 Result<> persist(std::string_view action, const std::function<natsStatus(jsErrCode*)>& call,
                  const std::stop_token& stop, Duration patience = std::chrono::minutes(2));
 
-}  // namespace korun
+}  // namespace korun::fleet

@@ -2,7 +2,7 @@
 
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::fleet {
 namespace {
 
 constexpr int fleet_version = 1;
@@ -49,4 +49,4 @@ Result<std::optional<Payload>> get_payload(const Broker& broker, const std::stri
   return Payload{std::move(label), *std::move(bytes)};
 }
 
-}  // namespace korun
+}  // namespace korun::fleet

@@ -3,7 +3,7 @@
 #include "run/fleet/broker.hpp"
 
 // Values of any size, stored in pieces. The piece that names the others is stored last, so nobody sees a part.
-namespace korun {
+namespace korun::fleet {
 
 constexpr std::size_t largest_payload = std::size_t{2} << 30U;
 
@@ -18,4 +18,4 @@ Result<> put_payload(const Broker& broker, const std::string& name, const Payloa
 // Fault::bad_input if it is damaged, or of a later version.
 Result<std::optional<Payload>> get_payload(const Broker& broker, const std::string& name, const std::stop_token& stop);
 
-}  // namespace korun
+}  // namespace korun::fleet

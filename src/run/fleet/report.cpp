@@ -3,42 +3,42 @@
 #include "workspace/bundle.hpp"
 #include "workspace/stamps.hpp"
 
-namespace korun {
+namespace korun::fleet {
 namespace {
 
-Result<> check_reported_change(const Site& site, const Change& change) {
+Result<> check_reported_change(const workspace::Site& site, const Change& change) {
   // Some file systems take any spelling for git's own folder.
   if (("/" + lower(change.path) + "/").contains("/.git/")) return fail("it names the path {}", change.path);
   if (!change.after) return {};
   const std::string bytes = TRY(site.objects.get(change.after->id));
-  if (std::ssize(bytes) > max_file_size || object_id_of("blob", bytes) != change.after->id)
+  if (std::ssize(bytes) > workspace::max_file_size || workspace::object_id_of("blob", bytes) != change.after->id)
     return fail("{} is too large, or is not a file", change.path);
   return {};
 }
 
 // As in a slot here, new files that git ignores are no part of a change. A worker knows only the tracked rules.
-Result<> drop_ignored_additions(const Site& site, Patch& patch, const Scope& scope) {
-  GitCall call{.arguments = {"check-ignore", "--stdin", "-z", "--no-index"}, .highest_good_code = 1};
+Result<> drop_ignored_additions(const workspace::Site& site, Patch& patch, const Scope& scope) {
+  workspace::GitCall call{.arguments = {"check-ignore", "--stdin", "-z", "--no-index"}, .highest_good_code = 1};
   for (const auto& change : patch) {
     if (!change.before) call.input += "./" + change.path + '\0';
   }
   if (call.input.empty()) return {};
-  const std::string listed = TRY(run_git(site.repository.root, call, scope)).out;
+  const std::string listed = TRY(workspace::run_git(site.repository.root, call, scope)).out;
   const auto names = split(listed, '\0');
   const std::set<std::string_view> ignored(names.begin(), names.end());
   std::erase_if(patch, [&](const Change& change) {
-    return ignored.contains("./" + change.path) && !is_own_file(site.repository, change.path);
+    return ignored.contains("./" + change.path) && !workspace::is_own_file(site.repository, change.path);
   });
   return {};
 }
 
-Result<Patch> take_in_change(const Site& site, const Tree& base, const Candidate& claimed, std::string_view bundle,
-                             const Scope& scope) {
+Result<Patch> take_in_change(const workspace::Site& site, const workspace::Tree& base, const Candidate& claimed,
+                             std::string_view bundle, const Scope& scope) {
   if (bundle.empty()) return Patch();
-  TRY(take_in_bundle(site.objects, bundle, base.id(), 8 * max_file_size, scope));
-  const std::size_t most_names = base.entries().size() + base.folder_ids().size() + (2 * max_new_files);
-  const Tree tree = TRY(Tree::load(site.objects, object_id_from_hex(claimed.tree), most_names));
-  Patch patch = difference_between(base, tree);
+  TRY(workspace::take_in_bundle(site.objects, bundle, base.id(), 8 * workspace::max_file_size, scope));
+  const std::size_t most_names = base.entries().size() + base.folder_ids().size() + (2 * workspace::max_new_files);
+  const workspace::Tree tree = TRY(workspace::Tree::load(site.objects, object_id_from_hex(claimed.tree), most_names));
+  Patch patch = workspace::difference_between(base, tree);
   for (const auto& change : patch) TRY(check_reported_change(site, change));
   TRY(drop_ignored_additions(site, patch, scope));
   return patch;
@@ -54,7 +54,7 @@ void tame_reported_text(Candidate& candidate, const Secrets& secrets) {
   if (dump_json(gate_summaries_to_json(candidate.gates)).size() > 12'000) candidate.gates.clear();
 }
 
-Result<> refuse_new_keys(const Site& site, const Secrets& keys, Candidate& candidate) {
+Result<> refuse_new_keys(const workspace::Site& site, const Secrets& keys, Candidate& candidate) {
   const auto holds_key = [&](const std::optional<Blob>& blob) -> Result<bool> {
     const std::string bytes = blob ? TRY(site.objects.get(blob->id)) : "";
     return keys.mask_whole(bytes) != bytes;
@@ -75,15 +75,15 @@ Payload report_of_error(const Error& error) {
   return {{{"error", error.message}, {"may_pass", error.fault != Fault::bad_input}}};
 }
 
-Result<Payload> report_of_candidates(const Site& site, const Snapshot& given, const std::vector<Candidate>& candidates,
-                                     const Scope& scope) {
-  const Tree& snapshot = given.tree;
+Result<Payload> report_of_candidates(const workspace::Site& site, const workspace::Snapshot& given,
+                                     const std::vector<Candidate>& candidates, const Scope& scope) {
+  const workspace::Tree& snapshot = given.tree;
   Payload report{{{"snapshot", hex_of(snapshot.id())}, {"candidates", Json::array()}}};
   for (Candidate each : candidates) {
     TRY(refuse_new_keys(site, given.secrets, each));
-    const Tree tree = snapshot.with(site.objects, std::exchange(each.patch, {})).value_or(snapshot);
+    const workspace::Tree tree = snapshot.with(site.objects, std::exchange(each.patch, {})).value_or(snapshot);
     const std::string bundle =
-        tree.id() == snapshot.id() ? "" : TRY(make_bundle(site.objects, tree.id(), snapshot.id(), scope));
+        tree.id() == snapshot.id() ? "" : TRY(workspace::make_bundle(site.objects, tree.id(), snapshot.id(), scope));
     each.tree = hex_of(tree.id());
     report.label["candidates"].emplace_back(candidate_to_json(each))["bundle_size"] = bundle.size();
     report.bytes += bundle;
@@ -91,17 +91,17 @@ Result<Payload> report_of_candidates(const Site& site, const Snapshot& given, co
   return report;
 }
 
-Result<std::vector<Candidate>> read_report(const Site& site, const Payload& report, const Snapshot& snapshot,
-                                           const Scope& scope) {
+Result<std::vector<Candidate>> read_report(const workspace::Site& site, const Payload& report,
+                                           const workspace::Snapshot& snapshot, const Scope& scope) {
   const std::string worker = text_at(report.label, "worker").empty() ? "a worker" : text_at(report.label, "worker");
   const Json& listed = field(report.label, "candidates");
-  if (listed.empty() || listed.size() > max_parallel_work) {
+  if (listed.empty() || listed.size() > config::max_parallel_work) {
     return fail(field(report.label, "may_pass") == false ? Fault::bad_input : Fault::unavailable, "{}",
                 printable(shorten(
                     snapshot.secrets.mask(fmt::format("on {}, {}", worker, text_at(report.label, "error"))), 4000)));
   }
   const ObjectId base_id = object_id_from_hex(text_at(report.label, "snapshot"));
-  const auto base = base_id == snapshot.tree.id() ? snapshot.tree : Tree::load(site.objects, base_id);
+  const auto base = base_id == snapshot.tree.id() ? snapshot.tree : workspace::Tree::load(site.objects, base_id);
   if (!base) return fail(Fault::unavailable, "the snapshot that it was made on is no longer stored here");
   std::vector<Candidate> candidates;
   std::string_view bundles = report.bytes;
@@ -124,4 +124,4 @@ Result<std::vector<Candidate>> read_report(const Site& site, const Payload& repo
   return candidates;
 }
 
-}  // namespace korun
+}  // namespace korun::fleet

@@ -8,7 +8,7 @@
 
 // A link's label has the `base` that its bundle builds on, if any; its `depth` from a snapshot that is stored whole;
 // and `since`, when that one was stored.
-namespace korun {
+namespace korun::fleet {
 namespace {
 
 constexpr int longest_chain = 1000;
@@ -29,37 +29,38 @@ std::optional<ObjectId> base_in(const Json& label) {
   return text_at(label, "base").empty() ? std::nullopt : std::optional(object_id_from_hex(text_at(label, "base")));
 }
 
-Path downloaded_marks(const Site& site) { return site.state / "downloaded"; }
+Path downloaded_marks(const workspace::Site& site) { return site.state / "downloaded"; }
 
-Result<> mark_downloaded(const Site& site, const ObjectId& tree) {
+Result<> mark_downloaded(const workspace::Site& site, const ObjectId& tree) {
   return write_file(downloaded_marks(site) / hex_of(tree), "", Durability::cached);
 }
 
 }  // namespace
 
-Result<> upload_snapshot(const Broker& broker, const std::string& project, const Site& site, const Tree& tree,
-                         const Scope& scope) {
+Result<> upload_snapshot(const Broker& broker, const std::string& project, const workspace::Site& site,
+                         const workspace::Tree& tree, const Scope& scope) {
   const Path record = site.state / "uploaded.json";
   if (outlasts_a_job(TRY(get_payload(broker, link_name(project, tree.id()), scope.stop)))) return {};
   const std::optional<ObjectId> base = base_in(TRY(read_record(record, 1)));
   const auto before = base ? TRY(get_payload(broker, link_name(project, *base), scope.stop)) : std::nullopt;
   Payload link{{{"depth", 0}, {"since", iso_time(now())}}};
   // This fails if the base has been pruned here.
-  if (auto delta = base && base != tree.id() ? make_bundle(site.objects, tree.id(), base, scope) : fail("no base")) {
+  if (auto delta =
+          base && base != tree.id() ? workspace::make_bundle(site.objects, tree.id(), base, scope) : fail("no base")) {
     link.bytes = *std::move(delta);
     link.label["base"] = hex_of(*base);
   }
   if (!link.bytes.empty() && outlasts_a_job(before) && number_at(before->label, "depth") < longest_chain) {
     link.label.update({{"depth", number_at(before->label, "depth") + 1}, {"since", text_at(before->label, "since")}});
   } else {
-    const Payload whole{Json::object(), TRY(make_bundle(site.objects, tree.id(), std::nullopt, scope))};
+    const Payload whole{Json::object(), TRY(workspace::make_bundle(site.objects, tree.id(), std::nullopt, scope))};
     TRY(put_payload(broker, whole_name(project, tree.id()), whole, Broker::Overwrite::yes, scope.stop));
   }
   TRY(put_payload(broker, link_name(project, tree.id()), link, Broker::Overwrite::yes, scope.stop));
   return write_record(record, 1, {{"base", hex_of(tree.id())}}, Durability::cached);
 }
 
-Result<std::size_t> download_snapshot(const Broker& broker, const std::string& project, const Site& site,
+Result<std::size_t> download_snapshot(const Broker& broker, const std::string& project, const workspace::Site& site,
                                       const ObjectId& tree, const Scope& scope) {
   const auto is_here = [&](const ObjectId& id) { return path_exists(downloaded_marks(site) / hex_of(id)); };
   std::vector<std::pair<ObjectId, Payload>> chain;  // the newest first
@@ -84,15 +85,15 @@ Result<std::size_t> download_snapshot(const Broker& broker, const std::string& p
     chain.back().second = *std::move(whole);
   }
   for (const auto& [id, link] : chain | std::views::reverse) {
-    TRY(take_in_bundle(site.objects, link.bytes, base_in(link.label), 4 * largest_payload, scope));
+    TRY(workspace::take_in_bundle(site.objects, link.bytes, base_in(link.label), 4 * largest_payload, scope));
     TRY(mark_downloaded(site, id));
   }
   return bytes;
 }
 
-std::size_t count_downloaded_snapshots(const Site& site) { return names_in(downloaded_marks(site)).size(); }
+std::size_t count_downloaded_snapshots(const workspace::Site& site) { return names_in(downloaded_marks(site)).size(); }
 
-Result<> forget_snapshots_but(const Site& site, const Tree& kept) {
+Result<> forget_snapshots_but(const workspace::Site& site, const workspace::Tree& kept) {
   std::set<ObjectId> ids(kept.folder_ids().begin(), kept.folder_ids().end());
   for (const auto& entry : kept.entries()) ids.insert(entry.blob.id);
   TRY(remove_tree(downloaded_marks(site)));
@@ -100,4 +101,4 @@ Result<> forget_snapshots_but(const Site& site, const Tree& kept) {
   return ids.empty() ? Result<>() : mark_downloaded(site, kept.id());
 }
 
-}  // namespace korun
+}  // namespace korun::fleet

@@ -7,7 +7,7 @@
 #include "run/fleet/leased_job.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::fleet {
 namespace {
 
 class Worker {
@@ -89,12 +89,8 @@ class Worker {
       if (!each.has_ended && !each.job.is_given_back())
         jobs.push_back({{"id", each.job.id()}, {"seconds", to_seconds(each.job.age())}});
     }
-    return {{"name", setup_.name},
-            {"version", korun_version()},
-            {"tags", setup_.tags},
-            {"slots", setup_.slots},
-            {"draining", context_.stop.stop_requested()},
-            {"working", working},
+    return {{"name", setup_.name},   {"version", config::korun_version()},         {"tags", setup_.tags},
+            {"slots", setup_.slots}, {"draining", context_.stop.stop_requested()}, {"working", working},
             {"jobs", jobs}};
   }
 
@@ -116,4 +112,4 @@ Result<> run_worker(const WorkerSetup& setup, const Context& context) {
   return Worker(setup, *broker, context).run();
 }
 
-}  // namespace korun
+}  // namespace korun::fleet

@@ -9,13 +9,13 @@
 #include "util/secrets/secret_finder.hpp"
 #include "workspace/sandbox/slot_files.hpp"
 
-namespace korun {
+namespace korun::fleet {
 namespace {
 
 // The built-in agent reads its rules from the project's folder, which is otherwise empty here.
-Result<> lay_out_rules(const Site& site, const Tree& before, const Tree& after) {
+Result<> lay_out_rules(const workspace::Site& site, const workspace::Tree& before, const workspace::Tree& after) {
   static const Globs rules({"AGENTS.md", "**/.kodrun/**/*.md", "**/.koder/**/*.md"});
-  for (const auto& change : difference_between(before, after)) {
+  for (const auto& change : workspace::difference_between(before, after)) {
     if (!rules.match(change.path) || change.path.contains("node_modules/")) continue;
     const Path path = site.repository.root / change.path;
     TRY(remove_tree(path));
@@ -25,28 +25,31 @@ Result<> lay_out_rules(const Site& site, const Tree& before, const Tree& after) 
   return {};
 }
 
-Result<> install_dependencies_of(const ProjectEnv& env, const Tree& tree, const Context& context) {
-  const Tree nothing;
-  const ProjectFiles none(env.site, nothing);
-  const ProjectFiles files(env.site, tree);
-  for (const Toolchain* toolchain : env.may_install ? env.checks.toolchains : std::vector<const Toolchain*>()) {
+Result<> install_dependencies_of(const verify::ProjectEnv& env, const workspace::Tree& tree, const Context& context) {
+  const workspace::Tree nothing;
+  const workspace::ProjectFiles none(env.site, nothing);
+  const workspace::ProjectFiles files(env.site, tree);
+  for (const lang::Toolchain* toolchain :
+       env.may_install ? env.checks.toolchains : std::vector<const lang::Toolchain*>()) {
     if (!toolchain->setup) continue;
-    TRY(install_layer(*toolchain, env.checks, env.sandbox, none, files, context));
+    TRY(project::install_layer(*toolchain, env.checks, env.sandbox, none, files, context));
     // Gates are detected by the programs in that folder of the project.
     const std::string& folder = toolchain->setup->folder;
     if (!folder.empty())
-      TRY(place_content(env.site.repository.project / folder, {FileMode::link, layer_folder(*toolchain, files)}));
+      TRY(workspace::place_content(env.site.repository.project / folder,
+                                   {FileMode::link, project::layer_folder(*toolchain, files)}));
   }
   return {};
 }
 
 // A worker has no checkout to find them in, and a lane could read such a file from the slot's history.
-void add_hidden_secrets(const ProjectEnv& env, const ToolSettings& tools, Snapshot& snapshot) {
+void add_hidden_secrets(const verify::ProjectEnv& env, const config::ToolSettings& tools,
+                        workspace::Snapshot& snapshot) {
   constexpr std::size_t most_bytes = std::size_t{4} << 20U;
-  const PathRules rules(env.policy, tools);
+  const config::PathRules rules(env.policy, tools);
   std::size_t bytes = 0;
   for (const auto& entry : snapshot.tree.entries()) {
-    if (bytes > most_bytes || !rules.hidden(in_project(env.site.repository, entry.path))) continue;
+    if (bytes > most_bytes || !rules.hidden(workspace::in_project(env.site.repository, entry.path))) continue;
     const std::string text = env.site.objects.get(entry.blob.id).value_or("").substr(0, most_bytes / 4);
     bytes += text.size();
     snapshot.secrets.add(secrets_in_file(entry.path, text, true));
@@ -56,29 +59,29 @@ void add_hidden_secrets(const ProjectEnv& env, const ToolSettings& tools, Snapsh
 }  // namespace
 
 // A slot is mounted at its repository's path, so an empty repository stands in for the runner's.
-Result<Site> WorkerProject::open_site(const std::string& prefix, const Context& context) {
+Result<workspace::Site> WorkerProject::open_site(const std::string& prefix, const Context& context) {
   const Path root = setup_.folder / project_;
   const Path project = (root / prefix / "").lexically_normal().parent_path();
   if (!is_inside(project, root)) return fail(Fault::bad_input, "the job's project lies outside its repository");
   TRY(make_folders(project));
-  TRY(run_git(root, {{"init", "--quiet", "--template="}}, context));
-  const Repository repository = TRY(find_repository(project));
-  const Path state = TRY(make_state_folder(project));
-  Site site{repository, state, ObjectStore(state / "store"), toolchain_needs()};
+  TRY(workspace::run_git(root, {{"init", "--quiet", "--template="}}, context));
+  const workspace::Repository repository = TRY(workspace::find_repository(project));
+  const Path state = TRY(config::make_state_folder(project));
+  workspace::Site site{repository, state, workspace::ObjectStore(state / "store"), lang::toolchain_needs()};
   TRY(site.objects.prepare());
-  sandbox_ = TRY(Sandbox::prepare(repository, site.needs, true));
+  sandbox_ = TRY(workspace::Sandbox::prepare(repository, site.needs, true));
   sandbox_.set_limits(setup_.settings.limits);
-  for (const auto& file : fleet_login_files(setup_.settings.merged)) sandbox_.hide(file);
+  for (const auto& file : config::fleet_login_files(setup_.settings.merged)) sandbox_.hide(file);
   // A worker that was killed left its jobs to others.
-  TRY(Slot::salvage(site, sandbox_, context));
+  TRY(workspace::Slot::salvage(site, sandbox_, context));
   return site;
 }
 
-Result<Tree> WorkerProject::fetch_tree(const ObjectId& id, const Context& context) {
+Result<workspace::Tree> WorkerProject::fetch_tree(const ObjectId& id, const Context& context) {
   if (tree_.id() == id) return tree_;
   const std::size_t bytes = TRY(download_snapshot(broker_, project_, *site_, id, context));
   if (bytes > 0) context.emit(events::WorkerFetched{bytes});
-  const auto tree = Tree::load(site_->objects, id);
+  const auto tree = workspace::Tree::load(site_->objects, id);
   if (!tree) {
     // As after a power cut. The next job fetches it whole.
     TRY(remove_tree(site_->state / "downloaded"));
@@ -92,17 +95,18 @@ Result<Tree> WorkerProject::fetch_tree(const ObjectId& id, const Context& contex
   return tree_ = *tree;
 }
 
-Result<> WorkerProject::open_env(const Json& order, const Settings& settings, const Context& context) {
+Result<> WorkerProject::open_env(const Json& order, const config::Settings& settings, const Context& context) {
   const Json& setup = field(order, "setup");
   if (env_ && setup == setup_of_env_) return install_dependencies_of(*env_, tree_, context);
-  const Policy policy = policy_from_json(field(setup, "policy"));
-  const Globs unseen = TRY(unseen_files(settings, policy));
-  const auto made = std::make_shared<ProjectEnv>(*site_, sandbox_, Checks(), policy, unseen, setup_.limits.installs);
-  made->checks = TRY(detect_checks({made->site, tree_}, settings, policy));
+  const config::Policy policy = config::policy_from_json(field(setup, "policy"));
+  const Globs unseen = TRY(verify::unseen_files(settings, policy));
+  const auto made =
+      std::make_shared<verify::ProjectEnv>(*site_, sandbox_, project::Checks(), policy, unseen, setup_.limits.installs);
+  made->checks = TRY(project::detect_checks({made->site, tree_}, settings, policy));
   TRY(install_dependencies_of(*made, tree_, context));
-  if (made->may_install) made->checks = TRY(detect_checks({made->site, tree_}, settings, policy));
+  if (made->may_install) made->checks = TRY(project::detect_checks({made->site, tree_}, settings, policy));
   const Strings counted = strings_at(setup, "counted");
-  std::erase_if(made->checks.gates, [&](const Gate& gate) { return !has(counted, gate.name); });
+  std::erase_if(made->checks.gates, [&](const lang::Gate& gate) { return !has(counted, gate.name); });
   std::tie(env_, setup_of_env_) = std::tie(made, setup);
   return {};
 }
@@ -124,9 +128,9 @@ Result<> WorkerProject::tidy() {
 }
 
 Result<WorkerProject::Ready> WorkerProject::prepare(const Json& order, const Context& context) {
-  const Settings settings = TRY(settings_for_order(order, setup_.settings, setup_.limits));
+  const config::Settings settings = TRY(settings_for_order(order, setup_.settings, setup_.limits));
   TRY(tidy());
-  Ready ready{std::shared_lock(in_use_), nullptr, job_from_json(field(order, "job"))};
+  Ready ready{std::shared_lock(in_use_), nullptr, verify::job_from_json(field(order, "job"))};
   ready.job.snapshot.secrets = setup_.secrets;
   {
     const std::scoped_lock lock(mutex_);
@@ -135,21 +139,21 @@ Result<WorkerProject::Ready> WorkerProject::prepare(const Json& order, const Con
     TRY(open_env(order, settings, context));
     ready.env = env_;
   }
-  const ProjectEnv& env = *ready.env;
-  add_hidden_secrets(env, TRY(read_tool_settings(settings.merged)), ready.job.snapshot);
+  const verify::ProjectEnv& env = *ready.env;
+  add_hidden_secrets(env, TRY(config::read_tool_settings(settings.merged)), ready.job.snapshot);
   for (const auto& pair : field(order, "flaky")) {
     if (pair.size() == 2 && pair.is_array() && pair[0].is_string() && pair[1].is_string())
       env.memory.add_flaky({{pair[0], pair[1]}});
   }
-  ready.lane = TRY(build_ladder(settings, env.checks, context)).back();
+  ready.lane = TRY(lanes::build_ladder(settings, env.checks, context)).back();
   const std::string remedy =
       fmt::format("Give the worker the same tools{}.", setup_.limits.installs ? "" : ", or set worker.installs: true");
-  const auto baseline = take_baseline(env, ready.job, context);
+  const auto baseline = verify::take_baseline(env, ready.job, context);
   if (!baseline)
     return fail(baseline.error().fault, "{}\nThe gates work on the runner. {}", baseline.error().message, remedy);
   ready.baseline = *baseline;
-  if (baseline->state == Baseline::State::workable) return ready;
+  if (baseline->state == verify::Baseline::State::workable) return ready;
   return fail(Fault::unavailable, "{} does not fail as it does on the runner. {}", describe(ready.job.target), remedy);
 }
 
-}  // namespace korun
+}  // namespace korun::fleet

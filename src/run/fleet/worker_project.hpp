@@ -6,14 +6,14 @@
 #include "run/fleet/payloads.hpp"
 #include "run/lanes/attempt.hpp"
 
-namespace korun {
+namespace korun::fleet {
 
 struct WorkerSetup {
   std::string name;
   Path folder;
-  Settings settings;
-  FleetSettings fleet;
-  WorkerLimits limits;
+  config::Settings settings;
+  config::FleetSettings fleet;
+  config::WorkerLimits limits;
   Secrets secrets;
   int slots = 1;
   Strings tags;  // sorted
@@ -29,19 +29,19 @@ class WorkerProject {
 
   struct Ready {
     std::shared_lock<std::shared_mutex> in_use;
-    std::shared_ptr<const ProjectEnv> env;
-    Job job;
-    Lane lane;
-    Baseline baseline;
+    std::shared_ptr<const verify::ProjectEnv> env;
+    verify::Job job;
+    lanes::Lane lane;
+    verify::Baseline baseline;
   };
 
   // All that comes before a lane's work. An error here is this worker's, and another may do better.
   Result<Ready> prepare(const Json& order, const Context& context);
 
  private:
-  Result<Site> open_site(const std::string& prefix, const Context& context);
-  Result<Tree> fetch_tree(const ObjectId& id, const Context& context);
-  Result<> open_env(const Json& order, const Settings& settings, const Context& context);
+  Result<workspace::Site> open_site(const std::string& prefix, const Context& context);
+  Result<workspace::Tree> fetch_tree(const ObjectId& id, const Context& context);
+  Result<> open_env(const Json& order, const config::Settings& settings, const Context& context);
   Result<> tidy();
 
   const WorkerSetup& setup_;
@@ -49,12 +49,12 @@ class WorkerProject {
   std::string project_;
   std::shared_mutex in_use_;  // by each job; tidying needs it alone
   std::mutex mutex_;          // guards the rest
-  std::optional<Site> site_;
-  Sandbox sandbox_;
-  Tree tree_;  // the latest
+  std::optional<workspace::Site> site_;
+  workspace::Sandbox sandbox_;
+  workspace::Tree tree_;  // the latest
   Json setup_of_env_;
-  std::shared_ptr<ProjectEnv> env_;
+  std::shared_ptr<verify::ProjectEnv> env_;
   std::size_t jobs_since_tidying_ = 0;
 };
 
-}  // namespace korun
+}  // namespace korun::fleet

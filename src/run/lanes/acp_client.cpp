@@ -7,7 +7,7 @@
 #include "run/lanes/command.hpp"
 #include "util/core/words.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 constexpr int acp_version = 1;
@@ -19,7 +19,7 @@ constexpr int most_acp_prompts = 4;
 // But for take_refusal, it is called by the transport's thread alone.
 class AcpListener {
  public:
-  AcpListener(const ToolSettings& tools, const Assignment& assignment, AgentAccount& account)
+  AcpListener(const config::ToolSettings& tools, const Assignment& assignment, AgentAccount& account)
       : tool_context_{assignment.slot.project_files(), assignment.slot.seen_project(), {}, assignment.policy, tools},
         rules_(assignment.policy, tools),
         permissions_(tool_context_),
@@ -86,7 +86,8 @@ class AcpListener {
     const std::string script = words.empty()       ? text_at(call, "title")
                                : words.size() == 1 ? words[0]
                                                    : quote_words(words);
-    return permissions_.require("bash", {.kind = ToolAction::Kind::command, .subject = script, .script = script});
+    return permissions_.require("bash",
+                                {.kind = tools::ToolAction::Kind::command, .subject = script, .script = script});
   }
 
   Json answer(const Json& request) {
@@ -103,9 +104,9 @@ class AcpListener {
     return {{"outcome", {{"outcome", "cancelled"}}}};
   }
 
-  ToolContext tool_context_;
-  PathRules rules_;
-  Permissions permissions_;
+  tools::ToolContext tool_context_;
+  config::PathRules rules_;
+  tools::Permissions permissions_;
   AgentAccount& account_;
   std::map<std::string, Json> calls_;  // those under way
   std::string prose_;
@@ -115,12 +116,12 @@ class AcpListener {
 };
 
 // Gives why the last turn ended.
-Result<std::string> prompt_over_acp(RpcPeer& peer, AcpListener& listener, const Assignment& assignment,
+Result<std::string> prompt_over_acp(rpc::RpcPeer& peer, AcpListener& listener, const Assignment& assignment,
                                     AgentAccount& account, const Scope& scope) {
   const auto hello = peer.call("initialize",
                                {{"protocolVersion", acp_version},
                                 {"clientCapabilities", Json::object()},
-                                {"clientInfo", {{"name", "korun"}, {"version", korun_version()}}}},
+                                {"clientInfo", {{"name", "korun"}, {"version", config::korun_version()}}}},
                                acp_patience, scope);
   if (!hello && hello.error().fault == Fault::cancelled) return std::unexpected(hello.error());
   if (!hello) return fail(Fault::bad_input, "it does not start as an ACP agent: {}", hello.error().message);
@@ -146,12 +147,12 @@ Result<std::string> prompt_over_acp(RpcPeer& peer, AcpListener& listener, const 
 
 }  // namespace
 
-Result<> run_over_acp(SlotCommand command, const ToolSettings& tools, const Assignment& assignment,
+Result<> run_over_acp(workspace::SlotCommand command, const config::ToolSettings& tools, const Assignment& assignment,
                       AgentAccount& account, const Scope& scope) {
   command.input.clear();
   command.streams = Command::Streams::separate;
   command.output_limit = 4096;
-  const RunProgram run = [&](int input, const std::function<void(std::string_view)>& on_output, const Scope& own) {
+  const rpc::RunProgram run = [&](int input, const std::function<void(std::string_view)>& on_output, const Scope& own) {
     command.input_fd = input;
     command.on_output = [&](std::string_view bytes) {
       account.note_sign_of_life();
@@ -160,11 +161,11 @@ Result<> run_over_acp(SlotCommand command, const ToolSettings& tools, const Assi
     return assignment.slot.run(command, own);
   };
   AcpListener listener(tools, assignment, account);
-  RpcTransport* carrier = nullptr;
-  RpcPeer peer(
+  rpc::RpcTransport* carrier = nullptr;
+  rpc::RpcPeer peer(
       [&](const Json& message, Duration timeout, const Scope& own) { return carrier->send(message, timeout, own); },
       std::bind_front(&AcpListener::serve, &listener), "$/cancel_request");
-  auto transport = TRY(program_transport(run, peer, scope));
+  auto transport = TRY(rpc::program_transport(run, peer, scope));
   carrier = transport.get();
   transport->start();
   const auto ended = prompt_over_acp(peer, listener, assignment, account, scope);
@@ -176,4 +177,4 @@ Result<> run_over_acp(SlotCommand command, const ToolSettings& tools, const Assi
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

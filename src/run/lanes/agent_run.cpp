@@ -6,7 +6,7 @@
 #include "run/lanes/login_copy.hpp"
 #include "run/lanes/slot_tools.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 constexpr std::size_t most_kept_output = 16'000;
@@ -82,14 +82,14 @@ std::string AgentAccount::error() const {
 }
 
 Result<LaneEnd> run_outside_agent(const AgentLaunch& launch, const Assignment& assignment, const Context& context) {
-  const Slot& slot = assignment.slot;
-  const Stage stage = slot.stage();
-  SlotCommand command = TRY(lane_command(launch.settings, assignment, context));
-  const Path exchange = stage.sandbox.enabled() ? inside_sandbox / "exchange" : slot.exchange();
+  const workspace::Slot& slot = assignment.slot;
+  const workspace::Stage stage = slot.stage();
+  workspace::SlotCommand command = TRY(lane_command(launch.settings, assignment, context));
+  const Path exchange = stage.sandbox.enabled() ? workspace::inside_sandbox / "exchange" : slot.exchange();
   for (auto& word : command.argv) word = replace_all(word, "{prompt_file}", (exchange / "prompt.md").native());
   for (const auto& [name, value] : field(launch.row, "set").items()) command.environment[name] = value;
   if (command.argv == launch.settings.command) command.input = lane_prompt(assignment);
-  const PathRules rules(assignment.policy, launch.tools);
+  const config::PathRules rules(assignment.policy, launch.tools);
   append(command.mounts, guard_mounts(stage, paths_in(slot.tree()), rules));
   const auto login = TRY(LoginCopy::make(stage.sandbox.enabled() ? field(launch.row, "login") : Json(), slot.login()));
   append(command.mounts, login->mounts());
@@ -105,7 +105,7 @@ Result<LaneEnd> run_outside_agent(const AgentLaunch& launch, const Assignment& a
   });
   std::stop_source halt;
   const std::stop_callback when_stopped(context.stop, [&] { halt.request_stop(); });
-  const Duration silence = launch.settings.silence.value_or(LaneSection::silence.default_value());
+  const Duration silence = launch.settings.silence.value_or(config::LaneSection::silence.default_value());
   std::string cut_short;
   std::jthread watchdog([&, watch = Stopwatch()](const std::stop_token& stop) {
     while (cut_short.empty() && sleep_for(std::chrono::seconds(1), stop)) {
@@ -130,4 +130,4 @@ Result<LaneEnd> run_outside_agent(const AgentLaunch& launch, const Assignment& a
   return end;
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

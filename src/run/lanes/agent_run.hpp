@@ -5,11 +5,11 @@
 #include "run/lanes/lane.hpp"
 
 // One attempt by an agent that is another program.
-namespace korun {
+namespace korun::lanes {
 
 struct AgentLaunch {
-  LaneSettings settings;  // with the whole command
-  ToolSettings tools;
+  config::LaneSettings settings;  // with the whole command
+  config::ToolSettings tools;
   Json row;  // null for an ACP agent that korun does not know
   bool speaks_acp = false;
 };
@@ -47,9 +47,9 @@ class AgentAccount {
 };
 
 // Each runs the command to the end of the agent's turn. What goes wrong in the agent is noted in `account`.
-Result<> run_headless(SlotCommand command, const Json& row, const Slot& slot, AgentAccount& account,
-                      const Scope& scope);
-Result<> run_over_acp(SlotCommand command, const ToolSettings& tools, const Assignment& assignment,
+Result<> run_headless(workspace::SlotCommand command, const Json& row, const workspace::Slot& slot,
+                      AgentAccount& account, const Scope& scope);
+Result<> run_over_acp(workspace::SlotCommand command, const config::ToolSettings& tools, const Assignment& assignment,
                       AgentAccount& account, const Scope& scope);
 
-}  // namespace korun
+}  // namespace korun::lanes

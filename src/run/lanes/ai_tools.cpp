@@ -3,7 +3,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 constexpr std::string_view own_tool_registry =
@@ -133,4 +133,4 @@ std::string as_exports(const Environment& variables) {
   return text;
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

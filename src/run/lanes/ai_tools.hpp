@@ -4,7 +4,7 @@
 #include "util/os/environment.hpp"
 
 // The agents, editors and model services around a project. Nothing here runs any of them.
-namespace korun {
+namespace korun::lanes {
 
 struct ToolRegistry {
   std::string path;  // empty for korun's own
@@ -27,4 +27,4 @@ Json recommended_agent(const Json& agents);
 Result<Environment> lane_variables(const std::string& lane, const Path& project);
 std::string as_exports(const Environment& variables);
 
-}  // namespace korun
+}  // namespace korun::lanes

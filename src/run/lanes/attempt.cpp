@@ -8,19 +8,19 @@
 #include "verify/verifier.hpp"
 #include "workspace/merge.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
-Result<Tree> without_hidden_tests(const ProjectEnv& env, const Tree& tree) {
+Result<workspace::Tree> without_hidden_tests(const verify::ProjectEnv& env, const workspace::Tree& tree) {
   if (env.checks.hidden().empty()) return tree;
   Patch removal;
-  for (const auto& path : ProjectFiles(env.site, tree).matching(Globs(env.checks.hidden()))) {
+  for (const auto& path : workspace::ProjectFiles(env.site, tree).matching(Globs(env.checks.hidden()))) {
     removal.push_back({env.site.repository.prefix + path});
   }
   return tree.with(env.site.objects, removal);
 }
 
-Result<Patch> tidied(const Assignment& assignment, const Repository& repository, const Reports& baseline,
+Result<Patch> tidied(const Assignment& assignment, const workspace::Repository& repository, const Reports& baseline,
                      const Patch& patch, const Context& context) {
   const auto formatters = formatters_for(assignment.checks, repository, baseline, patch);
   if (formatters.empty()) return patch;
@@ -30,7 +30,7 @@ Result<Patch> tidied(const Assignment& assignment, const Repository& repository,
   return formatted;
 }
 
-Result<Candidate> refused_for_limit(const Slot& slot, const Job& job, const Lane& lane) {
+Result<Candidate> refused_for_limit(const workspace::Slot& slot, const verify::Job& job, const Lane& lane) {
   TRY(slot.empty());
   Candidate candidate{.lane = lane.name, .model = lane.model, .snapshot = hex_of(job.snapshot.tree.id())};
   candidate.verdict = {.code = VerdictCode::over_limit, .reason = "the lane was stopped: " + slot.over_limit()};
@@ -39,12 +39,15 @@ Result<Candidate> refused_for_limit(const Slot& slot, const Job& job, const Lane
 
 }  // namespace
 
-Result<Candidate> produce_candidate(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Lane& lane,
+Result<Candidate> produce_candidate(const verify::ProjectEnv& env, const verify::Job& job,
+                                    const verify::Baseline& baseline, const Lane& lane,
                                     const AttemptBudget& attempt_budget, const Context& context) {
-  const Tree visible = TRY(without_hidden_tests(env, job.snapshot.tree));
-  Slot slot = TRY(Slot::lease(env.site, env.sandbox, Slot::Role::lane));
-  TRY(slot.reset(job.snapshot, visible, env.checks.hidden().empty() ? Slot::History::shown : Slot::History::withheld));
-  CommandEnv command_env = command_env_of(env.checks, ProjectFiles(env.site, visible), slot);
+  const workspace::Tree visible = TRY(without_hidden_tests(env, job.snapshot.tree));
+  workspace::Slot slot = TRY(workspace::Slot::lease(env.site, env.sandbox, workspace::Slot::Role::lane));
+  TRY(slot.reset(job.snapshot, visible,
+                 env.checks.hidden().empty() ? workspace::Slot::History::shown : workspace::Slot::History::withheld));
+  project::CommandEnv command_env =
+      project::command_env_of(env.checks, workspace::ProjectFiles(env.site, visible), slot);
   command_env.environment["KORUN_REPORT"] = "{exchange}/report";
   const Secrets& secrets = job.snapshot.secrets;
   const Assignment assignment{lane.mechanical || lane.drafts > 0 ? "" : write_prompt(env, job, baseline, visible),
@@ -88,7 +91,7 @@ Result<Candidate> produce_candidate(const ProjectEnv& env, const Job& job, const
   if (patch) candidate.patch = *patch;
   std::erase_if(candidate.patch, [&, by_products = env.memory.by_products()](const Change& change) {
     return by_products.contains(change.path) ||
-           (!change.before && lane.litter.match(in_project(env.site.repository, change.path)));
+           (!change.before && lane.litter.match(workspace::in_project(env.site.repository, change.path)));
   });
   if (patch && candidate.patch.empty() && !end->failure.empty()) {
     candidate.verdict = {.code = end->is_unsuited ? VerdictCode::unsuited : VerdictCode::empty,
@@ -100,18 +103,20 @@ Result<Candidate> produce_candidate(const ProjectEnv& env, const Job& job, const
   return candidate;
 }
 
-Result<Candidate> attempt(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Lane& lane,
-                          const AttemptBudget& attempt_budget, const Context& context) {
+Result<Candidate> attempt(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline,
+                          const Lane& lane, const AttemptBudget& attempt_budget, const Context& context) {
   Candidate candidate = TRY(produce_candidate(env, job, baseline, lane, attempt_budget, context));
   if (!candidate.question.empty()) return candidate;
   if (!candidate.verdict.is_judged() && job.discovers) judge_proposals(env.site, candidate);
-  if (!candidate.verdict.is_judged() && !job.discovers) TRY(Verifier(env, context).judge(job, baseline, candidate));
+  if (!candidate.verdict.is_judged() && !job.discovers)
+    TRY(verify::Verifier(env, context).judge(job, baseline, candidate));
   if (candidate.trouble && !candidate.verdict.is_done()) return std::unexpected(*candidate.trouble);
   return candidate;
 }
 
-Result<std::vector<Candidate>> race(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Lane& lane,
-                                    int count, const AttemptBudget& attempt_budget, const Context& context) {
+Result<std::vector<Candidate>> race(const verify::ProjectEnv& env, const verify::Job& job,
+                                    const verify::Baseline& baseline, const Lane& lane, int count,
+                                    const AttemptBudget& attempt_budget, const Context& context) {
   std::vector<std::future<Result<Candidate>>> running;
   running.reserve(count);
   for (int each = 0; each < count; ++each) {
@@ -125,7 +130,8 @@ Result<std::vector<Candidate>> race(const ProjectEnv& env, const Job& job, const
     auto candidate = each.get();
     if (!candidate) last_error = candidate.error();
     if (!candidate) continue;
-    const std::size_t size = count == 1 ? 0 : TRY(changed_lines(env.site.objects, candidate->patch, context));
+    const std::size_t size =
+        count == 1 ? 0 : TRY(workspace::changed_lines(env.site.objects, candidate->patch, context));
     const std::tuple rank{-std::to_underlying(candidate->verdict.decision()), candidate->question.empty(), size};
     ranked.emplace(rank, *std::move(candidate));
   }
@@ -135,4 +141,4 @@ Result<std::vector<Candidate>> race(const ProjectEnv& env, const Job& job, const
   return candidates;
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

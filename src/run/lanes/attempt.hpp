@@ -3,7 +3,7 @@
 #include "run/lanes/lane.hpp"
 #include "verify/baseline.hpp"
 
-namespace korun {
+namespace korun::lanes {
 
 struct AttemptBudget {
   std::stop_token spent;  // ends the lane's work; what it has done by then is still judged
@@ -13,21 +13,23 @@ struct AttemptBudget {
 
 // Lets the lane work on the job in a slot, captures what it did, and judges that in another. It touches neither the
 // checkout nor any ticket. Errors with Fault::unavailable and Fault::bad_input are the lane's.
-Result<Candidate> attempt(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Lane& lane,
-                          const AttemptBudget& attempt_budget, const Context& context);
+Result<Candidate> attempt(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline,
+                          const Lane& lane, const AttemptBudget& attempt_budget, const Context& context);
 
 // The same without the judging. The verdict has a code only if the lane failed or its work cannot be captured.
-Result<Candidate> produce_candidate(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Lane& lane,
+Result<Candidate> produce_candidate(const verify::ProjectEnv& env, const verify::Job& job,
+                                    const verify::Baseline& baseline, const Lane& lane,
                                     const AttemptBudget& attempt_budget, const Context& context);
 
 // `count` attempts at once. The best comes first: by verdict, then by the size of its change.
-Result<std::vector<Candidate>> race(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Lane& lane,
-                                    int count, const AttemptBudget& attempt_budget, const Context& context);
+Result<std::vector<Candidate>> race(const verify::ProjectEnv& env, const verify::Job& job,
+                                    const verify::Baseline& baseline, const Lane& lane, int count,
+                                    const AttemptBudget& attempt_budget, const Context& context);
 
 // A race that is to be run on another machine.
 struct RemoteRace {
   std::string id;  // one that was sent before is waited for, not sent again
-  const Job& job;
+  const verify::Job& job;
   std::string lane;
   int count = 1;
   Strings tags;                     // that the machine must have
@@ -37,4 +39,4 @@ struct RemoteRace {
 // As `race`, but a verdict only nominates its candidate.
 using Dispatch = std::function<Result<std::vector<Candidate>>(const RemoteRace&, const AttemptBudget&, const Context&)>;
 
-}  // namespace korun
+}  // namespace korun::lanes

@@ -3,57 +3,57 @@
 #include "run/lanes/lane.hpp"
 #include "run/lanes/slot_tools.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
-Result<LaneEnd> run_builtin_lane(const ProviderSettings& provider, const AgentSettings& settings,
-                                 const ToolSettings& tools, const KnowledgeSettings& knowledge_settings,
+Result<LaneEnd> run_builtin_lane(const config::ProviderSettings& provider, const config::AgentSettings& settings,
+                                 const config::ToolSettings& tools, const config::KnowledgeSettings& knowledge_settings,
                                  const std::shared_ptr<std::atomic_flag>& has_reported, const Assignment& assignment,
                                  const Context& context) {
-  const Slot& slot = assignment.slot;
-  const Stage stage = slot.stage();
-  const PathRules rules(assignment.policy, tools);
-  CommandEnv command_env = assignment.command_env;
+  const workspace::Slot& slot = assignment.slot;
+  const workspace::Stage stage = slot.stage();
+  const config::PathRules rules(assignment.policy, tools);
+  project::CommandEnv command_env = assignment.command_env;
   append(command_env.mounts, guard_mounts(stage, paths_in(slot.tree()), rules));
   const Secrets& secrets = assignment.secrets;
-  const auto shell = [&](const ShellCall& call, const Scope& scope) -> Result<Exit> {
+  const auto shell = [&](const tools::ShellCall& call, const Scope& scope) -> Result<Exit> {
     Exit exit = TRY(slot.run(shell_command(call, command_env), scope));
     exit.out = secrets.mask(std::move(exit.out));
     return exit;
   };
   const auto make_tool_context = [&] {
-    ToolContext made{
+    tools::ToolContext made{
         slot.project_files(), slot.seen_project(), shell, assignment.policy, tools, &assignment.checks, secrets};
     made.settings.only_files = assignment.only_files;
     return made;
   };
   // From the checkout, where the index and the ignored files are, and which the lane cannot change.
   const auto knowledge =
-      TRY(Knowledge::load(stage.site.repository.project, knowledge_settings, assignment.policy, secrets));
+      TRY(knowledge::Knowledge::load(stage.site.repository.project, knowledge_settings, assignment.policy, secrets));
   if (!has_reported->test_and_set()) knowledge->report_problems(context);
   knowledge->search->start(context);
-  RuleScopes scopes{RuleScope::coding};
-  if (!assignment.target.empty()) scopes.push_back(RuleScope::fix);
-  const AgentTask task{.prompt = assignment.prompt,
-                       .provider = provider,
-                       .settings = settings,
-                       .tool_context = make_tool_context,
-                       .secrets = secrets,
-                       .on_spend = assignment.on_spend,
-                       .knowledge = knowledge,
-                       .scopes = scopes};
-  const AgentEnd end = TRY(run_agent(task, context));
+  knowledge::RuleScopes scopes{knowledge::RuleScope::coding};
+  if (!assignment.target.empty()) scopes.push_back(knowledge::RuleScope::fix);
+  const agent::AgentTask task{.prompt = assignment.prompt,
+                              .provider = provider,
+                              .settings = settings,
+                              .tool_context = make_tool_context,
+                              .secrets = secrets,
+                              .on_spend = assignment.on_spend,
+                              .knowledge = knowledge,
+                              .scopes = scopes};
+  const agent::AgentEnd end = TRY(agent::run_agent(task, context));
   return LaneEnd{end.summary, end.question};
 }
 
 }  // namespace
 
-Lane builtin_lane(const ProviderSettings& provider, const AgentSettings& settings, const ToolSettings& tools,
-                  const KnowledgeSettings& knowledge) {
+Lane builtin_lane(const config::ProviderSettings& provider, const config::AgentSettings& settings,
+                  const config::ToolSettings& tools, const config::KnowledgeSettings& knowledge) {
   return {.name = "builtin",
           .model = provider.model,
           .work = std::bind_front(run_builtin_lane, provider, settings, tools, knowledge,
                                   std::make_shared<std::atomic_flag>())};
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

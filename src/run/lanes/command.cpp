@@ -5,18 +5,18 @@
 #include "run/lanes/slot_tools.hpp"
 #include "util/secrets/masked_stream.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 // The lane wrote it, so it may be a link, a pipe or enormous.
 std::string read_left_file(const Path& path) {
-  const auto content = read_content(path).value_or(std::nullopt);
+  const auto content = workspace::read_content(path).value_or(std::nullopt);
   return content && content->mode != FileMode::link ? shorten(trim(content->bytes), 4000) : "";
 }
 
 // The files that the command line names stay visible, although the folders around them are hidden.
-Access with_named_files(const LaneSettings& settings) {
-  Access access = settings.access;
+config::Access with_named_files(const config::LaneSettings& settings) {
+  config::Access access = settings.access;
   for (const auto& word : settings.command) {
     std::error_code absent;
     if (word.starts_with('/') && std::filesystem::is_regular_file(word, absent)) access.read.push_back(word);
@@ -54,15 +54,15 @@ class OutputTeller {
   std::size_t told_ = 0;
 };
 
-Result<LaneEnd> run_command_lane(const LaneSettings& settings, const ToolSettings& tools, const Assignment& assignment,
-                                 const Context& context) {
+Result<LaneEnd> run_command_lane(const config::LaneSettings& settings, const config::ToolSettings& tools,
+                                 const Assignment& assignment, const Context& context) {
   const Path exchange = assignment.slot.exchange();
-  SlotCommand command = TRY(lane_command(settings, assignment, context));
-  const Slot& slot = assignment.slot;
-  const PathRules rules(assignment.policy, tools);
+  workspace::SlotCommand command = TRY(lane_command(settings, assignment, context));
+  const workspace::Slot& slot = assignment.slot;
+  const config::PathRules rules(assignment.policy, tools);
   // What it may not write needs no mount, as such a change is refused.
   std::ranges::copy_if(guard_mounts(slot.stage(), paths_in(slot.tree()), rules), std::back_inserter(command.mounts),
-                       [](const Mount& mount) { return mount.kind == Mount::Kind::hidden; });
+                       [](const workspace::Mount& mount) { return mount.kind == workspace::Mount::Kind::hidden; });
   Secrets secrets = assignment.secrets;
   for (const auto& name : settings.access.env) secrets.add(variable(name));
   OutputTeller teller(secrets, context);
@@ -99,13 +99,14 @@ std::string lane_prompt(const Assignment& assignment) {
          "stop.\n";
 }
 
-Result<SlotCommand> lane_command(const LaneSettings& settings, const Assignment& assignment, const Context& context) {
+Result<workspace::SlotCommand> lane_command(const config::LaneSettings& settings, const Assignment& assignment,
+                                            const Context& context) {
   TRY(write_file(assignment.slot.exchange() / "prompt.md", lane_prompt(assignment), Durability::cached));
-  SlotCommand command{.argv = settings.command,
-                      .environment = assignment.command_env.environment,
-                      .access = with_named_files(settings),
-                      .timeout = settings.timeout,
-                      .mounts = assignment.command_env.mounts};
+  workspace::SlotCommand command{.argv = settings.command,
+                                 .environment = assignment.command_env.environment,
+                                 .access = with_named_files(settings),
+                                 .timeout = settings.timeout,
+                                 .mounts = assignment.command_env.mounts};
   command.environment.insert({{"KORUN_TICKET", context.ticket},
                               {"KORUN_PROMPT_FILE", "{exchange}/prompt.md"},
                               {"KORUN_QUESTION_FILE", "{exchange}/question"},
@@ -117,8 +118,8 @@ std::string question_of_lane(const Assignment& assignment) {
   return read_left_file(assignment.slot.exchange() / "question");
 }
 
-Lane command_lane(const LaneSettings& settings, const ToolSettings& tools) {
+Lane command_lane(const config::LaneSettings& settings, const config::ToolSettings& tools) {
   return {.name = settings.name, .work = std::bind_front(run_command_lane, settings, tools)};
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

@@ -5,22 +5,23 @@
 #include "lang/syntax/syntax.hpp"
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 std::string_view margin_of(std::string_view line) { return line.substr(0, line.find_first_not_of(" \t")); }
 
 // A function or a constant. A class is not one: its methods are.
 struct Part {
-  const SyntaxNode* node;
+  const lang::SyntaxNode* node;
   std::string_view scope;
 };
 
 // A file or a draft, by lines.
 struct Source {
-  explicit Source(Syntax parsed) : syntax(std::move(parsed)), lines(split_lines(syntax.text())) {
+  explicit Source(lang::Syntax parsed) : syntax(std::move(parsed)), lines(split_lines(syntax.text())) {
     for (const auto& [node, scope] : syntax.definitions()) {
-      if (!node->is(Role::type)) parts.push_back({node, scope.empty() || scope.back() == "_" ? "" : scope.back()});
+      if (!node->is(lang::Role::type))
+        parts.push_back({node, scope.empty() || scope.back() == "_" ? "" : scope.back()});
     }
   }
 
@@ -37,16 +38,16 @@ struct Source {
     return text;
   }
 
-  Syntax syntax;
+  lang::Syntax syntax;
   std::vector<std::string_view> lines;
   std::vector<Part> parts;
 };
 
 // A model often gives a method without its class, which not every language can parse.
 Source parse_draft(std::string_view path, std::string_view draft) {
-  Syntax plain = *Syntax::parse(path, std::string(draft));
+  lang::Syntax plain = *lang::Syntax::parse(path, std::string(draft));
   if (!plain.error_line()) return Source(std::move(plain));
-  Syntax wrapped = *Syntax::parse(path, fmt::format("class _ {{\n{}\n}};\n", draft));
+  lang::Syntax wrapped = *lang::Syntax::parse(path, fmt::format("class _ {{\n{}\n}};\n", draft));
   return Source(wrapped.error_line() ? std::move(plain) : std::move(wrapped));
 }
 
@@ -63,10 +64,10 @@ const Part* counterpart(const Part& wanted, const Source& draft, const Source& f
 }
 
 // A function's first statement, on lines of its own, and whether that is its docstring.
-std::pair<const SyntaxNode*, bool> first_statement(const SyntaxNode& function) {
+std::pair<const lang::SyntaxNode*, bool> first_statement(const lang::SyntaxNode& function) {
   const auto& statements = function.children.back().children;
   if (statements.empty() || statements.front().first_line == function.own_line) return {};
-  return {&statements.front(), statements.front().is(Role::doc)};
+  return {&statements.front(), statements.front().is(lang::Role::doc)};
 }
 
 // With the old docstring, which a small model drops or rewords as it copies.
@@ -81,9 +82,9 @@ std::string replacement_for(const Part& old, const Source& file, const Part& par
 }
 
 // The words of `leads`, and the names in every part that these reach.
-Names names_reached(std::string_view leads, const Source& file) {
+lang::Names names_reached(std::string_view leads, const Source& file) {
   static const Pattern word(R"([\w$]+)");
-  Names names;
+  lang::Names names;
   for (const auto& found : word.find_all(leads)) names.insert(found[0]);
   std::set<const Part*> read;
   for (bool grew = true; std::exchange(grew, false);) {
@@ -91,7 +92,7 @@ Names names_reached(std::string_view leads, const Source& file) {
       const std::string_view name = part.node->name;
       const bool is_implied = names.contains(part.scope) && (name.starts_with("__") || name == "constructor");
       if ((!is_implied && !names.contains(name)) || !read.insert(&part).second) continue;
-      names.merge(names_in(*part.node));
+      names.merge(lang::names_in(*part.node));
       grew = true;
     }
   }
@@ -99,18 +100,18 @@ Names names_reached(std::string_view leads, const Source& file) {
 }
 
 // The draft's imports that bring in a name which the code uses and binds nowhere.
-std::string needed_imports(const Source& draft, const Syntax& code) {
-  const Names bound = names_bound_in(code.root());
-  Names unbound;
+std::string needed_imports(const Source& draft, const lang::Syntax& code) {
+  const lang::Names bound = lang::names_bound_in(code.root());
+  lang::Names unbound;
   bool is_member = false;
-  code.root().walk([&](const SyntaxNode& node) {
+  code.root().walk([&](const lang::SyntaxNode& node) {
     if (node.is_token && !std::exchange(is_member, node.text == ".") && !bound.contains(node.text))
       unbound.insert(node.text);
     return true;
   });
   std::string text;
-  for (const SyntaxNode* import : draft.syntax.imports()) {
-    const auto is_needed = [&](const Binding& each) { return unbound.contains(each.name); };
+  for (const lang::SyntaxNode* import : draft.syntax.imports()) {
+    const auto is_needed = [&](const lang::Binding& each) { return unbound.contains(each.name); };
     const bool is_at_top = margin_of(draft.lines[import->first_line]).empty();
     if (is_at_top && std::ranges::any_of(import->binds, is_needed)) text.append(import->text) += '\n';
   }
@@ -118,10 +119,10 @@ std::string needed_imports(const Source& draft, const Syntax& code) {
 }
 
 // Where the line after the file's opening imports starts.
-std::size_t place_for_imports(const Syntax& code) {
+std::size_t place_for_imports(const lang::Syntax& code) {
   std::size_t place = 0;
   for (const auto& node : code.root().children) {
-    if (!node.is(Role::import, Role::doc)) break;
+    if (!node.is(lang::Role::import, lang::Role::doc)) break;
     place = std::min(code.text().find('\n', node.text.end() - code.text().begin()), code.text().size() - 1) + 1;
   }
   return place;
@@ -156,10 +157,10 @@ std::map<std::size_t, Replacement> replacements_in_broken(const Source& file, co
 
 // By their first lines. New helpers that they use follow the last.
 std::map<std::size_t, Replacement> replacements_in(const Source& file, const Source& draft, std::string_view leads) {
-  const Names reached = names_reached(leads, file);
+  const lang::Names reached = names_reached(leads, file);
   std::map<std::size_t, Replacement> replacements;
   std::vector<const Part*> others;
-  Names used;
+  lang::Names used;
   const Part* last = nullptr;
   for (const auto& part : draft.parts) {
     const Part* old = counterpart(part, draft, file);
@@ -167,17 +168,17 @@ std::map<std::size_t, Replacement> replacements_in(const Source& file, const Sou
     if (old == nullptr || !reached.contains(old->node->name) || old->node->hash == part.node->hash) continue;
     replacements[old->node->own_line] = {old->node->end_line, replacement_for(*old, file, part, draft)};
     last = std::max(last, old);
-    used.merge(names_in(*part.node));
+    used.merge(lang::names_in(*part.node));
   }
   if (replacements.empty()) return replacements;
-  const Names known = names_in(file.syntax.root());
+  const lang::Names known = lang::names_in(file.syntax.root());
   std::string& last_text = replacements.rbegin()->second.text;
   for (const Part* helper : others) {
-    const SyntaxNode& node = *helper->node;
+    const lang::SyntaxNode& node = *helper->node;
     // A function that is no method cannot be put among methods.
     if (!used.contains(node.name) || known.contains(node.name) || helper->scope != last->scope) continue;
     last_text += "\n" + draft.text_of(*helper, node.first_line, node.end_line, margin_of(file.heading(*last)));
-    used.merge(names_in(node));
+    used.merge(lang::names_in(node));
   }
   return replacements;
 }
@@ -199,7 +200,7 @@ Strings code_blocks(std::string_view reply) {
 
 std::optional<std::string> with_draft(std::string_view path, std::string_view file, std::string_view draft,
                                       std::string_view leads) {
-  auto parsed = Syntax::parse(path, std::string(without_bom(file)));
+  auto parsed = lang::Syntax::parse(path, std::string(without_bom(file)));
   if (!parsed) return std::nullopt;
   const Source old(*std::move(parsed));
   const Source drafted = parse_draft(path, draft);
@@ -211,7 +212,7 @@ std::optional<std::string> with_draft(std::string_view path, std::string_view fi
     text += found == replacements.end() ? std::string(old.lines[line]) + '\n' : found->second.text;
     line = found == replacements.end() ? line + 1 : found->second.end_line;
   }
-  const Syntax code = *Syntax::parse(path, text);
+  const lang::Syntax code = *lang::Syntax::parse(path, text);
   const std::string imports = needed_imports(drafted, code);
   if (imports.empty() && code.root().hash == old.syntax.root().hash) return std::nullopt;
   text.insert(place_for_imports(code), imports);
@@ -219,4 +220,4 @@ std::optional<std::string> with_draft(std::string_view path, std::string_view fi
   return text;
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

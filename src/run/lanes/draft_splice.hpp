@@ -2,7 +2,7 @@
 
 #include "util/core/pattern.hpp"
 
-namespace korun {
+namespace korun::lanes {
 
 // Whether the reply is code, with no fence around it.
 bool is_bare_code(std::string_view reply);
@@ -15,4 +15,4 @@ Strings code_blocks(std::string_view reply);
 std::optional<std::string> with_draft(std::string_view path, std::string_view file, std::string_view draft,
                                       std::string_view leads);
 
-}  // namespace korun
+}  // namespace korun::lanes

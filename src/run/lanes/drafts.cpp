@@ -6,7 +6,7 @@
 #include "run/lanes/draft_splice.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 constexpr std::int64_t small_model = 8'000'000'000;  // parameters
@@ -27,7 +27,7 @@ struct DraftedFile {
 
 // The first file that a code block changes. Only one, as two files may have functions of the same name.
 std::optional<DraftedFile> drafted_file(const Assignment& assignment, std::string_view reply) {
-  const ProjectFiles files(assignment.slot.stage().site, assignment.slot.tree());
+  const workspace::ProjectFiles files(assignment.slot.stage().site, assignment.slot.tree());
   for (const auto& block : code_blocks(reply)) {
     for (const auto& path : assignment.outline.files) {
       const std::string before = files.read(path);
@@ -48,29 +48,29 @@ bool rambles(std::string_view reply) {
   return prose > most_prose && !is_bare_code(reply);
 }
 
-Result<LaneEnd> write_draft(ProviderSettings provider, const ToolSettings& tools, const Assignment& assignment,
-                            const Context& context) {
+Result<LaneEnd> write_draft(config::ProviderSettings provider, const config::ToolSettings& tools,
+                            const Assignment& assignment, const Context& context) {
   const FaultOutline& outline = assignment.outline;
   if (outline.files.empty()) return LaneEnd{.failure = "cannot tell which code is at fault", .is_unsuited = true};
   const Json& wanted = draft_requests().at(assignment.number % draft_requests().size());
   const std::string earlier = field(wanted, "earlier") == true ? outline.earlier : "";
   // A small model heeds most what comes last.
-  const std::array messages{ChatMessage{
+  const std::array messages{llm::ChatMessage{
       .text = fmt::format("{}{}{}\n{}", outline.text, earlier, trim(outline.task), text_at(wanted, "ask"))}};
-  const ChatRequest request{
+  const llm::ChatRequest request{
       .messages = messages, .max_output_tokens = longest_draft, .is_enough = [&](std::string_view text) {
         return trim(text).ends_with("```") ? drafted_file(assignment, text).has_value() : rambles(text);
       }};
   context.progress(fmt::format("waiting for draft {} from {}", assignment.number + 1, provider.model));
-  ChatReply reply = TRY(ask_model(provider, request, context));
-  if (reply.ending == ChatReply::Ending::overflow)
+  llm::ChatReply reply = TRY(llm::ask_model(provider, request, context));
+  if (reply.ending == llm::ChatReply::Ending::overflow)
     return LaneEnd{.failure = "cannot fit the code into the model's window", .is_unsuited = true};
   // The server counts only at the end of a reply.
-  if (reply.input_tokens == 0) reply.input_tokens = estimated_tokens(std::ssize(messages[0].text));
-  assignment.on_spend(spend_of(reply, provider));
+  if (reply.input_tokens == 0) reply.input_tokens = llm::estimated_tokens(std::ssize(messages[0].text));
+  assignment.on_spend(llm::spend_of(reply, provider));
   const auto file = drafted_file(assignment, reply.text);
   if (!file) return LaneEnd{reply.text};
-  const ToolContext tool_context{
+  const tools::ToolContext tool_context{
       assignment.slot.project_files(), assignment.slot.seen_project(), {}, assignment.policy, tools};
   const auto edited = edit_as_agent(tool_context, file->path, file->before, file->after, context);
   if (!edited && edited.error().fault != Fault::conflict) return std::unexpected(edited.error());
@@ -79,12 +79,13 @@ Result<LaneEnd> write_draft(ProviderSettings provider, const ToolSettings& tools
 
 }  // namespace
 
-bool wants_drafts(const ProviderSettings& provider, const AgentSettings& settings, const KnowledgeSettings& knowledge) {
+bool wants_drafts(const config::ProviderSettings& provider, const config::AgentSettings& settings,
+                  const config::KnowledgeSettings& knowledge) {
   return knowledge.hooks.empty() &&
          settings.drafts.value_or(provider.parameters > 0 && provider.parameters < small_model);
 }
 
-Lane drafts_lane(const ProviderSettings& provider, const ToolSettings& tools) {
+Lane drafts_lane(const config::ProviderSettings& provider, const config::ToolSettings& tools) {
   return {.name = "drafts",
           .model = provider.model,
           .drafts = static_cast<int>(draft_requests().size()),
@@ -92,15 +93,15 @@ Lane drafts_lane(const ProviderSettings& provider, const ToolSettings& tools) {
           .work = std::bind_front(write_draft, provider, tools)};
 }
 
-Result<> edit_as_agent(ToolContext tool_context, const std::string& path, const std::string& before,
+Result<> edit_as_agent(tools::ToolContext tool_context, const std::string& path, const std::string& before,
                        const std::string& after, const Context& context) {
   tool_context.settings.servers.clear();
   tool_context.checks = nullptr;
-  const auto toolbox = TRY(Toolbox::open(std::move(tool_context), context));
-  const ToolCall call{"draft", "edit_file", {{"path", path}, {"old_str", before}, {"new_str", after}}};
-  const ToolOutcome outcome = TRY(toolbox->run({call}, context)).at(0);
-  if (outcome.kind == ToolOutcome::Kind::edited) return {};
+  const auto toolbox = TRY(tools::Toolbox::open(std::move(tool_context), context));
+  const llm::ToolCall call{"draft", "edit_file", {{"path", path}, {"old_str", before}, {"new_str", after}}};
+  const tools::ToolOutcome outcome = TRY(toolbox->run({call}, context)).at(0);
+  if (outcome.kind == tools::ToolOutcome::Kind::edited) return {};
   return fail(Fault::conflict, "{}", first_line(outcome.text));
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

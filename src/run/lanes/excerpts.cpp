@@ -5,7 +5,7 @@
 #include "lang/blame.hpp"
 #include "lang/syntax/syntax.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 constexpr std::size_t excerpt_budget = 8000;
@@ -13,7 +13,7 @@ constexpr std::size_t short_file = 60;  // lines; shown whole
 
 class Excerpts {
  public:
-  Excerpts(const ProjectFiles& files, const Globs& forbidden) : files_(files), forbidden_(forbidden) {}
+  Excerpts(const workspace::ProjectFiles& files, const Globs& forbidden) : files_(files), forbidden_(forbidden) {}
 
   // Gives what it added.
   std::string add(const std::string& path, std::size_t first, std::size_t end) {
@@ -38,8 +38,8 @@ class Excerpts {
   void add_definitions(const std::string& path, const std::set<std::string_view>& names) {
     const std::string content = forbidden_.match(path) || bytes_ > excerpt_budget ? "" : files_.read(path);
     if (std::ranges::none_of(names, [&](auto name) { return content.contains(name); })) return;
-    const auto syntax = Syntax::parse(path, content);
-    for (const auto& [node, scope] : syntax ? syntax->definitions() : std::vector<Definition>()) {
+    const auto syntax = lang::Syntax::parse(path, content);
+    for (const auto& [node, scope] : syntax ? syntax->definitions() : std::vector<lang::Definition>()) {
       if (names.contains(node->name)) add(path, node->own_line, node->end_line);
     }
   }
@@ -47,7 +47,7 @@ class Excerpts {
   const std::vector<Excerpt>& all() const { return all_; }
 
  private:
-  const ProjectFiles& files_;
+  const workspace::ProjectFiles& files_;
   const Globs& forbidden_;
   std::map<std::string, std::set<std::size_t>> shown_;
   std::vector<Excerpt> all_;
@@ -56,20 +56,20 @@ class Excerpts {
 
 }  // namespace
 
-Strings neighbours_of(const std::string& path, const Checks& checks, const ProjectFiles& files) {
+Strings neighbours_of(const std::string& path, const project::Checks& checks, const workspace::ProjectFiles& files) {
   static const Pattern word(R"([A-Za-z][\w-]*)");
   static const Pattern test_mark(R"(^test[_-]|[._-](test|spec)$)");
-  const auto syntax = Syntax::parse(path, files.read(path));
+  const auto syntax = lang::Syntax::parse(path, files.read(path));
   const std::string subject = test_mark.replace_all(Path(path).stem().string(), "");
   std::set<std::string_view> imported = {subject, "index"};
-  for (const SyntaxNode* import : syntax ? syntax->imports() : std::vector<const SyntaxNode*>()) {
+  for (const lang::SyntaxNode* import : syntax ? syntax->imports() : std::vector<const lang::SyntaxNode*>()) {
     for (const auto& each : word.find_all(import->text)) imported.insert(each[0]);
   }
   const std::string_view folder = std::string_view(path).substr(0, path.rfind('/') + 1);
   Strings named;
   Strings nearby;
   for (const auto& entry : files.tree().entries()) {
-    const std::string_view other = in_project(files.site().repository, entry.path);
+    const std::string_view other = workspace::in_project(files.site().repository, entry.path);
     const std::string_view name = other.substr(other.rfind('/') + 1);
     std::string_view stem = name.substr(0, name.find('.'));
     if (stem == "__init__" && other != name) stem = split(other.substr(0, other.size() - name.size()), '/').back();
@@ -82,9 +82,9 @@ Strings neighbours_of(const std::string& path, const Checks& checks, const Proje
   return named;
 }
 
-bool is_product_code(const Checks& checks, std::string_view path) {
+bool is_product_code(const project::Checks& checks, std::string_view path) {
   return checks.is_source(path) &&
-         std::ranges::none_of(checks.toolchains, [&](const Toolchain* each) { return each->tests.match(path); });
+         std::ranges::none_of(checks.toolchains, [&](const lang::Toolchain* each) { return each->tests.match(path); });
 }
 
 std::string fenced(std::string_view text, std::string_view language) {
@@ -93,12 +93,13 @@ std::string fenced(std::string_view text, std::string_view language) {
   return fmt::format("{}{}\n{}{}{}\n", fence, language, text, text.ends_with('\n') ? "" : "\n", fence);
 }
 
-std::vector<Excerpt> excerpts(const Checks& checks, const ProjectFiles& files, const std::vector<const Item*>& failures,
-                              const Strings& named_files, const Globs& forbidden) {
+std::vector<Excerpt> excerpts(const project::Checks& checks, const workspace::ProjectFiles& files,
+                              const std::vector<const Item*>& failures, const Strings& named_files,
+                              const Globs& forbidden) {
   static const Pattern call(R"((\w+)\s*\()");
   Excerpts found(files, forbidden);
   for (const Item* failure : failures | std::views::take(5)) {
-    for (const auto& [path, line] : locations_of(*failure, files) | std::views::take(3)) {
+    for (const auto& [path, line] : lang::locations_of(*failure, files) | std::views::take(3)) {
       const std::string part = found.add(path, std::max(line - 13, 0), line + 8);
       if (failure->kind != Item::Kind::test || part.empty()) continue;
       std::set<std::string_view> called;
@@ -112,4 +113,4 @@ std::vector<Excerpt> excerpts(const Checks& checks, const ProjectFiles& files, c
   return found.all();
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

@@ -2,16 +2,16 @@
 
 #include "run/lanes/lane.hpp"
 
-namespace korun {
+namespace korun::lanes {
 
-SlotCommand Fixing::command(const CommandEnv& command_env) const {
-  return {.argv = script_with_paths(gate.fix, files),
+workspace::SlotCommand Fixing::command(const project::CommandEnv& command_env) const {
+  return {.argv = verify::script_with_paths(gate.fix, files),
           .environment = command_env.environment,
           .timeout = gate.timeout,
           .mounts = command_env.mounts};
 }
 
-std::vector<Fixing> fixers_for(const Checks& checks, const Target& target) {
+std::vector<Fixing> fixers_for(const project::Checks& checks, const Target& target) {
   std::vector<Fixing> all;
   for (const auto& gate : checks.gates) {
     Strings files;
@@ -25,14 +25,14 @@ std::vector<Fixing> fixers_for(const Checks& checks, const Target& target) {
   return all;
 }
 
-std::vector<Fixing> formatters_for(const Checks& checks, const Repository& repository, const Reports& baseline,
-                                   const Patch& patch) {
+std::vector<Fixing> formatters_for(const project::Checks& checks, const workspace::Repository& repository,
+                                   const Reports& baseline, const Patch& patch) {
   std::vector<Fixing> all;
   for (const auto& gate : checks.gates) {
-    if (gate.report != ReportFormat::files || gate.fix.empty()) continue;
+    if (gate.report != lang::ReportFormat::files || gate.fix.empty()) continue;
     Strings files;
     for (const auto& change : patch) {
-      const std::string path(in_project(repository, change.path));
+      const std::string path(workspace::in_project(repository, change.path));
       const bool is_file =
           change.after && change.after->mode != FileMode::link && change.path.starts_with(repository.prefix);
       const bool was_tidy = red_items({gate.name, Item::Kind::finding, path}, report_of(baseline, gate.name)).empty();
@@ -53,9 +53,9 @@ Result<std::string> run_fixers(const Assignment& assignment, const std::vector<F
   return output;
 }
 
-Lane fixers_lane(const Checks& checks) {
+Lane fixers_lane(const project::Checks& checks) {
   const auto has_fixer = [&checks](const Aim& aim) {
-    const Gate* gate = checks.find(aim.gate);
+    const lang::Gate* gate = checks.find(aim.gate);
     return aim.kind == Item::Kind::finding && gate != nullptr && !gate->fix.empty();
   };
   const auto work = [](const Assignment& assignment, const Context& context) -> Result<LaneEnd> {
@@ -68,4 +68,4 @@ Lane fixers_lane(const Checks& checks) {
           .work = work};
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

@@ -3,7 +3,7 @@
 #include "agent/llm/stream.hpp"
 #include "run/lanes/agent_run.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 constexpr std::size_t longest_agent_line = std::size_t{16} << 20U;
@@ -68,8 +68,8 @@ Pattern pattern_at(const Json& row, std::string_view key) {
 
 }  // namespace
 
-Result<> run_headless(SlotCommand command, const Json& row, const Slot& slot, AgentAccount& account,
-                      const Scope& scope) {
+Result<> run_headless(workspace::SlotCommand command, const Json& row, const workspace::Slot& slot,
+                      AgentAccount& account, const Scope& scope) {
   const Pattern error_line = pattern_at(row, "error_line");
   const Pattern usage_line = pattern_at(row, "usage_line");
   const auto take = [&](std::string_view line) {
@@ -87,7 +87,7 @@ Result<> run_headless(SlotCommand command, const Json& row, const Slot& slot, Ag
   command.output_limit = 8192;
   command.on_output = [&](std::string_view bytes) {
     account.note_sign_of_life();
-    take_lines(bytes, unfinished, take);
+    llm::take_lines(bytes, unfinished, take);
     if (unfinished.size() > longest_agent_line) unfinished.clear();
   };
   const Exit exit = TRY(slot.run(command, scope));
@@ -100,4 +100,4 @@ Result<> run_headless(SlotCommand command, const Json& row, const Slot& slot, Ag
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

@@ -3,7 +3,7 @@
 #include "run/lanes/agent_run.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 const Json& agent_rows() {
@@ -53,7 +53,7 @@ Strings installed_agents() {
   return names;
 }
 
-Result<Lane> agent_lane(const LaneSettings& settings, const ToolSettings& tools) {
+Result<Lane> agent_lane(const config::LaneSettings& settings, const config::ToolSettings& tools) {
   const std::string wanted = settings.agent.empty() ? settings.name : settings.agent;
   AgentLaunch launch{.settings = settings, .tools = tools, .speaks_acp = !settings.acp.empty()};
   for (const auto& row : agent_rows()) {
@@ -71,7 +71,7 @@ Result<Lane> agent_lane(const LaneSettings& settings, const ToolSettings& tools)
   append(command, settings.arguments);
   const auto program = find_program(command.front(), variable("PATH"));
   if (!program) return fail(Fault::bad_input, "the lane {} needs {}, which is not on PATH", settings.name, command[0]);
-  Access& access = launch.settings.access;
+  config::Access& access = launch.settings.access;
   access.network = !settings.offline;
   append(access.env, variables_of(launch.row));
   access.read.push_back(installation_of(*program));
@@ -84,4 +84,4 @@ Result<Lane> agent_lane(const LaneSettings& settings, const ToolSettings& tools)
               .work = std::bind_front(run_outside_agent, launch)};
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

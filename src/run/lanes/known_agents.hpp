@@ -3,7 +3,7 @@
 #include "run/lanes/lane.hpp"
 
 // Coding agents that people already have, as rows of agents.yaml.
-namespace korun {
+namespace korun::lanes {
 
 // Each agent's name, and NAME-acp for those that can speak ACP.
 Strings agent_lane_names();
@@ -12,6 +12,6 @@ Strings installed_agents();
 
 // For a lane that is named like a known agent, names one, or has an `acp` command. Fault::bad_input if it is none of
 // these, or its program is missing.
-Result<Lane> agent_lane(const LaneSettings& settings, const ToolSettings& tools);
+Result<Lane> agent_lane(const config::LaneSettings& settings, const config::ToolSettings& tools);
 
-}  // namespace korun
+}  // namespace korun::lanes

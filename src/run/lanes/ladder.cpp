@@ -5,17 +5,17 @@
 #include "run/lanes/known_agents.hpp"
 #include "util/formats/url.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
-bool cost_is_known(const ProviderSettings& provider) {
+bool cost_is_known(const config::ProviderSettings& provider) {
   const auto url = Url::parse(provider.base_url);
   return provider.input_price > 0 || provider.output_price > 0 || !url || url->is_loopback() ||
          url->host == "openrouter.ai";
 }
 
 // A budget of cost alone would never stop a lane that does not tell it.
-Result<> check_budgets_hold(const Settings& settings, const std::string& lane) {
+Result<> check_budgets_hold(const config::Settings& settings, const std::string& lane) {
   for (const auto& [name, budget] :
        {std::pair("ticket", settings.ticket_budget), std::pair("run", settings.run_budget)}) {
     if (budget.cost == 0 || budget.tokens > 0 || budget.seconds > 0) continue;
@@ -29,7 +29,8 @@ Result<> check_budgets_hold(const Settings& settings, const std::string& lane) {
 
 }  // namespace
 
-Result<std::vector<Lane>> build_ladder(const Settings& settings, const Checks& checks, const Scope& scope) {
+Result<std::vector<Lane>> build_ladder(const config::Settings& settings, const project::Checks& checks,
+                                       const Scope& scope) {
   Strings known = {"fixers"};
   for (const auto& lane : settings.lanes) {
     if (lane.name == "fixers" || lane.name == "builtin") {
@@ -43,17 +44,17 @@ Result<std::vector<Lane>> build_ladder(const Settings& settings, const Checks& c
   }
   known.emplace_back("builtin");
   const bool is_default = settings.ladder.empty();
-  const AgentSettings agent = TRY(read_agent_settings(settings.merged));
-  const ToolSettings tools = TRY(read_tool_settings(settings.merged));
-  const KnowledgeSettings knowledge = TRY(read_knowledge_settings(settings));
+  const config::AgentSettings agent = TRY(config::read_agent_settings(settings.merged));
+  const config::ToolSettings tools = TRY(config::read_tool_settings(settings.merged));
+  const config::KnowledgeSettings knowledge = TRY(config::read_knowledge_settings(settings));
   std::vector<Lane> ladder;
-  const auto add_builtin = [&](const ProviderSettings& provider) {
+  const auto add_builtin = [&](const config::ProviderSettings& provider) {
     if (wants_drafts(provider, agent, knowledge) && !has(known, "drafts"))
       ladder.push_back(drafts_lane(provider, tools));
     ladder.push_back(builtin_lane(provider, agent, tools, knowledge));
   };
   for (const auto& name : is_default ? known : settings.ladder) {
-    const auto configured = std::ranges::find(settings.lanes, name, &LaneSettings::name);
+    const auto configured = std::ranges::find(settings.lanes, name, &config::LaneSettings::name);
     if (!has(known, name) && !has(agent_lane_names(), name)) {
       return fail(Fault::bad_input, "there is no lane '{}'; there are: {}. So is each agent: {}", name,
                   join(known, ", "), join(agent_lane_names(), ", "));
@@ -67,9 +68,9 @@ Result<std::vector<Lane>> build_ladder(const Settings& settings, const Checks& c
                                                    : command_lane(*configured, tools));
     } else if (settings.provider) {
       if (!cost_is_known(*settings.provider)) TRY(check_budgets_hold(settings, name));
-      add_builtin(TRY(resolve_provider(*settings.provider, scope)));
+      add_builtin(TRY(llm::resolve_provider(*settings.provider, scope)));
     } else if (!is_default || settings.lanes.empty()) {
-      const auto local = find_local_model(scope);
+      const auto local = llm::find_local_model(scope);
       if (local) add_builtin(*local);
       if (!local && !is_default) {
         return fail(
@@ -84,4 +85,4 @@ Result<std::vector<Lane>> build_ladder(const Settings& settings, const Checks& c
   return ladder;
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

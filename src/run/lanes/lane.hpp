@@ -5,7 +5,7 @@
 #include "domain/event.hpp"
 #include "run/lanes/fixers.hpp"
 
-namespace korun {
+namespace korun::lanes {
 
 // A failure in as few words as a model needs to rewrite the code at fault.
 struct FaultOutline {
@@ -20,10 +20,10 @@ struct FaultOutline {
 struct Assignment {
   std::string prompt;
   const Target& target;
-  const Checks& checks;
-  const Policy& policy;
-  const Slot& slot;
-  const CommandEnv& command_env;
+  const project::Checks& checks;
+  const config::Policy& policy;
+  const workspace::Slot& slot;
+  const project::CommandEnv& command_env;
   const Secrets& secrets;
   std::function<void(const Spend&)> on_spend;
   FaultOutline outline;    // in place of the prompt, for a lane of drafts
@@ -57,13 +57,13 @@ struct Lane {
 };
 
 // The toolchains' own --fix options and formatters. `checks` must outlive it.
-Lane fixers_lane(const Checks& checks);
+Lane fixers_lane(const project::Checks& checks);
 // In the slot. Gives what they printed.
 Result<std::string> run_fixers(const Assignment& assignment, const std::vector<Fixing>& fixings,
                                const Context& context);
-Lane command_lane(const LaneSettings& settings, const ToolSettings& tools);
+Lane command_lane(const config::LaneSettings& settings, const config::ToolSettings& tools);
 // `provider` must be resolved.
-Lane builtin_lane(const ProviderSettings& provider, const AgentSettings& settings, const ToolSettings& tools,
-                  const KnowledgeSettings& knowledge);
+Lane builtin_lane(const config::ProviderSettings& provider, const config::AgentSettings& settings,
+                  const config::ToolSettings& tools, const config::KnowledgeSettings& knowledge);
 
-}  // namespace korun
+}  // namespace korun::lanes

@@ -7,7 +7,7 @@
 #include "util/core/pattern.hpp"
 #include "util/os/confined.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 constexpr std::size_t largest_login_file = std::size_t{16} << 20U;
@@ -60,14 +60,14 @@ Result<> LoginCopy::add_folder(const Json& folder) {
   const std::string moved = variable(text_at(folder, "variable"));
   const Path real = moved.empty() ? home_folder() / inner : Path(moved) / text_at(folder, "below");
   const auto show = [&](const Path& path) {
-    mounts_.push_back({Mount::Kind::writable, place_ / path, home_folder() / path});
+    mounts_.push_back({workspace::Mount::Kind::writable, place_ / path, home_folder() / path});
   };
   TRY(make_folders(place_ / inner));
   if (!inner.empty()) show(inner);
   for (const char* kind : {"settings", "credentials"}) {
     for (const auto& name : strings_at(folder, kind)) {
       if (is_folder(real / name)) {
-        mounts_.push_back({Mount::Kind::read_only, real / name, home_folder() / inner / name});
+        mounts_.push_back({workspace::Mount::Kind::read_only, real / name, home_folder() / inner / name});
         continue;
       }
       const auto text = TRY(read_file_if_present(real / name, largest_login_file));
@@ -108,4 +108,4 @@ Result<> LoginCopy::sync() {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

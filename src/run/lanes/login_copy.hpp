@@ -6,7 +6,7 @@
 #include "util/secrets/secrets.hpp"
 #include "workspace/sandbox/sandbox.hpp"
 
-namespace korun {
+namespace korun::lanes {
 
 // An agent's settings and credentials, copied for one run. The real folders stay out of its reach: they hold other
 // projects' conversations, and settings that later run outside the sandbox. Only renewed credentials go back, as a
@@ -20,7 +20,7 @@ class LoginCopy {
   LoginCopy(const LoginCopy&) = delete;
   ~LoginCopy();
 
-  const std::vector<Mount>& mounts() const { return mounts_; }
+  const std::vector<workspace::Mount>& mounts() const { return mounts_; }
   // What looks like a key in any of the files, now or earlier.
   void add_keys_to(Secrets& secrets) const;
   // Carries renewed credentials either way, as the user or another attempt may have renewed them too.
@@ -38,10 +38,10 @@ class LoginCopy {
   void note_keys(std::string_view text);
 
   Path place_;
-  std::vector<Mount> mounts_;
+  std::vector<workspace::Mount> mounts_;
   std::vector<Credentials> credentials_;
   std::set<std::string> keys_;
   std::jthread remover_;
 };
 
-}  // namespace korun
+}  // namespace korun::lanes

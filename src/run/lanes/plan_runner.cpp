@@ -4,21 +4,21 @@
 #include <deque>
 #include <thread>
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 using Is = StepState::Is;
 
-bool share_a_file(const PlanStep& one, const PlanStep& other) {
-  return std::ranges::any_of(one.files, std::bind_front(covers_path, other.files)) ||
-         std::ranges::any_of(other.files, std::bind_front(covers_path, one.files));
+bool share_a_file(const agent::PlanStep& one, const agent::PlanStep& other) {
+  return std::ranges::any_of(one.files, std::bind_front(agent::covers_path, other.files)) ||
+         std::ranges::any_of(other.files, std::bind_front(agent::covers_path, one.files));
 }
 
-Job job_for_step(Job job, const Plan& plan, std::size_t place) {
+verify::Job job_for_step(verify::Job job, const agent::Plan& plan, std::size_t place) {
   job.text += fmt::format("\n\n{}\n\n## The plan\n", head_and_tail(plan.context, 4000));
   for (std::size_t each = 0; each < plan.steps.size(); ++each)
     job.text += fmt::format("{}. {}\n", each + 1, plan.steps[each].title);
-  const PlanStep& step = plan.steps[place];
+  const agent::PlanStep& step = plan.steps[place];
   job.text += fmt::format("\n## Do step {} alone: {}\n{}", place + 1, step.title, step.text);
   job.files = step.files;
   job.keeps_to_files = true;
@@ -26,12 +26,13 @@ Job job_for_step(Job job, const Plan& plan, std::size_t place) {
 }
 
 // Empty if its work can be kept.
-std::string fault_of_step(const Candidate& candidate, const PlanStep& step, const Repository& repository) {
+std::string fault_of_step(const Candidate& candidate, const agent::PlanStep& step,
+                          const workspace::Repository& repository) {
   if (!candidate.question.empty()) return "it asks: " + candidate.question;
   if (candidate.verdict.is_judged()) return candidate.verdict.reason;
   for (const auto& change : candidate.patch) {
-    const std::string_view path = in_project(repository, change.path);
-    if (!change.path.starts_with(repository.prefix) || !covers_path(step.files, path))
+    const std::string_view path = workspace::in_project(repository, change.path);
+    if (!change.path.starts_with(repository.prefix) || !agent::covers_path(step.files, path))
       return fmt::format("it changed {}, which is not among its files, so its work was dropped", printable(path));
   }
   return candidate.patch.empty() ? "it changed nothing: " + shorten(candidate.output, 300) : "";
@@ -39,10 +40,10 @@ std::string fault_of_step(const Candidate& candidate, const PlanStep& step, cons
 
 class StepGraph {
  public:
-  StepGraph(const ProjectEnv& env, Job& job, const Plan& plan, const PlanOptions& options)
+  StepGraph(const verify::ProjectEnv& env, verify::Job& job, const agent::Plan& plan, const PlanOptions& options)
       : env_(env), job_(job), plan_(plan), options_(options), states_(plan.steps.size()) {}
 
-  Result<std::vector<StepState>> run(const Baseline& baseline, const Lane& lane, const Context& context) {
+  Result<std::vector<StepState>> run(const verify::Baseline& baseline, const Lane& lane, const Context& context) {
     const std::stop_callback when_stopped(context.stop, [this] { halt_.request_stop(); });
     std::vector<std::jthread> threads;
     for (;;) {
@@ -73,7 +74,7 @@ class StepGraph {
   }
 
   bool can_be_settled(std::size_t place) const {
-    const PlanStep& step = plan_.steps[place];
+    const agent::PlanStep& step = plan_.steps[place];
     for (std::size_t other = 0; other < states_.size(); ++other) {
       const Is is = states_[other].is;
       if (has(step.after, other) && (is == Is::waiting || is == Is::running)) return false;
@@ -90,7 +91,7 @@ class StepGraph {
         ++place;
         continue;
       }
-      const PlanStep& step = plan_.steps[place];
+      const agent::PlanStep& step = plan_.steps[place];
       const auto lacking = std::ranges::find_if(step.after, [&](auto other) { return states_[other].is != Is::done; });
       if (lacking != step.after.end()) {
         set(place, Is::skipped, fmt::format("it needs step {}", *lacking + 1));
@@ -113,7 +114,7 @@ class StepGraph {
     const auto [place, candidate] = std::move(ended_.front());
     ended_.pop_front();
     lock.unlock();
-    const Site& site = env_.site;
+    const workspace::Site& site = env_.site;
     const std::string fault = candidate ? fault_of_step(*candidate, plan_.steps[place], site.repository) : "";
     if (!fault.empty()) return set(place, Is::failed, fault);
     auto tree =
@@ -127,9 +128,9 @@ class StepGraph {
     halt_.request_stop();
   }
 
-  const ProjectEnv& env_;
-  Job& job_;
-  const Plan& plan_;
+  const verify::ProjectEnv& env_;
+  verify::Job& job_;
+  const agent::Plan& plan_;
   const PlanOptions& options_;
   std::vector<StepState> states_;
   std::optional<Error> error_;
@@ -141,9 +142,10 @@ class StepGraph {
 
 }  // namespace
 
-Result<std::vector<StepState>> run_plan(const ProjectEnv& env, Job& job, const Baseline& baseline, const Plan& plan,
-                                        const Lane& lane, const PlanOptions& options, const Context& context) {
+Result<std::vector<StepState>> run_plan(const verify::ProjectEnv& env, verify::Job& job,
+                                        const verify::Baseline& baseline, const agent::Plan& plan, const Lane& lane,
+                                        const PlanOptions& options, const Context& context) {
   return StepGraph(env, job, plan, options).run(baseline, lane, context);
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

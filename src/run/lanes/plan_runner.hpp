@@ -3,7 +3,7 @@
 #include "agent/plan.hpp"
 #include "run/lanes/attempt.hpp"
 
-namespace korun {
+namespace korun::lanes {
 
 struct StepState {
   enum class Is { waiting, running, done, failed, skipped };
@@ -21,7 +21,8 @@ struct PlanOptions {
 // Has the lane do each step in a slot of its own, as soon as those that it needs are done and no running one shares a
 // file. A step that changes any other file than its own fails, and all of its work is dropped. `job.text` is what every
 // step is told first. `job.snapshot.tree` gains each finished step, even if an error comes later; nothing is judged.
-Result<std::vector<StepState>> run_plan(const ProjectEnv& env, Job& job, const Baseline& baseline, const Plan& plan,
-                                        const Lane& lane, const PlanOptions& options, const Context& context);
+Result<std::vector<StepState>> run_plan(const verify::ProjectEnv& env, verify::Job& job,
+                                        const verify::Baseline& baseline, const agent::Plan& plan, const Lane& lane,
+                                        const PlanOptions& options, const Context& context);
 
-}  // namespace korun
+}  // namespace korun::lanes

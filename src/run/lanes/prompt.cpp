@@ -8,20 +8,20 @@
 #include "run/lanes/proposals.hpp"
 #include "verify/gate_results.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 
 constexpr std::string_view standing_rules =
 #include "run/lanes/prompt.md.inc"
     ;
 
-std::string by_hand(const Gate& gate, const Strings& units) {
+std::string by_hand(const lang::Gate& gate, const Strings& units) {
   std::string command = gate.by_hand.empty() ? gate.run : gate.by_hand;
   for (const auto& unit : units) command += " " + shell_quote(unit);
-  return gate.report == ReportFormat::go && units.empty() && !gate.by_hand.empty() ? command + " ./..." : command;
+  return gate.report == lang::ReportFormat::go && units.empty() && !gate.by_hand.empty() ? command + " ./..." : command;
 }
 
-std::string rules_for(const ProjectEnv& env, const Job& job, const Baseline& baseline) {
+std::string rules_for(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline) {
   std::string text(standing_rules);
   text += job.rules.edits_tests ? "- You may change the tests that the ticket is about, but keep what they check.\n"
                                 : "- Leave the existing tests as they are. You may add new ones.\n";
@@ -30,14 +30,14 @@ std::string rules_for(const ProjectEnv& env, const Job& job, const Baseline& bas
   } else if (baseline.red.empty()) {
     text += "- Add a test that fails without your change and passes with it: that is its proof.\n";
   }
-  text += limits_as_rules(job.limits);
+  text += verify::limits_as_rules(job.limits);
   if (job.urgent) text += fmt::format("- {}\n", auto_repair_rule);
   text += fmt::format("- Do not touch: {}\n", join(env.policy.forbidden_paths, " "));
   for (const auto& note : env.policy.notes) text += fmt::format("- {}\n", note);
   return text;
 }
 
-std::string earlier_attempts(const Job& job) {
+std::string earlier_attempts(const verify::Job& job) {
   std::string text;
   for (const auto& [diff, verdict] : job.earlier) {
     text += fmt::format("## An earlier attempt\nIt was not accepted, and is not in the files: {}\n", verdict.reason);
@@ -55,9 +55,9 @@ struct RedItems {
   std::vector<const Item*> shown;
 };
 
-RedItems red_items_of(const ProjectEnv& env, const Job& job, const Baseline& baseline) {
+RedItems red_items_of(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline) {
   const Context quiet;
-  const GateResults results(env, job.snapshot, job.verify, quiet);
+  const verify::GateResults results(env, job.snapshot, job.verify, quiet);
   RedItems red;
   for (const auto& gate : results.checks().gates) {
     const Report& report = report_of(baseline.reports, gate.name);
@@ -65,17 +65,18 @@ RedItems red_items_of(const ProjectEnv& env, const Job& job, const Baseline& bas
     for (const auto& aim : baseline.red) {
       if (aim.gate == gate.name) append(items, red_items(aim, report));
     }
-    red.text += failure_text(gate, items);
+    red.text += verify::failure_text(gate, items);
     std::ranges::copy_if(items, std::back_inserter(red.shown),
-                         [&](const Item* item) { return !is_hidden_item(gate, *item); });
+                         [&](const Item* item) { return !verify::is_hidden_item(gate, *item); });
     if (!items.empty() || baseline.red.empty()) {
-      red.commands.push_back(by_hand(gate, gate.hidden.empty() ? units_of(baseline.red, gate, report) : Strings()));
+      red.commands.push_back(
+          by_hand(gate, gate.hidden.empty() ? verify::units_of(baseline.red, gate, report) : Strings()));
     }
   }
   return red;
 }
 
-std::string ticket_text(const Job& job, std::size_t limit) {
+std::string ticket_text(const verify::Job& job, std::size_t limit) {
   std::string text = job.ticket.empty() ? "" : fmt::format("# {}: {}\n\n", job.ticket, job.title);
   if (!job.text.empty()) text += head_and_tail(job.text, limit) + "\n\n";
   for (const auto& note : job.notes) text += head_and_tail(note, std::max<std::size_t>(limit, 4000)) + "\n\n";
@@ -89,12 +90,13 @@ std::string gist_of_failure(std::string_view text) {
 }
 
 // The block that holds each place that the items name: as a rule, a test or a function.
-std::string code_at_failures(const std::vector<const Item*>& items, const ProjectFiles& files) {
+std::string code_at_failures(const std::vector<const Item*>& items, const workspace::ProjectFiles& files) {
   std::string code;
   for (const Item* item : items | std::views::take(5)) {
-    for (const auto& [path, line] : locations_of(*item, files)) {
-      const auto syntax = line < 1 ? std::nullopt : Syntax::parse(path, files.read(path));
-      if (const SyntaxNode* block = syntax ? syntax->block_at(line - 1) : nullptr) code.append(block->text) += '\n';
+    for (const auto& [path, line] : lang::locations_of(*item, files)) {
+      const auto syntax = line < 1 ? std::nullopt : lang::Syntax::parse(path, files.read(path));
+      if (const lang::SyntaxNode* block = syntax ? syntax->block_at(line - 1) : nullptr)
+        code.append(block->text) += '\n';
     }
   }
   return code;
@@ -102,12 +104,13 @@ std::string code_at_failures(const std::vector<const Item*>& items, const Projec
 
 }  // namespace
 
-std::string write_prompt(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Tree& visible) {
+std::string write_prompt(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline,
+                         const workspace::Tree& visible) {
   std::string prompt = ticket_text(job, 100'000);
   if (job.discovers) return printable(job.snapshot.secrets.mask(prompt + earlier_attempts(job) + proposal_rules()));
   const RedItems red = red_items_of(env, job, baseline);
   if (!red.text.empty()) prompt += "## What fails now\n" + fenced(head_and_tail(red.text, 8000)) + "\n";
-  const ProjectFiles files(env.site, visible);
+  const workspace::ProjectFiles files(env.site, visible);
   const auto code = excerpts(env.checks, files, red.shown, job.files, env.unseen);
   if (!code.empty()) prompt += "## The code around it\n";
   for (const auto& excerpt : code) prompt += excerpt.text;
@@ -116,9 +119,10 @@ std::string write_prompt(const ProjectEnv& env, const Job& job, const Baseline& 
   return printable(job.snapshot.secrets.mask(prompt + rules_for(env, job, baseline)));
 }
 
-FaultOutline outline_fault(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Tree& visible) {
+FaultOutline outline_fault(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline,
+                           const workspace::Tree& visible) {
   const RedItems red = red_items_of(env, job, baseline);
-  const ProjectFiles files(env.site, visible);
+  const workspace::ProjectFiles files(env.site, visible);
   FaultOutline outline{.task = ticket_text(job, 3000)};
   std::string tests;
   std::string code;
@@ -141,4 +145,4 @@ FaultOutline outline_fault(const ProjectEnv& env, const Job& job, const Baseline
   return outline;
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

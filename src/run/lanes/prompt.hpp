@@ -3,7 +3,7 @@
 #include "run/lanes/lane.hpp"
 #include "verify/baseline.hpp"
 
-namespace korun {
+namespace korun::lanes {
 
 constexpr std::string_view auto_repair_rule =
     "AUTO-REPAIR MODE: this ticket is critical or holds up others. Fix it now with the means you have, and ask a "
@@ -11,7 +11,9 @@ constexpr std::string_view auto_repair_rule =
 
 // All that a lane is told: the ticket, its failure and the code around it, how to check, and what earlier attempts
 // tried. `visible` is the tree that the lane gets.
-std::string write_prompt(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Tree& visible);
-FaultOutline outline_fault(const ProjectEnv& env, const Job& job, const Baseline& baseline, const Tree& visible);
+std::string write_prompt(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline,
+                         const workspace::Tree& visible);
+FaultOutline outline_fault(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline,
+                           const workspace::Tree& visible);
 
-}  // namespace korun
+}  // namespace korun::lanes

@@ -1,6 +1,6 @@
 #include "run/lanes/proposals.hpp"
 
-namespace korun {
+namespace korun::lanes {
 namespace {
 constexpr std::string_view proposals_file = "proposed-tickets.json";
 }
@@ -25,7 +25,7 @@ std::string proposal_rules() {
                      proposals_file, max_proposals);
 }
 
-Result<std::vector<Proposal>> read_proposals(const Site& site, const Patch& patch) {
+Result<std::vector<Proposal>> read_proposals(const workspace::Site& site, const Patch& patch) {
   const Change* file = find_by_path(patch, site.repository.prefix + std::string(proposals_file));
   if (file == nullptr || !file->after) return fail("it did not write {}", proposals_file);
   const Json list = TRY(parse_json(without_bom(TRY(site.objects.get(file->after->id))), proposals_file));
@@ -39,7 +39,7 @@ Result<std::vector<Proposal>> read_proposals(const Site& site, const Patch& patc
   return proposals;
 }
 
-void judge_proposals(const Site& site, Candidate& candidate) {
+void judge_proposals(const workspace::Site& site, Candidate& candidate) {
   const auto proposals = read_proposals(site, candidate.patch);
   std::erase_if(candidate.patch, [](const Change& change) { return !change.path.ends_with(proposals_file); });
   candidate.verdict = proposals
@@ -47,4 +47,4 @@ void judge_proposals(const Site& site, Candidate& candidate) {
                           : Verdict{.code = VerdictCode::no_proposals, .reason = printable(proposals.error().message)};
 }
 
-}  // namespace korun
+}  // namespace korun::lanes

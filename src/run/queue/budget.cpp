@@ -2,7 +2,7 @@
 
 #include "util/os/record.hpp"
 
-namespace korun {
+namespace korun::queue {
 
 std::string_view reached_limit(const Spend& spent, const Spend& budget) {
   if (budget.seconds > 0 && spent.seconds >= budget.seconds) return "time";
@@ -56,4 +56,4 @@ Spend Meter::total() const {
   return {watch_ ? to_seconds(watch_->elapsed()) : 0, used_.tokens, used_.cost};
 }
 
-}  // namespace korun
+}  // namespace korun::queue

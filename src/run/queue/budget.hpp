@@ -6,7 +6,7 @@
 #include "run/queue/claim.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::queue {
 
 // "time", "token" or "cost" if that limit is reached; else empty.
 std::string_view reached_limit(const Spend& spent, const Spend& budget);
@@ -53,4 +53,4 @@ class Meter {
   std::jthread ticker_;
 };
 
-}  // namespace korun
+}  // namespace korun::queue

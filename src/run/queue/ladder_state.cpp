@@ -2,15 +2,15 @@
 
 #include "tickets/goal.hpp"
 
-namespace korun {
+namespace korun::queue {
 
-bool Ladder::has_agent() const { return !std::ranges::all_of(lanes_, &Lane::mechanical); }
+bool Ladder::has_agent() const { return !std::ranges::all_of(lanes_, &lanes::Lane::mechanical); }
 
-Ladder::Choice Ladder::next(const WorkHistory& history, const Target& target, bool is_goal) const {
+Ladder::Choice Ladder::next(const tickets::WorkHistory& history, const Target& target, bool is_goal) const {
   const std::scoped_lock lock(mutex_);
   Choice choice{.waits_for = has_agent() ? "" : std::string(needs_agent)};
   for (const auto& lane : lanes_) {
-    const int usual = is_goal && &lane == &lanes_.back() ? most_goal_attempts : max_attempts_;
+    const int usual = is_goal && &lane == &lanes_.back() ? tickets::most_goal_attempts : max_attempts_;
     const int most = lane.mechanical ? 1 : lane.drafts > 0 ? lane.drafts : usual;
     if (!lane.suits(target) || history.spent_on(lane.name) >= most || history.found_unsuited(lane.name)) continue;
     const auto trouble = troubles_.find(lane.name);
@@ -21,12 +21,12 @@ Ladder::Choice Ladder::next(const WorkHistory& history, const Target& target, bo
   return choice;
 }
 
-void Ladder::note_success(const Lane& lane) {
+void Ladder::note_success(const lanes::Lane& lane) {
   const std::scoped_lock lock(mutex_);
   if (!troubles_[lane.name].why_out) troubles_.erase(lane.name);
 }
 
-void Ladder::note_trouble(const Lane& lane, const Error& error, Duration now) {
+void Ladder::note_trouble(const lanes::Lane& lane, const Error& error, Duration now) {
   constexpr std::array pauses = {Duration(1'000), Duration(5'000), Duration(25'000)};
   const std::scoped_lock lock(mutex_);
   Trouble& trouble = troubles_[lane.name];
@@ -46,4 +46,4 @@ Strings Ladder::troubles() const {
   return lines;
 }
 
-}  // namespace korun
+}  // namespace korun::queue

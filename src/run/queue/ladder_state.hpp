@@ -5,7 +5,7 @@
 #include "run/lanes/lane.hpp"
 #include "tickets/history.hpp"
 
-namespace korun {
+namespace korun::queue {
 
 constexpr std::string_view needs_agent = "it needs a model or an agent";
 
@@ -23,22 +23,22 @@ class Clock {
 class Ladder {
  public:
   struct Choice {
-    const Lane* lane = nullptr;
+    const lanes::Lane* lane = nullptr;
     std::string waits_for;  // with no lane: why the ticket may be workable later; empty if it has had all its tries
     Duration not_before{};  // by the Clock, after an outage
   };
 
-  Ladder(std::vector<Lane> lanes, int max_attempts) : lanes_(std::move(lanes)), max_attempts_(max_attempts) {}
+  Ladder(std::vector<lanes::Lane> lanes, int max_attempts) : lanes_(std::move(lanes)), max_attempts_(max_attempts) {}
 
-  const std::vector<Lane>& lanes() const { return lanes_; }
+  const std::vector<lanes::Lane>& lanes() const { return lanes_; }
   bool has_agent() const;
   // The cheapest that suits the target and has attempts left. For a goal, the last lane has many.
-  Choice next(const WorkHistory& history, const Target& target, bool is_goal) const;
+  Choice next(const tickets::WorkHistory& history, const Target& target, bool is_goal) const;
 
-  void note_success(const Lane& lane);
+  void note_success(const lanes::Lane& lane);
   // After an outage the lane backs off, longer each time. After the fourth in a row, or a fault in its set-up, it is
   // out for the rest of the run.
-  void note_trouble(const Lane& lane, const Error& error, Duration now);
+  void note_trouble(const lanes::Lane& lane, const Error& error, Duration now);
   // One line for each lane that is out.
   Strings troubles() const;
 
@@ -49,10 +49,10 @@ class Ladder {
     std::optional<std::string> why_out;
   };
 
-  std::vector<Lane> lanes_;
+  std::vector<lanes::Lane> lanes_;
   int max_attempts_;
   mutable std::mutex mutex_;  // guards the one below
   std::map<std::string, Trouble> troubles_;
 };
 
-}  // namespace korun
+}  // namespace korun::queue

@@ -2,29 +2,29 @@
 
 #include "run/queue/budget.hpp"
 
-namespace korun {
+namespace korun::queue {
 namespace {
 
 // So that a ticket whose attempts are all cut short by something else still comes to an end.
 constexpr int max_excused = 10;
 
 steps::Settle wait_because(std::string reason) {
-  return {TicketOutcome::waiting, NextStatus::queued, std::move(reason)};
+  return {TicketOutcome::waiting, tickets::NextStatus::queued, std::move(reason)};
 }
 
 steps::Settle block_because(std::string reason) {
-  return {TicketOutcome::blocked, NextStatus::blocked, std::move(reason), Receipt::Status::refused};
+  return {TicketOutcome::blocked, tickets::NextStatus::blocked, std::move(reason), Receipt::Status::refused};
 }
 
 steps::Settle close_because(std::string reason) {
-  return {TicketOutcome::obsolete, NextStatus::done, std::move(reason), Receipt::Status::done};
+  return {TicketOutcome::obsolete, tickets::NextStatus::done, std::move(reason), Receipt::Status::done};
 }
 
 // It may be this run's, or that of one that was killed before it could act on it.
-std::optional<Step> follow_up(const AttemptRecord& last, bool discovers) {
+std::optional<Step> follow_up(const tickets::AttemptRecord& last, bool discovers) {
   using enum AttemptOutcome;
   if (!last.job.empty()) return steps::Resume();
-  if (last.outcome == asked) return steps::Settle{TicketOutcome::asking, NextStatus::asking, last.reason};
+  if (last.outcome == asked) return steps::Settle{TicketOutcome::asking, tickets::NextStatus::asking, last.reason};
   if (last.code == VerdictCode::kills_workers) return block_because(last.reason);
   if (last.outcome == verified && discovers) return steps::FileProposals();
   if (last.outcome == verified || last.outcome == review) return steps::Land();
@@ -35,19 +35,20 @@ std::optional<Step> follow_up(const AttemptRecord& last, bool discovers) {
 std::optional<steps::Settle> without_work(const TicketState& state, const Readiness& ready) {
   const std::string target = describe(state.target);
   const auto cancel = [&](const char* why) {
-    return steps::Settle{TicketOutcome::obsolete, NextStatus::canceled, target + why, Receipt::Status::obsolete};
+    return steps::Settle{TicketOutcome::obsolete, tickets::NextStatus::canceled, target + why,
+                         Receipt::Status::obsolete};
   };
   switch (ready.baseline.state) {
-    case Baseline::State::green:
+    case verify::Baseline::State::green:
       return close_because(target + " is green already");
-    case Baseline::State::obstructed:
-      return steps::Settle{TicketOutcome::deferred, NextStatus::queued,
+    case verify::Baseline::State::obstructed:
+      return steps::Settle{TicketOutcome::deferred, tickets::NextStatus::queued,
                            "another failure keeps " + target + " from running"};
-    case Baseline::State::flaky:
+    case verify::Baseline::State::flaky:
       return cancel(" is flaky, and gets a ticket as such");
-    case Baseline::State::gone:
+    case verify::Baseline::State::gone:
       return cancel(" no longer exists");
-    case Baseline::State::workable:
+    case verify::Baseline::State::workable:
       break;
   }
   if (!ready.baseline.obstacle.empty()) return block_because(ready.baseline.obstacle);
@@ -58,10 +59,10 @@ std::optional<steps::Settle> without_work(const TicketState& state, const Readin
 }  // namespace
 
 Step next_step(const TicketState& state, const Ladder& ladder, Duration now) {
-  const WorkHistory& history = state.history;
+  const tickets::WorkHistory& history = state.history;
   const std::size_t tried = history.attempts.size() - history.round_start;
   if (!state.is_ours)
-    return steps::Settle{TicketOutcome::obsolete, NextStatus::queued, "the ticket was changed meanwhile"};
+    return steps::Settle{TicketOutcome::obsolete, tickets::NextStatus::queued, "the ticket was changed meanwhile"};
   if (auto step = tried > 0 ? follow_up(history.attempts.back(), state.discovers) : std::nullopt)
     return *std::move(step);
 
@@ -82,7 +83,8 @@ Step next_step(const TicketState& state, const Ladder& ladder, Duration now) {
   return steps::Attempt{lane};
 }
 
-AttemptRecord after_attempt(AttemptRecord record, const Result<Candidate>& best, bool run_budget_is_spent) {
+tickets::AttemptRecord after_attempt(tickets::AttemptRecord record, const Result<Candidate>& best,
+                                     bool run_budget_is_spent) {
   using enum AttemptOutcome;
   record.job.clear();
   if (!best) {
@@ -106,27 +108,28 @@ AttemptRecord after_attempt(AttemptRecord record, const Result<Candidate>& best,
   return record;
 }
 
-AfterLanding after_landing(AttemptRecord record, const Landing& landing) {
+AfterLanding after_landing(tickets::AttemptRecord record, const land::Landing& landing) {
   const auto ended = [&](AttemptOutcome outcome, VerdictCode code) {
     std::tie(record.outcome, record.code, record.reason) = std::tuple(outcome, code, landing.reason);
     return record;
   };
   switch (landing.ending) {
-    case Landing::Ending::landed:
-      return {record, steps::Settle{TicketOutcome::landed, NextStatus::done, landing.reason}};
-    case Landing::Ending::withdrawn:
-      return {record, steps::Settle{TicketOutcome::obsolete, NextStatus::queued, landing.reason}};
-    case Landing::Ending::held:
-      return {ended(AttemptOutcome::review, landing.code),
-              steps::Settle{TicketOutcome::review, NextStatus::review, landing.reason, Receipt::Status::review}};
-    case Landing::Ending::refused:
+    case land::Landing::Ending::landed:
+      return {record, steps::Settle{TicketOutcome::landed, tickets::NextStatus::done, landing.reason}};
+    case land::Landing::Ending::withdrawn:
+      return {record, steps::Settle{TicketOutcome::obsolete, tickets::NextStatus::queued, landing.reason}};
+    case land::Landing::Ending::held:
+      return {
+          ended(AttemptOutcome::review, landing.code),
+          steps::Settle{TicketOutcome::review, tickets::NextStatus::review, landing.reason, Receipt::Status::review}};
+    case land::Landing::Ending::refused:
       return {ended(AttemptOutcome::refused, landing.code)};
-    case Landing::Ending::not_needed:
+    case land::Landing::Ending::not_needed:
       return {ended(AttemptOutcome::excused, VerdictCode::checkout_moved), close_because(landing.reason)};
-    case Landing::Ending::outdated:
+    case land::Landing::Ending::outdated:
       break;
   }
   return {ended(AttemptOutcome::excused, VerdictCode::checkout_moved)};
 }
 
-}  // namespace korun
+}  // namespace korun::queue

@@ -7,19 +7,19 @@
 #include "verify/baseline.hpp"
 
 // What to do next with a claimed ticket. These decide and touch nothing; work_ticket acts on them.
-namespace korun {
+namespace korun::queue {
 
 // What takes git and the gates to find out. It is good for one attempt.
 struct Readiness {
   std::string checkout_is_elsewhere;  // if set, why no attempt may start, and the rest is not known
-  Baseline baseline;
+  verify::Baseline baseline;
   bool has_verify = false;
   bool run_budget_is_spent = false;
 };
 
 struct TicketState {
   bool is_ours = true;  // false once a person has moved it on
-  WorkHistory history;
+  tickets::WorkHistory history;
   Target target;
   bool is_goal = false;
   bool discovers = false;
@@ -33,11 +33,11 @@ namespace steps {
 struct Prepare {};
 // Wait for a lane's outage to pass.
 struct BackOff {
-  const Lane* lane;
+  const lanes::Lane* lane;
   Duration duration;
 };
 struct Attempt {
-  const Lane* lane;
+  const lanes::Lane* lane;
 };
 // Wait for the last attempt, which a runner that was killed left in the fleet.
 struct Resume {};
@@ -47,7 +47,7 @@ struct FileProposals {};
 // Let go of the ticket.
 struct Settle {
   TicketOutcome outcome;
-  NextStatus status;
+  tickets::NextStatus status;
   std::string reason;
   std::optional<Receipt::Status> receipt;
 };
@@ -60,12 +60,13 @@ using Step = std::variant<steps::Prepare, steps::BackOff, steps::Attempt, steps:
 Step next_step(const TicketState& state, const Ladder& ladder, Duration now);
 
 // How an attempt ended, by its best candidate or by the error in its place.
-AttemptRecord after_attempt(AttemptRecord record, const Result<Candidate>& best, bool run_budget_is_spent);
+tickets::AttemptRecord after_attempt(tickets::AttemptRecord record, const Result<Candidate>& best,
+                                     bool run_budget_is_spent);
 
 struct AfterLanding {
-  AttemptRecord record;
+  tickets::AttemptRecord record;
   std::optional<steps::Settle> settle;  // empty if the ticket has further to go
 };
-AfterLanding after_landing(AttemptRecord record, const Landing& landing);
+AfterLanding after_landing(tickets::AttemptRecord record, const land::Landing& landing);
 
-}  // namespace korun
+}  // namespace korun::queue

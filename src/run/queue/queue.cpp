@@ -2,9 +2,10 @@
 
 #include <thread>
 
-namespace korun {
-Settled settled_as(const Ticket& ticket, TicketOutcome how, std::string reason) {
-  return {ticket.id, ticket.name, is_for_lanes(ticket) ? "agent" : ticket.executor.kind, how, std::move(reason)};
+namespace korun::queue {
+Settled settled_as(const tickets::Ticket& ticket, TicketOutcome how, std::string reason) {
+  return {ticket.id, ticket.name, tickets::is_for_lanes(ticket) ? "agent" : ticket.executor.kind, how,
+          std::move(reason)};
 }
 
 void Queue::record(Settled settled) {
@@ -31,7 +32,7 @@ Result<std::optional<Claim>> Queue::claim_next(const Context& context) {
   }
 }
 
-Result<std::optional<Claim>> Queue::claim_among(const std::vector<Ticket>& ready, const Context& context) {
+Result<std::optional<Claim>> Queue::claim_among(const std::vector<tickets::Ticket>& ready, const Context& context) {
   for (const auto& ticket : ready) {
     if (!options_.ticket.empty() && ticket.id != options_.ticket) continue;
     if (passed_over_.contains(ticket.id) || deferred_.contains(ticket.id)) continue;
@@ -67,13 +68,13 @@ void Queue::work_until_idle(const Context& context, std::stop_source& halt) {
     }
     ++busy_;
     ++worked_;
-    const Ticket ticket = (*claim)->ticket();
+    const tickets::Ticket ticket = (*claim)->ticket();
     const Executor* executor = executors_(ticket);
     lock.unlock();
     const Context about = context.about(ticket.id);
     auto settled = executor->work(**claim, about);
     // If this fails too, the claim's marker stays, and the next start queues the ticket.
-    if (!settled) std::ignore = (*claim)->release(NextStatus::queued, "");
+    if (!settled) std::ignore = (*claim)->release(tickets::NextStatus::queued, "");
     claim->reset();
     if (settled) {
       Settled named = settled_as(ticket, settled->how, settled->reason);
@@ -108,4 +109,4 @@ Result<std::size_t> Queue::drain(const Context& context) {
   return worked_ - earlier;
 }
 
-}  // namespace korun
+}  // namespace korun::queue

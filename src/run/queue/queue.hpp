@@ -8,7 +8,7 @@
 #include "run/queue/claim.hpp"
 #include "tickets/run_marks.hpp"
 
-namespace korun {
+namespace korun::queue {
 
 // What became of a ticket in this run.
 struct Settled {
@@ -21,12 +21,12 @@ struct Settled {
   Spend spend;
 };
 
-Settled settled_as(const Ticket& ticket, TicketOutcome how, std::string reason);
+Settled settled_as(const tickets::Ticket& ticket, TicketOutcome how, std::string reason);
 
 // Works tickets of one kind.
 struct Executor {
   // Why the ticket cannot be worked now; empty if it can. It changes nothing.
-  std::function<Result<std::string>(const Ticket&, const Context&)> obstacle;
+  std::function<Result<std::string>(const tickets::Ticket&, const Context&)> obstacle;
   // Must release the claim, unless it returns an error; that ends the run.
   std::function<Result<Settled>(Claim&, const Context&)> work;
 };
@@ -35,7 +35,7 @@ struct Executor {
 constexpr std::string_view for_a_person = "it is for a person";
 
 struct QueueOptions {
-  std::string actor{default_runner_name};
+  std::string actor{tickets::default_runner_name};
   std::string queue;  // empty for all
   int jobs = 1;
   std::size_t limit = SIZE_MAX;                    // of tickets to work
@@ -46,11 +46,11 @@ struct QueueOptions {
 // Hands ready tickets to executors, the most urgent first. A ticket that cannot be worked never holds up the others.
 class Queue {
  public:
-  using Executors = std::function<const Executor*(const Ticket&)>;  // null if nobody here works its kind
+  using Executors = std::function<const Executor*(const tickets::Ticket&)>;  // null if nobody here works its kind
   // Asked before each ticket; true ends the run.
   using Halt = std::function<Result<bool>()>;
 
-  Queue(Path state, const Store& store, QueueOptions options, Executors executors, Halt halt)
+  Queue(Path state, const tickets::Store& store, QueueOptions options, Executors executors, Halt halt)
       : state_(std::move(state)),
         store_(store),
         options_(std::move(options)),
@@ -65,12 +65,12 @@ class Queue {
 
  private:
   Result<std::optional<Claim>> claim_next(const Context& context);
-  Result<std::optional<Claim>> claim_among(const std::vector<Ticket>& ready, const Context& context);
+  Result<std::optional<Claim>> claim_among(const std::vector<tickets::Ticket>& ready, const Context& context);
   void work_until_idle(const Context& context, std::stop_source& halt);
   void record(Settled settled);
 
   Path state_;
-  const Store& store_;
+  const tickets::Store& store_;
   QueueOptions options_;
   Executors executors_;
   Halt halt_;
@@ -86,4 +86,4 @@ class Queue {
   std::vector<Settled> settled_;
 };
 
-}  // namespace korun
+}  // namespace korun::queue

@@ -9,7 +9,7 @@
 #include "run/queue/claim.hpp"
 #include "verify/setup_faults.hpp"
 
-namespace korun {
+namespace korun::queue {
 namespace {
 
 // An endless run follows the user from branch to branch, and says so.
@@ -23,7 +23,7 @@ Result<> note_branch(const Path& state, const std::string& branch, const Context
 
 }  // namespace
 
-Session::Session(const Project& project, Site site, Sandbox sandbox, FileLock in_use)
+Session::Session(const project::Project& project, workspace::Site site, workspace::Sandbox sandbox, FileLock in_use)
     : project_(project),
       in_use_(std::move(in_use)),
       env_{.site = std::move(site), .sandbox = std::move(sandbox), .policy = project.policy},
@@ -33,57 +33,57 @@ Session::Session(const Project& project, Site site, Sandbox sandbox, FileLock in
 Session::~Session() {
   in_use_.reset();
   if (project_.context.stop.stop_requested()) return;
-  const auto pruned = prune_state(env_.site, project_.store, project_.settings.keep_bytes);
+  const auto pruned = land::prune_state(env_.site, project_.store, project_.settings.keep_bytes);
   if (!pruned) project_.context.notice("the state folder was not pruned: " + pruned.error().message);
 }
 
-Result<std::unique_ptr<Session>> Session::open(Project& project, Purpose purpose, std::string_view asked) {
+Result<std::unique_ptr<Session>> Session::open(project::Project& project, Purpose purpose, std::string_view asked) {
   const bool judges = purpose != Purpose::to_undo;
   if (judges) TRY(project.require_trust());
-  if (purpose == Purpose::to_judge) TRY(destination_for(project.settings.land).check_allowed(project.policy));
-  const Repository repository = TRY(find_repository(project.folder));
+  if (purpose == Purpose::to_judge) TRY(land::destination_for(project.settings.land).check_allowed(project.policy));
+  const workspace::Repository repository = TRY(workspace::find_repository(project.folder));
   if (purpose == Purpose::to_judge) TRY(repository.require_at_rest());
-  if (is_inside(user_state_folder(), repository.root)) {
+  if (is_inside(config::user_state_folder(), repository.root)) {
     return fail(Fault::bad_input,
                 "korun's state folder {} is inside the repository; set XDG_STATE_HOME to a place outside it",
-                user_state_folder().string());
+                config::user_state_folder().string());
   }
-  Needs needs = toolchain_needs();
+  workspace::Needs needs = lang::toolchain_needs();
   needs.carry = project.settings.carry;
-  Sandbox sandbox =
-      TRY(Sandbox::prepare(repository, needs, judges && purpose != Purpose::to_read && project.settings.sandbox));
+  workspace::Sandbox sandbox = TRY(workspace::Sandbox::prepare(
+      repository, needs, judges && purpose != Purpose::to_read && project.settings.sandbox));
   sandbox.set_limits(project.settings.limits);
-  for (const auto& file : fleet_login_files(project.settings.merged)) sandbox.hide(file);
-  const Path state = TRY(make_state_folder(project.folder));
-  make_room(state);
-  FileLock in_use = TRY(FileLock::acquire(state_lock(state), project.context.stop, FileLock::Mode::shared));
-  auto session =
-      std::make_unique<Session>(project, Site{repository, state, ObjectStore(state / "store"), std::move(needs)},
-                                std::move(sandbox), std::move(in_use));
-  const Site& site = session->env_.site;
+  for (const auto& file : config::fleet_login_files(project.settings.merged)) sandbox.hide(file);
+  const Path state = TRY(config::make_state_folder(project.folder));
+  land::make_room(state);
+  FileLock in_use = TRY(FileLock::acquire(land::state_lock(state), project.context.stop, FileLock::Mode::shared));
+  auto session = std::make_unique<Session>(
+      project, workspace::Site{repository, state, workspace::ObjectStore(state / "store"), std::move(needs)},
+      std::move(sandbox), std::move(in_use));
+  const workspace::Site& site = session->env_.site;
   TRY(site.objects.prepare());
-  TRY(follow_project_prefix(state, repository.prefix));
+  TRY(land::follow_project_prefix(state, repository.prefix));
   if (!judges) return session;
   if (purpose == Purpose::to_judge) {
     session->run_env_.branch = TRY(repository.branch(project.context));
     TRY(note_branch(state, session->run_env_.branch, project.context));
   }
-  session->env_.unseen = TRY(unseen_files(project.settings, project.policy));
+  session->env_.unseen = TRY(verify::unseen_files(project.settings, project.policy));
   session->opening_ = TRY(session->checkout_.snapshot(project.context));
-  const ProjectFiles files(site, session->opening_.tree);
+  const workspace::ProjectFiles files(site, session->opening_.tree);
   TRY(release_abandoned(state, project.store, project.context));
-  if (purpose != Purpose::to_read) TRY(salvage_partial_work(session->run_env_, project.context));
+  if (purpose != Purpose::to_read) TRY(land::salvage_partial_work(session->run_env_, project.context));
   if (!repository.prefix.empty() && files.matching("**", 1).empty()) {
     return fail(Fault::bad_input,
                 "the repository at {} has no file in this project, or ignores them all. Run `git init` in the project.",
                 repository.root.string());
   }
-  session->env_.checks = TRY(detect_checks(files, project.settings, project.policy, asked));
-  TRY(obey_topology(project.folder, session->env_.checks));
+  session->env_.checks = TRY(project::detect_checks(files, project.settings, project.policy, asked));
+  TRY(project::obey_topology(project.folder, session->env_.checks));
   for (const auto& notices : {project.settings.notices, project.policy.notices, session->env_.checks.notices}) {
     for (const auto& text : notices) project.context.notice(text);
   }
   return session;
 }
 
-}  // namespace korun
+}  // namespace korun::queue

@@ -4,7 +4,7 @@
 #include "project/project.hpp"
 #include "util/os/lock.hpp"
 
-namespace korun {
+namespace korun::queue {
 
 // A project made ready for judging and landing. Opening one checks trust, git and the sandbox, recovers from a crash
 // and detects the gates. Closing it prunes the state folder.
@@ -15,24 +15,24 @@ class Session {
   enum class Purpose { to_judge, to_work_in_place, to_read, to_undo };
 
   // `project` must outlive it. `asked` is as for detect_checks.
-  static Result<std::unique_ptr<Session>> open(Project& project, Purpose purpose = Purpose::to_judge,
+  static Result<std::unique_ptr<Session>> open(project::Project& project, Purpose purpose = Purpose::to_judge,
                                                std::string_view asked = "");
 
-  Session(const Project& project, Site site, Sandbox sandbox, FileLock in_use);
+  Session(const project::Project& project, workspace::Site site, workspace::Sandbox sandbox, FileLock in_use);
   Session(const Session&) = delete;
   ~Session();
 
-  const RunEnv& run_env() const { return run_env_; }
+  const land::RunEnv& run_env() const { return run_env_; }
   // The checkout as it was when the session opened.
-  const Snapshot& opening() const { return opening_; }
+  const workspace::Snapshot& opening() const { return opening_; }
 
  private:
-  const Project& project_;
+  const project::Project& project_;
   std::optional<FileLock> in_use_;
-  ProjectEnv env_;
-  Checkout checkout_;
-  RunEnv run_env_;
-  Snapshot opening_;
+  verify::ProjectEnv env_;
+  land::Checkout checkout_;
+  land::RunEnv run_env_;
+  workspace::Snapshot opening_;
 };
 
-}  // namespace korun
+}  // namespace korun::queue

@@ -2,10 +2,10 @@
 
 #include "land/run_env.hpp"
 
-namespace korun {
+namespace korun::queue {
 
 // With a recent snapshot of the checkout.
-Result<Job> job_for(const RunEnv& run_env, const Ticket& ticket, const Context& context);
-Target target_of(const Ticket& ticket);
+Result<verify::Job> job_for(const land::RunEnv& run_env, const tickets::Ticket& ticket, const Context& context);
+Target target_of(const tickets::Ticket& ticket);
 
-}  // namespace korun
+}  // namespace korun::queue

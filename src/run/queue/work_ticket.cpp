@@ -1,6 +1,6 @@
 #include "run/queue/work_ticket.hpp"
 
-namespace korun {
+namespace korun::queue {
 namespace {
 
 class StepTaker {
@@ -18,7 +18,7 @@ class StepTaker {
   }
 
  private:
-  const AttemptRecord& last_attempt() const { return state_.history.attempts.back(); }
+  const tickets::AttemptRecord& last_attempt() const { return state_.history.attempts.back(); }
 
   Next take(const steps::Prepare&) {
     readiness_ = TRY(runner_.prepare());
@@ -32,13 +32,13 @@ class StepTaker {
   }
 
   Next take(const steps::Attempt& step) {
-    AttemptRecord record = TRY(runner_.begin_attempt(*step.lane));
+    tickets::AttemptRecord record = TRY(runner_.begin_attempt(*step.lane));
     return attempt(*step.lane, state_.readiness->baseline, std::move(record));
   }
 
   Next take(const steps::Resume&) {
-    const AttemptRecord& left = last_attempt();
-    if (const Lane* lane = runner_.lane_to_resume(left)) return attempt(*lane, {}, left);
+    const tickets::AttemptRecord& left = last_attempt();
+    if (const lanes::Lane* lane = runner_.lane_to_resume(left)) return attempt(*lane, {}, left);
     TRY(runner_.end_attempt({left.lane, left.model, AttemptOutcome::excused, VerdictCode::stopped,
                              "it was left in a fleet that this run does not use"}));
     return std::nullopt;
@@ -48,14 +48,14 @@ class StepTaker {
 
   Next take(const steps::FileProposals&) {
     const auto filed = TRY(runner_.file_proposals(last_attempt()));
-    if (!filed) return act_on({Landing::Ending::outdated, "its change is no longer stored"});
-    return steps::Settle{TicketOutcome::completed, NextStatus::done, "it found " + count_of(*filed, "new ticket"),
-                         Receipt::Status::done};
+    if (!filed) return act_on({land::Landing::Ending::outdated, "its change is no longer stored"});
+    return steps::Settle{TicketOutcome::completed, tickets::NextStatus::done,
+                         "it found " + count_of(*filed, "new ticket"), Receipt::Status::done};
   }
 
   static Next take(const steps::Settle& step) { return step; }
 
-  Next attempt(const Lane& lane, const Baseline& baseline, AttemptRecord record) {
+  Next attempt(const lanes::Lane& lane, const verify::Baseline& baseline, tickets::AttemptRecord record) {
     const auto best = runner_.run_attempt(lane, baseline, record);
     const bool is_spent = best && TRY(runner_.is_run_budget_spent());
     record = after_attempt(std::move(record), best, is_spent);
@@ -70,8 +70,8 @@ class StepTaker {
     return std::nullopt;
   }
 
-  Next act_on(const Landing& landing) {
-    const AttemptRecord& was = last_attempt();
+  Next act_on(const land::Landing& landing) {
+    const tickets::AttemptRecord& was = last_attempt();
     const auto [record, settle] = after_landing(was, landing);
     if (std::tie(record.outcome, record.code, record.reason) != std::tie(was.outcome, was.code, was.reason))
       TRY(runner_.end_attempt(record));
@@ -95,4 +95,4 @@ Result<Settled> work_ticket(TicketRunner& runner, Ladder& ladder, Clock& clock, 
   }
 }
 
-}  // namespace korun
+}  // namespace korun::queue

@@ -1,7 +1,7 @@
 #include "run/scan/signals.hpp"
 #include "util/core/parallel.hpp"
 
-namespace korun {
+namespace korun::scan {
 namespace {
 
 constexpr std::size_t largest_source_file = std::size_t{1} << 20U;
@@ -79,4 +79,4 @@ std::vector<Suggestion> hygiene_signals(const ScanInput& input) {
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::scan

@@ -3,7 +3,7 @@
 #include "util/formats/percent_decoding.hpp"
 #include "util/os/temporary.hpp"
 
-namespace korun {
+namespace korun::scan {
 namespace {
 
 constexpr std::size_t largest_report_file = std::size_t{64} << 20U;
@@ -84,14 +84,14 @@ void add_sarif_run(const Json& run, const Path& project, std::vector<Suggestion>
 // The gates' reader knows a test's file by looking in a tree, for which the names are enough.
 Result<std::optional<Report>> read_junit_file(const ScanInput& input, std::string_view text) {
   const TemporaryFolder scratch = TRY(TemporaryFolder::make());
-  const Site site{.objects = ObjectStore(scratch.path())};
+  const workspace::Site site{.objects = workspace::ObjectStore(scratch.path())};
   TRY(site.objects.prepare());
-  std::vector<Entry> entries;
+  std::vector<workspace::Entry> entries;
   entries.reserve(input.files().size());
   for (const auto& path : input.files()) entries.push_back({path});
-  const ProjectFiles files(site, TRY(Tree::make(site.objects, std::move(entries), {})));
+  const workspace::ProjectFiles files(site, TRY(workspace::Tree::make(site.objects, std::move(entries), {})));
   Report report;
-  if (!read_junit(text, {Gate(), files, input.folder()}, report)) return std::nullopt;
+  if (!lang::read_junit(text, {lang::Gate(), files, input.folder()}, report)) return std::nullopt;
   if (report.items.empty() && !text.contains("<testsuite")) return std::nullopt;
   return report;
 }
@@ -128,4 +128,4 @@ Result<std::vector<Suggestion>> report_signals(const ScanInput& input, const Pat
   return found;
 }
 
-}  // namespace korun
+}  // namespace korun::scan

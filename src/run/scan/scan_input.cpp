@@ -5,7 +5,7 @@
 #include "util/core/pattern.hpp"
 #include "workspace/git.hpp"
 
-namespace korun {
+namespace korun::scan {
 
 // The lines of ignore files. The last that matches decides, and one that starts with ! takes a path back in.
 class IgnoreRules {
@@ -51,7 +51,8 @@ bool is_never_scanned(std::string_view path) {
 
 Result<ScanInput> ScanInput::of(const Path& folder, const Context& context) {
   ScanInput input(folder, TRY(ConfinedFolder::open(folder)), context);
-  const auto listed = run_git(folder, {{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}}, context);
+  const auto listed =
+      workspace::run_git(folder, {{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}}, context);
   if (!listed && listed.error().fault == Fault::cancelled) return std::unexpected(listed.error());
   if (listed && !listed->out.empty()) {
     for (const auto path : split(listed->out, '\0')) input.files_.emplace_back(path);
@@ -87,4 +88,4 @@ std::optional<std::string> ScanInput::read(const std::string& path, std::size_t 
   return std::string(without_bom(*text));
 }
 
-}  // namespace korun
+}  // namespace korun::scan

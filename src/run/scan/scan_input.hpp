@@ -3,7 +3,7 @@
 #include "domain/event.hpp"
 #include "util/os/confined.hpp"
 
-namespace korun {
+namespace korun::scan {
 
 class IgnoreRules;
 
@@ -30,4 +30,4 @@ class ScanInput {
   Strings files_;
 };
 
-}  // namespace korun
+}  // namespace korun::scan

@@ -5,7 +5,7 @@
 
 // What a scan finds without running a gate. None of it has a target. Titles and signals are koru's, as they tell
 // which problems have a ticket already.
-namespace korun {
+namespace korun::scan {
 
 // Files full of TODO markers, and logs that git does not ignore.
 std::vector<Suggestion> hygiene_signals(const ScanInput& input);
@@ -19,4 +19,4 @@ struct SignalSource {
   bool runs_commands = false;  // outside the sandbox, so the project must be trusted
 };
 
-}  // namespace korun
+}  // namespace korun::scan

@@ -6,20 +6,20 @@
 #include "verify/setup_faults.hpp"
 #include "verify/verdict.hpp"
 
-namespace korun {
+namespace korun::scan {
 namespace {
 
 struct Red {
-  const Gate* gate;
+  const lang::Gate* gate;
   const Item* item;
-  std::vector<Location> locations;
+  std::vector<lang::Location> locations;
 };
 
 using Cause = std::vector<Red>;
 
 class Suggester {
  public:
-  Suggester(const Checks& checks, const ProjectFiles& files, const Reports& reports)
+  Suggester(const project::Checks& checks, const workspace::ProjectFiles& files, const Reports& reports)
       : checks_(checks), files_(files), roles_(checks, files, reports) {}
 
   // Items that share a clue, directly or through others, have one cause.
@@ -48,7 +48,8 @@ class Suggester {
   Suggestion describe_cause(const Cause& cause) const {
     Suggestion suggestion = name_cause(cause);
     // A lane could only fake the package.
-    if (const std::string missing = missing_module(*cause.front().item); needs_installing(missing, checks_, files_)) {
+    if (const std::string missing = lang::missing_module(*cause.front().item);
+        verify::needs_installing(missing, checks_, files_)) {
       suggestion = {
           .signal = "setup", .title = fmt::format("Install {}, which the tests need", missing), .priority = "high"};
     }
@@ -56,7 +57,8 @@ class Suggester {
     for (const auto& red : cause) {
       const Aim aim = Aim::at(red.gate->name, *red.item);
       if (aims.insert(aim).second) suggestion.target.push_back(aim);
-      if (red.locations.empty() || is_hidden_item(*red.gate, *red.item) || suggestion.files.size() >= 10) continue;
+      if (red.locations.empty() || verify::is_hidden_item(*red.gate, *red.item) || suggestion.files.size() >= 10)
+        continue;
       if (!has(suggestion.files, red.locations.front().file)) suggestion.files.push_back(red.locations.front().file);
     }
     for (const auto& gate : checks_.gates) {
@@ -64,7 +66,7 @@ class Suggester {
       for (const auto& red : cause) {
         if (red.gate == &gate) items.push_back(red.item);
       }
-      suggestion.description += failure_text(gate, items);
+      suggestion.description += verify::failure_text(gate, items);
     }
     suggestion.description = head_and_tail(trim(suggestion.description), 2000);
     suggestion.title = shorten(printable(suggestion.title), 120);
@@ -75,7 +77,9 @@ class Suggester {
   }
 
  private:
-  bool is_code(const Location& location) const { return roles_.role_of(location.file) == JudgeFiles::Role::code; }
+  bool is_code(const lang::Location& location) const {
+    return roles_.role_of(location.file) == verify::JudgeFiles::Role::code;
+  }
 
   Strings clues_of(const Red& red) const {
     const Item& item = *red.item;
@@ -85,16 +89,16 @@ class Suggester {
               fmt::format("says {} {}", item.file, item.id)};
     }
     Strings clues = {fmt::format("item {} {}", red.gate->name, item.name)};
-    const std::string headline = headline_of(item);
-    if (const std::string missing = missing_module(item); !missing.empty()) clues.push_back("missing " + missing);
+    const std::string headline = lang::headline_of(item);
+    if (const std::string missing = lang::missing_module(item); !missing.empty()) clues.push_back("missing " + missing);
     if (headline.starts_with("ImportError")) clues.push_back(headline);
     if (red.locations.empty()) return clues;
-    const Location& culprit = red.locations.front();
+    const lang::Location& culprit = red.locations.front();
     if (item.kind == Item::Kind::test) {
       if (is_code(culprit) || item.errored)
         clues.push_back(fmt::format("raised {}:{} {}", culprit.file, culprit.line, headline));
       if (headline.contains("SyntaxError")) clues.push_back("broken " + culprit.file);
-    } else if (red.gate->report == ReportFormat::go) {
+    } else if (red.gate->report == lang::ReportFormat::go) {
       // A package builds only when all its files do.
       for (const auto& each : red.locations) clues.push_back("broken " + each.file);
     } else if (red.gate->lists_tests()) {
@@ -112,16 +116,16 @@ class Suggester {
     const Item& item = *red.item;
     if (item.kind == Item::Kind::finding) return true;
     if (item.kind == Item::Kind::test)
-      return headline_of(item).starts_with("NameError") || headline_of(item).starts_with("ReferenceError");
-    const std::string missing = missing_module(item);
+      return lang::headline_of(item).starts_with("NameError") || lang::headline_of(item).starts_with("ReferenceError");
+    const std::string missing = lang::missing_module(item);
     if (missing.empty()) {
-      const std::string headline = headline_of(item);
+      const std::string headline = lang::headline_of(item);
       return (own_fault.found_in(headline) && !about_imports.found_in(headline)) ||
              (item.is_finding() && red.gate->name != "vet");
     }
     // An import of nothing that the file goes on to use.
     const std::string text = files_.read(red.locations.front().file);
-    return !is_own_module(missing, files_) && text.find(missing) == text.rfind(missing) &&
+    return !verify::is_own_module(missing, files_) && text.find(missing) == text.rfind(missing) &&
            !text.contains("from " + missing) && text.contains("import " + missing) && !text.contains(missing + " as ");
   }
 
@@ -129,10 +133,10 @@ class Suggester {
     const auto broken = std::ranges::find_if(cause, [](const Red& red) { return red.item->kind != Item::Kind::test; });
     const Red& lead = broken == cause.end() ? cause.front() : *broken;
     const Item& item = *lead.item;
-    const bool hidden = is_hidden_item(*lead.gate, item);
+    const bool hidden = verify::is_hidden_item(*lead.gate, item);
     if (item.kind == Item::Kind::finding) {
       const bool only_format =
-          std::ranges::all_of(cause, [](const Red& red) { return red.gate->report == ReportFormat::files; });
+          std::ranges::all_of(cause, [](const Red& red) { return red.gate->report == lang::ReportFormat::files; });
       return {.signal = "lint",
               .title = only_format ? "Format " + item.file
                                    : fmt::format("Fix {} in {}", count_of(cause.size(), "finding"), item.file),
@@ -158,14 +162,15 @@ class Suggester {
     const std::string place =
         lead.locations.empty() ? Aim::at(lead.gate->name, item).describe() : lead.locations.front().file;
     return {.signal = "build",
-            .title = hidden ? "Make the tests load" : fmt::format("Fix the error in {}: {}", place, headline_of(item)),
+            .title =
+                hidden ? "Make the tests load" : fmt::format("Fix the error in {}: {}", place, lang::headline_of(item)),
             .priority = "critical",
             .labels = {"bug", "ci"}};
   }
 
-  const Checks& checks_;
-  const ProjectFiles& files_;
-  JudgeFiles roles_;
+  const project::Checks& checks_;
+  const workspace::ProjectFiles& files_;
+  verify::JudgeFiles roles_;
 };
 
 }  // namespace
@@ -175,13 +180,13 @@ std::ptrdiff_t urgency_of(const Suggestion& suggestion) {
   return std::ranges::find(priorities, suggestion.priority) - priorities.begin();
 }
 
-std::vector<Suggestion> suggest(const Checks& checks, const ProjectFiles& files, const Reports& reports,
-                                const Flaky& flaky) {
+std::vector<Suggestion> suggest(const project::Checks& checks, const workspace::ProjectFiles& files,
+                                const Reports& reports, const Flaky& flaky) {
   std::vector<Red> all;
   for (const auto& report : reports) {
     for (const auto& item : report.items) {
       if (!item.red() || flaky.contains({report.gate, item.id})) continue;
-      all.push_back({checks.find(report.gate), &item, locations_of(item, files)});
+      all.push_back({checks.find(report.gate), &item, lang::locations_of(item, files)});
     }
   }
   const Suggester suggester(checks, files, reports);
@@ -202,4 +207,4 @@ Suggestion flaky_suggestion(const std::string& gate, const std::string& test) {
           .labels = {"flaky", "edits-tests"}};
 }
 
-}  // namespace korun
+}  // namespace korun::scan

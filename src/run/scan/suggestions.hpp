@@ -3,7 +3,7 @@
 #include "domain/target.hpp"
 #include "verify/judge_files.hpp"
 
-namespace korun {
+namespace korun::scan {
 
 // A ticket that a scan would file.
 struct Suggestion {
@@ -22,10 +22,10 @@ struct Suggestion {
 std::ptrdiff_t urgency_of(const Suggestion& suggestion);
 
 // One for each cause of what is red, the most urgent first.
-std::vector<Suggestion> suggest(const Checks& checks, const ProjectFiles& files, const Reports& reports,
-                                const Flaky& flaky);
+std::vector<Suggestion> suggest(const project::Checks& checks, const workspace::ProjectFiles& files,
+                                const Reports& reports, const Flaky& flaky);
 
 // It has no target, as no number of passes proves that a test has become reliable.
 Suggestion flaky_suggestion(const std::string& gate, const std::string& test);
 
-}  // namespace korun
+}  // namespace korun::scan

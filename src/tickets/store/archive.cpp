@@ -3,7 +3,7 @@
 #include "tickets/fields.hpp"
 #include "tickets/timestamp.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 std::string finishing_time(const Ticket& ticket) {
@@ -49,4 +49,4 @@ Result<> archive_finished(Transaction& store) {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

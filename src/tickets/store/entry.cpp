@@ -4,7 +4,7 @@
 
 #include "tickets/fields.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 // Seven bits a byte, the lowest first; the eighth says that more follow.
@@ -158,4 +158,4 @@ std::vector<SprintEntry> unpack_entries(std::string_view bytes) {
   return entries;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -2,7 +2,7 @@
 
 #include "tickets/ticket.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // What the index knows of one ticket. Unpacking a ticket is cheap, and only done for those that are wanted.
 struct SprintEntry {
@@ -36,4 +36,4 @@ void read_standing(const SprintEntry& entry, TicketStanding& standing);
 std::string pack_entries(const std::vector<SprintEntry>& entries);
 std::vector<SprintEntry> unpack_entries(std::string_view bytes);
 
-}  // namespace korun
+}  // namespace korun::tickets

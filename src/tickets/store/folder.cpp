@@ -5,7 +5,7 @@
 #include "util/os/file_identity.hpp"
 #include "util/os/walk.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 bool is_sprint_name(std::string_view name) {
@@ -127,4 +127,4 @@ Result<> StoreFolder::save_file(const Path& file, std::string_view text) const {
   return write_file(file, text);
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -4,7 +4,7 @@
 #include "util/core/scope.hpp"
 #include "util/os/lock.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // The files of a store beside its sprints.
 inline constexpr std::array store_settings_files = {"config.yaml", "index/history-locations.yaml"};
@@ -40,4 +40,4 @@ struct StoreFolder {
   Result<> save_file(const Path& file, std::string_view text) const;
 };
 
-}  // namespace korun
+}  // namespace korun::tickets

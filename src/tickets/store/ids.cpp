@@ -5,7 +5,7 @@
 #include "tickets/fields.hpp"
 #include "util/formats/yaml_patch.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 // Numbers beyond this are not counted from, which keeps the counter far from overflowing.
@@ -51,4 +51,4 @@ Result<std::string> assign_ids(std::vector<Ticket>& tickets, const std::vector<s
   return patch_yaml(text, name, config);
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -2,7 +2,7 @@
 
 #include "tickets/store/folder.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 std::string default_config_text(const StoreFolder& folder, const std::string& prefix = "PLF");
 
@@ -11,4 +11,4 @@ std::string default_config_text(const StoreFolder& folder, const std::string& pr
 Result<std::string> assign_ids(std::vector<Ticket>& tickets, const std::vector<std::string_view>& in_use,
                                const std::string& text, const std::string& name);
 
-}  // namespace korun
+}  // namespace korun::tickets

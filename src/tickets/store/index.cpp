@@ -7,7 +7,7 @@
 #include "util/core/hash.hpp"
 #include "util/os/file_identity.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 constexpr int index_wait_ms = 100;
@@ -108,4 +108,4 @@ void index_renderings(const Path& planfile, const std::string& sprint, const std
   save_row(planfile, sprint + "/json", sprint, bytes);
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -2,7 +2,7 @@
 
 #include "tickets/store/sprint.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // A cache of each sprint's entries under .planfile/.koru/index. It has no errors: whatever is wrong with it, the sprint
 // file is read instead.
@@ -15,4 +15,4 @@ void index_sprint(const Path& planfile, const Sprint& sprint);
 std::string indexed_renderings(const Path& planfile, const std::string& sprint);
 void index_renderings(const Path& planfile, const std::string& sprint, const std::string& bytes);
 
-}  // namespace korun
+}  // namespace korun::tickets

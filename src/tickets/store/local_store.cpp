@@ -12,7 +12,7 @@
 #include "util/os/record.hpp"
 #include "workspace/project_secrets.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 constexpr int set_aside_version = 1;
@@ -190,7 +190,7 @@ Result<bool> LocalStore::write_sprint(const std::string& name) const {
   }
   const auto positions = positions_changed(local, shared.entries.empty() ? "" : TRY(yaml_text(written_file)));
   const std::vector<Json> records = TRY(read_records(local, positions));
-  const Secrets secrets(ProjectSecrets::of(shared_.root.parent_path()));
+  const Secrets secrets(workspace::ProjectSecrets::of(shared_.root.parent_path()));
   for (std::size_t at = 0; at < positions.size(); ++at) {
     const std::string& id = local.entries[positions[at]].id;
     const auto [place, is_new] = places.emplace(id, shared.entries.size());
@@ -210,7 +210,7 @@ Result<bool> LocalStore::write_sprint(const std::string& name) const {
                                           : shared_lines(id, record)};
   }
   const bool adds = shared.entries.size() > count;
-  if (!changes.empty()) TRY(korun::write_changes(shared, count, changes));
+  if (!changes.empty()) TRY(tickets::write_changes(shared, count, changes));
   if (shared.text != text) {
     TRY(shared_.save(shared));
     TRY(write_file(seen_file(name), shared.text));
@@ -243,4 +243,4 @@ Result<> LocalStore::close() const {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -2,7 +2,7 @@
 
 #include "tickets/store/folder.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // Where git may track a project's tickets, korun keeps them whole in a store of its own in the state folder, and writes
 // only their shared records to .planfile. Whatever changes there, by hand or through git, is merged into this store.
@@ -40,7 +40,7 @@ class LocalStore {
   Result<> read_settings(const StoreFolder& from, const Path& name) const;
   Result<FileChange> set_aside_missing(const SprintVersions& versions) const;
   Result<Strings> read_sprint(SprintVersions versions) const;  // gives the tickets that it opens again
-  Result<bool> write_sprint(const std::string& name) const;  // true if that added a ticket
+  Result<bool> write_sprint(const std::string& name) const;    // true if that added a ticket
   Result<> write_settings(const Path& name) const;
 
   const StoreFolder& shared_;
@@ -51,4 +51,4 @@ class LocalStore {
   Path set_aside_;
 };
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -6,7 +6,7 @@
 #include "util/formats/yaml.hpp"
 #include "util/formats/yaml_patch.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 // Empty if they clash. `published` is the side whose ids stay.
@@ -40,20 +40,20 @@ Result<bool> is_from_merged_head(const Path& path, const std::string& theirs) {
   constexpr std::string_view mark = "GITHEAD_";
   for (const auto& [name, value] : own_environment()) {
     if (!name.starts_with(mark)) continue;
-    const GitCall show{.arguments = {"cat-file", "blob", name.substr(mark.size()) + ':' + path.native()},
-                       .highest_good_code = 128};
-    if (TRY(run_git(real_path("."), show, {})).out == theirs) return true;
+    const workspace::GitCall show{.arguments = {"cat-file", "blob", name.substr(mark.size()) + ':' + path.native()},
+                                  .highest_good_code = 128};
+    if (TRY(workspace::run_git(real_path("."), show, {})).out == theirs) return true;
   }
   return false;
 }
 
 }  // namespace
 
-Result<> install_merge_driver(const Repository& repository, const Scope& scope) {
+Result<> install_merge_driver(const workspace::Repository& repository, const Scope& scope) {
   const std::string command =
       fmt::format("{} {} %O %A %B %P || git merge-file -L ours -L base -L theirs %A %O %B",
                   replace_all(shell_quote(real_path("/proc/self/exe").native()), "%", "%%"), merge_driver_flag);
-  TRY(run_git(repository.root, {{"config", "--local", "merge.korun.driver", command}}, scope));
+  TRY(workspace::run_git(repository.root, {{"config", "--local", "merge.korun.driver", command}}, scope));
   const Path file = repository.common_git_folder / "info/attributes";
   std::string text = TRY(read_file_if_present(file)).value_or("");
   if (text.contains("merge=korun")) return {};
@@ -78,4 +78,4 @@ Result<> run_merge_driver(const Strings& arguments) {
   return write_file(arguments[1], *merged, Durability::cached);
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

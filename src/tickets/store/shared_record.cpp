@@ -7,7 +7,7 @@
 #include "util/formats/yaml.hpp"
 #include "util/formats/yaml_patch.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 using Key = Json::json_pointer;
@@ -86,4 +86,4 @@ std::string shared_lines(const std::string& id, const Json& record) {
   return lines;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

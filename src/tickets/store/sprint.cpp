@@ -4,7 +4,7 @@
 #include "util/core/pattern.hpp"
 #include "util/formats/yaml_document.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 // Tickets stand under `tickets` or `sprint.tickets`. A file that two tools wrote can have both, in that order.
@@ -143,4 +143,4 @@ Result<std::vector<Json>> read_records(const Sprint& sprint, const std::vector<s
   return records;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

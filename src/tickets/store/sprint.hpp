@@ -5,7 +5,7 @@
 #include "tickets/store/entry.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // A sprint file in memory. Nothing here touches the disk.
 struct Sprint {
@@ -41,4 +41,4 @@ using RecordChanges = std::map<std::size_t, RecordChange>;  // by position
 // must not be saved.
 Result<> write_changes(Sprint& sprint, std::size_t written, const RecordChanges& changes);
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -9,7 +9,7 @@
 #include "tickets/timestamp.hpp"
 #include "util/formats/yaml_patch.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 using Record = SprintRecords::Record;
@@ -164,4 +164,4 @@ Result<std::vector<Sprint>> renumber_repeated_ids(const std::vector<Sprint>& spr
   return changed;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

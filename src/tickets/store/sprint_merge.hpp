@@ -2,7 +2,7 @@
 
 #include "tickets/store/sprint.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // A sprint's records, in which a ticket is found although it was renumbered, and not taken for another with its id.
 class SprintRecords {
@@ -39,4 +39,4 @@ Result<bool> merge_sprint(const SprintRecords& base, const SprintRecords& ours, 
 // number of at least `next_number`, and the links in its own sprint follow. Gives the sprints that this changes.
 Result<std::vector<Sprint>> renumber_repeated_ids(const std::vector<Sprint>& sprints, std::int64_t next_number);
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -1,7 +1,7 @@
 #include "tickets/store/sprint.hpp"
 #include "util/formats/yaml_patch.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 std::size_t indent_of_lines(std::string_view lines) { return lines.find_first_not_of(' '); }
@@ -120,4 +120,4 @@ Result<> write_changes(Sprint& sprint, std::size_t written, const RecordChanges&
   return commented.empty() ? Result<>() : splice_changes(sprint, sprint.entries.size(), commented);
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

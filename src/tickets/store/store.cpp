@@ -9,7 +9,7 @@
 #include "util/formats/yaml.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 struct Located {
@@ -232,4 +232,4 @@ Result<Ticket> Store::update(const std::string& id, const Edit& edit) const {
 
 Result<> Store::archive() const { return is_folder(TRY(folder()).root) ? transact(archive_finished) : Result<>(); }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -4,7 +4,7 @@
 #include "util/core/scope.hpp"
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 struct StoreFolder;
 class Transaction;
@@ -95,4 +95,4 @@ class Store {
   bool dry_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -9,7 +9,7 @@
 #include "util/core/hash.hpp"
 #include "util/os/file_identity.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 constexpr int access_version = 1;
@@ -19,7 +19,7 @@ constexpr std::string_view private_store_rules =
     "# These tickets stay on this machine. `korun --init --force --share` lets git track them.\n"
     "/*\n!/.koru/\n/.koru/*\n!/.koru/policy.yaml\n";
 
-Path tickets_folder(const Path& project) { return state_folder_of(project) / "tickets"; }
+Path tickets_folder(const Path& project) { return config::state_folder_of(project) / "tickets"; }
 
 Strings store_files(const Path& root) {
   Strings names = {".gitignore"};
@@ -60,8 +60,8 @@ Result<Json> records_in_store(const Path& root) {
   return records;
 }
 
-std::optional<Repository> repository_around(const Path& project) {
-  auto repository = find_repository(project);
+std::optional<workspace::Repository> repository_around(const Path& project) {
+  auto repository = workspace::find_repository(project);
   return repository ? std::optional(*std::move(repository)) : std::nullopt;
 }
 
@@ -105,7 +105,7 @@ Result<> StoreAccess::load() {
 }
 
 Result<> StoreAccess::save() const {
-  const Repository& git = *repository_;
+  const workspace::Repository& git = *repository_;
   const std::string text =
       dump_json({{"version", access_version},
                  {"repository", Strings{git.root, git.project, git.prefix, git.git_folder, git.common_git_folder}},
@@ -258,7 +258,7 @@ Result<Path> StoreAccess::open_to_read() {
 Result<Path> StoreAccess::open_to_write(NewStore new_store) {
   if (planfile_.dry) return open_to_read();
   // Without a repository, or a state folder that can be written, korun is one more tool that edits .planfile.
-  if ((path_exists(folder_) || has_git_folder(project_)) && make_state_folder(project_)) {
+  if ((path_exists(folder_) || has_git_folder(project_)) && config::make_state_folder(project_)) {
     auto lock = FileLock::acquire(folder_ / "lock", planfile_.scope.stop);
     if (!lock && lock.error().fault == Fault::cancelled) return std::unexpected(lock.error());
     if (lock) own_lock_ = *std::move(lock);
@@ -276,4 +276,4 @@ Result<Path> StoreAccess::open_to_write(NewStore new_store) {
   return root();
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -3,7 +3,7 @@
 #include "tickets/store/local_store.hpp"
 #include "workspace/git.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 // Finds the files that hold a project's tickets whole, and keeps git from costing the user any of them.
 //
@@ -49,7 +49,7 @@ class StoreAccess {
   std::optional<FileLock> own_lock_;
   std::optional<FileLock> planfile_lock_;
   // These are stored.
-  std::optional<Repository> repository_;  // empty until the first write in a repository
+  std::optional<workspace::Repository> repository_;  // empty until the first write in a repository
   bool is_local_ = false;
   bool has_merge_driver_ = false;
   std::string pause_;
@@ -58,4 +58,4 @@ class StoreAccess {
   std::string local_version_;     // when .planfile last had all of it
 };
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -4,7 +4,7 @@
 #include "util/formats/shell.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 Result<> rescue_tickets(const Path& folder, const Json& records, std::string_view are) {
   if (records.empty()) return {};
@@ -26,4 +26,4 @@ Strings take_store_news(const Path& folder) {
   return news;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

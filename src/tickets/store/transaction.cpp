@@ -6,7 +6,7 @@
 #include "tickets/store/ids.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 Result<> check_context(const Ticket& ticket) {
@@ -245,4 +245,4 @@ Result<> Transaction::commit() {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -6,7 +6,7 @@
 #include "tickets/store/store.hpp"
 #include "util/core/time.hpp"
 
-namespace korun {
+namespace korun::tickets {
 
 std::unexpected<Error> no_such_ticket(const std::string& id);
 
@@ -79,4 +79,4 @@ class Transaction {
   bool finished_any_ = false;
 };
 
-}  // namespace korun
+}  // namespace korun::tickets

@@ -3,7 +3,7 @@
 #include "util/core/text.hpp"
 #include "util/formats/yaml_patch.hpp"
 
-namespace korun {
+namespace korun::tickets {
 namespace {
 
 // An item may stand twice, as when two answers are "Yes". One that both sides have added counts once.
@@ -47,4 +47,4 @@ Json merge_values(const Json& base, const Json& ours, const Json& theirs, bool& 
   return theirs;
 }
 
-}  // namespace korun
+}  // namespace korun::tickets

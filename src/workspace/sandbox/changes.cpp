@@ -7,7 +7,7 @@
 #include "workspace/git.hpp"
 #include "workspace/site.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 void note_stamp(std::string& text, std::string_view path, const Stamp& stamp) {
@@ -88,4 +88,4 @@ ChangeWatch::Mark ChangeWatch::wait(const Mark& mark, Duration longest, const st
   return look(stop);
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -5,7 +5,7 @@
 #include "util/core/pattern.hpp"
 #include "util/os/path_events.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // Lets an idle loop sleep until the project has changed, without polling.
 class ChangeWatch {
@@ -38,4 +38,4 @@ class ChangeWatch {
   PathEvents events_;
 };
 
-}  // namespace korun
+}  // namespace korun::workspace

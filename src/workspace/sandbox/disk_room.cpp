@@ -5,7 +5,7 @@
 
 #include <limits>
 
-namespace korun {
+namespace korun::workspace {
 
 DiskRoom DiskRoom::at(Path path) {
   constexpr double unlimited = std::numeric_limits<double>::infinity();
@@ -35,4 +35,4 @@ std::string format_size(double bytes) {
   return fmt::format("{:.{}f} {}", amount, amount < 10 ? 1 : 0, unit);
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -2,7 +2,7 @@
 
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // A file system's room, as far as an ordinary user may take it.
 struct DiskRoom {
@@ -20,4 +20,4 @@ struct DiskRoom {
 // "512 KB", "3.5 GB".
 std::string format_size(double bytes);
 
-}  // namespace korun
+}  // namespace korun::workspace

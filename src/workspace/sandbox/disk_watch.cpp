@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 constexpr double bytes_in_block = 512;
@@ -177,4 +177,4 @@ Strings DiskWatch::free_room() const {
   return users;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -6,7 +6,7 @@
 #include "workspace/sandbox/disk_room.hpp"
 #include "workspace/sandbox/memory_watch.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // Measures what one command writes, from the moment that it is made. It asks the file systems for their room, which is
 // quick, and looks at the files only if much of that has gone.
@@ -46,4 +46,4 @@ class DiskWatch {
   Duration measuring_took_{};
 };
 
-}  // namespace korun
+}  // namespace korun::workspace

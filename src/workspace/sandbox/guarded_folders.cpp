@@ -5,7 +5,7 @@
 
 #include <cstdio>
 
-namespace korun {
+namespace korun::workspace {
 
 GuardedFolders::GuardedFolders(Path root, const std::vector<Mount>& mounts) : root_(std::move(root)) {
   for (const auto& mount : mounts) {
@@ -33,4 +33,4 @@ Result<Strings> GuardedFolders::move_back() const {
   return returned;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -2,7 +2,7 @@
 
 #include "workspace/sandbox/sandbox.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // A mount keeps a command from changing a path, but not from moving a folder above it, and undo knows nothing of such
 // paths. So their folders are held open while the command runs, to see where they go.
@@ -24,4 +24,4 @@ class GuardedFolders {
   std::map<Path, Folder> folders_;
 };
 
-}  // namespace korun
+}  // namespace korun::workspace

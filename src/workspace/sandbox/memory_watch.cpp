@@ -10,7 +10,7 @@
 
 #include "workspace/sandbox/disk_room.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 std::string process_file(pid_t id, std::string_view name) {
@@ -107,4 +107,4 @@ std::string MemoryWatch::check(const std::vector<Descendant>& processes) const {
   return fmt::format("it took more than {} of memory, which is limits.memory", format_size(limit));
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

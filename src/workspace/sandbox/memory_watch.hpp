@@ -2,7 +2,7 @@
 
 #include "util/os/files.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 struct Descendant {
   pid_t id;
@@ -25,4 +25,4 @@ struct MemoryWatch {
   std::string check(const std::vector<Descendant>& processes) const;
 };
 
-}  // namespace korun
+}  // namespace korun::workspace

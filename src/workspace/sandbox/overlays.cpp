@@ -5,7 +5,7 @@
 #include <sys/mount.h>
 #include <unistd.h>
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 // It is always there, holds nobody's files, and the sandbox gets one of its own.
@@ -59,4 +59,4 @@ Path overlay_place(std::size_t index) { return Path(overlays_folder) / std::to_s
 
 Error become_overlaid_command(char** arguments) { return run_overlaid(arguments).error(); }
 
-}  // namespace korun
+}  // namespace korun::workspace

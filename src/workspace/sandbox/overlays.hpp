@@ -4,7 +4,7 @@
 
 // Copy-on-write folders for a bubblewrap older than 0.11, which cannot make them. A process of korun's mounts them in a
 // namespace of its own, and then becomes bubblewrap, which binds them.
-namespace korun {
+namespace korun::workspace {
 
 constexpr std::string_view overlay_flag = "--lay-overlays";
 
@@ -15,4 +15,4 @@ Path overlay_place(std::size_t index);
 // `arguments` are those after overlay_flag. Returns only on failure.
 Error become_overlaid_command(char** arguments);
 
-}  // namespace korun
+}  // namespace korun::workspace

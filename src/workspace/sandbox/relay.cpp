@@ -10,7 +10,7 @@
 #include <set>
 #include <thread>
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 constexpr int handover_fd = 3;
@@ -119,4 +119,4 @@ Error become_relayed_command(char** arguments) {
   return fail_errno("start", arguments[1]).error();
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

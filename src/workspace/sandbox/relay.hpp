@@ -4,7 +4,7 @@
 
 // Lets a sandbox with no network reach chosen ports of this machine's loopback. Inside, korun listens on those ports,
 // hands the listening sockets out through descriptor 3 and becomes the command. Outside, it forwards their connections.
-namespace korun {
+namespace korun::workspace {
 
 constexpr std::string_view relay_flag = "--relay-ports";
 
@@ -15,4 +15,4 @@ Result<Exit> run_with_relay(Command command, const Scope& scope);
 // The inner half; `arguments` are those after relay_flag. Returns only on failure.
 Error become_relayed_command(char** arguments);
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -8,7 +8,7 @@
 #include "workspace/sandbox/relay.hpp"
 #include "workspace/sandbox/tool_roots.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 constexpr std::string_view without_sandbox =
@@ -81,7 +81,7 @@ Result<Sandbox> Sandbox::prepare(const Repository& repository, const Needs& need
   sandbox.program_ = *program;
   sandbox.hidden_ = folders_to_hide(repository.root);
   sandbox.tool_roots_ = find_tool_roots(repository, needs, sandbox.hidden_);
-  sandbox.private_ = {user_state_folder(), user_config_folder(), repository.common_git_folder};
+  sandbox.private_ = {config::user_state_folder(), config::user_config_folder(), repository.common_git_folder};
   std::erase_if(sandbox.private_, [&](const Path& path) { return is_inside(path, repository.root); });
 
   const auto attempt = [&] {
@@ -99,7 +99,7 @@ Result<Sandbox> Sandbox::prepare(const Repository& repository, const Needs& need
               first_line(exit.out), without_sandbox);
 }
 
-Environment Sandbox::environment(const Access& access) const {
+Environment Sandbox::environment(const config::Access& access) const {
   Strings names = passed_variables_;
   append(names, access.env);
   if (access.network) {
@@ -122,7 +122,7 @@ Environment Sandbox::environment(const Access& access) const {
   return environment;
 }
 
-Strings Sandbox::arguments(const Access& access, const Path& cache, const std::vector<Mount>& mounts) const {
+Strings Sandbox::arguments(const config::Access& access, const Path& cache, const std::vector<Mount>& mounts) const {
   // Root keeps its capabilities unless they are dropped, and could then undo the mounts.
   Strings arguments = {program_, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"};
   append(arguments, {"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"});
@@ -166,10 +166,10 @@ MemoryWatch Sandbox::memory_watch(const std::vector<Mount>& mounts) const {
   return watch;
 }
 
-Result<Exit> Sandbox::run(Command command, const Access& access, const Path& cache, std::vector<Mount> mounts,
+Result<Exit> Sandbox::run(Command command, const config::Access& access, const Path& cache, std::vector<Mount> mounts,
                           const Scope& scope) const {
-  DiskWatch disk(limits_.disk > 0 ? limits_.disk : LimitsSection::disk.default_value(), writable_folders(cache, mounts),
-                 root_);
+  DiskWatch disk(limits_.disk > 0 ? limits_.disk : config::LimitsSection::disk.default_value(),
+                 writable_folders(cache, mounts), root_);
   MemoryWatch memory = memory_watch(mounts);
   memory.disks = disk.devices();
   bool took_disk = false;
@@ -186,7 +186,7 @@ Result<Exit> Sandbox::run(Command command, const Access& access, const Path& cac
   return exit;
 }
 
-Result<Exit> Sandbox::start(Command command, const Access& access, const Path& cache, std::vector<Mount> mounts,
+Result<Exit> Sandbox::start(Command command, const config::Access& access, const Path& cache, std::vector<Mount> mounts,
                             const Scope& scope) const {
   if (enabled_) {
     Strings argv = overlays_ == Overlays::by_korun ? take_over_overlays(mounts) : Strings();
@@ -206,4 +206,4 @@ Result<Exit> Sandbox::start(Command command, const Access& access, const Path& c
   return run_process(command, scope);
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -4,7 +4,7 @@
 #include "workspace/sandbox/memory_watch.hpp"
 #include "workspace/site.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 struct Mount {
   // A hidden file reads as empty, and a hidden folder has nothing in it.
@@ -23,25 +23,25 @@ class Sandbox {
   bool enabled() const { return enabled_; }
   // No command sees it from now on, wherever it lies.
   void hide(Path path) { private_.push_back(std::move(path)); }
-  void set_limits(const Limits& limits) { limits_ = limits; }
+  void set_limits(const config::Limits& limits) { limits_ = limits; }
   // The few variables that tools need, and those that `access` names.
-  Environment environment(const Access& access) const;
+  Environment environment(const config::Access& access) const;
   // `cache` becomes ~/.cache. `command.cwd` is a path inside the sandbox. A command that passes a limit is ended, what
   // it wrote is removed, and its output says so.
-  Result<Exit> run(Command command, const Access& access, const Path& cache, std::vector<Mount> mounts,
+  Result<Exit> run(Command command, const config::Access& access, const Path& cache, std::vector<Mount> mounts,
                    const Scope& scope) const;
 
  private:
   enum class Overlays { by_bubblewrap, by_korun, none };
 
-  Strings arguments(const Access& access, const Path& cache, const std::vector<Mount>& mounts) const;
+  Strings arguments(const config::Access& access, const Path& cache, const std::vector<Mount>& mounts) const;
   MemoryWatch memory_watch(const std::vector<Mount>& mounts) const;
-  Result<Exit> start(Command command, const Access& access, const Path& cache, std::vector<Mount> mounts,
+  Result<Exit> start(Command command, const config::Access& access, const Path& cache, std::vector<Mount> mounts,
                      const Scope& scope) const;
 
   bool enabled_ = false;
   bool sizes_tmpfs_ = true;  // since bubblewrap 0.7
-  Limits limits_;
+  config::Limits limits_;
   Overlays overlays_ = Overlays::none;
   Path program_;
   Path root_;
@@ -52,4 +52,4 @@ class Sandbox {
   std::vector<Path> private_;  // hidden even inside a tool root
 };
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 // False if a file or a link stands where one of the path's folders should be.
@@ -130,4 +130,4 @@ Result<> Slot::empty() const {
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

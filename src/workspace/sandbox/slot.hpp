@@ -8,7 +8,7 @@
 #include "workspace/sandbox/stage.hpp"
 #include "workspace/snapshot.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // A reusable copy of a snapshot, which commands see at the repository's own path. Lanes and judges share no slot and
 // no cache. One thread uses a slot at a time.
@@ -81,4 +81,4 @@ class Slot {
   std::unique_ptr<Overrun> overrun_ = std::make_unique<Overrun>();
 };
 
-}  // namespace korun
+}  // namespace korun::workspace

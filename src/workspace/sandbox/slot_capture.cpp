@@ -3,7 +3,7 @@
 #include "workspace/sandbox/disk_room.hpp"
 #include "workspace/sandbox/slot.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 // By the slot's ignore files and the user's own excludes. The slot's .git, which the lane could write, plays no part.
@@ -137,4 +137,4 @@ Result<Patch> Slot::capture(const Scope& scope) const {
   return patch;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

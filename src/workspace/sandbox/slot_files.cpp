@@ -7,7 +7,7 @@
 
 #include "util/core/parallel.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 Result<> place_content(const Path& path, const FileContent& content) {
   if (create_content(path, content)) return {};
@@ -113,4 +113,4 @@ void SlotFiles::watch(const Tree& tree, Strings extras) {
   extras_ = std::move(extras);
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -3,7 +3,7 @@
 #include "util/os/watch.hpp"
 #include "workspace/stamps.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 // The files of one slot, and what this process knows of them. Only the holder of the slot's lock may use it.
 class SlotFiles {
@@ -36,4 +36,4 @@ class SlotFiles {
 // Replaces whatever is there, and makes missing folders.
 Result<> place_content(const Path& path, const FileContent& content);
 
-}  // namespace korun
+}  // namespace korun::workspace

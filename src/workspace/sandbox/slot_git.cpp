@@ -2,7 +2,7 @@
 
 #include <netinet/in.h>
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 constexpr std::string_view slot_git_config = R"([core]
@@ -76,4 +76,4 @@ Result<> write_slot_git(const Path& folder, const Tree& tree, const Stamps& stam
   return {};
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -2,7 +2,7 @@
 
 #include "workspace/stamps.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 struct SlotHistory {
   Strings object_folders;  // as the slot's commands see them
@@ -14,4 +14,4 @@ struct SlotHistory {
 // only what changes afterwards. korun itself never runs git there.
 Result<> write_slot_git(const Path& folder, const Tree& tree, const Stamps& stamps, const SlotHistory& history);
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -2,7 +2,7 @@
 
 #include "workspace/sandbox/slot_files.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 Path Stage::seen_project() const {
   const std::string& prefix = site.repository.prefix;
@@ -44,4 +44,4 @@ Result<Exit> Stage::run(const SlotCommand& command, const std::vector<Mount>& mo
                      command.access, caches, all, scope);
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

@@ -2,13 +2,13 @@
 
 #include "workspace/sandbox/sandbox.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 struct SlotCommand {
   Strings argv;
   // Added to the sandbox's few. In values, {root}, {project}, {exchange} and {build} become those folders' paths.
   Environment environment;
-  Access access;
+  config::Access access;
   Duration timeout = std::chrono::minutes(10);
   std::size_t output_limit = std::size_t{1} << 20U;
   std::function<void(std::string_view)> on_output;
@@ -36,4 +36,4 @@ struct Stage {
   Result<Exit> run(const SlotCommand& command, const std::vector<Mount>& mounts, const Scope& scope) const;
 };
 
-}  // namespace korun
+}  // namespace korun::workspace

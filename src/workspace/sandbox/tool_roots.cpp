@@ -1,6 +1,6 @@
 #include "workspace/sandbox/tool_roots.hpp"
 
-namespace korun {
+namespace korun::workspace {
 namespace {
 
 // "~/a" or "$NAME/a"; empty if the variable is not set.
@@ -64,4 +64,4 @@ std::vector<Path> find_tool_roots(const Repository& repository, const Needs& nee
   return roots;
 }
 
-}  // namespace korun
+}  // namespace korun::workspace

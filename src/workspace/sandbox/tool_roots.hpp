@@ -2,7 +2,7 @@
 
 #include "workspace/site.hpp"
 
-namespace korun {
+namespace korun::workspace {
 
 bool is_hidden(const Path& path, const std::vector<Path>& hidden);
 
@@ -10,4 +10,4 @@ bool is_hidden(const Path& path, const std::vector<Path>& hidden);
 // installations they belong to, the toolchain table's roots, and what the project's dependency folders link to.
 std::vector<Path> find_tool_roots(const Repository& repository, const Needs& needs, const std::vector<Path>& hidden);
 
-}  // namespace korun
+}  // namespace korun::workspace

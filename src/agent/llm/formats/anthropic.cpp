@@ -1,7 +1,7 @@
 #include "agent/llm/formats/model_list.hpp"
 #include "agent/llm/formats/shared.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 constexpr int least_thinking_budget = 1024;
@@ -37,7 +37,7 @@ void add_anthropic_blocks(const ChatMessage& message, Json& blocks) {
 }
 
 // Thinking rules out both a temperature and a forced call.
-void add_anthropic_sampling(Json& body, const ProviderSettings& provider, const ChatRequest& request) {
+void add_anthropic_sampling(Json& body, const config::ProviderSettings& provider, const ChatRequest& request) {
   if (!request.think) {
     if (provider.temperature) body["temperature"] = *provider.temperature;
     if (!request.must_call.empty() && !request.tools.empty()) body["tool_choice"] = {{"type", "any"}};
@@ -53,7 +53,7 @@ void add_anthropic_sampling(Json& body, const ProviderSettings& provider, const 
 
 // One cache mark keeps the tools and the system prompt between conversations. The one at the top level moves to the
 // end of the history by itself, so no message is ever rewritten.
-Json anthropic_body(const ProviderSettings& provider, const ChatRequest& request) {
+Json anthropic_body(const config::ProviderSettings& provider, const ChatRequest& request) {
   const Json mark{{"type", "ephemeral"}};
   Json body{
       {"model", provider.model}, {"stream", true}, {"max_tokens", request.max_output_tokens}, {"cache_control", mark}};
@@ -120,7 +120,7 @@ void read_anthropic_event(const Json& event, PartialReply& partial) {
 }  // namespace
 
 template <>
-WireFormat make_wire_format<ProviderType::anthropic>() {
+WireFormat make_wire_format<config::ProviderType::anthropic>() {
   return {.title = "Anthropic",
           .base = anthropic_base,
           .headers = anthropic_headers,
@@ -135,4 +135,4 @@ WireFormat make_wire_format<ProviderType::anthropic>() {
                        temperature_refusal}};
 }
 
-}  // namespace korun
+}  // namespace korun::llm

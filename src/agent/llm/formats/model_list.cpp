@@ -3,7 +3,7 @@
 #include "agent/llm/formats/shared.hpp"
 #include "agent/llm/refusal.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 Result<Json> model_list_entries(const ServerProbe& probe) {
@@ -31,8 +31,8 @@ Result<Json> llama_properties(const ServerProbe& probe) {
 }
 
 // llama-server says nothing when its chat template leaves out the tools, or the calls of earlier replies.
-void note_llama_properties(const Json& properties, ProviderSettings& provider) {
-  using enum ToolEncoding;
+void note_llama_properties(const Json& properties, config::ProviderSettings& provider) {
+  using enum config::ToolEncoding;
   const Json& abilities = field(properties, "chat_template_caps");
   if (field(abilities, "supports_tool_calls") == false && provider.tool_encoding == native) {
     provider.tool_encoding = calls_as_text;
@@ -42,8 +42,8 @@ void note_llama_properties(const Json& properties, ProviderSettings& provider) {
   provider.is_llama_server = true;
 }
 
-Result<ProviderSettings> resolve_listed(const ServerProbe& probe) {
-  ProviderSettings provider = probe.provider;
+Result<config::ProviderSettings> resolve_listed(const ServerProbe& probe) {
+  config::ProviderSettings provider = probe.provider;
   provider.resolved = true;
   const Json models = TRY(model_list_entries(probe));
   Strings names;
@@ -77,14 +77,14 @@ Result<ProviderSettings> resolve_listed(const ServerProbe& probe) {
 }
 
 // Only llama-server tells more than its replies do.
-void learn_about_llama_server(ProviderSettings& provider, const Scope& scope) {
+void learn_about_llama_server(config::ProviderSettings& provider, const Scope& scope) {
   if (!provider.is_llama_server) return;
   const Json properties = llama_properties({provider, scope}).value_or(Json());
   if (!properties.is_null()) note_llama_properties(properties, provider);
   provider.resolved = true;
 }
 
-std::optional<ProviderSettings> find_llama_model(const ServerProbe& probe) {
+std::optional<config::ProviderSettings> find_llama_model(const ServerProbe& probe) {
   // Anything may be listening on llama-server's port.
   if (llama_properties(probe).value_or(Json()).is_null()) return std::nullopt;
   if (auto found = resolve_listed(probe)) return *std::move(found);
@@ -106,4 +106,4 @@ LocalServerFormat local_llama_server() {
   return {.address = [] { return std::string("http://127.0.0.1:8080/v1"); }, .find_model = find_llama_model};
 }
 
-}  // namespace korun
+}  // namespace korun::llm

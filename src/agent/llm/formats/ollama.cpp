@@ -2,7 +2,7 @@
 #include "agent/llm/formats/shared.hpp"
 #include "util/os/environment.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 Result<Url> ollama_base(const std::string& written) {
@@ -30,7 +30,7 @@ Json ollama_message(const ChatMessage& message) {
   return sent;
 }
 
-Json ollama_body(const ProviderSettings& provider, const ChatRequest& request) {
+Json ollama_body(const config::ProviderSettings& provider, const ChatRequest& request) {
   Json options{{"num_ctx", provider.context_size}, {"num_predict", request.max_output_tokens}};
   if (provider.temperature) options["temperature"] = *provider.temperature;
   // Left to itself, Ollama drops the start of a long conversation and says nothing.
@@ -66,7 +66,7 @@ std::vector<Json> ollama_vectors(const Json& answer) {
 }  // namespace
 
 template <>
-WireFormat make_wire_format<ProviderType::ollama>() {
+WireFormat make_wire_format<config::ProviderType::ollama>() {
   return {.title = "Ollama",
           .server_name = "`ollama serve`",
           .base = ollama_base,
@@ -79,4 +79,4 @@ WireFormat make_wire_format<ProviderType::ollama>() {
           .refusals = {{"format"}, {"think"}}};
 }
 
-}  // namespace korun
+}  // namespace korun::llm

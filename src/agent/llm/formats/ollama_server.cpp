@@ -6,7 +6,7 @@
 #include "agent/llm/refusal.hpp"
 #include "agent/llm/stream.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 // Ollama forwards these to its makers' servers.
@@ -58,8 +58,8 @@ std::int64_t trained_window(const Json& description) {
   return token_count(facts, text_at(facts, "general.architecture") + ".context_length");
 }
 
-Result<ProviderSettings> resolve_ollama(const ServerProbe& probe) {
-  ProviderSettings provider = probe.provider;
+Result<config::ProviderSettings> resolve_ollama(const ServerProbe& probe) {
+  config::ProviderSettings provider = probe.provider;
   const Json models = TRY(ollama_tags(probe));
   if (provider.model.empty()) provider.model = TRY(choose_ollama_model(probe, models));
   const Json description = TRY(probe.ask("/api/show", {{"model", provider.model}}));
@@ -75,7 +75,7 @@ Result<ProviderSettings> resolve_ollama(const ServerProbe& probe) {
       return fail(Fault::bad_input, "the model {} cannot chat; set KORUN_MODEL to one that can, such as qwen3",
                   provider.model);
     }
-    provider.tool_encoding = ToolEncoding::all_as_text;
+    provider.tool_encoding = config::ToolEncoding::all_as_text;
   }
   narrow_window(provider, trained_window(description));
   provider.parameters = to_count(number_at(field(description, "model_info"), "general.parameter_count"));
@@ -84,7 +84,7 @@ Result<ProviderSettings> resolve_ollama(const ServerProbe& probe) {
 }
 
 // The num_ctx that is sent stays as it was: another would make Ollama load the model again.
-void learn_about_ollama(ProviderSettings& provider, const Scope& scope) {
+void learn_about_ollama(config::ProviderSettings& provider, const Scope& scope) {
   const ServerProbe probe{provider, scope};
   const auto trained = trained_window(probe.ask("/api/show", {{"model", provider.model}}).value_or(Json()));
   if (trained > 0 && trained < provider.window()) provider.served_context = static_cast<int>(trained);
@@ -92,11 +92,11 @@ void learn_about_ollama(ProviderSettings& provider, const Scope& scope) {
 }
 
 std::string local_ollama_address() {
-  const auto named = wire_of(ProviderType::ollama).base("");
+  const auto named = wire_of(config::ProviderType::ollama).base("");
   return named && named->is_loopback() ? named->text() : "http://127.0.0.1:11434";
 }
 
-std::optional<ProviderSettings> find_ollama_model(const ServerProbe& probe) {
+std::optional<config::ProviderSettings> find_ollama_model(const ServerProbe& probe) {
   if (auto found = resolve_ollama(probe)) return *std::move(found);
   return std::nullopt;
 }
@@ -112,7 +112,8 @@ DiscoveryFormat ollama_discovery() {
 
 LocalServerFormat local_ollama() { return {.address = local_ollama_address, .find_model = find_ollama_model}; }
 
-Result<> pull_ollama_model(const ProviderSettings& provider, const PullListener& on_progress, const Scope& scope) {
+Result<> pull_ollama_model(const config::ProviderSettings& provider, const PullListener& on_progress,
+                           const Scope& scope) {
   constexpr std::size_t longest_line = std::size_t{1} << 20U;
   HttpRequest request = TRY(provider_request(provider, "/api/pull", {{"model", provider.model}, {"stream", true}}));
   std::string unfinished;
@@ -136,4 +137,4 @@ Result<> pull_ollama_model(const ProviderSettings& provider, const PullListener&
               last.contains("error") ? shorten(text_at(last, "error"), 300) : "its answer broke off");
 }
 
-}  // namespace korun
+}  // namespace korun::llm

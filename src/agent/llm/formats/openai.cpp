@@ -3,7 +3,7 @@
 #include "agent/llm/formats/model_list.hpp"
 #include "agent/llm/formats/shared.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 constexpr const char* refused_effort_with_tools = "reasoning beside tools";
@@ -21,23 +21,23 @@ Result<Url> openai_base(const std::string& written) {
   return url;
 }
 
-bool seems_local(const Url& url, const ProviderSettings& provider) {
+bool seems_local(const Url& url, const config::ProviderSettings& provider) {
   return url.scheme == "http" || provider.is_llama_server;
 }
 
 // Whether a reply's `reasoning_content` is kept and sent back. DeepSeek requires that. On a local server it would only
 // fill the window, so one of those has to ask.
-bool takes_reasoning_back(const ProviderSettings& provider) {
+bool takes_reasoning_back(const config::ProviderSettings& provider) {
   if (has(provider.refused_fields, "reasoning_content")) return false;
   return has(provider.refused_fields, refused_bare_replies) ||
          !seems_local(openai_base(provider.base_url).value_or(Url{}), provider);
 }
 
-void trim_openai_echo(const ProviderSettings& provider, Json& echo) {
+void trim_openai_echo(const config::ProviderSettings& provider, Json& echo) {
   if (echo.is_object() && !takes_reasoning_back(provider)) echo.erase("reasoning_content");
 }
 
-Json openai_message(const ChatMessage& message, const ProviderSettings& provider) {
+Json openai_message(const ChatMessage& message, const config::ProviderSettings& provider) {
   Json sent{{"role", role_name(message.role)}, {"content", message.text}};
   for (const auto& call : message.calls) {
     if (message.role == ChatMessage::Role::tool) {
@@ -66,7 +66,8 @@ HttpHeaders openai_headers(const Url& url, const std::string& key) {
   return is_azure(url) && !key.empty() ? HttpHeaders{{"api-key", key}} : bearer_header(url, key);
 }
 
-void ask_for_thinking(Json& body, const Url& url, const ProviderSettings& provider, const ChatRequest& request) {
+void ask_for_thinking(Json& body, const Url& url, const config::ProviderSettings& provider,
+                      const ChatRequest& request) {
   const std::string& effort = provider.reasoning_effort;
   if (url.host == "openrouter.ai") {
     if (!request.think) return;
@@ -85,7 +86,7 @@ void ask_for_thinking(Json& body, const Url& url, const ProviderSettings& provid
 
 // Under tool_choice, llama-server lets any amount of prose come before the call. A schema does not, and leaves the
 // prompt as it was.
-void force_a_call(Json& body, const ProviderSettings& provider, const ChatRequest& request) {
+void force_a_call(Json& body, const config::ProviderSettings& provider, const ChatRequest& request) {
   if (request.tools.empty() || (provider.is_llama_server && !has(provider.refused_fields, "response_format"))) {
     require_schema(body, "call", forced_call_schema(request));
   } else {
@@ -94,7 +95,7 @@ void force_a_call(Json& body, const ProviderSettings& provider, const ChatReques
   }
 }
 
-Json openai_body(const ProviderSettings& provider, const ChatRequest& request) {
+Json openai_body(const config::ProviderSettings& provider, const ChatRequest& request) {
   Json body{{"stream", true}, {"stream_options", {{"include_usage", true}}}};
   ask_for_thinking(body, openai_base(provider.base_url).value_or(Url{}), provider, request);
   if (!request.must_call.empty()) force_a_call(body, provider, request);
@@ -113,7 +114,7 @@ std::vector<Json> openai_vectors(const Json& answer) {
 
 }  // namespace
 
-Json openai_completion_body(Json body, const ProviderSettings& provider, std::span<const ChatMessage> messages,
+Json openai_completion_body(Json body, const config::ProviderSettings& provider, std::span<const ChatMessage> messages,
                             std::int64_t max_tokens) {
   const Url url = openai_base(provider.base_url).value_or(Url{});
   body["model"] = provider.model;
@@ -131,7 +132,7 @@ void require_schema(Json& body, std::string_view name, const Json& schema) {
 }
 
 template <>
-WireFormat make_wire_format<ProviderType::openai>() {
+WireFormat make_wire_format<config::ProviderType::openai>() {
   return {.title = "OpenAI",
           .base = openai_base,
           .headers = openai_headers,
@@ -155,4 +156,4 @@ WireFormat make_wire_format<ProviderType::openai>() {
                        temperature_refusal}};
 }
 
-}  // namespace korun
+}  // namespace korun::llm

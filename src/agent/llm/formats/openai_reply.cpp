@@ -1,6 +1,6 @@
 #include "agent/llm/formats/openai.hpp"
 
-namespace korun {
+namespace korun::llm {
 namespace {
 
 // Fragments name their call by index. Some servers give none, or the same one to every call.
@@ -86,4 +86,4 @@ void read_openai_event(const Json& event, PartialReply& partial) {
   }
 }
 
-}  // namespace korun
+}  // namespace korun::llm

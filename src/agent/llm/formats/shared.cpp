@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace korun {
+namespace korun::llm {
 
 std::string_view role_name(ChatMessage::Role role) {
   constexpr std::array<std::string_view, 4> names{"system", "user", "assistant", "tool"};
@@ -32,7 +32,7 @@ Json function_list(std::span<const ToolSpec> tools) {
 // Servers refuse a history in which arguments are not an object.
 Json arguments_to_send(const ToolCall& call) { return call.arguments.is_object() ? call.arguments : Json::object(); }
 
-void narrow_window(ProviderSettings& provider, std::int64_t tokens) {
+void narrow_window(config::ProviderSettings& provider, std::int64_t tokens) {
   if (tokens > 0 && tokens < provider.context_size) provider.context_size = static_cast<int>(tokens);
 }
 
@@ -45,4 +45,4 @@ std::string some_names(Strings names) {
   return names.empty() ? "none" : printable(join(names, ", "));
 }
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -3,7 +3,7 @@
 #include "agent/llm/wire.hpp"
 
 // Parts that several formats have in common.
-namespace korun {
+namespace korun::llm {
 
 std::string_view role_name(ChatMessage::Role role);
 Json function_list(std::span<const ToolSpec> tools);
@@ -16,8 +16,8 @@ constexpr KnownRefusal temperature_refusal{
     "temperature", R"(temperature\W* (is deprecated|is not supported|does not support|may only be set))"};
 
 // Lowers `context_size` to `tokens`, unless that is zero.
-void narrow_window(ProviderSettings& provider, std::int64_t tokens);
+void narrow_window(config::ProviderSettings& provider, std::int64_t tokens);
 // The first few, for a message.
 std::string some_names(Strings names);
 
-}  // namespace korun
+}  // namespace korun::llm

@@ -12,11 +12,11 @@
 #include "faces/tui/screen_chat.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 struct AgentSessionArguments {
-  AgentSessionRequest session;
+  chat::AgentSessionRequest session;
   Strings words;
   std::string verify;
   std::string mode;
@@ -28,7 +28,7 @@ struct AgentSessionArguments {
 };
 
 std::vector<Option> shared_agent_options(AgentSessionArguments& given) {
-  SettingOverrides& overrides = given.session.overrides;
+  config::SettingOverrides& overrides = given.session.overrides;
   return {{"--model", &overrides.model, "Use this model in place of the configured one"},
           {"--ollama-url", &overrides.ollama_url, "Use this server"},
           {"--config", &overrides.config_file, "Read this file in place of KodRun's"},
@@ -46,13 +46,13 @@ Result<Invocation> in_work_dir(Invocation invocation, const std::string& work_di
   return invocation;
 }
 
-Result<int> run_one_turn(const AgentSessionArguments& given, TurnRequest request, const Invocation& invocation) {
+Result<int> run_one_turn(const AgentSessionArguments& given, chat::TurnRequest request, const Invocation& invocation) {
   const bool as_json = given.format == "json";
   Console console(invocation, as_json ? stderr : stdout);
   console.show_details(given.verbose);
-  const auto session = TRY(AgentSession::open(console.caller(), given.session));
+  const auto session = TRY(chat::AgentSession::open(console.caller(), given.session));
   if (request.concern.command.empty() && given.mode.empty())
-    request.mode = TRY(session->saved()).mode.value_or(Mode::edit);
+    request.mode = TRY(session->saved()).mode.value_or(config::Mode::edit);
   request.fixes = given.fixes && session->settings().auto_fix;
   for (auto& path : request.concern.paths) {
     const std::string inside =
@@ -60,21 +60,21 @@ Result<int> run_one_turn(const AgentSessionArguments& given, TurnRequest request
     if (inside.starts_with("../") || inside == "..") return fail(Fault::bad_input, "{} is outside the project", path);
     path = inside;
   }
-  request.concern.task = TRY(expand_task(session->knowledge()->commands, request.concern.task));
-  const TurnResult result = TRY(session->take_turn(request, invocation.stop));
+  request.concern.task = TRY(knowledge::expand_task(session->knowledge()->commands, request.concern.task));
+  const chat::TurnResult result = TRY(session->take_turn(request, invocation.stop));
   console.finish();
   if (as_json) write_json(turn_to_json(result, *session));
-  if (!as_json) write_out(paint(remarks_on(result, request)));
+  if (!as_json) write_out(paint(chat::remarks_on(result, request)));
   return result.succeeded() ? 0 : 1;
 }
 
 Result<> hold_chat(const AgentSessionArguments& given, const Invocation& invocation) {
-  use_utf8_locale();
-  const ChatSetup setup{given.session, mode_named(given.mode), given.fixes};
-  if (given.plain || !has_full_screen()) return run_line_chat(invocation, setup, given.verbose);
+  tui::use_utf8_locale();
+  const ops::ChatSetup setup{given.session, config::mode_named(given.mode), given.fixes};
+  if (given.plain || !tui::has_full_screen()) return run_line_chat(invocation, setup, given.verbose);
   const auto confirm = [&](const std::string& question) { return ask_yes_or_no(question, invocation.stop); };
   const std::string name =
-      TRY(run_screen_chat({invocation.folder, invocation.stop, {}, confirm}, setup, given.verbose));
+      TRY(tui::run_screen_chat({invocation.folder, invocation.stop, {}, confirm}, setup, given.verbose));
   if (!name.empty()) write_out(paint(Tone::dim, fmt::format("To go on: korun chat -s {}", name)) + "\n");
   return {};
 }
@@ -94,9 +94,10 @@ Result<int> run_chat(AgentSessionArguments& given, const Invocation& called) {
   const bool resumes = given.session.resumes_latest || !given.session.conversation.empty();
   if (trim(task).empty() && !resumes)
     return fail(Fault::bad_input, "the task is empty. Give it after --, or on standard input.");
-  return run_one_turn(given,
-                      {{.task = std::string(trim(task))}, given.verify, mode_named(given.mode).value_or(Mode::edit)},
-                      invocation);
+  return run_one_turn(
+      given,
+      {{.task = std::string(trim(task))}, given.verify, config::mode_named(given.mode).value_or(config::Mode::edit)},
+      invocation);
 }
 
 CommandSpec chat_command() {
@@ -131,4 +132,4 @@ std::vector<CommandSpec> agent_commands() {
           check_command("fix", "Fix what any gate finds in a file")};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

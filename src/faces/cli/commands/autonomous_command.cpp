@@ -7,7 +7,7 @@
 #include "ops/runs/self_heal.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 // koru's flags for what korun does not do. They are taken, so that its scripts start, and each is named in a notice.
@@ -16,7 +16,7 @@ const Strings ignored_valued_flags = {"--autopilot-skip-statuses", "--diagnostic
 const Strings ignored_switches = {"--onboarding", "--operator-pipeline", "--operator-tickets"};
 
 struct LoopArguments {
-  KoruLoopRequest request;
+  compat::KoruLoopRequest request;
   bool until_idle = false;
   int max_iterations = 50;
   std::string events = variable("KORU_STDIO_FORMAT");
@@ -26,8 +26,8 @@ struct LoopArguments {
 };
 
 std::vector<Option> cycle_options(LoopArguments& given) {
-  KoruLoopRequest& request = given.request;
-  LoopRules& rules = request.loop.rules;
+  compat::KoruLoopRequest& request = given.request;
+  ops::LoopRules& rules = request.loop.rules;
   return {
       {"--max-cycles", &rules.max_cycles, "Stop after this many cycles (default: never)"},
       {"--max-iterations", &given.max_iterations, "Work at most this many tickets in a cycle (default: 50)"},
@@ -92,7 +92,7 @@ std::vector<Option> cycle_options(LoopArguments& given) {
   };
 }
 
-std::vector<Option> ide_lane_options(IdeLaneOptions& ide) {
+std::vector<Option> ide_lane_options(ops::IdeLaneOptions& ide) {
   return {
       {"--autopilot-ide", &ide.ide, "Have this IDE's chat work the tickets; auto for any that is connected"},
       {"--autopilot-action",
@@ -114,7 +114,7 @@ std::vector<Option> ide_lane_options(IdeLaneOptions& ide) {
   };
 }
 
-void notice_ignored_flags(LoopArguments& given, const Caller& caller) {
+void notice_ignored_flags(LoopArguments& given, const project::Caller& caller) {
   for (const auto& [flag, value] : given.ignored_values) given.ignored_switched[flag] = !value.empty();
   for (const auto& [flag, is_given] : given.ignored_switched) {
     if (is_given) caller.sink({events::Notice{flag + " has no effect in korun; see docs/migrating.md"}});
@@ -123,7 +123,7 @@ void notice_ignored_flags(LoopArguments& given, const Caller& caller) {
 
 Result<int> run_loop_command(LoopArguments& given, const Invocation& invocation) {
   hint_at_wizard(invocation.folder);
-  KoruLoopRequest& request = given.request;
+  compat::KoruLoopRequest& request = given.request;
   request.loop.run.queue.limit = given.until_idle ? SIZE_MAX : static_cast<std::size_t>(given.max_iterations);
   if (given.until_idle) {
     notice_ignored_flags(given, Console(invocation).caller());
@@ -136,21 +136,22 @@ Result<int> run_loop_command(LoopArguments& given, const Invocation& invocation)
       has(invocation.flags, "--autopilot-ide") || has(invocation.flags, "--autopilot-action");
   const bool as_json = lower(given.events) == "jsonl";
   Console console(invocation, as_json ? stderr : stdout);
-  const auto show = [&](const StdioEvent& event) {
+  const auto show = [&](const compat::StdioEvent& event) {
     if (as_json) write_out(dump_json(event.json) + "\n");
     console.say(event.line);
   };
   notice_ignored_flags(given, console.caller());
-  return TRY(run_koru_loop(console.caller(), request, show)) == LoopEnd::checks_failed ? 2 : 0;
+  return TRY(compat::run_koru_loop(console.caller(), request, show)) == ops::LoopEnd::checks_failed ? 2 : 0;
 }
 
-CommandSpec loop_action(std::string name, std::string help, const std::function<void(KoruLoopRequest&)>& preset) {
+CommandSpec loop_action(std::string name, std::string help,
+                        const std::function<void(compat::KoruLoopRequest&)>& preset) {
   const auto given = std::make_shared<LoopArguments>();
   preset(given->request);
   std::vector<Option> options = {
       {"--until-idle", &given->until_idle, "Only the gates' findings and the queue, and stop when nothing is left"},
       {"--limit", &given->request.loop.run.scan_limit,
-       fmt::format("Let the scan file at most this many tickets (default: {})", default_scan_limit)}};
+       fmt::format("Let the scan file at most this many tickets (default: {})", ops::default_scan_limit)}};
   append(options, run_options(given->request.loop.run));
   std::vector<Option> of_cycles = cycle_options(*given);
   append(of_cycles, ide_lane_options(given->request.loop.ide));
@@ -171,9 +172,9 @@ CommandSpec loop_action(std::string name, std::string help, const std::function<
 CommandSpec self_heal_action() {
   const auto dry_run = std::make_shared<bool>();
   const auto run = [dry_run](const Invocation& invocation) -> Result<int> {
-    const Strings done = TRY(heal_project({invocation.folder, invocation.stop}, *dry_run));
+    const Strings done = TRY(ops::heal_project({invocation.folder, invocation.stop}, *dry_run));
     for (const auto& line : done)
-      write_out(fmt::format("{} {}\n", *dry_run ? "would" : paint(Tone::good, "✓"), one_line(line)));
+      write_out(fmt::format("{} {}\n", *dry_run ? "would" : paint(Tone::good, "✓"), journal::one_line(line)));
     if (done.empty()) write_out("Nothing needs healing.\n");
     return 0;
   };
@@ -187,10 +188,10 @@ CommandSpec self_heal_action() {
 
 CommandSpec loop_command(const std::string& name) {
   const bool is_auto = name == "auto";
-  const auto usual = [&](KoruLoopRequest& request) {
+  const auto usual = [&](compat::KoruLoopRequest& request) {
     request.loop.replaces_existing = request.loop.rules.scans_after_idle = request.loop.ide.is_strict = is_auto;
   };
-  const auto safe = [](KoruLoopRequest& request) {
+  const auto safe = [](compat::KoruLoopRequest& request) {
     request.loop.rules.max_cycles = 1;
     request.loop.ide.is_off = true;
     request.sources = "queue";
@@ -206,4 +207,4 @@ CommandSpec loop_command(const std::string& name) {
           .default_subcommand = "up"};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -8,7 +8,7 @@
 #include "ops/ide/ide_control.hpp"
 #include "ops/ide/ide_daemon.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 using SocketFlag = std::shared_ptr<std::string>;
@@ -21,20 +21,20 @@ std::string audit_line(const std::string& time, const std::string& event, const 
     if (key != "ts" && key != "event" && !value.is_null())
       line += fmt::format(" {}={}", key, is_word ? text : dump_json(value));
   }
-  return one_line(line) + '\n';
+  return journal::one_line(line) + '\n';
 }
 
 CommandSpec daemon_action(const SocketFlag& socket) {
-  const auto request = std::make_shared<DaemonRequest>();
+  const auto request = std::make_shared<ops::DaemonRequest>();
   const auto idempotent = std::make_shared<bool>();
   const auto run = [=](const Invocation& invocation) -> Result<int> {
     request->socket = *socket;
     const auto show = [](const Event& event) {
       if (const auto* log = event.as<events::AutopilotLog>())
         write_out(audit_line(iso_time(now()).substr(11, 8), log->event, log->fields));
-      if (event.is<events::Notice>()) write_out(paint(remarks_on(event, false), stderr), stderr);
+      if (event.is<events::Notice>()) write_out(paint(journal::remarks_on(event, false), stderr), stderr);
     };
-    const auto ended = run_autopilot_daemon({invocation.folder, invocation.stop, show}, *request);
+    const auto ended = ops::run_autopilot_daemon({invocation.folder, invocation.stop, show}, *request);
     if (!ended && (ended.error().fault != Fault::conflict || !*idempotent)) return std::unexpected(ended.error());
     if (!ended) write_out("A daemon is running there already.\n");
     return 0;
@@ -50,8 +50,8 @@ CommandSpec daemon_action(const SocketFlag& socket) {
 }
 
 struct DriveArguments {
-  DriveRequest request;
-  DriveOptions options;
+  ide::DriveRequest request;
+  ops::DriveOptions options;
   Strings words;
   std::string file;
   double delay = 0;
@@ -74,16 +74,16 @@ Result<int> report_drive(const Result<Json>& reply) {
 CommandSpec drive_action(const SocketFlag& socket) {
   const auto given = std::make_shared<DriveArguments>();
   const auto run = [=](const Invocation& invocation) -> Result<int> {
-    DriveRequest& request = given->request;
+    ide::DriveRequest& request = given->request;
     if (int(!request.text.empty()) + int(!given->words.empty()) + int(!given->file.empty()) != 1)
       return fail(Fault::bad_input, "give the prompt in one way: as words, with --prompt or with --prompt-file");
     if (!given->options.direct && (given->delay > 0 || !given->options.profile.empty()))
       return fail(Fault::bad_input, "--os-profile and --delay-seconds go with --direct");
     if (!given->words.empty()) request.text = join(given->words, " ");
-    if (!given->file.empty()) request.text = without_bom(TRY(read_file(given->file, largest_ide_prompt)));
+    if (!given->file.empty()) request.text = without_bom(TRY(read_file(given->file, ide::largest_ide_prompt)));
     given->options.socket = *socket;
     given->options.delay = from_seconds(given->delay);
-    return report_drive(drive_ide(Console(invocation, stderr).caller(), request, given->options));
+    return report_drive(ops::drive_ide(Console(invocation, stderr).caller(), request, given->options));
   };
   std::vector<Option> options = {
       {"text", &given->words, "The prompt"},
@@ -100,7 +100,7 @@ CommandSpec handoff_action(const SocketFlag& socket) {
   const auto given = std::make_shared<DriveArguments>();
   const auto run = [=](const Invocation& invocation) -> Result<int> {
     given->options.socket = *socket;
-    const auto reply = hand_brief_to_ide(Console(invocation, stderr).caller(), given->request, given->options);
+    const auto reply = ops::hand_brief_to_ide(Console(invocation, stderr).caller(), given->request, given->options);
     if (!reply || !given->options.dry_run) return report_drive(reply);
     write_out(text_at(*reply, "text"));
     return 0;
@@ -111,14 +111,15 @@ CommandSpec handoff_action(const SocketFlag& socket) {
 std::string explain_status(const Json& status) {
   std::vector<Strings> rows;
   for (const auto& each : field(status, "plugins")) {
-    rows.push_back({"connected", one_line(text_at(each, "ide")), one_line(text_at(each, "version")),
-                    one_line(join(strings_at(each, "workspaceFolders"), ", "))});
+    rows.push_back({"connected", journal::one_line(text_at(each, "ide")), journal::one_line(text_at(each, "version")),
+                    journal::one_line(join(strings_at(each, "workspaceFolders"), ", "))});
   }
   if (const Json& rejected = field(status, "rejected_plugins"); rejected.is_array() && !rejected.empty()) {
-    rows.push_back({"last refused", one_line(text_at(rejected.back(), "ide")),
-                    one_line(text_at(rejected.back(), "version")), one_line(text_at(rejected.back(), "message"))});
+    rows.push_back({"last refused", journal::one_line(text_at(rejected.back(), "ide")),
+                    journal::one_line(text_at(rejected.back(), "version")),
+                    journal::one_line(text_at(rejected.back(), "message"))});
   }
-  return rows.empty() ? "No plugin is connected. `korun autopilot manage` says why.\n" : columns(rows);
+  return rows.empty() ? "No plugin is connected. `korun autopilot manage` says why.\n" : ops::columns(rows);
 }
 
 std::vector<CommandSpec> daemon_queries(const SocketFlag& socket) {
@@ -126,12 +127,12 @@ std::vector<CommandSpec> daemon_queries(const SocketFlag& socket) {
   const auto explains = std::make_shared<bool>();
   const auto as_json = std::make_shared<bool>();
   const auto status = [ide, socket, explains, as_json](const Invocation& invocation) -> Result<int> {
-    const Json reply = TRY(autopilot_status({invocation.folder, invocation.stop}, *ide, *socket));
+    const Json reply = TRY(ops::autopilot_status({invocation.folder, invocation.stop}, *ide, *socket));
     if (*explains) write_out(explain_status(reply), stderr);
     return write_autopilot_reply(reply);
   };
   const auto shutdown = [=](const Invocation& invocation) -> Result<int> {
-    const auto reply = stop_autopilot({invocation.folder, invocation.stop}, *ide, *socket);
+    const auto reply = ops::stop_autopilot({invocation.folder, invocation.stop}, *ide, *socket);
     if (reply || reply.error().fault != Fault::unavailable) return write_autopilot_reply(TRY(reply));
     write_out("No daemon is running.\n");
     return 0;
@@ -154,10 +155,10 @@ CommandSpec tail_action() {
   const auto given = std::make_shared<Arguments>();
   const auto run = [given](const Invocation&) -> Result<int> {
     const Path file = !given->log.empty() ? real_path(given->log)
-                      : given->of_plugins ? plugin_log_file()
-                                          : audit_log_file();
+                      : given->of_plugins ? ide::plugin_log_file()
+                                          : ide::audit_log_file();
     if (!path_exists(file)) return fail("there is no log at {} yet", file.string());
-    const auto records = TRY(last_records(file, given->lines));
+    const auto records = TRY(ide::last_records(file, given->lines));
     std::string text;
     for (const auto& each : records) text += audit_line(text_at(each, "ts"), text_at(each, "event"), each);
     given->format == "json" ? write_json(records) : write_out(text);
@@ -182,15 +183,15 @@ int write_autopilot_reply(const Json& reply) {
 std::string running_ides_text(const Json& ides) {
   std::vector<Strings> rows;
   for (const auto& each : ides)
-    rows.push_back(
-        {text_at(each, "id"), text_at(each, "label"), "pid " + dump_json(each["pid"]), one_line(text_at(each, "exe"))});
-  return rows.empty() ? "No IDE is running.\n" : columns(rows);
+    rows.push_back({text_at(each, "id"), text_at(each, "label"), "pid " + dump_json(each["pid"]),
+                    journal::one_line(text_at(each, "exe"))});
+  return rows.empty() ? "No IDE is running.\n" : ops::columns(rows);
 }
 
 CommandSpec autopilot_command() {
   const auto socket = std::make_shared<std::string>();
   const auto list = [](const Invocation&) -> Result<int> {
-    write_out(running_ides_text(running_ides()));
+    write_out(running_ides_text(ide::running_ides()));
     return 0;
   };
   std::vector<CommandSpec> actions = {daemon_action(socket), drive_action(socket), handoff_action(socket)};
@@ -204,4 +205,4 @@ CommandSpec autopilot_command() {
           .subcommands = std::move(actions)};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -4,7 +4,7 @@
 
 #include "faces/cli/command.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 // The actions of `autopilot` that set a machine up. `socket` is the value of --socket.
 std::vector<CommandSpec> autopilot_setup_actions(const std::shared_ptr<std::string>& socket);
@@ -18,4 +18,4 @@ int write_autopilot_reply(const Json& reply);
 // A line for each.
 std::string running_ides_text(const Json& ides);
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -5,7 +5,7 @@
 #include "ops/ide/ide_host.hpp"
 #include "util/core/words.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 struct AutopilotSetupArguments {
@@ -13,9 +13,9 @@ struct AutopilotSetupArguments {
   std::string format = "text";
   bool advises = false;
   bool installs_packages = false;
-  ExtensionRequest extension;
-  CalibrationRequest calibration;
-  CalibrationRequest session{.delay = 6};
+  ops::ExtensionRequest extension;
+  ops::CalibrationRequest calibration;
+  ops::CalibrationRequest session{.delay = 6};
   std::string ides = "auto";
   std::string unit_file;
   bool prints_unit = false;
@@ -36,7 +36,7 @@ std::string host_survey_text(const Json& survey, bool advises) {
                                            : each["available"] == true                ? "available"
                                                                        : paint(Tone::dim, text_at(each, "reason"))});
   }
-  std::string text = fmt::format("Desktop: {}\n{}{}", text_at(survey, "session"), columns(rows, "  "),
+  std::string text = fmt::format("Desktop: {}\n{}{}", text_at(survey, "session"), ops::columns(rows, "  "),
                                  running_ides_text(survey["ides"]));
   if (survey.contains("command"))
     text += fmt::format("{}: {}\n", survey["dry_run"] == true ? "Would run" : "Ran", text_at(survey, "command"));
@@ -46,75 +46,75 @@ std::string host_survey_text(const Json& survey, bool advises) {
 
 std::string installation_text(const Json& done) {
   const bool is_dry = done["status"] == "dry_run";
-  std::string text =
-      done["status"] == "already_installed"
-          ? "This version is installed already; --force installs it again.\n"
-          : fmt::format("{}: {}\n", is_dry ? "Would run" : "Ran", one_line(quote_words(strings_at(done, "command"))));
+  std::string text = done["status"] == "already_installed"
+                         ? "This version is installed already; --force installs it again.\n"
+                         : fmt::format("{}: {}\n", is_dry ? "Would run" : "Ran",
+                                       journal::one_line(quote_words(strings_at(done, "command"))));
   for (const auto& [key, value] : done["settings"].items())
     text += fmt::format("Setting: {} = {}\n", key, dump_json(value));
   return done["status"] == "installed" ? text + "Reload the editor's window to start it.\n" : text;
 }
 
-Result<int> run_autopilot_doctor(AutopilotSetupArguments& given, const Caller&) {
-  const Json survey = survey_ide_host();
+Result<int> run_autopilot_doctor(AutopilotSetupArguments& given, const project::Caller&) {
+  const Json survey = ops::survey_ide_host();
   return given.show(survey, host_survey_text(survey, given.advises));
 }
 
-Result<int> run_setup_host(AutopilotSetupArguments& given, const Caller& caller) {
+Result<int> run_setup_host(AutopilotSetupArguments& given, const project::Caller& caller) {
   const Json survey =
-      given.installs_packages ? TRY(install_ide_host_packages(caller, given.dry_run)) : survey_ide_host();
+      given.installs_packages ? TRY(ops::install_ide_host_packages(caller, given.dry_run)) : ops::survey_ide_host();
   given.show(survey, host_survey_text(survey, true));
   return 0;
 }
 
-Result<int> run_install_plugin(AutopilotSetupArguments& given, const Caller& caller) {
-  const Json done = TRY(install_ide_extension(caller, given.extension));
+Result<int> run_install_plugin(AutopilotSetupArguments& given, const project::Caller& caller) {
+  const Json done = TRY(ops::install_ide_extension(caller, given.extension));
   return given.show(done, installation_text(done));
 }
 
-Result<int> run_manage(AutopilotSetupArguments& given, const Caller& caller) {
-  const Json report = TRY(manage_ide_extension(caller, given.extension));
+Result<int> run_manage(AutopilotSetupArguments& given, const project::Caller& caller) {
+  const Json report = TRY(ops::manage_ide_extension(caller, given.extension));
   std::string text;
   for (const auto& done : report["actions"]) text += installation_text(done);
   const auto told = [&](const char* key) {
-    const std::string value = one_line(text_at(report["plugin"], key));
+    const std::string value = journal::one_line(text_at(report["plugin"], key));
     return value.empty() ? "-" : value;
   };
-  text +=
-      columns({{"ide", text_at(report, "ide")},
-               {"socket", one_line(text_at(report, "socket"))},
-               {"expected", told("expected") + " " + told("expected_build")},
-               {"installed", told("installed")},
-               {"connected", report["plugin"]["connected"] == true ? told("version") + " " + told("buildSha") : "no"}});
+  text += ops::columns(
+      {{"ide", text_at(report, "ide")},
+       {"socket", journal::one_line(text_at(report, "socket"))},
+       {"expected", told("expected") + " " + told("expected_build")},
+       {"installed", told("installed")},
+       {"connected", report["plugin"]["connected"] == true ? told("version") + " " + told("buildSha") : "no"}});
   for (const auto& issue : report["issues"]) {
     text +=
         fmt::format("{}: {}\n", paint(issue["severity"] == "error" ? Tone::bad : Tone::caution, text_at(issue, "code")),
-                    one_line(text_at(issue, "message")));
+                    journal::one_line(text_at(issue, "message")));
   }
   return given.show(report, text);
 }
 
-Result<int> run_install_unit(AutopilotSetupArguments& given, const Caller& caller) {
+Result<int> run_install_unit(AutopilotSetupArguments& given, const project::Caller& caller) {
   if (given.prints_unit) {
-    write_out(printable(autopilot_unit(caller, *given.socket)));
+    write_out(printable(ops::autopilot_unit(caller, *given.socket)));
     return 0;
   }
-  const Path unit = TRY(install_autopilot_unit(caller, *given.socket, given.unit_file, given.forces));
+  const Path unit = TRY(ops::install_autopilot_unit(caller, *given.socket, given.unit_file, given.forces));
   write_out(printable(
       fmt::format("Wrote {}. Start it:\n  systemctl --user daemon-reload\n  systemctl --user enable --now {}\n",
                   unit.string(), shell_quote(unit.filename().native()))));
   return 0;
 }
 
-Result<int> run_calibrate(AutopilotSetupArguments& given, const Caller& caller) {
-  return write_autopilot_reply(TRY(calibrate_ide(caller, given.calibration)));
+Result<int> run_calibrate(AutopilotSetupArguments& given, const project::Caller& caller) {
+  return write_autopilot_reply(TRY(ops::calibrate_ide(caller, given.calibration)));
 }
 
-Result<int> run_session_start(AutopilotSetupArguments& given, const Caller& caller) {
-  return write_autopilot_reply(TRY(calibrate_ides(caller, given.ides, given.session)));
+Result<int> run_session_start(AutopilotSetupArguments& given, const project::Caller& caller) {
+  return write_autopilot_reply(TRY(ops::calibrate_ides(caller, given.ides, given.session)));
 }
 
-std::vector<Option> calibration_options(const Option& which, CalibrationRequest& request) {
+std::vector<Option> calibration_options(const Option& which, ops::CalibrationRequest& request) {
   return {
       which,
       {"--delay-seconds", &request.delay, fmt::format("Your time to place the pointer (default: {})", request.delay)},
@@ -127,7 +127,7 @@ std::vector<Option> calibration_options(const Option& which, CalibrationRequest&
 std::vector<CommandSpec> autopilot_setup_actions(const std::shared_ptr<std::string>& socket) {
   const auto given = std::make_shared<AutopilotSetupArguments>();
   given->socket = socket;
-  const auto running = [given](Result<int> (*run)(AutopilotSetupArguments&, const Caller&)) {
+  const auto running = [given](Result<int> (*run)(AutopilotSetupArguments&, const project::Caller&)) {
     return [given, run](const Invocation& invocation) {
       given->extension.socket = *given->socket;
       given->extension.again = given->forces;
@@ -172,4 +172,4 @@ std::vector<CommandSpec> autopilot_setup_actions(const std::shared_ptr<std::stri
            running(run_session_start)}};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -6,7 +6,7 @@
 // The commands that only the command line has. Most ask questions, run until they are stopped, or print as they go. One
 // that takes arguments and gives a result is better declared as an Operation.
 
-namespace korun {
+namespace korun::cli {
 
 // With a command for each operation that declares one, in the order of their subjects.
 std::vector<CommandSpec> all_commands();
@@ -47,10 +47,10 @@ void guard_with_kill_switch(std::vector<CommandSpec>& commands);
 void hint_at_wizard(const Path& folder);
 
 // The dashboard on loopback, opened at its wizard.
-Result<int> serve_wizard(const Invocation& invocation, WizardSetup setup, int port, bool opens_browser);
+Result<int> serve_wizard(const Invocation& invocation, ops::WizardSetup setup, int port, bool opens_browser);
 
 inline Option ticket_id_option(std::string* id) {
   return {.names = "id", .value = id, .help = "The ticket, such as PLF-001", .required = true};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

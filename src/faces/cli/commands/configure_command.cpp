@@ -6,7 +6,7 @@
 #include "faces/cli/terminal.hpp"
 #include "ops/setup/configuring.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 struct ConfigureArguments {
@@ -15,15 +15,15 @@ struct ConfigureArguments {
   int port = 0;
   bool lan = false, no_lan = false, auto_port = false, no_auto_port = false;
   bool non_interactive = false;
-  DashboardDefaults dashboard;
+  ops::DashboardDefaults dashboard;
   std::string format = "text";
 };
 
-Result<DashboardDefaults> dashboard_request(const ConfigureArguments& given) {
+Result<ops::DashboardDefaults> dashboard_request(const ConfigureArguments& given) {
   if ((given.lan && given.no_lan) || (given.auto_port && given.no_auto_port))
     return fail(Fault::bad_input, "a flag cannot go with its --no- form");
   if (given.port > 65535) return fail(Fault::bad_input, "--port can be at most 65535");
-  DashboardDefaults request = given.dashboard;
+  ops::DashboardDefaults request = given.dashboard;
   Json& values = request.values;
   if (!given.workspace.empty()) values["workspace"] = real_path(given.workspace).string();
   if (!given.ide.empty()) values["ide"] = given.ide;
@@ -79,7 +79,7 @@ Result<Strings> ask_for_settings(const std::stop_token& stop) {
 }
 
 Result<int> run_configure(const Invocation& invocation, ConfigureArguments given) {
-  const DashboardDefaults dashboard = TRY(dashboard_request(given));
+  const ops::DashboardDefaults dashboard = TRY(dashboard_request(given));
   const bool names_keys = !given.set.empty() || !given.unset.empty();
   const bool for_dashboard = !dashboard.values.empty() || dashboard.with_features || given.format == "shell";
   if (names_keys && for_dashboard) return fail(Fault::bad_input, "give --set and --unset apart from the other flags");
@@ -89,14 +89,14 @@ Result<int> run_configure(const Invocation& invocation, ConfigureArguments given
     if (given.set.empty()) return 0;
   }
   Console console(invocation, stderr);
-  const Configured result =
-      TRY(given.set.empty() && given.unset.empty() ? change_dashboard_defaults(console.caller(), dashboard)
-                                                   : change_settings(console.caller(), given.set, given.unset));
+  const ops::Configured result =
+      TRY(given.set.empty() && given.unset.empty() ? ops::change_dashboard_defaults(console.caller(), dashboard)
+                                                   : ops::change_settings(console.caller(), given.set, given.unset));
   console.finish();
   if (given.format == "json") write_json(result.content);
   if (given.format == "shell") write_out(shell_exports(result.content));
   if (given.format == "text")
-    write_out(fmt::format("{} Saved {}\n", paint(Tone::good, "✓"), one_line(result.file.native())));
+    write_out(fmt::format("{} Saved {}\n", paint(Tone::good, "✓"), journal::one_line(result.file.native())));
   if (result.needs_trust) write_out("Next: korun trust\n", given.format == "text" ? stdout : stderr);
   return 0;
 }
@@ -127,4 +127,4 @@ CommandSpec configure_command() {
           [given](const Invocation& invocation) { return run_configure(invocation, *given); }};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

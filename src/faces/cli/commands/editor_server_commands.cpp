@@ -6,17 +6,17 @@
 #include "faces/mcp/mcp_server.hpp"
 #include "ops/ide/editor_entries.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 CommandSpec acp_command() {
-  const auto given = std::make_shared<std::pair<ChatSetup, std::string>>();
+  const auto given = std::make_shared<std::pair<ops::ChatSetup, std::string>>();
   const auto run = [given](const Invocation& invocation) -> Result<int> {
-    given->first.mode = mode_named(given->second);
-    TRY(serve_acp(invocation.folder, given->first, invocation.stop));
+    given->first.mode = config::mode_named(given->second);
+    TRY(acp::serve_acp(invocation.folder, given->first, invocation.stop));
     return 0;
   };
-  SettingOverrides& overrides = given->first.session.overrides;
+  config::SettingOverrides& overrides = given->first.session.overrides;
   return {"acp",
           "Serve the built-in agent to an editor such as Zed, over ACP on stdio",
           {{"--mode", &given->second, "The mode of a new session", {"plan", "edit", "chat"}},
@@ -26,16 +26,17 @@ CommandSpec acp_command() {
 }
 
 CommandSpec init_ide_command() {
-  const auto given = std::make_shared<std::pair<EntryRequest, std::string>>();
+  const auto given = std::make_shared<std::pair<ops::EntryRequest, std::string>>();
   const auto run = [given](const Invocation& invocation) -> Result<int> {
     const bool dry_run = given->first.dry_run;
-    const auto changes = TRY(set_editor_entries(Console(invocation, stderr).caller(), given->first));
+    const auto changes = TRY(ops::set_editor_entries(Console(invocation, stderr).caller(), given->first));
     if (changes.empty()) write_out("No editor was found, so nothing was changed. Name one with --ide.\n", stderr);
     Json listed = Json::array();
     std::string text;
     for (const auto& [ide, action, file] : changes) {
       listed.push_back({{"ide", ide}, {"action", action}, {"path", file.string()}, {"dry_run", dry_run}});
-      text += fmt::format("  {}: {} → {}{}\n", ide, action, one_line(file.native()), dry_run ? " (dry-run)" : "");
+      text +=
+          fmt::format("  {}: {} → {}{}\n", ide, action, journal::one_line(file.native()), dry_run ? " (dry-run)" : "");
     }
     write_out(given->second == "json" ? dump_json(listed, 2) + "\n" : text);
     return 0;
@@ -56,7 +57,7 @@ CommandSpec mcp_serve_command(std::string name) {
     // Not every editor fills in the ${workspaceFolder} that koru's entries put there.
     const Path named = variable("KORU_PROJECT_ROOT");
     const bool by_variable = !has(invocation.flags, "--project") && is_folder(named);
-    TRY(serve_mcp(by_variable ? real_path(named) : invocation.folder, invocation.stop));
+    TRY(mcp::serve_mcp(by_variable ? real_path(named) : invocation.folder, invocation.stop));
     return 0;
   };
   return {std::move(name), "Serve tickets, gates and the verdict to an editor's agent, over MCP on stdio", {}, run};
@@ -66,4 +67,4 @@ std::vector<CommandSpec> editor_server_commands() {
   return {mcp_serve_command("mcp-serve"), acp_command(), init_ide_command()};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -3,7 +3,7 @@
 #include "faces/cli/terminal.hpp"
 #include "ops/runs/fleet.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 std::string worker_log_line(const Event& event) {
@@ -22,10 +22,10 @@ std::string worker_log_line(const Event& event) {
 std::string fleet_status_text(const Json& fleet) {
   std::vector<Strings> workers;
   for (const auto& each : fleet["workers"]) {
-    workers.push_back({one_line(text_at(each, "name")),
+    workers.push_back({journal::one_line(text_at(each, "name")),
                        fmt::format("{} of {} busy{}", field(each, "jobs").size(), number_at(each, "slots"),
                                    field(each, "draining") == true ? ", draining" : ""),
-                       one_line(join(strings_at(each, "tags"), ","))});
+                       journal::one_line(join(strings_at(each, "tags"), ","))});
   }
   std::vector<Strings> jobs;
   for (const auto& each : fleet["jobs"]) {
@@ -34,11 +34,12 @@ std::string fleet_status_text(const Json& fleet) {
                                   ? fmt::format("on {} for {}", text_at(each, "worker"),
                                                 format_duration(from_seconds(number_at(each, "seconds"))))
                                   : "waiting" + (tags.empty() ? "" : " for a worker with " + tags);
-    jobs.push_back({one_line(text_at(each, "name")), one_line(text_at(each, "ticket")), one_line(text_at(each, "lane")),
-                    one_line(state)});
+    jobs.push_back({journal::one_line(text_at(each, "name")), journal::one_line(text_at(each, "ticket")),
+                    journal::one_line(text_at(each, "lane")), journal::one_line(state)});
   }
-  return fmt::format("{}\n{}{}\n{}", paint(Tone::strong, count_of(workers.size(), "worker")), columns(workers, "  "),
-                     paint(Tone::strong, count_of(fleet["total_jobs"], "job")), columns(jobs, "  "));
+  return fmt::format("{}\n{}{}\n{}", paint(Tone::strong, count_of(workers.size(), "worker")),
+                     ops::columns(workers, "  "), paint(Tone::strong, count_of(fleet["total_jobs"], "job")),
+                     ops::columns(jobs, "  "));
 }
 
 Option fleet_url_option(std::string* url) {
@@ -48,12 +49,12 @@ Option fleet_url_option(std::string* url) {
 }  // namespace
 
 CommandSpec worker_command() {
-  const auto given = std::make_shared<WorkerRequest>();
+  const auto given = std::make_shared<ops::WorkerRequest>();
   const auto run = [given](const Invocation& invocation) -> Result<int> {
     const auto log = [](const Event& event) {
-      if (const std::string line = worker_log_line(event); !line.empty()) write_out(one_line(line) + "\n");
+      if (const std::string line = worker_log_line(event); !line.empty()) write_out(journal::one_line(line) + "\n");
     };
-    TRY(work_for_fleet({invocation.folder, invocation.stop, log}, *given));
+    TRY(ops::work_for_fleet({invocation.folder, invocation.stop, log}, *given));
     return 0;
   };
   return {"worker",
@@ -68,7 +69,7 @@ CommandSpec worker_command() {
 CommandSpec fleet_command() {
   const auto given = std::make_shared<std::pair<std::string, std::string>>();
   const auto run = [given](const Invocation& invocation) -> Result<int> {
-    const Json fleet = TRY(describe_fleet(Console(invocation, stderr).caller(), given->first));
+    const Json fleet = TRY(ops::describe_fleet(Console(invocation, stderr).caller(), given->first));
     write_out(given->second == "json" ? dump_json(fleet, 2) + "\n" : fleet_status_text(fleet));
     return 0;
   };
@@ -81,4 +82,4 @@ CommandSpec fleet_command() {
           .default_subcommand = "status"};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -7,10 +7,10 @@
 #include "ops/setup/configuring.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
-std::vector<Option> listen_options(ListenOptions& listen) {
+std::vector<Option> listen_options(http::ListenOptions& listen) {
   return {{"--host", &listen.host, fmt::format("The address to listen on (default: {})", listen.host)},
           {"--port", &listen.port, fmt::format("The port; 0 takes any (default: {})", listen.port)},
           {"--allow-host", &listen.allowed_hosts,
@@ -21,14 +21,15 @@ int number_variable(const std::string& name, int unset) {
   return static_cast<int>(std::clamp<std::int64_t>(parse_integer(variable(name)).value_or(unset), 0, INT_MAX));
 }
 
-std::string reach_of(const ServerAddress& address) {
+std::string reach_of(const http::ServerAddress& address) {
   return address.on_loopback ? "Other users of this machine are kept out. Changes need the token"
                              : "Other machines can connect, without encryption, and every request needs the token";
 }
 
 // Flags win over what `korun configure` has saved.
-Result<> apply_saved_defaults(const Invocation& invocation, ServeOptions& options) {
-  const Json saved = TRY(saved_dashboard_defaults(find_project(invocation.folder).value_or(invocation.folder)));
+Result<> apply_saved_defaults(const Invocation& invocation, http::ServeOptions& options) {
+  const Json saved =
+      TRY(ops::saved_dashboard_defaults(tickets::find_project(invocation.folder).value_or(invocation.folder)));
   const Json& serve = field(saved, "serve");
   const auto given = [&](const char* flag) { return has(invocation.flags, flag); };
   if (!given("--host") && !text_at(serve, "host").empty()) options.listen.host = text_at(serve, "host");
@@ -40,20 +41,20 @@ Result<> apply_saved_defaults(const Invocation& invocation, ServeOptions& option
   return {};
 }
 
-Result<int> run_dashboard(const Invocation& invocation, ServeOptions options) {
+Result<int> run_dashboard(const Invocation& invocation, http::ServeOptions options) {
   Console console(invocation, stderr);
   console.finish();
-  options.on_listening = [](const ServerAddress& address, const std::string& link) {
+  options.on_listening = [](const http::ServerAddress& address, const std::string& link) {
     write_out(
         fmt::format("korun serves this project at {}\n{} in that link. Ctrl-C stops it.\n", link, reach_of(address)));
   };
-  TRY(serve_dashboard(console.caller(), options));
+  TRY(http::serve_dashboard(console.caller(), options));
   return 0;
 }
 
 CommandSpec dashboard_command(std::string name) {
-  const auto given = std::make_shared<std::pair<ServeOptions, bool>>();
-  ServeOptions& serve = given->first;
+  const auto given = std::make_shared<std::pair<http::ServeOptions, bool>>();
+  http::ServeOptions& serve = given->first;
   serve = {.listen = {.port = 8765, .auto_port = switch_variable("KORU_SERVE_AUTO_PORT", false)},
            .opens_browser = true};
   auto options = listen_options(serve.listen);
@@ -69,16 +70,16 @@ CommandSpec dashboard_command(std::string name) {
 }
 
 CommandSpec api_server_command(std::string name) {
-  const auto given = std::make_shared<ServeOptions>(ServeOptions{.listen = {.port = 8790}});
+  const auto given = std::make_shared<http::ServeOptions>(http::ServeOptions{.listen = {.port = 8790}});
   return {std::move(name), "As `korun serve --port 8790 --no-open`", listen_options(given->listen),
           [given](const Invocation& invocation) { return run_dashboard(invocation, *given); }};
 }
 
 CommandSpec webhook_command(std::string name) {
   struct Arguments {
-    WebhookOptions webhook{.listen = {.port = number_variable("KORU_LOCAL_SERVICE_PORT", 18766)}};
+    http::WebhookOptions webhook{.listen = {.port = number_variable("KORU_LOCAL_SERVICE_PORT", 18766)}};
     int kept_events = number_variable("KORU_LOCAL_SERVICE_MAX_EVENTS", 256);
-    int tickets_per_hour = static_cast<int>(AlertRules().tickets_per_hour);
+    int tickets_per_hour = static_cast<int>(ops::AlertRules().tickets_per_hour);
   };
   const auto given = std::make_shared<Arguments>();
   if (const auto host = variable("KORU_LOCAL_SERVICE_HOST"); !host.empty()) given->webhook.listen.host = host;
@@ -90,17 +91,17 @@ CommandSpec webhook_command(std::string name) {
   const auto run = [given](const Invocation& invocation) -> Result<int> {
     if (given->kept_events < 1 || given->kept_events > 10'000)
       return fail(Fault::bad_input, "--max-events must be from 1 to 10000");
-    WebhookOptions& webhook = given->webhook;
+    http::WebhookOptions& webhook = given->webhook;
     webhook.kept_events = given->kept_events;
     webhook.rules.tickets_per_hour = given->tickets_per_hour;
-    webhook.on_listening = [](const ServerAddress& address) {
+    webhook.on_listening = [](const http::ServerAddress& address) {
       write_out(fmt::format("korun takes alerts at {0}/alertmanager and {0}/probe-failure\n{1}{2}: token={3}\n",
                             address.base(), reach_of(address),
                             address.on_loopback ? ", but your own alerts do not" : "", address.token));
     };
     Console console(invocation, stderr);
     console.finish();
-    TRY(serve_webhook(console.caller(), webhook));
+    TRY(http::serve_webhook(console.caller(), webhook));
     return 0;
   };
   return {std::move(name), "Serve the webhook that turns alerts into tickets", options, run};
@@ -116,7 +117,8 @@ CommandSpec invoke_command() {
   const auto run = [given](const Invocation& invocation) -> Result<int> {
     const std::string text = given->body.starts_with('@') ? TRY(read_file(given->body.substr(1))) : given->body;
     const Json body = TRY(parse_json(without_bom(text), "--body"));
-    const Json result = TRY(invoke_integration(Console(invocation, stderr).caller(), given->id, given->method, body));
+    const Json result =
+        TRY(http::invoke_integration(Console(invocation, stderr).caller(), given->id, given->method, body));
     write_json(result);
     return 0;
   };
@@ -130,7 +132,7 @@ CommandSpec invoke_command() {
 
 CommandSpec api_command() {
   const auto list = [](const Invocation&) -> Result<int> {
-    write_json({{"integrations", list_integrations()}});
+    write_json({{"integrations", http::list_integrations()}});
     return 0;
   };
   return {.name = "api",
@@ -146,7 +148,7 @@ CommandSpec api_command() {
 
 }  // namespace
 
-Result<int> serve_wizard(const Invocation& invocation, WizardSetup setup, int port, bool opens_browser) {
+Result<int> serve_wizard(const Invocation& invocation, ops::WizardSetup setup, int port, bool opens_browser) {
   return run_dashboard(
       invocation,
       {.listen = {.port = port}, .opens_browser = opens_browser, .page = "/wizard", .wizard = std::move(setup)});
@@ -156,4 +158,4 @@ std::vector<CommandSpec> http_server_commands() {
   return {dashboard_command("serve"), webhook_command("local-serve"), api_command()};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -4,7 +4,7 @@
 #include "faces/cli/console.hpp"
 #include "faces/cli/terminal.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 struct KnowledgeArguments {
@@ -19,8 +19,8 @@ struct KnowledgeArguments {
 struct KnowledgeRun {
   const KnowledgeArguments& given;
   const Invocation& invocation;
-  Project& project;
-  const Knowledge& knowledge;
+  project::Project& project;
+  const knowledge::Knowledge& knowledge;
   Console& console;
 
   void print(const Json& json, const std::string& text) const {
@@ -30,20 +30,23 @@ struct KnowledgeRun {
   }
 };
 
-Json entries_to_json(const Knowledge& knowledge) {
+Json entries_to_json(const knowledge::Knowledge& knowledge) {
   Json entries = Json::array();
-  const auto add = [&](const char* kind, const KnowledgeEntry& entry, const Json& more) {
+  const auto add = [&](const char* kind, const knowledge::KnowledgeEntry& entry, const Json& more) {
     entries.push_back({{"kind", kind}, {"name", entry.name}, {"file", entry.file}, {"description", entry.description}});
     entries.back().update(more);
     entries.back()["body"] = entry.body;
   };
   for (const auto& rule : knowledge.rules) {
     Strings scopes;
-    for (const RuleScope scope : rule.scopes) scopes.emplace_back(name_of(scope));
+    for (const knowledge::RuleScope scope : rule.scopes) scopes.emplace_back(knowledge::name_of(scope));
     Strings references;
     for (const auto& each : rule.references) references.push_back(each.source);
     add("rule", rule,
-        {{"priority", name_of(rule.priority)}, {"scope", scopes}, {"globs", rule.globs}, {"references", references}});
+        {{"priority", knowledge::name_of(rule.priority)},
+         {"scope", scopes},
+         {"globs", rule.globs},
+         {"references", references}});
   }
   for (const auto* snippets : {&knowledge.snippets, &knowledge.unfit_snippets}) {
     for (const auto& each : *snippets) {
@@ -57,7 +60,7 @@ Json entries_to_json(const Knowledge& knowledge) {
            {"related", each.related}});
     }
   }
-  for (const auto& each : knowledge.commands) add("command", each, {{"usage", usage_of(each)}});
+  for (const auto& each : knowledge.commands) add("command", each, {{"usage", knowledge::usage_of(each)}});
   for (const auto& each : knowledge.skills) add("skill", each, {{"tools", each.tools}});
   for (const auto& each : knowledge.agents) {
     add("agent", each,
@@ -71,12 +74,13 @@ Json entries_to_json(const Knowledge& knowledge) {
 
 std::string problem_lines(const Strings& problems) {
   std::string text;
-  for (const auto& problem : problems) text += fmt::format("{} {}\n", paint(Tone::bad, "✗"), one_line(problem));
+  for (const auto& problem : problems)
+    text += fmt::format("{} {}\n", paint(Tone::bad, "✗"), journal::one_line(problem));
   return text;
 }
 
 Result<int> list_knowledge(const KnowledgeRun& run) {
-  const Knowledge& knowledge = run.knowledge;
+  const knowledge::Knowledge& knowledge = run.knowledge;
   for (const auto& text : run.project.settings.notices) run.project.context.notice(text);
   const Json entries = entries_to_json(knowledge);
   std::vector<Strings> rows;
@@ -86,49 +90,52 @@ Result<int> list_knowledge(const KnowledgeRun& run) {
     const std::string about = field(entry, "used") == false
                                   ? "not used, as it requires " + join(strings_at(entry, "requires"), ", ")
                                   : text_at(entry, "description");
-    rows.push_back({paint(Tone::dim, kind), one_line((kind == "command" ? "/" : "") + text_at(entry, "name")),
-                    shorten(one_line(about), 100)});
+    rows.push_back({paint(Tone::dim, kind), journal::one_line((kind == "command" ? "/" : "") + text_at(entry, "name")),
+                    shorten(journal::one_line(about), 100)});
   }
   for (const auto& hook : knowledge.settings.hooks)
-    rows.push_back({paint(Tone::dim, "hook"), one_line(hook.name), shorten(one_line(hook.run), 100)});
+    rows.push_back({paint(Tone::dim, "hook"), journal::one_line(hook.name), shorten(journal::one_line(hook.run), 100)});
   run.print({{"language", knowledge.language.name}, {"entries", entries}, {"problems", knowledge.problems}},
-            columns(rows) + problem_lines(knowledge.problems));
+            ops::columns(rows) + problem_lines(knowledge.problems));
   return knowledge.problems.empty() ? 0 : 1;
 }
 
 Result<int> index_knowledge(const KnowledgeRun& run) {
   TRY(run.project.require_trust());
   run.knowledge.report_problems(run.project.context);
-  const IndexReport report = TRY(run.knowledge.search->update(run.project.context, run.given.afresh));
+  const knowledge::IndexReport report = TRY(run.knowledge.search->update(run.project.context, run.given.afresh));
   run.print({{"documents", report.counts.documents},
              {"passages", report.counts.passages},
              {"embedded", report.embedded},
              {"problems", report.problems}},
-            problem_lines(report.problems) + describe_index(report) + ".\n");
+            problem_lines(report.problems) + chat::describe_index(report) + ".\n");
   return report.problems.empty() ? 0 : 1;
 }
 
-Result<int> change_store(Result<> (DocumentStore::*change)(const std::string&) const, const KnowledgeRun& run) {
+Result<int> change_store(Result<> (knowledge::DocumentStore::*change)(const std::string&) const,
+                         const KnowledgeRun& run) {
   for (const auto& typed : run.given.words) {
-    const std::string source = TRY(document_source(run.project, run.invocation.folder, typed));
+    const std::string source = TRY(chat::document_source(run.project, run.invocation.folder, typed));
     TRY((run.knowledge.search->store().*change)(source));
   }
   return index_knowledge(run);
 }
 
 Result<int> search_knowledge(const KnowledgeRun& run) {
-  using enum SearchQuery::By;
+  using enum knowledge::SearchQuery::By;
   const KnowledgeArguments& given = run.given;
-  const SearchQuery query{run.project.secrets().mask(join(given.words, " ")), static_cast<std::size_t>(given.count),
-                          given.by == "both"       ? both
-                          : given.by == "keywords" ? keywords
-                                                   : meaning,
-                          true};
-  if (query.count > most_passages) return fail(Fault::bad_input, "--count can be at most {}", most_passages);
+  const knowledge::SearchQuery query{run.project.secrets().mask(join(given.words, " ")),
+                                     static_cast<std::size_t>(given.count),
+                                     given.by == "both"       ? both
+                                     : given.by == "keywords" ? keywords
+                                                              : meaning,
+                                     true};
+  if (query.count > config::most_passages)
+    return fail(Fault::bad_input, "--count can be at most {}", config::most_passages);
   TRY(run.project.require_trust());
-  DocSearch& search = *run.knowledge.search;
+  knowledge::DocSearch& search = *run.knowledge.search;
   // A search alone would pass over vectors that are mostly missing, and say nothing of it.
-  const auto updated = query.by == keywords ? Result<IndexReport>() : search.update(run.project.context);
+  const auto updated = query.by == keywords ? Result<knowledge::IndexReport>() : search.update(run.project.context);
   if (!updated && (query.by == meaning || updated.error().fault == Fault::cancelled))
     return std::unexpected(updated.error());
   if (!updated) search.rest_meaning(updated.error(), run.project.context);
@@ -141,21 +148,21 @@ Result<int> search_knowledge(const KnowledgeRun& run) {
                      {"heading", each.heading},
                      {"text", each.text}});
   }
-  run.print(found, passages.empty() ? "Nothing was found.\n" : list_passages(passages));
+  run.print(found, passages.empty() ? "Nothing was found.\n" : chat::list_passages(passages));
   return passages.empty() ? 1 : 0;
 }
 
 Result<int> run_on_knowledge(const KnowledgeArguments& given, const Invocation& invocation,
                              const std::function<Result<int>(const KnowledgeRun&)>& work) {
   Console console(invocation, stderr);
-  Caller caller = console.caller();
+  project::Caller caller = console.caller();
   caller.sink = [show = caller.sink](const Event& event) {
     const auto* index = event.as<events::IndexProgress>();
     show(index == nullptr ? event
                           : Event{events::Progress{fmt::format("embedding {} of {}", index->done, index->total)}});
   };
-  const auto project = TRY(Project::open(caller));
-  const auto knowledge = TRY(open_knowledge(*project));
+  const auto project = TRY(project::Project::open(caller));
+  const auto knowledge = TRY(chat::open_knowledge(*project));
   return work({given, invocation, *project, *knowledge, console});
 }
 
@@ -164,8 +171,8 @@ Result<int> run_on_knowledge(const KnowledgeArguments& given, const Invocation& 
 CommandSpec starter_command() {
   const auto run = [](const Invocation& invocation) -> Result<int> {
     const Console console(invocation);
-    const auto project = TRY(Project::open(console.caller()));
-    const Strings written = TRY(lay_out_starter(*project));
+    const auto project = TRY(project::Project::open(console.caller()));
+    const Strings written = TRY(chat::lay_out_starter(*project));
     std::string text =
         fmt::format("{} {}\n", paint(Tone::good, "✓"), written.empty() ? "The starter files are all there." : "Wrote");
     for (const auto& name : written) text += fmt::format("  {}\n", name);
@@ -198,12 +205,12 @@ CommandSpec knowledge_command() {
                {"add",
                 "Make more documents searchable",
                 {paths, format},
-                running(std::bind_front(change_store, &DocumentStore::add))},
+                running(std::bind_front(change_store, &knowledge::DocumentStore::add))},
                {"forget",
                 "Stop searching them",
                 {sources, format},
-                running(std::bind_front(change_store, &DocumentStore::forget))}},
+                running(std::bind_front(change_store, &knowledge::DocumentStore::forget))}},
           .default_subcommand = "list"};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -5,7 +5,7 @@
 #include "ops/observe/vision.hpp"
 #include "util/core/hash.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 Option key_file_option(std::string* file) {
@@ -15,21 +15,21 @@ Option key_file_option(std::string* file) {
 CommandSpec mesh_init_action() {
   const auto force = std::make_shared<bool>();
   const auto run = [force](const Invocation& invocation) -> Result<int> {
-    const Path file = TRY(make_mesh_key({invocation.folder, invocation.stop}, *force));
-    write_out(fmt::format("korun mesh: key ready at {}\n", one_line(file.string())));
+    const Path file = TRY(ops::make_mesh_key({invocation.folder, invocation.stop}, *force));
+    write_out(fmt::format("korun mesh: key ready at {}\n", journal::one_line(file.string())));
     return 0;
   };
   return {"init", "Make the key that peers share", {{"--force", force.get(), "Replace the key that is there"}}, run};
 }
 
 CommandSpec mesh_relay_action() {
-  const auto given = std::make_shared<RelayRequest>();
+  const auto given = std::make_shared<ops::RelayRequest>();
   const auto run = [given](const Invocation& invocation) -> Result<int> {
     Console console(invocation);
     given->on_listening = [&](const std::string& url) {
-      console.say(fmt::format("korun mesh: relay at {}\n", one_line(url)));
+      console.say(fmt::format("korun mesh: relay at {}\n", journal::one_line(url)));
     };
-    TRY(run_mesh_relay(console.caller(), *given));
+    TRY(ops::run_mesh_relay(console.caller(), *given));
     return 0;
   };
   return {"relay",
@@ -41,18 +41,20 @@ CommandSpec mesh_relay_action() {
 }
 
 CommandSpec mesh_publish_action() {
-  const auto given = std::make_shared<MeshMessage>();
-  MeshEnvelope& envelope = given->envelope;
+  const auto given = std::make_shared<ops::MeshMessage>();
+  observe::MeshEnvelope& envelope = given->envelope;
   envelope.mime = "text/plain";
   const auto run = [given](const Invocation& invocation) -> Result<int> {
-    const auto heard = publish_to_mesh({invocation.folder, invocation.stop}, *given);
+    const auto heard = ops::publish_to_mesh({invocation.folder, invocation.stop}, *given);
     // As in koru, every failure exits with 2.
     if (!heard)
       return fail(invocation.stop.stop_requested() ? Fault::cancelled : Fault::bad_input, "{}", heard.error().message);
-    write_out(one_line(fmt::format("korun mesh: published topic={} id={}", given->envelope.topic, given->envelope.id)) +
+    write_out(journal::one_line(
+                  fmt::format("korun mesh: published topic={} id={}", given->envelope.topic, given->envelope.id)) +
               "\n");
     for (const auto& each : *heard)
-      write_out(fmt::format("  relayed from={} topic={}\n", one_line(each.from), one_line(each.topic)));
+      write_out(
+          fmt::format("  relayed from={} topic={}\n", journal::one_line(each.from), journal::one_line(each.topic)));
     return 0;
   };
   return {"publish",
@@ -69,28 +71,28 @@ CommandSpec mesh_publish_action() {
 }
 
 struct VisionArguments {
-  VisionRequest request;
+  ops::VisionRequest request;
   int monitor = 0;
   bool publishes = false;
 };
 
 Result<int> run_vision(const VisionArguments& given, const Invocation& invocation, bool repeats) {
   Console console(invocation);
-  VisionRequest request = given.request;
+  ops::VisionRequest request = given.request;
   if (has(invocation.flags, "--monitor")) request.monitor = given.monitor;
   if (has(invocation.flags, "--publish-mesh") || has(invocation.flags, "--no-publish-mesh"))
     request.publishes = given.publishes;
   // As in koru, only the agent publishes because the project's file says so.
   if (!repeats && !request.publishes) request.publishes = !request.mesh_url.empty();
-  request.on_frame = [&](const ScreenFrame& frame) {
+  request.on_frame = [&](const observe::ScreenFrame& frame) {
     console.say(fmt::format("korun vision: {} frame={} monitor={} {}x{} bytes={}\n", iso_time(now()),
                             sha256_hex(frame.png).substr(0, 16), frame.number, frame.width, frame.height,
                             frame.png.size()));
   };
   if (repeats)
-    console.say("korun vision: captured " + count_of(TRY(capture_repeatedly(console.caller(), request)), "frame") +
+    console.say("korun vision: captured " + count_of(TRY(ops::capture_repeatedly(console.caller(), request)), "frame") +
                 "\n");
-  if (!repeats) TRY(capture_once(console.caller(), request));
+  if (!repeats) TRY(ops::capture_once(console.caller(), request));
   return 0;
 }
 
@@ -104,7 +106,7 @@ CommandSpec mesh_command() {
 
 CommandSpec vision_command() {
   const auto given = std::make_shared<VisionArguments>();
-  VisionRequest& request = given->request;
+  ops::VisionRequest& request = given->request;
   const std::vector<Option> once = {
       {"--monitor", &given->monitor, "Only this monitor, counted from 0 (default: each)"},
       {"--publish-mesh,!--no-publish-mesh", &given->publishes, "Send the frames to a relay, or keep them here"},
@@ -123,4 +125,4 @@ CommandSpec vision_command() {
                           {"agent", "Capture it again and again", repeated, running(true)}}};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -5,7 +5,7 @@
 #include "faces/cli/terminal.hpp"
 #include "ops/setup/models.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 struct ModelsArguments {
@@ -13,7 +13,7 @@ struct ModelsArguments {
   std::string name;
 };
 
-Strings profiles_naming(const ModelServer& server, const std::string& model) {
+Strings profiles_naming(const ops::ModelServer& server, const std::string& model) {
   Strings names;
   for (const auto& [named, profiles] : server.profiles) {
     if (named == model || named + ":latest" == model) append(names, profiles);
@@ -21,7 +21,7 @@ Strings profiles_naming(const ModelServer& server, const std::string& model) {
   return names;
 }
 
-Json model_server_json(const ModelServer& server) {
+Json model_server_json(const ops::ModelServer& server) {
   Json entry{{"address", server.address}, {"type", server.type}, {"reachable", server.problem.empty()}};
   if (!server.problem.empty()) entry["problem"] = server.problem;
   entry["models"] = Json::array();
@@ -34,21 +34,22 @@ Json model_server_json(const ModelServer& server) {
   return entry;
 }
 
-std::string model_server_text(const ModelServer& server) {
+std::string model_server_text(const ops::ModelServer& server) {
   std::vector<Strings> rows;
   for (const auto& model : server.models) {
     const std::string size = model.bytes > 0 ? fmt::format("{:.1f} GB", static_cast<double>(model.bytes) / 1e9) : "";
-    const std::string profiles = one_line(join(profiles_naming(server, model.name), ", "));
-    rows.push_back({one_line(model.name), paint(Tone::dim, model.hosted ? "cloud" : size),
+    const std::string profiles = journal::one_line(join(profiles_naming(server, model.name), ", "));
+    rows.push_back({journal::one_line(model.name), paint(Tone::dim, model.hosted ? "cloud" : size),
                     paint(Tone::accent, profiles.empty() ? "" : "profile " + profiles)});
   }
   if (rows.empty())
-    rows.push_back({server.problem.empty() ? "lists no model" : paint(Tone::bad, one_line(server.problem))});
-  return fmt::format("{} ({})\n{}", paint(Tone::strong, one_line(server.address)), server.type, columns(rows, "  "));
+    rows.push_back({server.problem.empty() ? "lists no model" : paint(Tone::bad, journal::one_line(server.problem))});
+  return fmt::format("{} ({})\n{}", paint(Tone::strong, journal::one_line(server.address)), server.type,
+                     ops::columns(rows, "  "));
 }
 
 Result<int> run_models_list(const ModelsArguments& given, const Invocation& invocation) {
-  const auto servers = TRY(list_model_servers(Console(invocation, stderr).caller()));
+  const auto servers = TRY(ops::list_model_servers(Console(invocation, stderr).caller()));
   Json all = Json::array();
   std::string text;
   for (const auto& server : servers) {
@@ -67,7 +68,7 @@ Result<int> run_models_check(const ModelsArguments& given, const Invocation& inv
       {"forced", "calls a tool only when it is forced to, so expect little of it"},
       {"never", "did not call the tool; choose another model, such as qwen3"},
   }};
-  const ModelCheck check = TRY(check_model(Console(invocation, stderr).caller(), given.name));
+  const ops::ModelCheck check = TRY(ops::check_model(Console(invocation, stderr).caller(), given.name));
   const auto& [code, words] = findings.at(static_cast<std::size_t>(check.calling));
   if (given.format == "json") {
     write_json({{"model", check.model},
@@ -76,18 +77,21 @@ Result<int> run_models_check(const ModelsArguments& given, const Invocation& inv
                 {"calls", code},
                 {"seconds", to_seconds(check.took)}});
   } else {
-    write_out(fmt::format("{} {}\n  {}, a window of {} tokens, {}\n", paint(Tone::strong, one_line(check.model)), words,
-                          one_line(check.address), check.window, format_duration(check.took)));
+    write_out(fmt::format("{} {}\n  {}, a window of {} tokens, {}\n",
+                          paint(Tone::strong, journal::one_line(check.model)), words, journal::one_line(check.address),
+                          check.window, format_duration(check.took)));
   }
-  return check.calling == Calling::never ? 1 : 0;
+  return check.calling == llm::Calling::never ? 1 : 0;
 }
 
 Result<int> run_models_pull(const ModelsArguments& given, const Invocation& invocation) {
-  const std::string address = TRY(pull_model(Console(invocation, stderr).caller(), given.name));
+  const std::string address = TRY(ops::pull_model(Console(invocation, stderr).caller(), given.name));
   if (given.format == "json") {
     write_json({{"model", given.name}, {"address", address}});
   } else {
-    write_out(one_line(fmt::format("Ollama at {0} has {1}. Next: korun models check {1}", address, given.name)) + "\n");
+    write_out(
+        journal::one_line(fmt::format("Ollama at {0} has {1}. Next: korun models check {1}", address, given.name)) +
+        "\n");
   }
   return 0;
 }
@@ -111,4 +115,4 @@ CommandSpec models_command() {
       .default_subcommand = "list"};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

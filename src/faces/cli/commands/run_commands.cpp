@@ -7,10 +7,10 @@
 #include "faces/cli/terminal.hpp"
 #include "ops/tickets/agent_tickets.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
-Result<> check_ending(const RunResult& result) {
+Result<> check_ending(const ops::RunResult& result) {
   if (result.error && result.error->fault == Fault::cancelled) {
     return fail(Fault::cancelled, "stopped. Nothing half-done has landed, and the same command goes on from here.");
   }
@@ -20,14 +20,15 @@ Result<> check_ending(const RunResult& result) {
 }
 
 // The line that koru prints, which scripts read.
-void write_queue_status(const Settled& settled) {
+void write_queue_status(const queue::Settled& settled) {
   const bool idle = settled.id.empty();
-  write_out(fmt::format("koru queue: status={} ticket={} executor={}\n", idle ? "idle" : queue_status_of(settled),
-                        idle ? "-" : one_line(settled.id), idle ? "-" : one_line(settled.executor)));
+  write_out(fmt::format("koru queue: status={} ticket={} executor={}\n",
+                        idle ? "idle" : compat::queue_status_of(settled), idle ? "-" : journal::one_line(settled.id),
+                        idle ? "-" : journal::one_line(settled.executor)));
 }
 
 struct QueueArguments {
-  RunRequest request;
+  ops::RunRequest request;
   bool loop = false;
   bool dry_run = false;
   bool interactive = false;
@@ -35,29 +36,29 @@ struct QueueArguments {
 };
 
 Result<int> run_queue_command(QueueArguments& given, const Invocation& invocation) {
-  RunRequest& request = given.request;
+  ops::RunRequest& request = given.request;
   request.queue.limit = given.loop ? given.max_iterations : 1;
-  if (!request.queue.ticket.empty()) TRY(require_ready({invocation.folder, invocation.stop}, request.queue));
+  if (!request.queue.ticket.empty()) TRY(ops::require_ready({invocation.folder, invocation.stop}, request.queue));
   if (given.dry_run) {
-    const auto next = TRY(preview_queue({invocation.folder, invocation.stop}, request.queue));
+    const auto next = TRY(ops::preview_queue({invocation.folder, invocation.stop}, request.queue));
     if (next.empty()) write_queue_status({});
     for (const auto& each : next) {
       write_queue_status(each);
-      write_out(shorten(one_line(each.reason), 300) + "\n");
+      write_out(shorten(journal::one_line(each.reason), 300) + "\n");
     }
     return 0;
   }
   Console console(invocation);
   if (given.interactive) request.ask = std::bind_front(&Console::ask_at_length, &console);
-  const RunResult result = TRY(run_queue(console.caller(), request));
+  const ops::RunResult result = TRY(ops::run_queue(console.caller(), request));
   console.finish();
   write_out(run_summary(result));
-  const QueueTally tally = tally_of(result);
+  const compat::QueueTally tally = compat::tally_of(result);
   if (!result.error) write_queue_status(tally.last);
-  if (!result.error && given.loop) write_out(fmt::format("koru queue loop: {}\n", one_line(tally.summary())));
+  if (!result.error && given.loop) write_out(fmt::format("koru queue loop: {}\n", journal::one_line(tally.summary())));
   TRY(check_ending(result));
   // For the tickets that koru runs too, the last result decides, as it does there.
-  const auto lane_failed = [](const Settled& each) {
+  const auto lane_failed = [](const queue::Settled& each) {
     return each.executor == "agent" && each.how == TicketOutcome::blocked;
   };
   return std::ranges::any_of(result.settled, lane_failed) || tally.last_status == "failed" ||
@@ -68,7 +69,7 @@ Result<int> run_queue_command(QueueArguments& given, const Invocation& invocatio
 
 }  // namespace
 
-std::vector<Option> run_options(RunRequest& request) {
+std::vector<Option> run_options(ops::RunRequest& request) {
   return {{"-j,--jobs,--concurrency", &request.queue.jobs, "Work this many tickets at once (default: work.jobs, or 1)"},
           {"--lane", &request.lanes, "Use this lane in place of work.ladder; repeat it to give a ladder"},
           {"--queue-name", &request.queue.queue, "Only tickets of this queue (default: all)"},
@@ -76,14 +77,14 @@ std::vector<Option> run_options(RunRequest& request) {
           {"--reset-budget", &request.reset_budget, "Start work.budget.run afresh"}};
 }
 
-Result<int> run_until_idle_and_summarise(const Invocation& invocation, RunRequest request) {
-  request.read_switches = read_pipeline_switches;
+Result<int> run_until_idle_and_summarise(const Invocation& invocation, ops::RunRequest request) {
+  request.read_switches = compat::read_pipeline_switches;
   Console console(invocation);
-  const RunResult result = TRY(run_until_idle(console.caller(), request));
+  const ops::RunResult result = TRY(ops::run_until_idle(console.caller(), request));
   console.finish();
   write_out(run_summary(result));
   TRY(check_ending(result));
-  return std::ranges::count(result.settled, TicketOutcome::blocked, &Settled::how) == 0 ? 0 : 1;
+  return std::ranges::count(result.settled, TicketOutcome::blocked, &queue::Settled::how) == 0 ? 0 : 1;
 }
 
 CommandSpec queue_command() {
@@ -100,4 +101,4 @@ CommandSpec queue_command() {
           [given](const Invocation& invocation) { return run_queue_command(*given, invocation); }};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -5,15 +5,15 @@
 #include "ops/tickets/ticket_edits.hpp"
 #include "util/formats/yaml.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 CommandSpec ticket_verb(std::string name, std::string help, std::vector<Option> options, VerbBody run,
                         const std::string* format) {
   auto guarded = [body = std::move(run), format](const Invocation& invocation) -> Result<int> {
     Console console(invocation, stderr);
-    const Caller caller = console.caller();
+    const project::Caller caller = console.caller();
     auto code = body(caller);
-    for (const auto& text : store_near(caller).take_notices()) caller.sink({events::Notice{text}});
+    for (const auto& text : ops::store_near(caller).take_notices()) caller.sink({events::Notice{text}});
     console.finish();
     if (code || code.error().fault == Fault::bad_input || code.error().fault == Fault::cancelled) return code;
     std::FILE* stream = format != nullptr && *format == "json" ? stderr : stdout;
@@ -30,7 +30,7 @@ Option format_option(std::string* format, Strings choices) {
 Option sprint_option(std::string* sprint) { return {"-s,--sprint", sprint, "The sprint (default: current)"}; }
 
 int report_success(std::string_view line) {
-  write_out(fmt::format("{} {}\n", paint(Tone::good, "✓"), one_line(line)));
+  write_out(fmt::format("{} {}\n", paint(Tone::good, "✓"), journal::one_line(line)));
   return 0;
 }
 
@@ -45,4 +45,4 @@ CommandSpec ticket_command() {
   return {.name = "ticket", .help = "List, make and change tickets", .subcommands = std::move(verbs)};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

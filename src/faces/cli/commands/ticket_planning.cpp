@@ -5,7 +5,7 @@
 #include "faces/cli/ticket_verb.hpp"
 #include "ops/tickets/ticket_edits.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 // Only one verb runs, so they all share this.
@@ -14,8 +14,8 @@ struct PlanningArguments {
   std::string other;
   Strings words;
   Strings before;
-  SplitRequest split;
-  TicketFilter filter;
+  ops::SplitRequest split;
+  tickets::TicketFilter filter;
   std::string status;
   std::string format = "table";
   double duplicate_threshold = 0.85;
@@ -33,11 +33,11 @@ int print_lines(const Strings& lines) {
   return 0;
 }
 
-Result<int> split_and_report(const Caller& caller, PlanningArguments& given) {
+Result<int> split_and_report(const project::Caller& caller, PlanningArguments& given) {
   given.split.parent = given.id;
   Strings ids;
   Strings lines;
-  for (const auto& child : TRY(split_ticket(caller, given.split))) {
+  for (const auto& child : TRY(ops::split_ticket(caller, given.split))) {
     ids.push_back(child.id);
     lines.push_back(
         fmt::format("   {} {}{}{}", child.id, child.name, child.files.empty() ? "" : "  ", join(child.files, ", ")));
@@ -48,19 +48,19 @@ Result<int> split_and_report(const Caller& caller, PlanningArguments& given) {
   return print_lines(lines);
 }
 
-Result<int> run_split(const Caller& caller, PlanningArguments& given) {
+Result<int> run_split(const project::Caller& caller, PlanningArguments& given) {
   for (const std::string_view word : given.words) {
     const std::size_t mark = std::min(word.find('@'), word.size());
-    Subtask& subtask = given.split.subtasks.emplace_back(Subtask{std::string(trim(word.substr(0, mark)))});
+    ops::Subtask& subtask = given.split.subtasks.emplace_back(ops::Subtask{std::string(trim(word.substr(0, mark)))});
     for (const auto file : split(word.substr(std::min(mark + 1, word.size())), ','))
       add_missing(subtask.files, {std::string(trim(file))});
   }
   return split_and_report(caller, given);
 }
 
-Result<int> run_decompose(const Caller& caller, PlanningArguments& given) {
+Result<int> run_decompose(const project::Caller& caller, PlanningArguments& given) {
   if (given.most_subtasks < 1) return fail(Fault::bad_input, "--max must be at least 1");
-  auto& subtasks = given.split.subtasks = suggest_subtasks(TRY(store_near(caller).get(given.id)));
+  auto& subtasks = given.split.subtasks = compat::suggest_subtasks(TRY(ops::store_near(caller).get(given.id)));
   subtasks.resize(std::min(subtasks.size(), static_cast<std::size_t>(given.most_subtasks)));
   if (given.apply && !subtasks.empty()) return split_and_report(caller, given);
   Json listed = Json::array();
@@ -83,8 +83,8 @@ void add_tree_lines(const Json& node, const std::string& indent, Strings& lines)
   for (const auto& child : field(node, "children")) add_tree_lines(child, indent + "   ", lines);
 }
 
-Result<int> run_tree(const Caller& caller, PlanningArguments& given) {
-  const Json report = TRY(ticket_tree(caller, given.id));
+Result<int> run_tree(const project::Caller& caller, PlanningArguments& given) {
+  const Json report = TRY(ops::ticket_tree(caller, given.id));
   if (given.format == "json") return print_records(report, "json");
   Strings lines;
   add_tree_lines(report["tree"], "", lines);
@@ -93,29 +93,29 @@ Result<int> run_tree(const Caller& caller, PlanningArguments& given) {
   return print_lines(lines);
 }
 
-Result<int> run_group(const Caller& caller, PlanningArguments& given) {
-  const Strings ids = TRY(group_tickets(caller, given.other, given.words));
+Result<int> run_group(const project::Caller& caller, PlanningArguments& given) {
+  const Strings ids = TRY(ops::group_tickets(caller, given.other, given.words));
   report_success(fmt::format("Grouped {} ticket(s) under {}: {}", ids.size(), given.other, join(ids, ", ")));
   std::erase_if(given.words, [&](const std::string& id) { return has(ids, id); });
   return given.words.empty() ? 0 : print_lines({"⚠ Not found: " + join(given.words, ", ")});
 }
 
-Result<int> run_merge(const Caller& caller, PlanningArguments& given) {
-  const Ticket target = TRY(merge_tickets(caller, given.id, given.other));
+Result<int> run_merge(const project::Caller& caller, PlanningArguments& given) {
+  const tickets::Ticket target = TRY(ops::merge_tickets(caller, given.id, given.other));
   return report_success(fmt::format("Merged {} into {} ({} file(s), {} note(s)); child canceled", given.id, target.id,
                                     target.files.size(), target.outputs.notes.size()));
 }
 
-Result<int> run_depend(const Caller& caller, PlanningArguments& given) {
-  TRY(order_tickets(caller, given.id, given.words, given.before));
+Result<int> run_depend(const project::Caller& caller, PlanningArguments& given) {
+  TRY(ops::order_tickets(caller, given.id, given.words, given.before));
   Strings parts;
   if (!given.words.empty()) parts.push_back("after " + join(given.words, ", "));
   if (!given.before.empty()) parts.push_back("before " + join(given.before, ", "));
   return report_success(fmt::format("{} sequenced: {}", given.id, join(parts, "; ")));
 }
 
-Result<int> run_prune(const Caller& caller, PlanningArguments& given) {
-  const Json report = TRY(prune_blockers(caller, given.filter.sprint));
+Result<int> run_prune(const project::Caller& caller, PlanningArguments& given) {
+  const Json report = TRY(ops::prune_blockers(caller, given.filter.sprint));
   if (given.format == "json") return print_records(report, "json");
   if (report["cleaned"].empty())
     return report_success(fmt::format("No dangling dependencies ({} scanned)", number_at(report, "scanned")));
@@ -125,9 +125,9 @@ Result<int> run_prune(const Caller& caller, PlanningArguments& given) {
       fmt::format("Pruned {} ticket(s); unblocked {}", report["cleaned"].size(), report["unblocked"].size()));
 }
 
-Result<int> run_duplicates(const Caller& caller, PlanningArguments& given) {
-  TRY(filter_by_status(given.filter, given.status));
-  const Json report = TRY(find_duplicates(caller, given.filter, given.duplicate_threshold));
+Result<int> run_duplicates(const project::Caller& caller, PlanningArguments& given) {
+  TRY(ops::filter_by_status(given.filter, given.status));
+  const Json report = TRY(compat::find_duplicates(caller, given.filter, given.duplicate_threshold));
   if (given.format == "json") return print_records(report, "json");
   if (report["duplicates"].empty()) {
     return report_success(fmt::format("No duplicates ≥ {} (lexical, {} tickets)", given.duplicate_threshold,
@@ -141,8 +141,8 @@ Result<int> run_duplicates(const Caller& caller, PlanningArguments& given) {
   return print_lines(lines);
 }
 
-Result<int> run_coverage(const Caller& caller, PlanningArguments& given) {
-  const Json report = TRY(objective_coverage(caller, given.filter.sprint, given.coverage_threshold));
+Result<int> run_coverage(const project::Caller& caller, PlanningArguments& given) {
+  const Json report = TRY(compat::objective_coverage(caller, given.filter.sprint, given.coverage_threshold));
   if (given.format == "json") return print_records(report, "json");
   if (report["objectives"] == 0) return print_lines({"This sprint lists no objectives."});
   Strings lines = {fmt::format("Coverage {}: {:.0f}% ({}/{})", given.filter.sprint, number_at(report, "coverage") * 100,
@@ -153,21 +153,21 @@ Result<int> run_coverage(const Caller& caller, PlanningArguments& given) {
   return print_lines(lines);
 }
 
-Result<int> run_validate(const Caller& caller, PlanningArguments& given) {
+Result<int> run_validate(const project::Caller& caller, PlanningArguments& given) {
   const Path project = given.other.empty() ? caller.folder : real_path(given.other);
-  Json report = TRY(validate_tasks({project, real_path(project / given.strategy), given.issues, given.words}));
+  Json report = TRY(compat::validate_tasks({project, real_path(project / given.strategy), given.issues, given.words}));
   std::erase_if(report["tickets"].get_ref<Json::array_t&>(),
                 [&](const Json& each) { return given.stale_only && each["status"] != "stale"; });
   const int code = given.fail_on_stale && number_at(report, "stale") > 0 ? 1 : 0;
   if (given.format != "table") return print_records(report, given.format) + code;
   std::vector<Strings> rows;
   for (const auto& each : report["tickets"]) {
-    rows.push_back({one_line(text_at(each, "ticket_id")), text_at(each, "status"), text_at(each, "reason"),
-                    one_line(join(strings_at(each, "files"), ", "))});
+    rows.push_back({journal::one_line(text_at(each, "ticket_id")), text_at(each, "status"), text_at(each, "reason"),
+                    journal::one_line(join(strings_at(each, "files"), ", "))});
   }
   write_out(fmt::format("Validation: total={} current={} stale={} unknown={}\n{}", number_at(report, "total"),
                         number_at(report, "current"), number_at(report, "stale"), number_at(report, "unknown"),
-                        columns(rows, "  ")));
+                        ops::columns(rows, "  ")));
   return code;
 }
 
@@ -176,7 +176,7 @@ Result<int> run_validate(const Caller& caller, PlanningArguments& given) {
 std::vector<CommandSpec> ticket_planning_verbs() {
   const auto given = std::make_shared<PlanningArguments>();
   const auto verb = [&](const char* name, const char* help, auto* run, std::vector<Option> options) {
-    const auto body = [given, run](const Caller& caller) { return run(caller, *given); };
+    const auto body = [given, run](const project::Caller& caller) { return run(caller, *given); };
     return ticket_verb(name, help, std::move(options), body, &given->format);
   };
   const Option id = ticket_id_option(&given->id);
@@ -219,4 +219,4 @@ std::vector<CommandSpec> ticket_planning_verbs() {
             format_option(&given->format, {"table", "json", "yaml"})})};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

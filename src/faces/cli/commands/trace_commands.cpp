@@ -4,11 +4,11 @@
 #include "faces/cli/terminal.hpp"
 #include "ops/runs/replay.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 struct TraceArguments {
-  TraceQuery query;
+  journal::TraceQuery query;
   int limit = 0;
   int sequence = 0;
   std::string format;
@@ -18,8 +18,8 @@ struct TraceArguments {
   bool validate = false;
   bool yes = false;
 
-  TraceQuery whole_query() const {
-    TraceQuery whole = query;
+  journal::TraceQuery whole_query() const {
+    journal::TraceQuery whole = query;
     whole.sequence = sequence;
     whole.indexes = !dry_run;
     if (limit > 0) whole.limit = limit;
@@ -27,7 +27,7 @@ struct TraceArguments {
   }
 };
 
-Json trace_json(const Trace& trace) {
+Json trace_json(const ops::Trace& trace) {
   Json events = Json::array();
   for (const auto& envelope : trace.envelopes) {
     Json& event = events.emplace_back();
@@ -37,17 +37,20 @@ Json trace_json(const Trace& trace) {
   return with_sorted_keys({{"project", trace.folder.string()}, {"count", events.size()}, {"events", events}});
 }
 
-std::string trace_view(const Trace& trace, const std::string& format) {
-  if (trace.envelopes.empty()) return fmt::format("No events match in {}", one_line(trace.folder.native()));
-  if (format == "path") return to_path(trace.records());
+std::string trace_view(const ops::Trace& trace, const std::string& format) {
+  if (trace.envelopes.empty()) return fmt::format("No events match in {}", journal::one_line(trace.folder.native()));
+  if (format == "path") return journal::to_path(trace.records());
   Strings parts;
-  for (const auto& record : trace.records()) parts.push_back(format == "dsl" ? to_dsl(record) : to_compact(record));
+  for (const auto& record : trace.records())
+    parts.push_back(format == "dsl" ? journal::to_dsl(record) : journal::to_compact(record));
   return join(parts, format == "dsl" ? "\n\n" : "\n");
 }
 
-Result<int> replay_action(const Caller& caller, const TraceArguments& given) {
-  const ActionUse use = given.dry_run ? ActionUse::explain : given.validate ? ActionUse::validate : ActionUse::execute;
-  const Json action = TRY(use_action(caller, given.action, use));
+Result<int> replay_action(const project::Caller& caller, const TraceArguments& given) {
+  const compat::ActionUse use = given.dry_run    ? compat::ActionUse::explain
+                                : given.validate ? compat::ActionUse::validate
+                                                 : compat::ActionUse::execute;
+  const Json action = TRY(compat::use_action(caller, given.action, use));
   const Json& execution = field(action, "execution");
   const Json& validation = field(action, "validation");
   if (given.format == "json") {
@@ -55,30 +58,32 @@ Result<int> replay_action(const Caller& caller, const TraceArguments& given) {
   } else {
     const std::string label = text_at(action, "label");
     const std::string output = printable(trim(text_at(execution, "output") + text_at(validation, "reason")));
-    write_out(fmt::format("{}: {}\n{}{}", one_line(text_at(action, "dsl")), label.empty() ? "unknown" : label, output,
-                          output.empty() ? "" : "\n"));
+    write_out(fmt::format("{}: {}\n{}{}", journal::one_line(text_at(action, "dsl")), label.empty() ? "unknown" : label,
+                          output, output.empty() ? "" : "\n"));
   }
   return field(execution, "ok") == false || field(validation, "passed") == false ? 1 : 0;
 }
 
-Result<std::vector<TraceRecord>> records_to_replay(const Caller& caller, const TraceArguments& given) {
-  if (!given.action.empty()) return parse_dsl(given.action, "the record");
-  if (!given.from.empty()) return parse_dsl(TRY(read_file(given.from, std::size_t{16} << 20U)), given.from);
-  TraceQuery query = given.whole_query();
+Result<std::vector<journal::TraceRecord>> records_to_replay(const project::Caller& caller,
+                                                            const TraceArguments& given) {
+  if (!given.action.empty()) return journal::parse_dsl(given.action, "the record");
+  if (!given.from.empty()) return journal::parse_dsl(TRY(read_file(given.from, std::size_t{16} << 20U)), given.from);
+  journal::TraceQuery query = given.whole_query();
   query.kind = events::ControlCommand::kind;
-  return TRY(read_trace(caller, query)).records();
+  return TRY(ops::read_trace(caller, query)).records();
 }
 
-std::string replay_plan_text(const std::vector<ReplayStep>& steps) {
+std::string replay_plan_text(const std::vector<ops::ReplayStep>& steps) {
   std::string text;
   for (const auto& step : steps) {
-    text += step.refusal.empty() ? fmt::format("run   {}\n", step.shown)
-                                 : fmt::format("skip  {} ({})\n", shorten(step.shown, 60), one_line(step.refusal));
+    text += step.refusal.empty()
+                ? fmt::format("run   {}\n", step.shown)
+                : fmt::format("skip  {} ({})\n", shorten(step.shown, 60), journal::one_line(step.refusal));
   }
   return text;
 }
 
-void show_replay_outcome(const std::vector<ReplayStep>& steps, bool as_json) {
+void show_replay_outcome(const std::vector<ops::ReplayStep>& steps, bool as_json) {
   Json commands = Json::array();
   for (const auto& step : steps) {
     Json& row = commands.emplace_back(Json{{"command", step.shown},
@@ -94,27 +99,27 @@ void show_replay_outcome(const std::vector<ReplayStep>& steps, bool as_json) {
   if (as_json) write_json(with_sorted_keys({{"commands", commands}}));
 }
 
-Result<int> replay_commands(const Caller& caller, const TraceArguments& given) {
+Result<int> replay_commands(const project::Caller& caller, const TraceArguments& given) {
   if (given.validate) return fail(Fault::bad_input, "--validate is for actions; --dry-run shows recorded commands");
-  auto steps = TRY(plan_replay(caller, TRY(records_to_replay(caller, given))));
+  auto steps = TRY(ops::plan_replay(caller, TRY(records_to_replay(caller, given))));
   const bool as_json = given.format == "json";
   write_out(replay_plan_text(steps), as_json ? stderr : stdout);
-  const auto runnable = static_cast<std::size_t>(std::ranges::count(steps, "", &ReplayStep::refusal));
+  const auto runnable = static_cast<std::size_t>(std::ranges::count(steps, "", &ops::ReplayStep::refusal));
   if (!given.dry_run) {
     if (runnable == 0) return fail("there is no command here that can be replayed");
     const std::string question = fmt::format("Run {} again, outside the sandbox?", count_of(runnable, "command"));
     if (!given.yes && !caller.confirm) return fail(Fault::bad_input, "nothing was run. Add --yes to run them.");
     if (!given.yes && !caller.confirm(question)) return fail("nothing was run");
-    TRY(run_replay(caller, steps));
+    TRY(ops::run_replay(caller, steps));
   }
   show_replay_outcome(steps, as_json);
-  return std::ranges::any_of(steps, [](const ReplayStep& step) { return step.succeeded == false; }) ? 1 : 0;
+  return std::ranges::any_of(steps, [](const ops::ReplayStep& step) { return step.succeeded == false; }) ? 1 : 0;
 }
 
 std::vector<Option> trace_filters(TraceArguments& given) {
   return {{"--corr", &given.query.corr, "Only the events of this run"},
           {"--ticket", &given.query.ticket, "Only the events of this ticket"},
-          {"--limit", &given.limit, fmt::format("The last this many (default: {})", default_trace_limit)}};
+          {"--limit", &given.limit, fmt::format("The last this many (default: {})", journal::default_trace_limit)}};
 }
 
 }  // namespace
@@ -122,7 +127,7 @@ std::vector<Option> trace_filters(TraceArguments& given) {
 CommandSpec observe_command() {
   const auto given = std::make_shared<TraceArguments>();
   const auto run = [given](const Invocation& invocation) -> Result<int> {
-    const Trace trace = TRY(read_trace({invocation.folder, invocation.stop}, given->whole_query()));
+    const ops::Trace trace = TRY(ops::read_trace({invocation.folder, invocation.stop}, given->whole_query()));
     if (given->format == "json") write_json(trace_json(trace));
     if (given->format != "json") write_out(trace_view(trace, given->format) + "\n");
     return 0;
@@ -160,4 +165,4 @@ CommandSpec replay_command() {
   return {"replay", "Show recorded commands and run them again", options, run};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -6,11 +6,11 @@
 #include "util/os/switch_variable.hpp"
 #include "util/process/detached.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 struct WizardArguments {
-  TreeSource source;
+  wizard::TreeSource source;
   std::string language;
   std::string strategy;
   std::string format = "text";
@@ -28,34 +28,35 @@ struct WizardArguments {
 
 struct WizardAnswers {
   Path project;
-  WorkerChoice worker;
+  ops::WorkerChoice worker;
   Strings path;
-  WizardTicket ticket;
+  wizard::WizardTicket ticket;
 };
 
 std::string detection_text(const Json& found) {
   std::vector<Strings> ides;
   for (const auto& ide : found["ides"]) {
     ides.push_back({text_at(ide, "label"), ide["running"] ? "running, pid " + dump_json(ide["pid"]) : "installed",
-                    one_line(text_at(ide, "path"))});
+                    journal::one_line(text_at(ide, "path"))});
   }
   if (ides.empty()) ides.push_back({"none"});
   std::vector<Strings> projects;
   for (const auto& each : found["projects"])
-    projects.push_back({one_line(text_at(each, "path")), one_line(text_at(each, "source"))});
-  return fmt::format("IDEs:\n{}Projects:\n{}A model for --llx: {}\n", columns(ides, "  "), columns(projects, "  "),
-                     found["llx_available"] ? "yes" : "no");
+    projects.push_back({journal::one_line(text_at(each, "path")), journal::one_line(text_at(each, "source"))});
+  return fmt::format("IDEs:\n{}Projects:\n{}A model for --llx: {}\n", ops::columns(ides, "  "),
+                     ops::columns(projects, "  "), found["llx_available"] ? "yes" : "no");
 }
 
 Result<> offer_an_ide(const WizardPrompts& prompts) {
-  const Languages& words = prompts.languages;
-  const auto offers = ide_offers();
-  WizardQuestion question{words.say("no_ide"), {{"none", words.say("without_ide"), words.say("without_ide_help")}}};
+  const wizard::Languages& words = prompts.languages;
+  const auto offers = wizard::ide_offers();
+  wizard::WizardQuestion question{words.say("no_ide"),
+                                  {{"none", words.say("without_ide"), words.say("without_ide_help")}}};
   for (const auto& each : offers)
     question.options.push_back({each.id, each.label, each.command.empty() ? each.page : join(each.command, " ")});
   const std::size_t place = TRY(prompts.choose(question));
   if (place == 0) return {};
-  const IdeOffer& offer = offers[place - 1];
+  const wizard::IdeOffer& offer = offers[place - 1];
   if (!offer.command.empty() && TRY(prompts.agrees(words.say("install_with", join(offer.command, " "))))) {
     const auto code = run_on_terminal(offer.command, {prompts.stop});
     if (code == 0) return {};
@@ -65,21 +66,21 @@ Result<> offer_an_ide(const WizardPrompts& prompts) {
   return {};
 }
 
-Result<Path> choose_project(const WizardPrompts& prompts, const std::vector<ProjectCandidate>& candidates) {
-  WizardQuestion question{prompts.languages.say("which_project")};
+Result<Path> choose_project(const WizardPrompts& prompts, const std::vector<wizard::ProjectCandidate>& candidates) {
+  wizard::WizardQuestion question{prompts.languages.say("which_project")};
   for (const auto& [path, source] : candidates)
     question.options.push_back({path, fmt::format("{} ({})", path.string(), source)});
   const std::size_t place = candidates.size() == 1 ? 0 : TRY(prompts.choose(question));
   return candidates[place].path;
 }
 
-Result<WorkerChoice> choose_worker(const WizardPrompts& prompts, const WizardQuestion& question) {
+Result<ops::WorkerChoice> choose_worker(const WizardPrompts& prompts, const wizard::WizardQuestion& question) {
   const std::size_t place = TRY(prompts.choose(question));
-  WorkerChoice worker{question.options[place].id};
+  ops::WorkerChoice worker{question.options[place].id};
   if (worker.id != "server") return worker;
   for (;;) {
     worker.address = TRY(prompts.ask(prompts.languages.say("server_address") + ":"));
-    const auto checked = check_server_address(worker.address);
+    const auto checked = ops::check_server_address(worker.address);
     if (checked) break;
     write_out(fmt::format("  {}\n", checked.error().message));
   }
@@ -88,11 +89,11 @@ Result<WorkerChoice> choose_worker(const WizardPrompts& prompts, const WizardQue
 }
 
 // Gives whether the model is worth asking again.
-bool add_suggestions(WizardTree& tree, const std::string& node, const Invocation& invocation) {
-  WizardQuestion& question = tree.questions.at(node);
-  const auto branches = suggest_branches(Console(invocation).caller(), question, tree.languages);
+bool add_suggestions(wizard::WizardTree& tree, const std::string& node, const Invocation& invocation) {
+  wizard::WizardQuestion& question = tree.questions.at(node);
+  const auto branches = ops::suggest_branches(Console(invocation).caller(), question, tree.languages);
   if (!branches) {
-    write_out(one_line(tree.languages.say("no_suggestions", branches.error().message)) + "\n");
+    write_out(journal::one_line(tree.languages.say("no_suggestions", branches.error().message)) + "\n");
     return false;
   }
   for (const auto& [help, ticket] : *branches) {
@@ -103,20 +104,20 @@ bool add_suggestions(WizardTree& tree, const std::string& node, const Invocation
   return true;
 }
 
-Result<> walk_tree(WizardTree tree, bool suggests, const Invocation& invocation, WizardAnswers& answers) {
+Result<> walk_tree(wizard::WizardTree tree, bool suggests, const Invocation& invocation, WizardAnswers& answers) {
   const WizardPrompts prompts{tree.languages, invocation.stop};
   Strings extended;
   for (Strings nodes = {tree.root};;) {
     if (suggests && !has(extended, nodes.back()))
       suggests = add_suggestions(tree, extended.emplace_back(nodes.back()), invocation);
-    const WizardQuestion& question = tree.questions.at(nodes.back());
+    const wizard::WizardQuestion& question = tree.questions.at(nodes.back());
     const auto place = TRY(prompts.choose_or_back(question, nodes.size() > 1));
     if (!place) {
       nodes.pop_back();
       answers.path.pop_back();
       continue;
     }
-    const WizardOption& option = question.options[*place];
+    const wizard::WizardOption& option = question.options[*place];
     answers.path.push_back(option.id);
     nodes.push_back(option.next);
     if (option.ticket.empty()) continue;
@@ -125,20 +126,22 @@ Result<> walk_tree(WizardTree tree, bool suggests, const Invocation& invocation,
   }
 }
 
-Result<WizardAnswers> ask_everything(const WizardArguments& given, const WizardTree& tree, Invocation invocation) {
+Result<WizardAnswers> ask_everything(const WizardArguments& given, const wizard::WizardTree& tree,
+                                     Invocation invocation) {
   const WizardPrompts prompts{tree.languages, invocation.stop};
-  if (!given.no_create && found_ides().empty()) TRY(offer_an_ide(prompts));
-  const auto ides = found_ides();
+  if (!given.no_create && wizard::found_ides().empty()) TRY(offer_an_ide(prompts));
+  const auto ides = wizard::found_ides();
   Strings labels;
   labels.reserve(ides.size());
   for (const auto& ide : ides)
     labels.push_back(ide.pid != 0 ? fmt::format("{} ({})", ide.label, tree.languages.say("running")) : ide.label);
   if (!ides.empty()) write_out(fmt::format("{}: {}\n", tree.languages.say("ides"), join(labels, ", ")));
   if (!has(invocation.flags, "--project"))
-    invocation.folder = TRY(choose_project(prompts, project_candidates(invocation.folder, ides)));
+    invocation.folder = TRY(choose_project(prompts, wizard::project_candidates(invocation.folder, ides)));
   WizardAnswers answers{invocation.folder};
   if (!given.no_create) {
-    const WizardQuestion workers = TRY(worker_question(Console(invocation).caller(), ides, tree.languages));
+    const wizard::WizardQuestion workers =
+        TRY(ops::worker_question(Console(invocation).caller(), ides, tree.languages));
     answers.worker = TRY(choose_worker(prompts, workers));
   }
   TRY(walk_tree(tree, given.llx, invocation, answers));
@@ -146,7 +149,7 @@ Result<WizardAnswers> ask_everything(const WizardArguments& given, const WizardT
   return answers;
 }
 
-Result<WizardAnswers> quick_answers(const std::string& strategy, const WizardTree& tree, const Path& project) {
+Result<WizardAnswers> quick_answers(const std::string& strategy, const wizard::WizardTree& tree, const Path& project) {
   WizardAnswers answers{.project = project, .path = strategy.empty() ? tree.quick_path : Strings()};
   for (const auto step : split(strategy, '.')) answers.path.emplace_back(trim(step));
   if (answers.path.empty())
@@ -155,25 +158,27 @@ Result<WizardAnswers> quick_answers(const std::string& strategy, const WizardTre
   return answers;
 }
 
-std::string outcome_text(const WizardOutcome& outcome, const WizardAnswers& answers, const Languages& words) {
-  std::vector<Strings> facts = {{words.say("project"), one_line(answers.project.string())},
-                                {words.say("strategy"), one_line(join(answers.path, "."))}};
+std::string outcome_text(const ops::WizardOutcome& outcome, const WizardAnswers& answers,
+                         const wizard::Languages& words) {
+  std::vector<Strings> facts = {{words.say("project"), journal::one_line(answers.project.string())},
+                                {words.say("strategy"), journal::one_line(join(answers.path, "."))}};
   if (!outcome.written.empty()) facts.push_back({words.say("written"), join(outcome.written, ", ")});
   std::string text = fmt::format("{} {}: {}\n  {}\n\n{}", paint(Tone::good, "✓"), outcome.headline,
-                                 paint(Tone::strong, one_line(outcome.ticket.title)),
-                                 replace_all(printable(outcome.ticket.body), "\n", "\n  "), columns(facts, "  "));
+                                 paint(Tone::strong, journal::one_line(outcome.ticket.title)),
+                                 replace_all(printable(outcome.ticket.body), "\n", "\n  "), ops::columns(facts, "  "));
   for (const auto& notice : outcome.notices)
-    text += fmt::format("{} {}\n", paint(Tone::caution, "note:"), one_line(notice));
+    text += fmt::format("{} {}\n", paint(Tone::caution, "note:"), journal::one_line(notice));
   std::vector<Strings> steps;
   steps.reserve(outcome.next.size());
   for (const auto& [command, purpose] : outcome.next)
-    steps.push_back({fmt::format("{}. {}", steps.size() + 1, one_line(command)), paint(Tone::dim, "# " + purpose)});
+    steps.push_back(
+        {fmt::format("{}. {}", steps.size() + 1, journal::one_line(command)), paint(Tone::dim, "# " + purpose)});
   const std::string place = is_inside(real_path("."), answers.project)
                                 ? ""
-                                : fmt::format(" (cd {})", one_line(shell_quote(answers.project.string())));
-  text += fmt::format("\n{}{}:\n{}", paint(Tone::strong, words.say("next")), place, columns(steps, "  "));
+                                : fmt::format(" (cd {})", journal::one_line(shell_quote(answers.project.string())));
+  text += fmt::format("\n{}{}:\n{}", paint(Tone::strong, words.say("next")), place, ops::columns(steps, "  "));
   if (!outcome.ticket.advice.empty()) text += fmt::format("\n{}:\n", words.say("advice"));
-  for (const auto& line : outcome.ticket.advice) text += fmt::format("  - {}\n", one_line(line));
+  for (const auto& line : outcome.ticket.advice) text += fmt::format("  - {}\n", journal::one_line(line));
   return text;
 }
 
@@ -193,23 +198,23 @@ Result<int> run_wizard(WizardArguments given, Invocation invocation) {
   if (given.list_templates) {
     std::vector<Strings> rows;
     for (const auto& [name, description] :
-         wizard_templates(TRY(Languages::named(given.language, Languages::of_locale()))))
+         wizard::wizard_templates(TRY(wizard::Languages::named(given.language, wizard::Languages::of_locale()))))
       rows.push_back({name, description});
-    write_out(columns(rows));
+    write_out(ops::columns(rows));
     return 0;
   }
   if (given.detect_only) {
-    const Json found = detection_json({invocation.folder, invocation.stop});
+    const Json found = ops::detection_json({invocation.folder, invocation.stop});
     given.format == "json" ? write_json(found) : write_out(detection_text(found));
     return 0;
   }
-  const Json document = TRY(tree_document(given.source, {invocation.stop}));
+  const Json document = TRY(wizard::tree_document(given.source, {invocation.stop}));
   if (given.print_tree) {
     write_out(document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
     return 0;
   }
-  const WizardTree tree = TRY(WizardTree::read(document, "the tree", given.language));
-  if (!has(invocation.flags, "--project")) invocation.folder = project_around(invocation.folder);
+  const wizard::WizardTree tree = TRY(wizard::WizardTree::read(document, "the tree", given.language));
+  if (!has(invocation.flags, "--project")) invocation.folder = wizard::project_around(invocation.folder);
   if (given.gui) {
     const bool names_tree = !given.source.strategies.empty() || !given.source.template_name.empty();
     return serve_wizard(invocation, {names_tree ? document : Json(), given.language, !given.no_create, given.llx},
@@ -218,8 +223,8 @@ Result<int> run_wizard(WizardArguments given, Invocation invocation) {
   const WizardAnswers answers = TRY(given.quick ? quick_answers(given.strategy, tree, invocation.folder)
                                                 : ask_everything(given, tree, invocation));
   invocation.folder = answers.project;
-  const WizardOutcome outcome = TRY(
-      finish_wizard(Console(invocation).caller(), answers.ticket, answers.worker, tree.languages, !given.no_create));
+  const ops::WizardOutcome outcome = TRY(ops::finish_wizard(Console(invocation).caller(), answers.ticket,
+                                                            answers.worker, tree.languages, !given.no_create));
   write_out(outcome_text(outcome, answers, tree.languages));
   return 0;
 }
@@ -250,8 +255,8 @@ CommandSpec wizard_command() {
 }
 
 void hint_at_wizard(const Path& folder) {
-  if (!can_ask() || find_project(folder) || switch_variable("KORU_AUTO_SKIP_WIZARD", false)) return;
+  if (!can_ask() || tickets::find_project(folder) || switch_variable("KORU_AUTO_SKIP_WIZARD", false)) return;
   write_out("korun: this project is new. `korun wizard` sets it up with a model and a first ticket.\n", stderr);
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -4,7 +4,7 @@
 
 // What the command line has only for the users of koru, planfile and KodRun.
 
-namespace korun {
+namespace korun::cli {
 
 CommandSpec handoff_command();  // `korun agent`
 CommandSpec tools_command();
@@ -24,4 +24,4 @@ void refuse_sync_flags(std::vector<CommandSpec>& commands);
 // the command first; any other line is left as it is.
 Strings with_agent_command_first(Strings arguments);
 
-}  // namespace korun
+}  // namespace korun::cli

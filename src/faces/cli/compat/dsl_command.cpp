@@ -2,7 +2,7 @@
 #include "faces/cli/compat/compat_commands.hpp"
 #include "faces/cli/terminal.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 constexpr std::size_t largest_scenario = std::size_t{16} << 20U;
@@ -35,8 +35,8 @@ struct DslArguments {
 };
 
 Json scenario_library(const std::string& text) {
-  Scenario scenario = read_scenario(text);
-  for (const auto& note : scenario.ignored) write_out(fmt::format("note: {}\n", one_line(note)), stderr);
+  compat::Scenario scenario = compat::read_scenario(text);
+  for (const auto& note : scenario.ignored) write_out(fmt::format("note: {}\n", journal::one_line(note)), stderr);
   return std::move(scenario.library);
 }
 
@@ -48,14 +48,14 @@ CommandSpec dsl_command() {
     const std::string text = TRY(given->read());
     const bool looks_like_json = trim(without_bom(text)).find_first_of("[{") == 0 || given->input.ends_with(".json");
     const bool is_json = given->kind == "auto" ? looks_like_json : given->kind != "dsl";
-    const Json library = is_json ? TRY(read_library(text, given->name())) : scenario_library(text);
+    const Json library = is_json ? TRY(compat::read_library(text, given->name())) : scenario_library(text);
     return given->write(dump_json(with_sorted_keys(library), 2) + "\n");
   };
   const auto to_text = [given](const Invocation&) -> Result<int> {
-    return given->write(TRY(write_scenario(TRY(read_library(TRY(given->read()), given->name())))));
+    return given->write(TRY(compat::write_scenario(TRY(compat::read_library(TRY(given->read()), given->name())))));
   };
   const auto round_trip = [given](const Invocation&) -> Result<int> {
-    const Json report = TRY(scenario_round_trip(scenario_library(TRY(given->read()))));
+    const Json report = TRY(compat::scenario_round_trip(scenario_library(TRY(given->read()))));
     write_json(with_sorted_keys(report));
     return report["ok"] == true ? 0 : 1;
   };
@@ -71,4 +71,4 @@ CommandSpec dsl_command() {
               {"roundtrip", "Check that a scenario survives both ways", {input}, round_trip}}};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -3,12 +3,12 @@
 #include "faces/cli/terminal.hpp"
 #include "ops/changes/commit_and_push.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 struct GitArguments {
-  CommitRequest commit;
-  PushRequest push;
+  ops::CommitRequest commit;
+  ops::PushRequest push;
   bool then_push = false;
   Strings more_paths;
 };
@@ -20,7 +20,7 @@ int show_program_result(const Exit& exit) {
 
 CommandSpec tagi_verb(const std::string& verb, const std::string& help, bool commits) {
   struct Arguments {
-    TagiRequest request;
+    ops::TagiRequest request;
     std::string path = ".";
     std::string format = "table";
   };
@@ -28,7 +28,7 @@ CommandSpec tagi_verb(const std::string& verb, const std::string& help, bool com
   const auto run = [given](Invocation invocation) -> Result<int> {
     invocation.folder = real_path(invocation.folder / given->path);
     if (!is_folder(invocation.folder)) return fail(Fault::bad_input, "{} is not a folder", given->path);
-    const Exit exit = TRY(run_tagi(Console(invocation, stderr).caller(), given->request));
+    const Exit exit = TRY(ops::run_tagi(Console(invocation, stderr).caller(), given->request));
     if (given->format == "table") return show_program_result(exit);
     write_json({{"dry_run", given->request.dry_run}, {"exit_code", exit.code}, {"output", exit.out}});
     return exit.code;
@@ -48,15 +48,15 @@ CommandSpec tagi_verb(const std::string& verb, const std::string& help, bool com
 CommandSpec git_command() {
   const auto given = std::make_shared<GitArguments>();
   const auto commit = [given](const Invocation& invocation) -> Result<int> {
-    CommitRequest request = given->commit;
+    ops::CommitRequest request = given->commit;
     if (request.paths.empty() && !given->more_paths.empty())
       return fail(Fault::bad_input, "put --add before the paths");
     append(request.paths, given->more_paths);
     if (given->then_push) request.push = given->push;
-    return show_program_result(TRY(commit_changes(Console(invocation, stderr).caller(), request)));
+    return show_program_result(TRY(ops::commit_changes(Console(invocation, stderr).caller(), request)));
   };
   const auto push = [given](const Invocation& invocation) -> Result<int> {
-    return show_program_result(TRY(push_changes(Console(invocation, stderr).caller(), given->push)));
+    return show_program_result(TRY(ops::push_changes(Console(invocation, stderr).caller(), given->push)));
   };
   const Option set_upstream{"--set-upstream", &given->push.set_upstream, "Make the branch track the one pushed to"};
   const CommandSpec commit_spec{
@@ -95,4 +95,4 @@ CommandSpec tagi_command() {
                           tagi_verb("deploy", "Commit all changes, and push", true)}};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -6,11 +6,11 @@
 #include "faces/cli/terminal.hpp"
 #include "run/lanes/ai_tools.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 Result<int> list_agents(const Path& folder, bool as_json) {
-  const Json agents = TRY(detect_agents(folder));
+  const Json agents = TRY(lanes::detect_agents(folder));
   const auto count = [&](const char* quality) {
     return std::ranges::count_if(agents, [&](const Json& each) { return each[quality] == true; });
   };
@@ -24,12 +24,12 @@ Result<int> list_agents(const Path& folder, bool as_json) {
                         {"launchable", count("launchable")},
                         {"ready", count("launchable") > 0}};
   if (as_json) write_json(with_sorted_keys({{"summary", summary}, {"agents", agents}}));
-  if (!as_json) write_out(columns(rows));
+  if (!as_json) write_out(ops::columns(rows));
   return 0;
 }
 
 struct AgentArguments {
-  BriefRequest brief;
+  ops::BriefRequest brief;
   std::string agent;
   std::string lane;
   std::string format;
@@ -41,27 +41,28 @@ struct AgentArguments {
 
 Result<int> run_agent_command(const AgentArguments& given, const Invocation& invocation) {
   if (given.list)
-    return list_agents(find_project(invocation.folder).value_or(invocation.folder), given.format == "json");
+    return list_agents(tickets::find_project(invocation.folder).value_or(invocation.folder), given.format == "json");
   if (given.format == "json")
     return fail(Fault::bad_input, "--format json goes with --list; `korun --context` is the brief as JSON");
   if (given.exports || given.variables_as_json) {
     if (given.lane.empty() && given.agent.empty())
       return fail(Fault::bad_input, "name the lane with --lane, as in --lane cursor");
-    const Environment variables = TRY(lane_variables(given.lane.empty() ? given.agent : given.lane, invocation.folder));
-    write_out(given.exports ? as_exports(variables) : dump_json(variables, 2) + "\n");
+    const Environment variables =
+        TRY(lanes::lane_variables(given.lane.empty() ? given.agent : given.lane, invocation.folder));
+    write_out(given.exports ? lanes::as_exports(variables) : dump_json(variables, 2) + "\n");
     return 0;
   }
   if (!given.lane.empty()) return fail(Fault::bad_input, "--lane goes with --env-exports or --env-json");
   const Console console(invocation, stderr);
-  const auto project = TRY(Project::open(console.caller()));
-  const Handoff handoff = TRY(save_handoff(*project, given.brief));
+  const auto project = TRY(project::Project::open(console.caller()));
+  const compat::Handoff handoff = TRY(compat::save_handoff(*project, given.brief));
   if (!given.launch) write_out(handoff.prompt);
-  write_out(fmt::format("The prompt is saved in {}\n", one_line(handoff.file.native())),
+  write_out(fmt::format("The prompt is saved in {}\n", journal::one_line(handoff.file.native())),
             given.launch ? stdout : stderr);
   if (!given.launch) return 0;
-  const Json agent = TRY(launchable_agent(project->folder, given.agent));
+  const Json agent = TRY(compat::launchable_agent(project->folder, given.agent));
   write_out(fmt::format("Starting {}. Tell it to read that file.\n", text_at(agent, "label")));
-  TRY(launch_agent(*project, agent, handoff));
+  TRY(compat::launch_agent(*project, agent, handoff));
   return 0;
 }
 
@@ -76,7 +77,7 @@ CommandSpec handoff_command() {
                                  {"--env-exports", &given->exports, "Print a lane's KORU_ variables for a shell"},
                                  {"--env-json", &given->variables_as_json, "The same as JSON"},
                                  {"--lane", &given->lane, "The lane for those two (default: --agent)"}};
-  for (const auto& parameter : brief_parameters(given->brief)) options.push_back(option_for(parameter));
+  for (const auto& parameter : compat::brief_parameters(given->brief)) options.push_back(option_for(parameter));
   return {"agent", "Save the brief for an agent, list agents, or launch one", options,
           [given](const Invocation& invocation) { return run_agent_command(*given, invocation); }};
 }
@@ -84,19 +85,19 @@ CommandSpec handoff_command() {
 CommandSpec tools_command() {
   const auto given = std::make_shared<std::pair<std::string, std::string>>();
   const auto run = [given](const Invocation& invocation) -> Result<int> {
-    const ToolRegistry registry = TRY(ToolRegistry::load(given->first));
-    const Json tools = detect_tools(registry, invocation.folder);
+    const lanes::ToolRegistry registry = TRY(lanes::ToolRegistry::load(given->first));
+    const Json tools = lanes::detect_tools(registry, invocation.folder);
     std::vector<Strings> rows;
     for (const auto& tool : tools) {
       Strings signs;
       for (const char* kind : {"commands", "markers", "env"}) append(signs, strings_at(tool["detected_via"], kind));
-      rows.push_back({signs.empty() ? "·" : paint(Tone::good, "✓"), one_line(text_at(tool, "id")),
-                      one_line(text_at(tool, "category")), one_line(join(signs, ", "))});
+      rows.push_back({signs.empty() ? "·" : paint(Tone::good, "✓"), journal::one_line(text_at(tool, "id")),
+                      journal::one_line(text_at(tool, "category")), journal::one_line(join(signs, ", "))});
     }
     const Json whole = {{"project", invocation.folder.string()},
                         {"registry", registry.path.empty() ? Json() : Json(registry.path)},
                         {"tools", tools}};
-    write_out(given->second == "json" ? dump_json(with_sorted_keys(whole), 2) + "\n" : columns(rows));
+    write_out(given->second == "json" ? dump_json(with_sorted_keys(whole), 2) + "\n" : ops::columns(rows));
     return 0;
   };
   const CommandSpec detect{"detect",
@@ -107,4 +108,4 @@ CommandSpec tools_command() {
   return {.name = "tools", .help = "Find the AI tools on this machine", .subcommands = {detect}};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -1,6 +1,6 @@
 #include "faces/cli/compat/compat_commands.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 Strings with_agent_command_first(Strings arguments) {
   const Strings with_value = {"--project", "--model", "--ollama-url", "--config", "--work-dir",
@@ -23,4 +23,4 @@ Strings with_agent_command_first(Strings arguments) {
   return arguments;
 }
 
-}  // namespace korun
+}  // namespace korun::cli

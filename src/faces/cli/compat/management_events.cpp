@@ -1,7 +1,7 @@
 #include "compat/koru/management.hpp"
 #include "faces/cli/compat/compat_commands.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 struct ManagementEventName {
@@ -31,12 +31,12 @@ void post_event_after(CommandSpec& command, const std::string& words) {
     const std::string success = !how.action.empty()                ? how.action
                                 : has(invocation.flags, "--apply") ? "applied"
                                                                    : "previewed";
-    post_management_event({.tool = how.tool,
-                           .action = succeeded ? success : "failed",
-                           .status = succeeded ? "completed" : "failed",
-                           .message = code ? "korun " + words : code.error().message,
-                           .details = {{"project", invocation.folder.string()}}},
-                          {invocation.stop});
+    compat::post_management_event({.tool = how.tool,
+                                   .action = succeeded ? success : "failed",
+                                   .status = succeeded ? "completed" : "failed",
+                                   .message = code ? "korun " + words : code.error().message,
+                                   .details = {{"project", invocation.folder.string()}}},
+                                  {invocation.stop});
     return code;
   };
 }
@@ -47,4 +47,4 @@ void post_management_events(std::vector<CommandSpec>& commands) {
   for (auto& command : commands) post_event_after(command, command.name);
 }
 
-}  // namespace korun
+}  // namespace korun::cli

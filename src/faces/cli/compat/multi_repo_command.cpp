@@ -6,34 +6,35 @@
 #include "faces/cli/terminal.hpp"
 #include "util/os/switch_variable.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 struct MultiRepoArguments {
-  MultiRepoRequest request;
+  compat::MultiRepoRequest request;
   std::string workspace;
   double timeout = 3600;
   Strings assignments;
 };
 
 Result<int> run_multi_repo(const Invocation& invocation, const MultiRepoArguments& given) {
-  MultiRepoRequest request = given.request;
+  compat::MultiRepoRequest request = given.request;
   request.workspace = given.workspace.empty() ? invocation.folder : Path(given.workspace);
   request.timeout = from_seconds(given.timeout);
-  const MultiRepoRun all_runs = TRY(run_in_repositories(Console(invocation, stderr).caller(), request));
+  const compat::MultiRepoRun all_runs = TRY(compat::run_in_repositories(Console(invocation, stderr).caller(), request));
   std::string failures;
   std::size_t failed = 0;
   for (const auto& each : all_runs.repositories) {
     if (each.succeeded) continue;
     ++failed;
-    failures += fmt::format("FAILED: {}\n", one_line(each.folder.native()));
+    failures += fmt::format("FAILED: {}\n", journal::one_line(each.folder.native()));
     const std::string output = printable(head_and_tail(trim(each.output), 2000));
     if (!output.empty())
-      write_out(fmt::format("{}:\n  {}\n", one_line(each.folder.native()), replace_all(output, "\n", "\n  ")), stderr);
+      write_out(fmt::format("{}:\n  {}\n", journal::one_line(each.folder.native()), replace_all(output, "\n", "\n  ")),
+                stderr);
   }
   const std::size_t total = all_runs.repositories.size();
   if (total == 0)
-    write_out(fmt::format("note: no repository matches --include '{}'\n", one_line(request.include)), stderr);
+    write_out(fmt::format("note: no repository matches --include '{}'\n", journal::one_line(request.include)), stderr);
   write_out(fmt::format("koru: repos={} succeeded={} failed={} rounds={}\n{}", total, total - failed, failed,
                         all_runs.rounds, failures));
   return failed == 0 ? 0 : 1;
@@ -122,7 +123,7 @@ CommandSpec multi_repo_command(std::string name) {
       return run_multi_repo(invocation, *given);
     const MultiRepoArguments usual;
     const auto flags = [](const MultiRepoArguments& each) {
-      const MultiRepoRequest& request = each.request;
+      const compat::MultiRepoRequest& request = each.request;
       return std::tie(request.command, request.include, request.max_rounds, request.jobs, each.workspace, each.timeout);
     };
     if (flags(*given) != flags(usual))
@@ -144,4 +145,4 @@ CommandSpec multi_repo_command(std::string name) {
           options, run};
 }
 
-}  // namespace korun
+}  // namespace korun::cli

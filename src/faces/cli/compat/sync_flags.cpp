@@ -1,6 +1,6 @@
 #include "faces/cli/compat/compat_commands.hpp"
 
-namespace korun {
+namespace korun::cli {
 
 void refuse_sync_flags(std::vector<CommandSpec>& commands) {
   for (auto& verb : std::ranges::find(commands, "ticket", &CommandSpec::name)->subcommands) {
@@ -17,4 +17,4 @@ void refuse_sync_flags(std::vector<CommandSpec>& commands) {
   }
 }
 
-}  // namespace korun
+}  // namespace korun::cli

@@ -6,7 +6,7 @@
 #include "util/os/environment.hpp"
 #include "util/server/socket_client.hpp"
 
-namespace korun {
+namespace korun::cli {
 namespace {
 
 // In koru's form, which scripts read.
@@ -37,7 +37,7 @@ Result<std::unique_ptr<SocketClient>> connect_to_watch(const Invocation& invocat
   const Scope scope{invocation.stop};
   if (!url.empty()) return SocketClient::connect(url, scope);
   const Path endpoint =
-      find_project(invocation.folder).value_or(invocation.folder) / ".planfile/.koru/serve-endpoint.json";
+      tickets::find_project(invocation.folder).value_or(invocation.folder) / ".planfile/.koru/serve-endpoint.json";
   const double port = number_at(parse_json(read_file(endpoint, 4096).value_or(""), "").value_or(Json()), "port");
   if (port > 0) {
     auto own = SocketClient::connect(
@@ -61,7 +61,7 @@ CommandSpec watch_command() {
       const Json event = parse_json(*message, "").value_or(Json());
       // These only tell pages to refresh.
       if (event.contains("topics")) continue;
-      write_out(one_line(event.is_object() ? watched_line(event) : *message) + "\n");
+      write_out(journal::one_line(event.is_object() ? watched_line(event) : *message) + "\n");
       ++seen;
     }
     return 0;
@@ -74,4 +74,4 @@ CommandSpec watch_command() {
       run};
 }
 
-}  // namespace korun
+}  // namespace korun::cli
