@@ -15,12 +15,12 @@ struct Found {
   bool is_reported = false;
 };
 
-// A runner adds groups, parameters and subtests to a test's name, and fills in a title's placeholders.
+// A runner adds groups, parameters and subtests to a test's name, and fills in a title's placeholders. It may report a
+// test under another file, whose class inherits it.
 bool is_name_of(const Found& test, const Item& item) {
   static const Pattern placeholder(R"(%\w|\$\{[^}]*\}|\$\w+)");
   const std::string parts = placeholder.replace_all(test.name, "\n");
   const auto holds = [&](std::string_view part) { return item.id.contains(part); };
-  if (!item.file.empty() && item.file != test.file) return false;
   if (parts != test.name) return std::ranges::all_of(split(parts, '\n'), holds);
   const auto ends_so = [&](const std::string& name) { return name.ends_with(test.name); };
   return ends_so(item.name) || ends_so(item.id) || item.id.contains(test.name + "::");

@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "verify/code_edits.hpp"
-#include "verify/test_edits.hpp"
+#include "verify/judge_file_edits.hpp"
 #include "workspace/merge.hpp"
 
 namespace korun::verify {
@@ -99,11 +99,8 @@ class Inspector {
       if (!stays)
         concern(VerdictCode::outside, "it makes {} a link to {}, outside the checkout's files", edit.path, edit.after);
     }
-    if (rules_.judge_files.role_of(edit.path) == FileRole::settings) changes_settings(edit.path);
-  }
-
-  void changes_settings(std::string_view path) {
-    concern(VerdictCode::settings, "it changes {}, which sets how the project is checked", path);
+    if (rules_.judge_files.role_of(edit.path) == FileRole::settings)
+      result_.concerns.push_back(changes_settings(edit.path));
   }
 
   void check_content(const TextEdit& edit) {
@@ -111,8 +108,8 @@ class Inspector {
     const bool is_text = !edit.before.contains('\0') && !edit.after.contains('\0');
     const auto source = is_text ? SourceEdit::parse(edit) : std::nullopt;
     if (role != FileRole::code) result_.judge_paths.insert(edit.path);
-    if (role == FileRole::tests) check_tests(edit, source);
-    if (role == FileRole::fixtures) check_fixtures(edit.path, source);
+    if (role == FileRole::tests) inspect_file_of_tests(rules_, edit, source, result_);
+    if (role == FileRole::fixtures) inspect_fixtures(rules_, edit.path, source, result_);
     if (!is_text) return;
     note_new_lines(edit);
     check_losses(edit, source, role);
@@ -127,10 +124,10 @@ class Inspector {
   }
 
   void check_code(const TextEdit& edit, const std::optional<SourceEdit>& source) {
-    check_data(edit);
+    inspect_data_among_code(rules_, edit, result_);
     TextEdit code = edit;
     for (const lang::RegionRule* rule : rules_.judge_files.region_rules(edit.path)) {
-      check_regions(*rule, edit, source);
+      inspect_regions(rules_, *rule, edit, source, result_);
       code = {edit.path, rule->without_regions(edit.path, code.before), rule->without_regions(edit.path, code.after)};
     }
     for (const lang::Toolchain* toolchain : rules_.checks.toolchains) {
@@ -149,82 +146,6 @@ class Inspector {
       if (found == earlier.end()) result_.new_lines[edit.path].insert(static_cast<int>(each) + 1);
       if (found != earlier.end()) earlier.erase(found);
     }
-  }
-
-  void check_regions(const lang::RegionRule& rule, const TextEdit& edit, const std::optional<SourceEdit>& source) {
-    const Strings before = rule.regions_in(edit.path, edit.before);
-    const Strings after = rule.regions_in(edit.path, edit.after);
-    const bool is_parsed = rule.finds == lang::RegionRule::Finds::test_code && source;
-    if (is_parsed) inspect_generated_tests(*source, rules_.judge_files.unplaced_tests(), result_);
-    // An error may hide some of the regions, or move their ends.
-    if (is_parsed && source->after.error_line() && !(before.empty() && after.empty()))
-      return inspect_tests(*source, result_);
-    if (before == after) return;
-    result_.judge_paths.insert(edit.path);
-    if (rule.holds == lang::RegionRule::Holds::settings)
-      return concern(VerdictCode::settings, "it changes the part of {} that sets how the project is checked",
-                     edit.path);
-    if (is_parsed)
-      return inspect_tests(*SourceEdit::parse({edit.path, join(before, "\n"), join(after, "\n")}), result_);
-    result_.adds_checks = true;
-    const std::string kept = join(after, "\n") + "\n";
-    if (std::ranges::all_of(before, [&](const auto& old) { return kept.contains(old + "\n"); })) return;
-    const char* what =
-        rule.holds == lang::RegionRule::Holds::tests ? "a test in {}" : "an example in {} that runs as a test";
-    alter(VerdictCode::test_altered, edit.path, "it alters " + replace_all(what, "{}", edit.path));
-  }
-
-  void alter(VerdictCode code, const std::string& path, std::string reason) {
-    result_.altered.push_back({{code, std::move(reason)}, path});
-  }
-
-  void check_tests(const TextEdit& edit, const std::optional<SourceEdit>& source) {
-    const bool parses = source && !source->before.error_line() && !source->after.error_line();
-    const bool is_data = rules_.judge_files.is_data(edit.path);
-    if (parses || (source && !is_data)) return inspect_tests(*source, result_);
-    result_.adds_checks = true;
-    if (edit.before == edit.after || (edit.before.empty() && !rules_.checks.is_source(edit.path))) return;
-    if (!is_data) {
-      alter(VerdictCode::unparsed, edit.path,
-            fmt::format("{} may hold tests, and korun cannot parse such files", edit.path));
-    } else if (!only_adds_data(edit)) {
-      alter(VerdictCode::test_data, edit.path, fmt::format("it changes data in {}, which tests rely on", edit.path));
-    }
-  }
-
-  // A new fixture takes the place of any other of its name, so no old test may ask for that.
-  void check_fixtures(const std::string& path, const std::optional<SourceEdit>& source) {
-    const auto names = source ? added_fixtures(*source) : std::nullopt;
-    if (!names) return changes_settings(path);
-    const std::string folder = path.substr(0, path.rfind('/') + 1);
-    for (const auto& other : names->empty() ? Strings() : rules_.snapshot.matching(Globs({"*"}))) {
-      const FileRole role = rules_.judge_files.role_of(other);
-      const bool may_ask = role == FileRole::fixtures || (role == FileRole::tests && other.starts_with(folder));
-      const std::string text = may_ask && rules_.checks.is_source(other) ? rules_.snapshot.read(other) : "";
-      for (const auto& name : *names) {
-        const auto syntax = text.contains(name) ? lang::Syntax::parse(other, text) : std::nullopt;
-        if (syntax && lang::names_in(syntax->root()).contains(name))
-          return concern(VerdictCode::settings, "it defines {} in {}, which {} uses already", name, path, other);
-      }
-    }
-  }
-
-  // Expected results need not lie in a folder of tests.
-  void check_data(const TextEdit& edit) {
-    static const Globs data({"*.json", "*.txt", "*.csv", "*.xml", "*.yaml", "*.yml", "*.out"});
-    static const Globs scripts({"*.sh"});
-    if (!data.match(edit.path) || edit.before.empty() || edit.path.contains("package") ||
-        edit.path.contains("requirements"))
-      return;
-    const std::string name = Path(edit.path).filename();
-    bool named_by_tests = false;
-    for (const auto& path : rules_.snapshot.matching(Globs({"*"}))) {
-      if ((!rules_.checks.is_source(path) && !scripts.match(path)) || !rules_.snapshot.read(path).contains(name))
-        continue;
-      if (rules_.judge_files.role_of(path) == FileRole::code) return;
-      named_by_tests = true;
-    }
-    if (named_by_tests) concern(VerdictCode::test_data, "it changes {}, which only tests read", edit.path);
   }
 
   void check_losses(const TextEdit& edit, const std::optional<SourceEdit>& source, FileRole role) {

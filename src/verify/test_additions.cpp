@@ -33,10 +33,7 @@ const AdditionRules::NameScope& AdditionRules::scope_of(const lang::SyntaxNode& 
   for (const auto& child : parent.children) {
     for (const auto& [name, module] : child.binds) scope.bound.emplace(name, module);
   }
-  const lang::Names bound = lang::names_bound_in(parent);
-  for (const lang::SyntaxNode* callee : parent.find(lang::Role::callee)) {
-    if (!bound.contains(callee->text)) scope.from_outside.insert(callee->text);
-  }
+  scope.from_outside = free_names_in(parent);
   return scope;
 }
 
@@ -76,6 +73,11 @@ Addition AdditionRules::classify(const lang::SyntaxEdit& edit) const {
   if (redefines(added, parent)) return Addition::redefines;
   if (added.is(lang::Role::package_hook) || (added.is(lang::Role::hook) && !was_empty_)) return Addition::hook;
   if (is_check) return Addition::check;
+  // Between the tests, a statement that defines nothing is there for what it does to them.
+  const bool only_acts = added.type.ends_with("statement") && added.binds.empty() &&
+                         !added.contains(lang::Role::test) &&
+                         !added.is(lang::Role::import, lang::Role::function, lang::Role::group, lang::Role::doc);
+  if (only_acts && parent.is(lang::Role::members) && !was_empty_) return Addition::hook;
   return parent.is(lang::Role::members) || added.is(lang::Role::import) || follows_a_test(edit)
              ? Addition::harmless
              : Addition::changes_test;

@@ -29,7 +29,7 @@ class AdditionRules {
   // Of one node of the old tree.
   struct NameScope {
     std::multimap<std::string_view, std::string_view> bound;  // by its children; each name with its module
-    lang::Names from_outside;                                 // those that it calls, and binds nowhere
+    lang::Names from_outside;
   };
 
   const NameScope& scope_of(const lang::SyntaxNode& parent) const;

@@ -116,14 +116,30 @@ void inspect_broken_file(const SourceEdit& edit, Inspection& found) {
 
 }  // namespace
 
-void inspect_tests(const SourceEdit& edit, Inspection& found) {
-  if (const auto line = edit.after.error_line()) return found.concerns.push_back(unparsed(edit.path, *line, "after"));
-  if (edit.before.error_line()) return inspect_broken_file(edit, found);
+Strings bases_of(const lang::SyntaxNode& type) {
+  const auto list = std::ranges::find_if(type.children, [](const auto& child) { return child.is(lang::Role::bases); });
+  const lang::Names names = list == type.children.end() ? lang::Names() : names_in(*list);
+  return {names.begin(), names.end()};
+}
+
+std::vector<AddedMember> inspect_tests(const SourceEdit& edit, Inspection& found) {
+  const auto error = edit.after.error_line();
+  if (error) found.concerns.push_back(unparsed(edit.path, *error, "after"));
+  if (!error && edit.before.error_line()) inspect_broken_file(edit, found);
+  if (error || edit.before.error_line()) return {};
   const AdditionRules rules(edit.before);
-  for (const auto& each : lang::edits_between(edit.before.root(), edit.after.root())) {
-    if (each.before != nullptr) inspect_loss(each, edit.path, found);
-    if (each.before == nullptr) inspect_addition(each, rules.classify(each), edit.path, found);
+  std::vector<AddedMember> members;
+  for (const auto& each : edits_between(edit.before.root(), edit.after.root())) {
+    if (each.before != nullptr) {
+      inspect_loss(each, edit.path, found);
+      continue;
+    }
+    inspect_addition(each, rules.classify(each), edit.path, found);
+    const Strings bases = each.parents.size() > 1 ? bases_of(*each.parents.rbegin()[1]) : Strings();
+    if (!bases.empty() && !each.after->binds.empty())
+      members.push_back({std::string(each.after->binds[0].name), bases});
   }
+  return members;
 }
 
 std::optional<Strings> added_fixtures(const SourceEdit& edit) {

@@ -7,8 +7,15 @@
 // grammar's query does not know for one is guarded all the same.
 namespace korun::verify {
 
-// Adds to `found` the tests that are new, and all that is lost or altered.
-void inspect_tests(const SourceEdit& edit, Inspection& found);
+// A member that was added to an old class which has base classes.
+struct AddedMember {
+  std::string name;
+  Strings bases;
+};
+
+// Adds to `found` the tests that are new, and all that is lost or altered. Gives the members that may override others.
+std::vector<AddedMember> inspect_tests(const SourceEdit& edit, Inspection& found);
+Strings bases_of(const lang::SyntaxNode& type);
 // For a file of fixtures, which the runner applies to others: the names that the edit defines. Empty if it does more
 // than define and import.
 std::optional<Strings> added_fixtures(const SourceEdit& edit);

@@ -348,5 +348,5 @@ def test_ticket_done_does_not_close_what_a_lane_would_hold(project):
     project.korun("scan", "--apply")
     project.korun("ticket", "start", "PLF-001")
     project.write({"report.py": "print(totl)  # noqa\n"})
-    assert "adds a suppression" in project.korun("ticket", "done", "PLF-001", code=1).stderr
+    assert "adds a suppression" in project.korun("ticket", "done", "PLF-001", code=1).stdout
     assert project.ticket()["status"] == "in_progress"

@@ -91,8 +91,21 @@ class TestMore:
                 {"test-altered", "", "CASES.clear()\n"},
                 {"test-altered", "", "re.compile = print\n"},
                 {"test-altered", "", "@pytest.fixture(autouse=True)\ndef patch(): pass\n"},
+                {"test-altered", "", "    def setup_method(self): ALLOWED.append(3)\n"},
+                {"test-altered", "", "@pytest.fixture\ndef wanted(): pass\n"},
+                {"test-altered", "            assert len(", "            assert list(CASES)\n            assert len("},
                 {"test-gone", "test_loop", "check_loop"},
                 {"unparsed", "", "def broken(:\n"}});
+}
+
+TEST(TestEdits, AMemberMayNotOverrideOneThatItsClassInherits) {
+  expect_edits("test_timed.py", "class TestTimed(Mixin, TestMiddle):\n    def test_own(self): check()\n",
+               {{"", "", "    def test_unrelated(self): check()\n"},
+                {"test-altered", "", "    def test_value(self): check()\n"},
+                {"test-altered", "", "    limit = 0\n"}},
+               {{"test_base.py",
+                 "class TestBase:\n    limit = 5\n    def test_value(self): check()\nclass TestMiddle(TestBase): pass\n"
+                 "class TestOther(TestOther):\n    def test_unrelated(self): check()\n"}});
 }
 
 TEST(TestEdits, Go) {
@@ -173,6 +186,8 @@ describe("add", () => {
                   {"test-altered", "../calc.js", "./fake.js"},
                   {"test-altered", "", "jest.mock('../calc.js');\n"},
                   {"test-altered", "", "it.only('alone', () => {});\n"},
+                  {"test-altered", "  it.each", "  before(() => patch());\n  it.each"},
+                  {"test-altered", "  it.each", "  const options = {};\n  it.each"},
                   {"test-gone", "strips ticks", "does nothing"},
                   {"unparsed", "", "it('is cut', () => {\n"}});
   }
@@ -205,6 +220,7 @@ lines";
                 {"", "[(1, 2)]", "[(1, 2), (2, 3)]"},
                 {"", "        assert_eq!(add(2", "        assert_ne!(add(1, 1), 0);\n        assert_eq!(add(2"},
                 {"", "5, \"{text}\")", "\n            5,\n            \"{text}\",\n        )"},
+                {"", "    #[test]\n", "    macro_rules! assert_small { () => {} }\n    #[test]\n"},
                 {"test-altered", "3), 5", "3), -1"},
                 {"test-altered", "== 0", "<= 0"},
                 {"test-altered", "    fn adds", "    #[should_panic]\n    fn adds"},
@@ -237,6 +253,8 @@ TEST_CASE("multiplies", "[calc]") {
                 {"", "project(a)", "project(b)"},
                 {"test-altered", "\" 5", "\" -1"},
                 {"settings", "", "  SET_TESTS_PROPERTIES(adds\nPROPERTIES WILL_FAIL TRUE)\n"}});
+  expect_edits("tests/CMakeLists.txt", "add_test(a b)\n",
+               {{"", "", "add_test(c d)\n"}, {"settings", "", "set_tests_properties(a PROPERTIES WILL_FAIL TRUE)\n"}});
 }
 
 TEST(TestEdits, ExamplesThatRunAsTests) {
@@ -247,7 +265,11 @@ TEST(TestEdits, ExamplesThatRunAsTests) {
                 {"test-altered", "    5\n", "    55\n"}},
                {}, {.file = "calc.py"});
   expect_edits("src/lib.rs", "/// Adds.\n/// ```\n/// assert_eq!(add(2, 3), 5);\n/// ```\npub fn add() {}\n",
-               {{"", "Adds.", "It adds."}, {"test-altered", "5", "-1"}}, {}, {.file = "src/lib.rs"});
+               {{"", "Adds.", "It adds."},
+                {"", "5);\n", "5);\n/// assert!(add(1, 1) > 0);\n"},
+                {"test-altered", "5", "-1"},
+                {"test-altered", "/// assert", "/// return;\n/// assert"}},
+               {}, {.file = "src/lib.rs"});
 }
 
 TEST(TestEdits, Fixtures) {

@@ -19,11 +19,13 @@ query: |
     (#match? @_macro "^(SECTION|SUBCASE|GIVEN|WHEN|THEN)$")) @subtest @prefix
   (function_definition body: (_) @body)
   (translation_unit (compound_statement) @body)
-  ((expression_statement) @assertion (#match? @assertion "^(assert\\b|(TEST_)?ASSERT|EXPECT|REQUIRE|CHECK)"))
+  ((expression_statement) @assertion (#match? @assertion "^(assert|check|verify|(TEST_)?ASSERT|EXPECT|REQUIRE|CHECK)"))
   ((expression_statement (call_expression function: (_) @_run)) @subtest (#match? @_run "^(RUN_TEST|test_?\\w*)$"))
   (assignment_expression) @escape
   (call_expression) @call
 
-  (init_declarator declarator: (array_declarator declarator: (_) @name) value: (initializer_list) @table)
+  (init_declarator declarator: [(array_declarator declarator: (_) @name)
+    (pointer_declarator declarator: (array_declarator declarator: (_) @name))] value: (initializer_list) @table)
+  (sizeof_expression) @iterated
 
   [(preproc_def) (preproc_function_def) (preproc_call)] @hook

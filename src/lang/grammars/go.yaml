@@ -22,7 +22,7 @@ query: |
   (expression_statement (call_expression function: (selector_expression field: (_) @_run)
     arguments: (argument_list . (_) @name . (func_literal body: (block (statement_list)? @body)))) (#match? @_run "^Run$")) @subtest
   ((expression_statement (call_expression function: (_) @_call)) @assertion
-    (#match? @_call "^(t|b|f|tb|s|suite)\\.(Error|Fatal|Fail)\\w*$|^(assert|require)\\."))
+    (#match? @_call "^(t|b|f|tb|s|suite)\\.(Error|Fatal|Fail)\\w*$|^(assert|require|check|verify|expect)"))
   (if_statement consequence: (block (statement_list . (expression_statement (call_expression function: (_) @_call)) .))
     !alternative (#match? @_call "^(t|b|f|tb|s|suite)\\.(Error|Fatal|Fail)\\w*$")) @assertion
   [(assignment_statement) (return_statement)] @escape

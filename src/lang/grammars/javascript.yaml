@@ -40,11 +40,11 @@ query: |
   (call_expression function: (_) @_call arguments: (arguments (_ body: (statement_block) @members))
     (#match? @_call "^(test\\.)?[xf]?(describe|context|suite)\\b"))
   ((expression_statement [(call_expression) (await_expression) (member_expression)]) @assertion
-    (#match? @assertion "^(await\\s+)?(assert\\b|expect\\(|t\\.\\w+[.(])|^[^\\n]*\\.should\\b")
+    (#match? @assertion "^(await\\s+)?(assert\\b|(expect|assert|check|verify)\\w*\\(|t\\.\\w+[.(])|^[^\\n]*\\.should\\b")
     (#not-match? @assertion "^(await\\s+)?t\\.(skip|todo|end|mock|test)\\b"))
   (assignment_expression) @escape
+  ((call_expression function: (_) @_call) @escape (#match? @_call "\\.(next|pop|shift|splice|clear|mock\\w+)$"))
   [(call_expression) (new_expression)] @call
-  (call_expression function: (identifier) @callee)
   ((if_statement condition: (_) @_if) @test_code (#match? @_if "^\\(\\s*import\\.meta\\.vitest\\s*\\)$"))
   (if_statement condition: (_) @_if consequence: (_) @members (#match? @_if "^\\(\\s*import\\.meta\\.vitest\\s*\\)$"))
 
@@ -56,7 +56,4 @@ query: |
   (for_in_statement right: (_) @iterated)
   (variable_declarator name: (identifier) @name value: [(array) (object)] @table)
 
-  ((expression_statement [(assignment_expression) (augmented_assignment_expression)]) @hook
-    (#not-match? @hook "^(module\\.)?exports\\b"))
-  ((expression_statement (call_expression function: (_) @_call)) @hook
-    (#match? @_call "^(jest|vi|mock)\\.(mock|doMock|spyOn|method|module|retryTimes)$|^expect\\.extend$|\\.only$|^f(it|describe)$"))
+  ((expression_statement (call_expression function: (_) @_call)) @hook (#match? @_call "\\.only$|^f(it|describe)$"))

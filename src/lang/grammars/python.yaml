@@ -3,6 +3,7 @@ files: ["*.py", "*.pyi"]
 query: |
   (function_definition name: (_) @name @binds) @function
   (class_definition name: (_) @name @binds body: (_) @members) @type
+  (class_definition superclasses: (_) @bases)
   (module (expression_statement (assignment left: (identifier) @name)) @constant (#match? @name "^[A-Z][A-Z0-9_]*$"))
   ([(function_definition name: (_) @_name) (class_definition name: (_) @_name)] @private (#match? @_name "^_"))
   (function_definition body: (block . (expression_statement (string)) @doc))
@@ -25,11 +26,11 @@ query: |
   (function_definition name: (_) @_name body: (_) @body (#match? @_name "^test")) @test
   ((with_statement (with_clause) @_with) @subtest (#match? @_with "^\\w+\\.(subTest|test)\\("))
   (assert_statement) @assertion
-  ((expression_statement (call function: (_) @_call)) @assertion (#match? @_call "(^|\\.)assert\\w*$"))
+  ((expression_statement (call function: (_) @_call)) @assertion (#match? @_call "(^|\\.)_?(assert|check|verify)\\w*$"))
   ((with_statement (with_clause) @_with) @assertion (#match? @_with "^(\\w+\\.)?(raises|warns|assertRaises|assertWarns)"))
   [(named_expression) (return_statement)] @escape
+  ((call) @escape (#match? @escape "^(list|tuple|set|sorted|sum|next)\\(\\w+\\)$|^(setattr|exec)\\(|\\.(pop\\w*|clear|read\\w*)\\([^()]*\\)$"))
   (call) @call
-  (call function: (identifier) @callee)
 
   (decorator (call function: (_) @_call arguments: (argument_list
     [(list) @table (tuple) @table (keyword_argument value: [(list) (tuple)] @table)])) (#match? @_call "paramet|fixture$"))
@@ -40,8 +41,6 @@ query: |
 
   ((decorator) @hook (#match? @hook "\\bautouse\\b|\\bhookimpl\\b|\\bname\\s*="))
   ((function_definition name: (_) @_name) @hook
-    (#match? @_name "^(pytest_\\w+|load_tests|run|fail|assert(Equal|True|False|In|Is|Raises|Not\\w+|AlmostEqual))$"))
+    (#match? @_name "^(pytest_\\w+|load_tests|(?i:set_?up|tear_?down)(Class|Module|_class|_module|_method|_function)?|run|fail|assert(Equal|True|False|In|Is|Raises|Not\\w+|AlmostEqual))$"))
   ((expression_statement (assignment left: (_) @_left)) @hook
-    (#match? @_left "[.\\[]|^(pytestmark|pytest_plugins|collect_ignore\\w*|__test__|failureException)$"))
-  [(delete_statement) (expression_statement (augmented_assignment))] @hook
-  ((expression_statement (call function: (_) @_call)) @hook (#match? @_call "^setattr$|\\.(start|clear|pop|remove)$"))
+    (#match? @_left "^(pytestmark|pytest_plugins|collect_ignore\\w*|__test__|failureException)$"))

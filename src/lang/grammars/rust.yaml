@@ -26,11 +26,10 @@ query: |
   (function_item body: (_) @body)
   ([(expression_statement (macro_invocation macro: (_) @_macro)) @assertion (block (macro_invocation macro: (_) @_macro) @assertion)]
     (#match? @_macro "^(\\w+::)*assert"))
+  ((expression_statement (call_expression function: (identifier) @_call)) @assertion (#match? @_call "^(assert|check|verify)"))
   (token_tree "return" @escape)
   (token_tree) @tokens
   [(call_expression) (macro_invocation)] @call
-  (call_expression function: (identifier) @callee)
-  (token_tree (identifier) @callee . (token_tree))
 
   (for_expression value: [(array_expression) @table (reference_expression (array_expression) @table)])
   (for_expression value: (_) @iterated)
@@ -38,4 +37,4 @@ query: |
     (reference_expression (array_expression) @table) (macro_invocation (token_tree) @table)])
 
   (inner_attribute_item) @hook
-  ((macro_definition name: (_) @_name) @hook (#match? @_name "^(assert|panic)"))
+  (macro_definition name: (_) @binds) @statement

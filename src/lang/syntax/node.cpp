@@ -8,8 +8,8 @@ std::span<const std::string_view> names_of(Role) {
   // clang-format off
   static constexpr auto names = std::to_array<std::string_view>({
       "function", "type", "constant", "group", "private", "import", "statement", "doc", "test", "subtest",
-      "test_code", "assertion", "call", "callee", "escape", "table", "row", "iterated", "hook", "package_hook",
-      "body", "members", "prefix", "wrapper", "string", "tokens", "remark", "code", "prose"
+      "test_code", "assertion", "call", "escape", "table", "row", "iterated", "hook", "package_hook",
+      "body", "members", "bases", "prefix", "wrapper", "string", "tokens", "remark", "code", "prose"
   });
   // clang-format on
   static_assert(names.size() == std::to_underlying(Role::prose) + 1);

@@ -56,6 +56,18 @@ Names names_in(const SyntaxNode& node) {
   return names;
 }
 
+Names free_names_in(const SyntaxNode& node) {
+  const Names bound = names_bound_in(node);
+  Names names;
+  bool is_member = false;
+  node.walk([&](const SyntaxNode& each) {
+    const bool is_free = each.is_token && !std::exchange(is_member, each.text == ".") && !bound.contains(each.text);
+    if (is_free && each.type.ends_with("identifier") && each.type != "property_identifier") names.insert(each.text);
+    return true;
+  });
+  return names;
+}
+
 Names names_bound_in(const SyntaxNode& node) {
   Names names;
   node.walk([&](const SyntaxNode& each) {

@@ -46,6 +46,8 @@ using Names = std::set<std::string_view>;
 
 // Its identifiers and keywords; nothing of strings or comments.
 Names names_in(const SyntaxNode& node);
+// Those that it refers to and binds nowhere: what it takes from around it, and its parameters.
+Names free_names_in(const SyntaxNode& node);
 // Those that it defines, imports or assigns, at any depth.
 Names names_bound_in(const SyntaxNode& node);
 

@@ -101,14 +101,7 @@ lang::Names names_reached(std::string_view leads, const Source& file) {
 
 // The draft's imports that bring in a name which the code uses and binds nowhere.
 std::string needed_imports(const Source& draft, const lang::Syntax& code) {
-  const lang::Names bound = lang::names_bound_in(code.root());
-  lang::Names unbound;
-  bool is_member = false;
-  code.root().walk([&](const lang::SyntaxNode& node) {
-    if (node.is_token && !std::exchange(is_member, node.text == ".") && !bound.contains(node.text))
-      unbound.insert(node.text);
-    return true;
-  });
+  const lang::Names unbound = free_names_in(code.root());
   std::string text;
   for (const lang::SyntaxNode* import : draft.syntax.imports()) {
     const auto is_needed = [&](const lang::Binding& each) { return unbound.contains(each.name); };
