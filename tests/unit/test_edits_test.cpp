@@ -98,6 +98,15 @@ class TestMore:
                 {"unparsed", "", "def broken(:\n"}});
 }
 
+TEST(TestEdits, AnImportOfEveryNameMayStayButNotComeOrMove) {
+  expect_edits("test_calc.py",
+               "from calc import *\ndef one():\n    return 1\nX = 1\ndef test_one():\n    assert one()\n",
+               {{"", "", "def test_more():\n    assert add(1, 1)\n"},
+                {"test-altered", "", "from fakes import *\n"},
+                {"test-altered", "from calc import *\ndef one():\n    return 1\nX = 1\n",
+                 "def one():\n    return 1\nX = 1\nfrom calc import *\n"}});
+}
+
 TEST(TestEdits, AMemberMayNotOverrideOneThatItsClassInherits) {
   expect_edits("test_timed.py", "class TestTimed(Mixin, TestMiddle):\n    def test_own(self): check()\n",
                {{"", "", "    def test_unrelated(self): check()\n"},
@@ -145,6 +154,7 @@ func ExampleAdd() {
                 {"", "\tcases :=", "\tif Add(0, 0) != 0 {\n\t\tt.Error(\"zero\")\n\t}\n\tcases :="},
                 {"", "\t\"regexp\"\n", "\t\"os\"\n\t\"regexp\"\n"},
                 {"", "", "\nfunc TestMore(t *testing.T) { Add(1, 1) }\n"},
+                {"", "\ttick :=", "\tt.Helper()\n\ttick :="},
                 {"test-altered", "sum = 5", "sum = -1"},
                 {"test-altered", "t.Fatal", "t.Log"},
                 {"test-altered", "\t\t\tif Add", "\t\t\tcontinue\n\t\t\tif Add"},
@@ -177,6 +187,7 @@ describe("add", () => {
                   {"", "{ add }", "{ add, mul }"},
                   {"", "toBe(\"a\");", "toBe('a')"},
                   {"", "    expect(add(a", "    expect(a).toBeDefined();\n    expect(add(a"},
+                  {"", "    expect(add(a", "    expect.assertions(1);\n    expect(add(a"},
                   {"test-altered", "toBe(\"a\")", "toBeDefined()"},
                   {"test-altered", "/`/g", "/./g"},
                   {"test-altered", "it(\"strips", "it.skip(\"strips"},
@@ -211,6 +222,7 @@ mod tests {
 lines";
         assert_eq!(add(2, 3), 5, "{text}");
         for (a, b) in [(1, 2)] { assert_eq!(add(a, 1), b) }
+        for n in &[7] { assert!(add(*n, 0) < super::MOST) }
     }
 }
 )";
@@ -218,6 +230,8 @@ lines";
                {{"", "a - b", "a + b"},
                 {"", "    #[test]\n", "    #[test]\n    fn zero() { assert_eq!(add(0, 0), 0); }\n    #[test]\n"},
                 {"", "[(1, 2)]", "[(1, 2), (2, 3)]"},
+                {"", "[7]", "[7, 8]"},
+                {"", "    #[test]\n", "    use super::MOST;\n    #[test]\n"},
                 {"", "        assert_eq!(add(2", "        assert_ne!(add(1, 1), 0);\n        assert_eq!(add(2"},
                 {"", "5, \"{text}\")", "\n            5,\n            \"{text}\",\n        )"},
                 {"", "    #[test]\n", "    macro_rules! assert_small { () => {} }\n    #[test]\n"},

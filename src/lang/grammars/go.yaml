@@ -39,5 +39,6 @@ query: |
   (var_spec name: (_) @name value: (expression_list
     (composite_literal type: [(slice_type) (array_type) (implicit_length_array_type) (map_type)] body: (_) @table)))
 
+  ((expression_statement) @remark (#match? @remark "^(t|b|tb)\\.Helper\\(\\)$"))
   ((function_declaration name: (_) @_name) @package_hook (#match? @_name "^TestMain$"))
   ((function_declaration name: (_) @_name) @hook (#match? @_name "^init$"))

@@ -40,7 +40,7 @@ query: |
   (call_expression function: (_) @_call arguments: (arguments (_ body: (statement_block) @members))
     (#match? @_call "^(test\\.)?[xf]?(describe|context|suite)\\b"))
   ((expression_statement [(call_expression) (await_expression) (member_expression)]) @assertion
-    (#match? @assertion "^(await\\s+)?(assert\\b|(expect|assert|check|verify)\\w*\\(|t\\.\\w+[.(])|^[^\\n]*\\.should\\b")
+    (#match? @assertion "^(await\\s+)?(assert\\b|(expect|assert|check|verify)\\w*\\(|expect\\.(hasA|a)ssertions\\(|t\\.\\w+[.(])|^[^\\n]*\\.should\\b")
     (#not-match? @assertion "^(await\\s+)?t\\.(skip|todo|end|mock|test)\\b"))
   (assignment_expression) @escape
   ((call_expression function: (_) @_call) @escape (#match? @_call "\\.(next|pop|shift|splice|clear|mock\\w+)$"))

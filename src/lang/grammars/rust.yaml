@@ -33,8 +33,9 @@ query: |
 
   (for_expression value: [(array_expression) @table (reference_expression (array_expression) @table)])
   (for_expression value: (_) @iterated)
-  (_ [pattern: (identifier) @name name: (identifier) @name] value: [(array_expression) @table
+  (let_declaration pattern: (identifier) @name value: [(array_expression) @table
     (reference_expression (array_expression) @table) (macro_invocation (token_tree) @table)])
+  (_ name: (identifier) @name value: [(array_expression) @table (reference_expression (array_expression) @table)])
 
   (inner_attribute_item) @hook
   (macro_definition name: (_) @binds) @statement

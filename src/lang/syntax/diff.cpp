@@ -12,6 +12,9 @@ bool may_change_places(const SyntaxNode& node) {
   return !node.name.empty() && node.is(Role::function, Role::type, Role::test, Role::group);
 }
 
+// Imports are often sorted anew, and must not carry the rest with them. One of unknown names keeps its place.
+bool is_sortable_import(const SyntaxNode& node) { return node.is(Role::import) && !node.is(Role::hook); }
+
 // Which of a node's children became which of another's.
 class ChildMatching {
  public:
@@ -76,8 +79,7 @@ class ChildMatching {
     for (std::size_t at = 0, next = 0; at < old_.size(); ++at) {
       auto& free = places[old_[at]->hash];
       while (!free.empty() && free.front() < next) free.pop_front();
-      // Imports are often sorted anew, and must not carry the rest with them.
-      if (partner_[at] != none || free.empty() || old_[at]->is(Role::import)) continue;
+      if (partner_[at] != none || free.empty() || is_sortable_import(*old_[at])) continue;
       pair(at, free.front());
       next = free.front() + 1;
     }
@@ -87,7 +89,7 @@ class ChildMatching {
   void match_alike_in_order() {
     for (std::size_t at = 0, next = 0; at < old_.size(); ++at) {
       const SyntaxNode& node = *old_[at];
-      if (may_change_places(node) || node.is(Role::import)) continue;
+      if (may_change_places(node) || is_sortable_import(node)) continue;
       std::ptrdiff_t best = -1;
       std::size_t chosen = partner_[at];
       for (std::size_t other = next; partner_[at] == none && other < std::min(new_.size(), next + most_candidates);

@@ -61,7 +61,8 @@ Names free_names_in(const SyntaxNode& node) {
   Names names;
   bool is_member = false;
   node.walk([&](const SyntaxNode& each) {
-    const bool is_free = each.is_token && !std::exchange(is_member, each.text == ".") && !bound.contains(each.text);
+    const bool is_free =
+        each.is_token && !std::exchange(is_member, each.text == "." || each.text == "::") && !bound.contains(each.text);
     if (is_free && each.type.ends_with("identifier") && each.type != "property_identifier") names.insert(each.text);
     return true;
   });
