@@ -1,7 +1,8 @@
 PREFIX ?= /usr/local
+BASE ?= HEAD
 export PATH := $(CURDIR)/build/venv/bin:$(PATH)
 
-.PHONY: build extension demo test lint format sanitize fuzz bench package install clean
+.PHONY: build extension demo check test lint format sanitize fuzz bench package install clean
 
 build:
 	@scripts/install-packages build
@@ -18,11 +19,17 @@ demo: build
 	@scripts/install-packages python
 	@scripts/demo
 
+check: build extension
+	@scripts/install-packages python test lint
+	cmake --build --preset release --target unit_tests
+	scripts/check "$(BASE)"
+
+# One more process than there are cores, as the tests often wait.
 test: build extension
 	@scripts/install-packages python test
 	cmake --build --preset release --target unit_tests
 	build/release/unit_tests --gtest_brief=1
-	pytest -q -n auto tests/e2e
+	pytest -q -n $$(($$(nproc) + 1)) tests/e2e
 
 lint: build
 	@scripts/install-packages python test extension lint
@@ -54,8 +61,7 @@ package: build extension
 	@scripts/install-packages package
 	cpack --config build/release/CPackConfig.cmake
 
-# Without Node, korun is installed without its editor extension.
-install: build $(if $(shell command -v npm),extension)
+install: build extension
 	cmake --install build/release --prefix "$(PREFIX)" --strip
 
 clean:

@@ -36,7 +36,7 @@ const Json& AnySetting::json_given_in(const Json& settings) const {
 
 Json AnySetting::json_in(const Json& settings) const {
   const Json& given = json_given_in(settings);
-  return given.is_null() || given == "" ? json_of_default(spec_.by_default) : given;
+  return given.is_null() || given == Json("") ? json_of_default(spec_.by_default) : given;
 }
 
 // A unit test holds that every default is valid.

@@ -14,7 +14,8 @@ Result<Environment> read_submit_keys(const Path& file) {
   const Json& table = field(settings, "submit_keys");
   Environment keys;
   for (const auto& each : table.items()) {
-    if (!key.found_in(keys[each.key()] = text_at(table, each.key())))
+    keys[each.key()] = text_at(table, each.key());
+    if (!key.found_in(keys[each.key()]))
       return fail(R"({}: write a key with at most one modifier for {}, as in zed = "ctrl+Return")", file.string(),
                   each.key());
   }

@@ -1,5 +1,6 @@
 #include <span>
 
+#include "domain/events.hpp"
 #include "journal/trace.hpp"
 #include "journal/trace_words.hpp"
 #include "util/core/pattern.hpp"
@@ -42,7 +43,7 @@ Json compact_data(const TraceRecord& record) {
   if (row == nullptr || row->compact_keys.empty()) return record.data;
   Json picked = Json::object();
   for (const auto key : split(row->compact_keys, ' ')) picked[std::string(key)] = field(record.data, key);
-  if (const Json& args = field(record.data, "args"); record.kind == "control.command" && args.is_object()) {
+  if (const Json& args = field(record.data, "args"); record.kind == events::ControlCommand::kind && args.is_object()) {
     auto [key, value] = compact_argument(args);
     picked[key] = std::move(value);
   }
@@ -61,7 +62,7 @@ std::string path_step(const TraceKind& row, const Json& data) {
     }
   }
   const std::string interface = text_at(data, "interface_id");
-  if (row.kind == "control.command" && shown[0] == "desktop_gui" && interface.starts_with("ide_"))
+  if (row.kind == events::ControlCommand::kind && shown[0] == "desktop_gui" && interface.starts_with("ide_"))
     shown[0] = trace_text(interface);
   return shown.empty() ? std::string(parts[0]) : fmt::format("{}({})", parts[0], join(shown, " "));
 }

@@ -1,27 +1,28 @@
 #include "journal/trace_words.hpp"
 
+#include "domain/events.hpp"
 #include "util/core/pattern.hpp"
 
 namespace korun::journal {
 namespace {
 
 constexpr auto trace_kinds = std::to_array<TraceKind>({
-    {"control.command", "command", "surface interface_id transport operation target replayable",
+    {events::ControlCommand::kind, "command", "surface interface_id transport operation target replayable",
      "command surface|=control operation"},
     {"autopilot.intent", "intent", "goal target ide submit require_plugin chars", "intent goal|=intent"},
     {"autopilot.route.decision", "decision", "name chosen because transport plugin_fd cli_fd protocol",
      "decision chosen|route|transport"},
     {"autopilot.drive.requested", "action", "name transport ide submit chars", "action name|=drive"},
     {"autopilot.drive.phase", "phase", "name status transport ide", "phase name|=phase status"},
-    {"autopilot.drive.verified", "verify", "name status ide delivered submitted backend",
+    {events::DriveVerified::kind, "verify", "name status ide delivered submitted backend",
      "verify name|=submit status|=ok"},
-    {"autopilot.drive.failed", "failure", "code message verification ide delivered submitted", "failure code|=failed"},
-    {"autonomy.blocker", "blocker", "name because ide status", "blocker name|=blocked"},
+    {events::DriveFailed::kind, "failure", "code message verification ide delivered submitted", "failure code|=failed"},
+    {events::StepFailed::kind, "blocker", "name because ide status", "blocker name|=blocked"},
     {"autonomy.next", "next", "action ide decision_kind", "next action|=next"},
-    {"autonomy.summary", "result", "", "result status|outcome|=result"},
-    {"attempt.started", "", "", "action lane"},
-    {"attempt.ended", "", "", "verify outcome code"},
-    {"ticket.settled", "", "", "result how"},
+    {events::CycleSummary::kind, "result", "", "result status|outcome|=result"},
+    {events::AttemptStarted::kind, "", "", "action lane"},
+    {events::AttemptEnded::kind, "", "", "verify outcome code"},
+    {events::TicketSettled::kind, "", "", "result how"},
 });
 
 }  // namespace

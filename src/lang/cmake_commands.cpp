@@ -39,7 +39,8 @@ std::vector<std::string_view> cmake_commands(std::string_view text) {
     if (start == std::string_view::npos && is_letter) start = at;
     if (start == std::string_view::npos) continue;
     if (text[at] == '(') ++depth;
-    if (text[at] != ')' || depth == 0 || --depth > 0) continue;
+    if (text[at] != ')' || depth == 0) continue;
+    if (--depth > 0) continue;
     commands.push_back(text.substr(start, at + 1 - start));
     start = std::string_view::npos;
   }

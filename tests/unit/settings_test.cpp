@@ -14,7 +14,6 @@
 #include "config/sections/tools.hpp"
 #include "config/sections/unused.hpp"
 #include "config/sections/work.hpp"
-#include "config/settings.hpp"
 #include "config/trust.hpp"
 #include "util/core/pattern.hpp"
 #include "util/formats/yaml.hpp"

@@ -65,7 +65,7 @@ Result<WebResponse> serve_decisions(const RouteCall& call) {
       const journal::TraceRecord record = journal::TraceRecord::of(envelope);
       Json decision = record.data;
       decision.update({{"at", record.time}, {"cycle", field(field(envelope, "payload"), "cycle")}});
-      if (record.kind == "autonomy.blocker") decision["blocked_by"] = field(record.data, "name");
+      if (kind == events::StepFailed::kind) decision["blocked_by"] = field(record.data, "name");
       by_sequence[number_at(envelope, "sequence")] = std::move(decision);
     }
   }

@@ -71,8 +71,10 @@ std::vector<SyntaxNode> grouped_by_commas(std::vector<SyntaxNode> tokens) {
   bool is_open = false;
   for (auto& token : tokens) {
     const bool was_open = std::exchange(is_open, !token.is_bracket && token.text != ",");
-    if (token.is_bracket) groups.push_back(std::move(token));
-    if (!is_open) continue;
+    if (!is_open) {
+      if (token.is_bracket) groups.push_back(std::move(token));
+      continue;
+    }
     if (!was_open) groups.push_back({"argument", token.text, token.first_line, token.first_line});
     SyntaxNode& group = groups.back();
     group.text = {group.text.begin(), token.text.end()};

@@ -115,7 +115,7 @@ Result<std::vector<ReplayStep>> plan_replay(const project::Caller& caller,
   const auto project = TRY(project::Project::open(caller));
   std::vector<ReplayStep> steps;
   for (const auto& record : records) {
-    if (record.kind == "control.command")
+    if (record.kind == events::ControlCommand::kind)
       steps.push_back({record, describe_command(*project, record.data), replay_refusal(*project, record)});
   }
   return steps;

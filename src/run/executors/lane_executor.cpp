@@ -68,7 +68,7 @@ class LaneRunner : public queue::TicketRunner {
   Result<tickets::AttemptRecord> begin_attempt(const lanes::Lane& lane) override {
     // The fixers may rewrite a test that is at fault, which is allowed only because they are known to be the fixers.
     const bool is_sent = run_.dispatch && !(lane.mechanical && job_->rules.edits_tests);
-    const tickets::AttemptRecord record{.lane = lane.name, .model = lane.model, .job = is_sent ? random_hex(12) : ""};
+    tickets::AttemptRecord record{.lane = lane.name, .model = lane.model, .job = is_sent ? random_hex(12) : ""};
     TRY(claim_.update([&](tickets::Ticket&, tickets::WorkHistory& stored) { stored.attempts.push_back(record); }));
     return record;
   }

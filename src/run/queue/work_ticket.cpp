@@ -14,7 +14,7 @@ class StepTaker {
   Next take_next() {
     state_ = runner_.state();
     state_.readiness = std::exchange(readiness_, std::nullopt);
-    return std::visit([this](const auto& step) { return take(step); }, next_step(state_, ladder_, clock_.now()));
+    return std::visit([this](const auto& step) { return this->take(step); }, next_step(state_, ladder_, clock_.now()));
   }
 
  private:

@@ -38,9 +38,12 @@ Json encode(const T& value) {
     // The list is shared with `decode`, and nothing is written through it here.
     members(const_cast<T&>(value), [&](std::string_view key, const auto& member, Omit omit = Omit::never) {
       Json json = encode(member);
-      if (omit == Omit::if_empty && (json.empty() || json == "" || json == false)) return;
-      if (!key.empty()) object[key] = std::move(json);
-      if (key.empty() && json.is_object()) object.update(json);
+      if (omit == Omit::if_empty && (json.empty() || json == Json("") || json == false)) return;
+      if (!key.empty()) {
+        object[key] = std::move(json);
+      } else if (json.is_object()) {
+        object.update(json);
+      }
     });
     return object;
   }
