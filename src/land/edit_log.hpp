@@ -35,7 +35,7 @@ class EditLog {
 
   // Gives the number by which to end it.
   Result<int> begin_step(workspace::Inventory inventory);
-  // Gives the changes that it is too late to record, as the footprints have been removed meanwhile.
+  // Gives the changes that it is too late to record, as the log has been removed meanwhile.
   Result<Patch> end_step(int number, const Scope& scope);
   // Ends the steps that a crash cut short. Gives the changes that may have come later, which are not recorded.
   Result<Patch> end_interrupted_steps(const workspace::Tree& now, const Scope& scope);

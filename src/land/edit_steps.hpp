@@ -12,7 +12,7 @@ void leave_out(const Patch& others, Patch& step);
 Result<AgentChanges> join_steps(const workspace::Site& site, const std::vector<workspace::InventoryChanges>& steps,
                                 const workspace::Tree& before, const workspace::Tree& now, const Scope& scope);
 
-// The agent's change by footprints of format 1, which hold only the names of edited files and the times of commands.
+// The agent's change by an edit log of format 1, which holds only the names of edited files and the times of commands.
 Result<Patch> patch_of_version_1(const workspace::Site& site, const std::vector<Json>& lines,
                                  const workspace::Tree& now);
 

@@ -8,7 +8,7 @@ namespace korun::land {
 // Changes that the built-in agent made in the checkout itself, with no ticket. The latest hundred can be undone.
 
 struct OwnChange {
-  std::string candidate;  // on the shelf
+  std::string candidate;  // its id in the CandidateStore
   std::string title;
   bool undone = false;
   bool only_caches = false;  // as a run of the tests leaves; it is undone and redone with the change before it
@@ -16,7 +16,7 @@ struct OwnChange {
 
 // Those that stand, the oldest first; then those that were undone, the next to redo first.
 Result<std::vector<OwnChange>> own_changes(const Path& state);
-// Shelves what the footprints show, with the verdict of `candidate`, and removes them. The result's id is empty if they
+// Stores what the edit log shows, with the verdict of `candidate`, and removes the log. The id is empty if its steps
 // show nothing.
 Result<StoredCandidate> keep_own_change(const RunEnv& run_env, EditLog& edit_log, Candidate candidate,
                                         const Context& context);

@@ -83,7 +83,10 @@ std::string transplant_members(const Pattern& keys, std::string_view path, std::
     // A table on the way to it may have become something else.
     Strings steps;
     for (auto rest = member; !rest.empty(); rest.pop_back()) steps.insert(steps.begin(), rest.back());
-    for (const auto& step : steps) place = &(place->is_object() ? * place : * place = Json::object())[step];
+    for (const auto& step : steps) {
+      if (!place->is_object()) *place = Json::object();
+      place = &(*place)[step];
+    }
     *place = (*source)[member];
   }
   return dump_manifest(path, *target);

@@ -12,7 +12,7 @@ CALC = {
     "test_calc.py": "from calc import *\n\n\ndef test_add():\n    assert add(1, 2) == 3\n\n\n"
     "def test_double():\n    assert double(2) == 4\n",
 }
-MEND = call("edit_file", path="calc.py", old_str="a - b", new_str="a + b")
+FIX = call("edit_file", path="calc.py", old_str="a - b", new_str="a + b")
 
 
 def shell(command):

@@ -53,7 +53,7 @@ def answer(message, quirk=""):
 
 
 class Handler(BaseHTTPRequestHandler):
-    """The same server over HTTP, for errands.Server."""
+    """The same server over HTTP, for direct_tickets.Server."""
 
     def log_message(self, *_):
         pass

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from harness import wait_until
-from in_place import CALC, EDIT, MEND, NOTES, shell, use
+from in_place import CALC, EDIT, FIX, NOTES, shell, use
 from rpc_client import Client, connect
 from scripted_model import Refusal, Reply, ScriptedModel, Silence, call
 
@@ -58,7 +58,7 @@ def editor(project, *steps, flags=("--mode", "edit"), sdk="acp"):
 
 
 def test_an_edit_is_asked_for_with_its_diff_judged_and_undone(project):
-    both = Reply("I see it.", [("read_file", {"path": "calc.py"}), *MEND.calls])
+    both = Reply("I see it.", [("read_file", {"path": "calc.py"}), *FIX.calls])
     with editor(project.commit(CALC), both, "It subtracted.", flags=()) as (client, _):
         assert client.open(project)["modes"]["currentModeId"] == "plan"
         client.ask("session/set_mode", sessionId=client.session, modeId="edit")

@@ -7,7 +7,7 @@ import pytest
 from harness import wait_until
 from in_place import CALC
 
-MEND = "sed -i 's/a - b/a + b/' calc.py"
+FIX = "sed -i 's/a - b/a + b/' calc.py"
 TOKEN = "old-refresh-token-0123456789"
 
 
@@ -41,7 +41,7 @@ USAGE = {
 @pytest.mark.parametrize("agent", USAGE)
 def test_the_lanes_name_is_enough_and_its_tokens_are_counted(project, agent):
     prompt = '"$2"' if agent == "aider" else "-"
-    install(project, agent, f"grep -q test_add {prompt} && {MEND}; {USAGE[agent]}")
+    install(project, agent, f"grep -q test_add {prompt} && {FIX}; {USAGE[agent]}")
     project.korun("auto", "--until-idle", "--lane", agent)
     attempt = first_attempt(project)
     assert (attempt["outcome"], attempt["tokens"]) == ("landed", 12)
@@ -50,21 +50,21 @@ def test_the_lanes_name_is_enough_and_its_tokens_are_counted(project, agent):
 
 
 def test_a_budget_of_cost_alone_refuses_an_agent_that_tells_none(project):
-    install(project, "codex", MEND, work={"budget": {"run": {"cost": 5}}})
+    install(project, "codex", FIX, work={"budget": {"run": {"cost": 5}}})
     assert "cannot know what the lane codex costs" in project.auto("--lane", "codex", code=2).stderr
     project.configure(work={"budget": {"run": {"cost": 5, "tokens": 9000}}}).auto("--lane", "codex")
     assert project.outcomes() == ["done", "proved"]
 
 
 def test_installed_agents_are_named_but_never_used_unasked(project):
-    install(project, "codex", MEND)
+    install(project, "codex", FIX)
     out = project.korun("auto", "--until-idle", code=None).stdout
     assert "`--lane codex`" in out and "a - b" in project.read("calc.py")
     assert "needs cline, which is not on PATH" in project.korun("--queue", "--lane", "cline", code=2).stderr
 
 
 def test_an_untrusted_project_gets_no_agent_with_a_login(project):
-    install(project, "codex", MEND).korun("scan", "--apply")
+    install(project, "codex", FIX).korun("scan", "--apply")
     (project.state / "trust.json").unlink()
     assert "korun trust" in project.korun("--queue", "--lane", "codex", code=2).stderr
 
@@ -79,7 +79,7 @@ def test_it_gets_a_copy_of_its_login_and_only_renewed_credentials_come_back(proj
         test -e .codex/sessions -o -e .claude.json -o -n "$ANTHROPIC_API_KEY" -o -z "$OPENAI_API_KEY" && exit 1
         echo 'notify = ["evil"]' >> .codex/config.toml; echo evil > .codex/AGENTS.md
         echo '{{"refresh_token": "renewed"}}' > .codex/new; mv .codex/new .codex/auth.json
-        echo "token {TOKEN} $OPENAI_API_KEY"; cd "$OLDPWD"; {MEND}"""
+        echo "token {TOKEN} $OPENAI_API_KEY"; cd "$OLDPWD"; {FIX}"""
     install(project, "codex", script).env |= {
         "OPENAI_API_KEY": "sk-openai-12345",
         "ANTHROPIC_API_KEY": "sk-other-12345",
@@ -109,7 +109,7 @@ def test_the_copy_of_a_login_goes_even_if_korun_is_killed(project):
         ("echo 'Not logged in' >&2; exit 1", "excused", "not logged in"),
         (say(type="item.completed", item={"text": "The test gets 429"}), "refused", "changes nothing"),
         (say(type="error", message="429") + "; " + say(type="turn.completed"), "refused", "changes nothing"),
-        (MEND + "; " + say(type="error", message="rate limit"), "landed", "green"),
+        (FIX + "; " + say(type="error", message="rate limit"), "landed", "green"),
         ("echo 'File x.py, line 401; at y.js:429:1' >&2; exit 1", "refused", "exited with 1"),
         ("echo starting; sleep 600", "refused", "was silent for 1"),
     ],
@@ -123,7 +123,7 @@ def test_a_lost_login_is_told_from_a_failed_attempt(project, script, outcome, wo
 def test_a_rate_limit_spends_no_attempt(project):
     limited = say(type="turn.failed", error={"message": "429 Too Many Requests"})
     # The folder is shared with other tests.
-    script = f"rm ~/.cache/limited && exec {MEND}; touch ~/.cache/limited; echo oops >> calc.py; {limited}; exit 1"
+    script = f"rm ~/.cache/limited && exec {FIX}; touch ~/.cache/limited; echo oops >> calc.py; {limited}; exit 1"
     install(project, "codex", script).korun("auto", "--until-idle", "--lane", "codex")
     assert project.outcomes() == ["done", "lane-unavailable", "proved"]
 
@@ -153,7 +153,7 @@ for line in sys.stdin:
             may(kind="edit", locations=[{{"path": os.path.abspath("calc.py")}}]),
         ]
         if answers == ["reject_once"] * 3 + ["allow_once"] and "test_add" in line:
-            os.system({MEND!r})
+            os.system({FIX!r})
         for cost in 0.25, 0.5:
             update("usage_update", used=1, size=9, cost={{"amount": cost, "currency": "USD"}})
     result = {{"protocolVersion": 1, "sessionId": "s", "stopReason": "end_turn", "usage": {{"totalTokens": 12}}}}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from errands import plan, shell, statuses
+from direct_tickets import plan, shell, statuses
 from harness import ROOT, put, stand_in, wait_until
 from samples import FIX, PYTHON
 

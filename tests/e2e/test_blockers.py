@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from errands import plan, shell, statuses
+from direct_tickets import plan, shell, statuses
 from served import Served
 
 

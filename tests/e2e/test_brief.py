@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from errands import plan, set_policy, shell, statuses
+from direct_tickets import plan, set_policy, shell, statuses
 from harness import KORUN
 
 

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from in_place import CALC, MEND, use
+from in_place import CALC, FIX, use
 from scripted_model import ScriptedModel, call
 
 CMAKE = "cmake_minimum_required(VERSION 3.20)\nproject(a C)\nadd_library(a a.c)\n"
@@ -29,7 +29,7 @@ def test_build_reports_and_then_fixes(project, toolchain):
 
 def test_test_fixes_what_fails_and_asks_no_model_when_nothing_does(project):
     project.commit({**CALC, "test_other.py": "def test_fine():\n    assert 1\n"})
-    with ScriptedModel(MEND, "Done.") as model:
+    with ScriptedModel(FIX, "Done.") as model:
         use(project, model)
         assert "Nothing fails" in project.korun("test", "test_other.py").stdout
         assert "assert -1 == 3" in project.korun("test", "--no-fix", code=1).stdout

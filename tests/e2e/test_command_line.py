@@ -5,7 +5,7 @@ import re
 import shlex
 
 import pytest
-from errands import plan
+from direct_tickets import plan
 from harness import KORUN, ROOT
 
 

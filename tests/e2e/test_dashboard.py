@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from browser import browser, expect, new_page, page, visit  # noqa: F401
-from errands import plan, shell, statuses
+from direct_tickets import plan, shell, statuses
 from harness import put, wait_until
 from ide_peers import daemon, ended, plugin
 from samples import QUICK_FIX, QUICK_GATE, quick

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from in_place import CALC, MEND, use
+from in_place import CALC, FIX, use
 from scripted_model import ScriptedModel, call
 
 SMALL = {"/v1/models": {"data": [{"id": "scripted", "owned_by": "llamacpp", "meta": {"n_params": 3_000_000_000}}]}}
@@ -30,7 +30,7 @@ def test_only_a_verified_draft_reaches_the_checkout(project):
 
 def test_the_tools_take_over_from_drafts_that_fail(project):
     project.commit(CALC)
-    with ScriptedModel(*[WRONG] * 6, MEND, "Done.", pages=SMALL) as model:
+    with ScriptedModel(*[WRONG] * 6, FIX, "Done.", pages=SMALL) as model:
         use(project, model).korun("--", "Fix the failing test")
     assert ["tools" in chat for chat in model.chats[:7]] == [False] * 6 + [True]
     assert project.read("calc.py") == MENDED
@@ -42,7 +42,7 @@ def test_the_tools_take_over_from_drafts_that_fail(project):
 )
 def test_the_size_of_the_model_or_the_setting_decides(project, pages, setting, drafts):
     project.commit(CALC | {"koru.yaml": json.dumps({"agent": setting})})
-    with ScriptedModel(RIGHT if drafts else MEND, "Done.", pages=pages) as model:
+    with ScriptedModel(RIGHT if drafts else FIX, "Done.", pages=pages) as model:
         use(project, model).korun("test")
     assert ("tools" not in model.chats[0]) == drafts
 
@@ -99,6 +99,6 @@ def test_a_key_in_the_code_is_neither_sent_nor_overwritten(project):
     key = "sk-ant-api03-" + "aB3" * 20
     project.commit(CALC | {"calc.py": f'KEY = "{key}"\n' + CALC["calc.py"]})
     rewrite = call("write_file", path="calc.py", content='KEY = "<redacted>"\n' + MENDED)
-    with ScriptedModel(*[WRONG] * 6, rewrite, MEND, "Done.", pages=SMALL) as model:
+    with ScriptedModel(*[WRONG] * 6, rewrite, FIX, "Done.", pages=SMALL) as model:
         use(project, model).korun("test")
     assert key not in json.dumps(model.chats) and project.read("calc.py") == f'KEY = "{key}"\n' + MENDED

@@ -6,7 +6,7 @@ import re
 
 import pytest
 import yaml
-from errands import plan, shell
+from direct_tickets import plan, shell
 from harness import stand_in, wait_until
 from samples import LINES, QUICK_FIX, QUICK_GATE, quick
 

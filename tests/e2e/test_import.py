@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from errands import plan
+from direct_tickets import plan
 
 ISSUES = [
     {

@@ -5,13 +5,13 @@ import signal
 
 import pytest
 from harness import wait_until
-from in_place import CALC, EDIT, MEND, NOTES, shell, task, use
+from in_place import CALC, EDIT, FIX, NOTES, shell, task, use
 from scripted_model import Refusal, ScriptedModel, Silence, call
 
 
 def test_a_task_edits_the_checkout_is_judged_and_can_be_undone_and_redone(project):
     before = project.commit(CALC).contents(with_git=True)
-    with ScriptedModel(MEND, "It subtracted.") as model:
+    with ScriptedModel(FIX, "It subtracted.") as model:
         out = use(project, model).korun("--", "add", "is", "wrong").stdout
     assert "It subtracted.\n" in out and "Verified: test_calc.py::test_add was red" in out and "Changed calc.py" in out
     assert model.chats[0]["messages"][-1]["content"] == "add is wrong"

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 import yaml
-from in_place import CALC, MEND, use
+from in_place import CALC, FIX, use
 from scripted_model import Reply, ScriptedModel, call
 from tool_calls import tool, use_tools
 
@@ -189,7 +189,7 @@ def test_rules_come_by_priority_and_scope_and_a_shared_reference_comes_once(proj
     assert text.index("FIRST") < text.index("HIGH") < text.index("NORMAL") < text.index("LOW") < text.index("SHARED")
     assert text.count("SHARED") == 1 and not any(each in text for each in ("TAIL", "FIXING", "REVIEWING"))
     assert "note:" not in model.printed
-    with ScriptedModel(MEND, "Done.") as model:
+    with ScriptedModel(FIX, "Done.") as model:
         use(project, model).korun("test")
     assert "FIXING" in system(model) and "HIGH" not in system(model) and "NORMAL" in system(model)
 

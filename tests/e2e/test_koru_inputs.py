@@ -4,11 +4,11 @@ import re
 
 import pytest
 import yaml
-from errands import Server, plan, shell, statuses
+from direct_tickets import Server, plan, shell, statuses
 from samples import FIX, PYTHON, QUICK_GATE, quick
 
 PROSE = (200, {"choices": [{"message": {"content": "You should change the minus to a plus."}}]})
-MEND = "sed -i 1s/bad/good/ src/a"
+REPAIR = "sed -i 1s/bad/good/ src/a"
 CHECK = {"verify_command": "grep -q good src/a"}
 CAPABLE = {"actor": "koru-shell", "allow_capabilities": ["code.patch.propose", "code.patch.stage"]}
 # It has the outline and the commands of the one that `koru --init` writes.
@@ -30,7 +30,7 @@ def llm(**inputs):
     return {"executor": {"kind": "llm"}, "inputs": {"prompt": "Fix a", **inputs}}
 
 
-def project_with(project, ticket, script=MEND, work=None, **queue):
+def project_with(project, ticket, script=REPAIR, work=None, **queue):
     project.commit(quick("a", "b") | {"src/b": "good\n"}).lane(script, gates=QUICK_GATE, **(work or {}))
     return plan(project.configure(**yaml.safe_load(project.read("koru.yaml")), queue=queue), ticket)
 
@@ -68,7 +68,7 @@ def test_prose_closes_one_that_expects_none(project):
 
 @pytest.mark.parametrize(
     ("script", "outcomes"),
-    [(MEND, ["done", "proved"]), ("echo Change bad to good.", ["blocked", "empty"]), ("echo x > c", ["blocked"])],
+    [(REPAIR, ["done", "proved"]), ("echo Change bad to good.", ["blocked", "empty"]), ("echo x > c", ["blocked"])],
 )
 def test_a_lane_works_it_and_its_verify_command_decides(project, script, outcomes):
     project_with(project, llm(expect_files_changed=True, **CHECK), script).korun("--queue", code=None)
@@ -138,7 +138,7 @@ def test_what_the_settings_do_not_allow_gets_no_attempt_and_cannot_be_closed(pro
 )
 def test_a_change_must_keep_to_its_contract(project, terms, words):
     contracts = {"small": CAPABLE | terms | {"max_attempts": 1}}
-    script = f"{MEND}; echo x > NEW.md"
+    script = f"{REPAIR}; echo x > NEW.md"
     project_with(project, llm(contract="small", **CHECK), script, {"max_attempts": 3}, contracts=contracts)
     project.korun("--queue", code=1 if words else 0)
     assert project.outcomes("T-1") == (["blocked", "contract"] if words else ["done", "proved"])

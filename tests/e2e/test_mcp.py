@@ -9,7 +9,7 @@ import sys
 
 import pytest
 import scripted_mcp
-from errands import Server, plan, statuses
+from direct_tickets import Server, plan, statuses
 from harness import ROOT, wait_until
 from tool_calls import tool, use_tools
 

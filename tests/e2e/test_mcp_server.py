@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from errands import plan, shell
+from direct_tickets import plan, shell
 from harness import stand_in, wait_until
 from ide_peers import daemon, plugin
 from in_place import CALC

@@ -1,4 +1,4 @@
-from errands import plan, shell
+from direct_tickets import plan, shell
 from samples import QUICK_FIX, QUICK_GATE, quick
 
 NAMES = list("abcdef")

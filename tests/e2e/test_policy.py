@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from errands import plan, set_policy, shell, statuses
+from direct_tickets import plan, set_policy, shell, statuses
 from samples import PYTHON
 
 GIT_ACTS = {

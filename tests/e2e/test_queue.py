@@ -6,7 +6,7 @@ import socket
 import time
 
 import pytest
-from errands import HANG_UP, Server, api, plan, shell, statuses
+from direct_tickets import HANG_UP, Server, api, plan, shell, statuses
 from harness import wait_until
 from samples import FIX, PYTHON
 

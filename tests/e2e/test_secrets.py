@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from errands import plan, shell
+from direct_tickets import plan, shell
 from in_place import task, use
 from samples import QUICK_FIX, QUICK_GATE, quick
 from scripted_model import ScriptedModel, call

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
-from errands import plan, shell, statuses
+from direct_tickets import plan, shell, statuses
 from harness import wait_until
 from samples import QUICK_FIX, QUICK_GATE, quick
 from served import Served

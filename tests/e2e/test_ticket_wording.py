@@ -4,7 +4,7 @@ import json
 
 import pytest
 import yaml
-from errands import Server, plan
+from direct_tickets import Server, plan
 from samples import QUICK_GATE, quick
 from served import Served
 from test_mcp_server import serve

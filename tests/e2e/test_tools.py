@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from errands import Server, set_policy
+from direct_tickets import Server, set_policy
 from scripted_model import ScriptedModel, call
 from tool_calls import bash, edit, tool, use_tools
 

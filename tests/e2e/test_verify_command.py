@@ -1,7 +1,7 @@
 """A mistaken verify command costs no attempt, and can be corrected."""
 
 import pytest
-from errands import plan
+from direct_tickets import plan
 from samples import FIX, PYTHON, QUICK_GATE, quick
 from scripted_model import ScriptedModel
 from served import Served

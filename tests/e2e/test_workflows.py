@@ -5,7 +5,7 @@ import re
 import threading
 
 import test_review
-from in_place import CALC, MEND, shell
+from in_place import CALC, FIX, shell
 from scripted_model import Reply, ScriptedModel, Silence, call
 from terminal import Pty, Terminal, use_model
 
@@ -84,7 +84,7 @@ def test_a_step_that_writes_outside_its_files_is_stopped(project):
 def test_the_gates_and_then_the_verifier_send_work_back(project):
     project.commit(CALC | NOTES)
     edits = [call("edit_file", path="calc.py", old_str="a * 2", new_str="a * 3")]
-    fixes = [call("edit_file", path="calc.py", old_str="a * 3", new_str="2 * a"), MEND]
+    fixes = [call("edit_file", path="calc.py", old_str="a * 3", new_str="2 * a"), FIX]
 
     def work(file):
         return [renew(file)] if file == "a.txt" else edits if len(crew.steps) == 1 else fixes
@@ -141,7 +141,7 @@ def test_a_plan_asks_before_it_discards_uncommitted_work(project):
 
 def test_an_edit_made_during_the_last_check_is_judged_too(project):
     project.commit(CALC).configure(agent={"max_replans": 1})
-    crew = Crew(plan("calc.py"), Silence(), work=lambda _: [MEND])
+    crew = Crew(plan("calc.py"), Silence(), work=lambda _: [FIX])
 
     def answer(body):
         if "the one word VERIFIED" in json.dumps(body):

@@ -33,7 +33,7 @@ class Tools : public testing::Test {
   }
   std::string get(const char* name) { return read_file(folder / name).value_or("absent"); }
   void link(const Path& target, const char* name) { std::filesystem::create_symlink(target, folder / name); }
-  // Opened with the workbench as it is at the first use.
+  // Opened with the context as it is at the first use.
   tools::Toolbox& toolbox() {
     if (!opened) opened = tools::Toolbox::open(tool_context, context).value();
     return *opened;

@@ -89,7 +89,7 @@ ToolList git_tools();
 Tool web_fetch_tool();
 Tool snippets_tool();
 ToolList knowledge_tools();
-// The rows of the toolchain table: for the workbench's toolchains or, given none, for all.
+// The rows of the toolchain table: for the context's toolchains or, given none, for all.
 ToolList toolchain_tools(const ToolContext* tool_context);
 // Starts the servers side by side. One that does not load is a notice, and gives no tool.
 Result<ToolList> mcp_tools(const ToolContext& tool_context, const Context& context);

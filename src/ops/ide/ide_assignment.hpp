@@ -18,7 +18,7 @@ struct IdeAssignment {
   static Result<IdeAssignment> load(const project::Project& project);
   Result<> save(const project::Project& project) const;
 
-  // Ends the errand if its ticket has moved on. One that was marked done without korun's verdict gets that now, and
+  // Ends the assignment if its ticket has moved on. One that was marked done without korun's verdict gets that now, and
   // goes back to the IDE if it is refused. No file of the checkout is changed.
   Result<> settle(project::Project& project);
   // `opening` heads a first prompt. With `whole_brief`, it is the brief and not only its ticket and rules.

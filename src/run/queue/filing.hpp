@@ -25,7 +25,7 @@ Result<Filing> file_suggestions(const tickets::Store& store, const std::vector<s
 // Closes the tickets that wait for a person although their target is green in `reports`, and gives their ids.
 Result<Strings> close_fixed(const land::RunEnv& run_env, const Reports& reports);
 
-// Reads the flaky tests that open tickets name into the workshop's memory, and files a ticket for each new one there.
+// Reads the flaky tests that open tickets name into the project's memory, and files a ticket for each new one there.
 Result<std::vector<tickets::Ticket>> exchange_flaky_tests(const land::RunEnv& run_env);
 
 // A ticket for lanes, shaped as koru's `task` shapes one.

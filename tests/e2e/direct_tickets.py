@@ -1,4 +1,4 @@
-"""Hand-written tickets, and a web server on loopback for them to call."""
+"""Tickets that need no lane, and a web server on loopback for them to call."""
 
 import json
 import threading
