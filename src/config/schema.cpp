@@ -54,8 +54,8 @@ Result<Json> read_scalar(KeyType type, const KeyRule& rule, const Json& value) {
 
 Result<Json> read_value(const KeyRule& rule, const Json& value) {
   if (rule.type == KeyType::command && value.is_string()) return Json{"sh", "-c", value};
-  if (rule.type != KeyType::list && rule.type != KeyType::globs && rule.type != KeyType::command &&
-      rule.type != KeyType::ports) {
+  const bool has_globs = rule.type == KeyType::globs || rule.type == KeyType::variables;
+  if (!has_globs && rule.type != KeyType::list && rule.type != KeyType::command && rule.type != KeyType::ports) {
     return read_scalar(rule.type, rule, value);
   }
   if (value.is_object()) return fail("must be a list");
@@ -63,7 +63,9 @@ Result<Json> read_value(const KeyRule& rule, const Json& value) {
   for (const auto& each : value) {
     if (each.is_structured()) return fail("must be a list of plain values; quote any that holds ': ' or brackets");
     list.push_back(TRY(read_scalar(rule.type == KeyType::ports ? KeyType::ports : KeyType::text, rule, each)));
-    const auto understood = rule.type == KeyType::globs ? Globs::check(spelled(each)) : Result<>();
+    if (rule.type == KeyType::variables && spelled(each).contains('='))
+      return fail("takes only the names of variables. Export the value, or put NAME=value before the command");
+    const auto understood = has_globs ? Globs::check(spelled(each)) : Result<>();
     if (!understood) return fail("has a mistake: {}", understood.error().message);
   }
   return list;

@@ -10,7 +10,7 @@ namespace korun::config {
 // One key that a settings file may hold.
 struct KeyRule {
   // An unused key may hold anything, and is treated as a section that korun does not know.
-  enum class Type { unused, text, choice, flag, count, amount, duration, size, list, globs, command, ports };
+  enum class Type { unused, text, choice, flag, count, amount, duration, size, list, globs, variables, command, ports };
 
   std::string_view path;  // dotted; * stands for a name of the user's choosing
   Type type;

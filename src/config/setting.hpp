@@ -119,6 +119,7 @@ using DurationSetting = Setting<KeyRule::Type::duration, Duration>;
 using SizeSetting = Setting<KeyRule::Type::size, double>;  // in bytes
 using ListSetting = Setting<KeyRule::Type::list, Strings>;
 using GlobsSetting = Setting<KeyRule::Type::globs, Strings>;
+using VariablesSetting = Setting<KeyRule::Type::variables, Strings>;  // their names, or globs of those
 using CommandSetting = Setting<KeyRule::Type::command, Strings>;
 using PortsSetting = Setting<KeyRule::Type::ports, std::vector<int>>;
 using UnusedSetting = Setting<KeyRule::Type::unused, std::string>;

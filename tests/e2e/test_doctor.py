@@ -61,6 +61,17 @@ def test_an_untrusted_project_runs_nothing_outside_the_sandbox_and_calls_no_addr
     assert doctor(project, code=1)["checks"]["model"][0] == "fail"
 
 
+def test_a_way_of_landing_that_the_policy_forbids_fails(project):
+    project.commit(PYTHON).configure(work={"land": "branch"})
+    failed = [detail for status, detail in doctor(project, code=1)["checks"].values() if status == "fail"]
+    assert len(failed) == 1 and "llm.allow_branch_create" in failed[0]
+
+
+def test_a_variable_with_a_value_is_refused(project):
+    project.commit(PYTHON).configure().write({"koru.yaml": "gates: {test: {env: [MODE=test]}}\n"})
+    assert "takes only the names of variables" in project.korun("scan", code=2).stderr
+
+
 def test_a_ladder_with_an_unknown_lane_fails(project):
     project.configure(work={"ladder": ["fixers", "codex", "mien"]})
     assert "'mien'" in doctor(project, code=1)["checks"]["koru_project_pipeline"][1]

@@ -57,11 +57,11 @@ struct WorkerSection {
        .help = "The paths that a job on this worker may ask to read, written exactly as the project writes them.",
        .if_unset = "it may ask for none",
        .in_project = InProject::needs_trust}};
-  static inline const GlobsSetting env{{.key = "worker.env",
-                                        .help = "The environment variables that a job on this worker may ask for, "
-                                                "written exactly as the project writes them.",
-                                        .if_unset = "it may ask for none",
-                                        .in_project = InProject::needs_trust}};
+  static inline const VariablesSetting env{{.key = "worker.env",
+                                            .help = "The environment variables that a job on this worker may ask for, "
+                                                    "written exactly as the project writes them.",
+                                            .if_unset = "it may ask for none",
+                                            .in_project = InProject::needs_trust}};
   static inline const FlagSetting installs{
       {.key = "worker.installs",
        .help = "Whether this worker may install a project's dependencies from its own package registries.",

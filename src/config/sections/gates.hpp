@@ -40,10 +40,10 @@ struct GateSection {
                                         .help = "Paths outside the project that the gate may read.",
                                         .if_unset = "it sees only what every sandbox shows",
                                         .in_project = InProject::needs_trust}};
-  static inline const GlobsSetting env{{.key = "gates.*.env",
-                                        .help = "The names of your environment variables that the gate gets.",
-                                        .if_unset = "it gets only those that its toolchain needs",
-                                        .in_project = InProject::needs_trust}};
+  static inline const VariablesSetting env{{.key = "gates.*.env",
+                                            .help = "The names of your environment variables that the gate gets.",
+                                            .if_unset = "it gets only those that its toolchain needs",
+                                            .in_project = InProject::needs_trust}};
 };
 
 }  // namespace korun::config

@@ -46,7 +46,7 @@ struct LaneSection {
                                         .help = "Paths outside the project that the lane may read.",
                                         .if_unset = "it sees only what every sandbox shows, and its own program",
                                         .in_project = InProject::needs_trust}};
-  static inline const GlobsSetting env{
+  static inline const VariablesSetting env{
       {.key = "lanes.*.env",
        .help = "The names of your environment variables that the lane gets.",
        .if_unset = "it gets only those that the toolchains need, and a known agent gets its vendors' keys",

@@ -30,6 +30,8 @@ std::string sentence_on_values(const config::KeyRule& rule) {
       return "Takes a list.";
     case globs:
       return "Takes a list of globs.";
+    case variables:
+      return "Takes a list of names, such as `[DATABASE_URL, \"AWS_*\"]`.";
     case command:
       return "Takes a list of words, or a shell script.";
     case ports:

@@ -31,12 +31,12 @@ query: |
 
   (expression_statement [(call_expression function: (_) @_call arguments: (arguments . (_) @name))
     (await_expression (call_expression function: (_) @_call arguments: (arguments . (_) @name)))]
-    (#match? @_call "^(\\w+\\.test|[xf]?it|x?test|specify)\\b(\\.(only|skip|todo|each|for|concurrent|serial|failing|fails|skipIf|runIf)\\b|$)")
+    (#match? @_call "^(\\w+\\.test|[xf]?it|x?test|specify)\\b(\\.(only|skip|todo|each|for|concurrent|serial|failing|fails|skipIf|runIf)\\b|$)|^require\\(.node:test.\\)$")
     (#not-match? @name "^[\\w.]+$|^\\w+\\(")) @test
   (expression_statement (call_expression function: (_) @_call arguments: (arguments . (_) @name))
     (#match? @_call "^(test\\.)?[xf]?(describe|context|suite)\\b")) @group
   (call_expression function: (_) @_call arguments: (arguments (_ body: (statement_block) @body))
-    (#match? @_call "^(\\w+\\.test|[xf]?it|x?test|specify)\\b(\\.(only|skip|todo|each|for|concurrent|serial|failing|fails|skipIf|runIf)\\b|$)"))
+    (#match? @_call "^(\\w+\\.test|[xf]?it|x?test|specify)\\b(\\.(only|skip|todo|each|for|concurrent|serial|failing|fails|skipIf|runIf)\\b|$)|^require\\(.node:test.\\)$"))
   (call_expression function: (_) @_call arguments: (arguments (_ body: (statement_block) @members))
     (#match? @_call "^(test\\.)?[xf]?(describe|context|suite)\\b"))
   ((expression_statement [(call_expression) (await_expression) (member_expression)]) @assertion

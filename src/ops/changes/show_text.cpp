@@ -30,9 +30,11 @@ std::string attempt_lines(const TicketDetails& details, const TextLayout& layout
 
 std::string evidence_lines(const Candidate& candidate) {
   std::vector<Strings> rows;
-  if (candidate.verdict.is_judged())
+  if (candidate.verdict.is_judged()) {
     rows.push_back(
         {"verdict", std::string(name_of(candidate.verdict.decision())), journal::one_line(candidate.verdict.reason)});
+    rows.push_back({"code", std::string(name_of(candidate.verdict.code))});
+  }
   if (candidate.verdict.proof) rows.push_back({"proof", std::string(name_of(*candidate.verdict.proof))});
   std::string last_gate;
   for (const auto& [gate, run, text] : candidate.gates)

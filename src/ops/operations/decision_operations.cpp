@@ -108,7 +108,8 @@ struct AuthorizeArguments {
   Parameters parameters() {
     const Strings modes = {"advisory", "auto", "mandatory_human"};
     return {ticket_id_parameter(&id),
-            {"mode", &waiver.mode, "--mode", "With mandatory_human, its change waits in review", modes, true},
+            {"mode", &waiver.mode, "--mode",
+             "With mandatory_human, its change waits in review; advisory and auto are the same", modes, true},
             {"reason", &waiver.reason, "--reason", "Why", {}, true},
             {"skipped", &waiver.skipped, "--skipped", "A gate to waive; repeatable (default: all)"},
             {"authorized_by", &waiver.authorized_by, "--authorized-by", "Who says so (default: $USER)"}};
@@ -116,9 +117,12 @@ struct AuthorizeArguments {
 
   Result<OperationResult> run(const OperationCall& call) const {
     TRY(authorize_gates(call.caller, id, waiver));
-    return decided(call.success(fmt::format("{} may land whatever {} says, if its target is green{}.", id,
-                                            waiver.skipped.empty() ? "any gate" : join(waiver.skipped, " or "),
-                                            waiver.mode == "mandatory_human" ? " and you accept it" : "")));
+    const bool needs_person = waiver.mode == "mandatory_human";
+    const bool skips_all = waiver.skipped.empty();
+    return decided(call.success(
+        fmt::format("{} may land whatever {} says, if its target is green{}.{}", id,
+                    skips_all ? "any gate" : join(waiver.skipped, " or "), needs_person ? " and you accept it" : "",
+                    skips_all && !needs_person ? " `ticket done` closes it with no check." : "")));
   }
 };
 

@@ -5,6 +5,7 @@
 #include "agent/llm/discovery.hpp"
 #include "config/topology.hpp"
 #include "config/version.hpp"
+#include "land/destination.hpp"
 #include "ops/setup/doctor_disk.hpp"
 #include "project/gate_survey.hpp"
 #include "run/lanes/known_agents.hpp"
@@ -79,6 +80,9 @@ Checked doctor_runtime_dir(const DoctorInputs& inputs) {
 
 Checked doctor_policy(const DoctorInputs& inputs) {
   if (!inputs.policy) return failed_with(inputs.policy.error());
+  const auto may_land =
+      inputs.settings ? land::destination_for(inputs.settings->land).check_allowed(*inputs.policy) : Result<>();
+  if (!may_land) return failed_with(may_land.error());
   const std::size_t loosened = inputs.policy->loosened.size();
   return {"pass", loosened == 0 ? "the strictest" : count_of(loosened, "rule") + " loosened"};
 }
