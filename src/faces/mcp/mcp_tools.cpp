@@ -4,8 +4,9 @@
 #include "ops/operation_request.hpp"
 
 namespace korun::mcp {
+namespace {
 
-Json list_mcp_tools() {
+Json describe_tools() {
   Json tools = Json::array();
   for (const auto& [operation, tool] : ops::endpoints_on(ops::Face::mcp, compat::all_operations())) {
     Json schema = ops::OperationRequest(*operation, *tool).schema();
@@ -16,6 +17,13 @@ Json list_mcp_tools() {
                      {"inputSchema", schema},
                      {"annotations", {{"readOnlyHint", operation->impact == ops::Impact::reads}}}});
   }
+  return tools;
+}
+
+}  // namespace
+
+const Json& list_mcp_tools() {
+  static const Json tools = describe_tools();
   return tools;
 }
 

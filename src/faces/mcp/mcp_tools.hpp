@@ -5,7 +5,7 @@
 namespace korun::mcp {
 
 // As tools/list shows them.
-Json list_mcp_tools();
+const Json& list_mcp_tools();
 
 // Both are null if there is no such tool.
 std::pair<const ops::Operation*, const ops::Endpoint*> find_mcp_tool(const std::string& name);
