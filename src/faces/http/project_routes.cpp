@@ -8,6 +8,7 @@
 #include "ops/runs/replay.hpp"
 #include "ops/setup/configuring.hpp"
 #include "util/formats/url.hpp"
+#include "util/os/environment.hpp"
 
 namespace korun::http {
 namespace {
