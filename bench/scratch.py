@@ -63,6 +63,9 @@ class Scratch:
         ignored = output_of("git", "-C", repository, "ls-files", "-zoi", "--exclude-standard", "--directory")
         names = [name.rstrip("/") for name in ignored.split("\0")]
         kept = [name for name in names if name and name.split("/")[0] not in KORUN_FILES and "__pycache__" not in name]
+        # uv's virtualenv ignores itself, and git then lists both the folder and what is in it.
+        whole = set(kept)
+        kept = [name for name in kept if whole.isdisjoint(map(str, Path(name).parents))]
         if kept:
             subprocess.run(["cp", "-a", "--parents", "-t", copy, "--", *kept], cwd=repository, check=True)
         # An older commit may not ignore the folders that today's dependencies are in.

@@ -21,6 +21,19 @@ function(korun_embed path)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
 endfunction()
 
+# Makes the files of a folder a list of {"NAME", "TEXT"},: #include "<path below src>.inc".
+function(korun_embed_folder folder)
+  file(GLOB files CONFIGURE_DEPENDS LIST_DIRECTORIES false ${folder}/*)
+  set(list "")
+  foreach(file ${files})
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    string(APPEND list "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/embedded/${folder}.inc CONTENT "@list@" @ONLY)
+endfunction()
+
 # Makes a folder of src/ the library korun_<its name>. It has the subfolders that are not modules already, and embeds
 # every file that is not C++. USES names earlier modules, and LIBRARIES outside ones. HOT optimises it further.
 function(korun_module folder)

@@ -48,6 +48,7 @@ target_link_libraries(korun PRIVATE korun_cli)
 target_precompile_headers(korun REUSE_FROM korun_precompiled)
 install(TARGETS korun)
 
+korun_embed_folder(lang/support)
 korun_embed_web(korun_http)
 file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/embedded/config/version.inc CONTENT "\"${PROJECT_VERSION}\"\n")
 # Asio has fences, which ThreadSanitizer does not follow.

@@ -116,7 +116,7 @@ Result<CheckoutGuard> guard_checkout(const verify::ProjectEnv& env, const worksp
                                      const workspace::Snapshot& snapshot, const config::PathRules& rules,
                                      const Strings& ignored, const Scope& scope) {
   const workspace::Site& site = env.site;
-  CheckoutGuard guard{{env.checks.environment}, snapshot.secrets};
+  CheckoutGuard guard{project::plain_command_env(env.checks), snapshot.secrets};
   guard.command_env.environment["KORUN_REPORT"] = "{exchange}/report";
   auto& mounts = guard.command_env.mounts;
   const auto keep = [&](const std::string& name) {

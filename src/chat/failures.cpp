@@ -12,8 +12,7 @@ bool serves(const lang::Gate& gate, const Concern& concern) {
   static const std::map<std::string, Strings, std::less<>> gates_of = {
       {"build", {"build", "types"}}, {"lint", {"lint", "vet", "format"}}, {"test", {"test", "tests", "ci"}}};
   if (!gates_of.contains(concern.command) || (concern.command == "test" && gate.lists_tests())) return true;
-  // A second toolchain's gate has a name such as test-js.
-  return has(gates_of.at(concern.command), gate.name.substr(0, gate.name.find('-')));
+  return has(gates_of.at(concern.command), gate.kind);
 }
 
 // Go's `dir/...` and pytest's `file::test` name that folder and that file.
@@ -69,8 +68,11 @@ Result<Failures> find_failures(const verify::ProjectEnv& env, const workspace::S
   Reports reports;
   const Strings units = concern.command == "test" ? concern.paths : Strings();
   for (const auto& gate : runner.checks().gates) {
-    if (serves(gate, concern))
-      reports.push_back(TRY(runner.recall(gate, snapshot.tree, 0, gate.focuses ? units : Strings())));
+    Strings own = units;
+    std::erase_if(
+        own, [&](const auto& unit) { return !(Path(unit) / "").lexically_normal().native().starts_with(gate.folder); });
+    if (serves(gate, concern) && (units.empty() || !own.empty()))
+      reports.push_back(TRY(runner.recall(gate, snapshot.tree, 0, gate.focus == lang::Focus::paths ? own : Strings())));
   }
   if (reports.empty() && !concern.command.empty()) {
     return fail(
@@ -81,7 +83,7 @@ Result<Failures> find_failures(const verify::ProjectEnv& env, const workspace::S
   std::vector<std::pair<const lang::Gate*, const Item*>> red;
   for (const auto& report : reports) {
     const lang::Gate* gate = env.checks.find(report.gate);
-    const bool is_narrowed = concern.paths.empty() || (gate->focuses && !units.empty());
+    const bool is_narrowed = concern.paths.empty() || (gate->focus == lang::Focus::paths && !units.empty());
     for (const auto& item : report.items) {
       if (item.red() && (is_narrowed || lies_in(item, concern.paths, files))) red.emplace_back(gate, &item);
     }

@@ -16,6 +16,13 @@ struct Access {
   std::vector<int> ports;  // of this machine's loopback
   Strings read;            // paths, read-only
   Strings env;             // names of variables to pass in
+
+  void add(const Access& more) {
+    network = network || more.network;
+    append(ports, more.ports);
+    append(read, more.read);
+    append(env, more.env);
+  }
 };
 
 // For a section that declares those four keys.

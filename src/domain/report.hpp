@@ -27,6 +27,8 @@ struct Item {
   Outcome outcome = Outcome::failed;
   bool errored = false;  // it failed before it could run
   std::string message;
+  std::string folder;  // where its gate ran, at which the paths in its message may start
+  std::string lacks;   // on a snapshot: what the sandbox withholds from it, and the remedy
 
   bool red() const { return outcome == Outcome::failed; }
   bool is_finding() const { return kind == Kind::finding || kind == Kind::breakage; }
@@ -43,6 +45,7 @@ struct Report {
   Duration took{};
   bool lists_tests = false;
   std::string over_limit;  // why it was stopped, if that was for disk or memory; it then counts as timed out
+  std::string fault;       // on a snapshot: why the gate can judge nothing, and the remedy
 
   std::size_t count(Item::Kind kind, Outcome outcome) const;
   bool has_tests() const;

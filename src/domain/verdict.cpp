@@ -21,6 +21,7 @@ Permits permits_for(VerdictCode code) {
     case no_proof:
     case weak_proof:
     case blind_gate:
+    case uncovered:
     case promotion:
     case not_judged:
     case interrupted:
@@ -81,8 +82,8 @@ Permits permits_for(VerdictCode code) {
 std::span<const std::string_view> names_of(VerdictCode) {
   // clang-format off
   static constexpr auto names = std::to_array<std::string_view>({
-      "", "proved", "gates", "proposed", "no-proof", "weak-proof", "blind-gate", "promotion", "not-judged",
-      "interrupted", "old-tests", "test-skipped", "test-gone", "test-altered", "test-data", "test-aware",
+      "", "proved", "gates", "proposed", "no-proof", "weak-proof", "blind-gate", "uncovered", "promotion",
+      "not-judged", "interrupted", "old-tests", "test-skipped", "test-gone", "test-altered", "test-data", "test-aware",
       "assertion-removed", "unparsed", "settings", "suppression", "line-ends", "unsandboxed", "outside", "code-moved",
       "code-removed", "waiver", "held", "no-registry", "empty", "forbidden", "unreadable", "over-limit", "contract",
       "dependencies", "gate", "target-red", "target-gone", "target-needs-test-change", "regression", "new-finding",

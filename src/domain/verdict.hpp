@@ -19,6 +19,7 @@ enum class VerdictCode {
   no_proof,
   weak_proof,
   blind_gate,
+  uncovered,
   promotion,
   not_judged,
   interrupted,

@@ -11,16 +11,21 @@ constexpr std::string_view toolchain_table =
     ;
 
 std::vector<Condition> read_conditions(RowReader& read, const char* key) {
-  static const Pattern form(R"(^(?:\$(\S+)|(\S+)(?: ~ (.+)| has (\S+))?)$)");
+  static const Pattern form(R"(^(?:(\$|own:|ci:)(.+)|(\S+)(?: ~ (.+)| has (\S+))?)$)");
   std::vector<Condition> conditions;
   for (const auto& text : read.list(key)) {
-    const auto parts = form.find(text).value_or(Pattern::Groups(5));
-    Condition& condition = conditions.emplace_back(std::string(parts[1]), std::string(parts[2]));
-    condition.key = parts[4];
-    if (!parts[3].empty()) {
-      if (auto pattern = Pattern::compile(parts[3])) condition.text = *std::move(pattern);
+    using enum Condition::Subject;
+    const auto parts = form.find(text).value_or(Pattern::Groups(6));
+    const auto subject = parts[1].empty()    ? file
+                         : parts[1] == "$"   ? program
+                         : parts[1] == "ci:" ? ci_tool
+                                             : own_program;
+    Condition& condition = conditions.emplace_back(subject, std::string(parts[subject == file ? 3 : 2]));
+    condition.key = parts[5];
+    if (!parts[4].empty()) {
+      if (auto pattern = Pattern::compile(parts[4])) condition.text = *std::move(pattern);
     }
-    if (parts[0].empty() || (!parts[2].empty() && !Globs::check(parts[2])) || (!parts[3].empty() && !condition.text))
+    if (parts[0].empty() || (!parts[3].empty() && !Globs::check(parts[3])) || (!parts[4].empty() && !condition.text))
       read.complain(key, "has a mistake in: " + text);
   }
   return conditions;
@@ -30,21 +35,33 @@ Conditions read_applies(RowReader& read) { return {read_conditions(read, "when")
 
 EnvironmentRow read_environment(RowReader& read) { return {read_applies(read), read.pairs("set")}; }
 
+NestingRow read_nesting(RowReader& read) {
+  return {read_conditions(read, "markers"),          read.flag("in_tests"), read_conditions(read, "when"),
+          read_conditions(read, "unless_above"),     read.text("members"),  read_conditions(read, "always"),
+          read.rows("environment", read_environment)};
+}
+
 GateRow read_gate(RowReader& read) {
   GateRow row{.gate = {.name = read.required("name"),
+                       .kind = read.text(read.has("kind") ? "kind" : "name"),
                        .tool = read.required("tool"),
                        .run = read.required("run"),
                        .by_hand = read.text("by_hand"),
                        .report = read.choice<ReportFormat>("report"),
-                       .focuses = read.flag("focuses"),
+                       .focus = read.choice<Focus>("focus"),
+                       .by_hand_whole = read.flag("by_hand_whole"),
                        .compiles = read.flag("compiles"),
                        .no_tests_code = read.number("no_tests_code"),
                        .red_tests_code = read.number("red_tests_code"),
                        .skip = read.globs("skip"),
                        .fix = read.text("fix"),
+                       .only_new = read.flag("only_new"),
                        .evasions = read.pattern("evasions").value_or(Pattern())},
               .applies = read_applies(read),
               .program = read.text("program"),
+              .own_program = read.flag("own_program"),
+              .recurses = read.flag("recurses"),
+              .alone = read.flag("alone"),
               .last_resort = read.flag("last_resort"),
               .on_request = read.flag("on_request"),
               .step = read.pattern("step"),
@@ -97,7 +114,12 @@ Toolchain read_toolchain(const std::string& name, RowReader& read) {
                       .markers = read_conditions(read, "markers"),
                       .weak_markers = read_conditions(read, "weak_markers"),
                       .is_language = read.has("sources"),
+                      .has_interpreter = read.flag("has_interpreter"),
+                      .nesting = read.row("nested", read_nesting).value_or(NestingRow()),
                       .sources = read.globs("sources"),
+                      .other_sources = read.globs("other_sources"),
+                      .foreign = read.globs("foreign"),
+                      .samples = read.globs("samples"),
                       .tests = read.globs("tests"),
                       .data = read.globs("data"),
                       .fixtures = read.globs("fixtures"),
@@ -117,12 +139,12 @@ Toolchain read_toolchain(const std::string& name, RowReader& read) {
                       .setup = read.row("setup", read_setup),
                       .syntax = read.row("syntax", read_syntax_check)};
   toolchain.needs.dependency_folders = read.glob_list("dependency_folders");
+  toolchain.needs.downloads = read.list("downloads");
   toolchain.needs.generated = read.glob_list("generated");
   toolchain.needs.litter = read.glob_list("litter");
   toolchain.needs.rebuilt = read.glob_list("rebuilt");
   toolchain.needs.tool_roots = read.list("tool_roots");
   toolchain.needs.passed_variables = read.list("variables");
-  for (auto& row : toolchain.gates) row.gate.fixable = toolchain.sources;
   if (!toolchain.manifests.empty() && !toolchain.setup) read.complain("setup", "is missing, although it has manifests");
   return toolchain;
 }
@@ -155,9 +177,9 @@ const std::vector<Toolchain>& all_toolchains() {
 workspace::Needs toolchain_needs() {
   workspace::Needs all;
   for (const auto& toolchain : all_toolchains()) {
-    for (const auto list :
-         {&workspace::Needs::dependency_folders, &workspace::Needs::generated, &workspace::Needs::litter,
-          &workspace::Needs::rebuilt, &workspace::Needs::tool_roots, &workspace::Needs::passed_variables})
+    for (const auto list : {&workspace::Needs::dependency_folders, &workspace::Needs::downloads,
+                            &workspace::Needs::generated, &workspace::Needs::litter, &workspace::Needs::rebuilt,
+                            &workspace::Needs::tool_roots, &workspace::Needs::passed_variables})
       append(all.*list, toolchain.needs.*list);
   }
   return all;

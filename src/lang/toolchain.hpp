@@ -7,10 +7,16 @@
 // The rows of toolchains.yaml. CONTRIBUTING.md explains each key.
 namespace korun::lang {
 
-// A program is installed; or a file exists, and has that text or key if one is given.
 struct Condition {
-  std::string program;
-  std::string glob;
+  enum class Subject {
+    file,  // one exists, and has that text or key if one is given
+    program,
+    own_program,  // in the project's own environment, if it has one
+    ci_tool,
+  };
+
+  Subject subject = Subject::file;
+  std::string name;  // of a file, a glob
   std::optional<Pattern> text;
   std::string key;  // dotted
 };
@@ -28,10 +34,25 @@ struct EnvironmentRow {
   Variables set;
 };
 
+// When a folder below the top one is a project of this toolchain.
+struct NestingRow {
+  std::vector<Condition> markers;  // in place of the toolchain's
+  bool in_tests = false;           // even in a folder of tests
+  // These four are for one below another project of the toolchain.
+  std::vector<Condition> when;
+  std::vector<Condition> unless_above;  // asked of that other one
+  std::string members;                  // its file that lists the folders which it takes in
+  std::vector<Condition> always;        // whatever the three above say
+  std::vector<EnvironmentRow> environment;
+};
+
 struct GateRow {
   Gate gate;
   Conditions applies;
   std::string program;
+  bool own_program = false;  // it needs the project's packages, so it must be installed beside them
+  bool recurses = false;     // it checks the projects below its own too
+  bool alone = false;        // only in a repository of one project
   bool last_resort = false;
   bool on_request = false;
   std::optional<Pattern> step;
@@ -77,8 +98,13 @@ struct Toolchain {
   std::string name;
   std::vector<Condition> markers;  // with none, it is part of every project
   std::vector<Condition> weak_markers;
-  bool is_language = false;  // it names its sources
+  bool is_language = false;      // it names its sources
+  bool has_interpreter = false;  // of the project's own, in a virtualenv or the like
+  NestingRow nesting;
   Globs sources;
+  Globs other_sources;  // in languages that have no row
+  Globs foreign;        // folders whose manifests make no project
+  Globs samples;        // those whose projects are named, and not run
   Globs tests;
   Globs data;
   Globs fixtures;

@@ -1,21 +1,28 @@
 #pragma once
 
 #include "config/policy.hpp"
-#include "lang/toolchain.hpp"
-#include "workspace/project_files.hpp"
+#include "lang/gate.hpp"
+#include "project/subprojects.hpp"
 
 namespace korun::project {
 
-// How a project is checked.
+// How a repository is checked.
 struct Checks {
-  std::vector<const lang::Toolchain*> toolchains;
-  std::vector<lang::Gate> gates;  // those that only read come first
-  Environment environment;        // for gates and lanes
+  std::vector<Subproject> projects;
+  std::vector<const lang::Toolchain*> toolchains;  // of all of them
+  std::vector<lang::Gate> gates;                   // those that only read come first
+  Environment environment;                         // for lanes, and gates that have none of their own
+  std::vector<Path> tool_folders;                  // outside the repository, such as Poetry's virtualenv
+  Strings not_run;                                 // the commands of CI that are no gate
   Strings notices;
 
   const lang::Gate* find(std::string_view name) const;
   Strings hidden() const;
   bool is_source(std::string_view path) const;
+  // Whether those globs of any toolchain match, from the folder of any project that has the path.
+  bool matches(Globs lang::Toolchain::* globs, std::string_view path) const;
+  // Those of the folder that korun runs in.
+  const std::vector<const lang::Toolchain*>& top_toolchains() const;
 };
 
 // A gate that the user wrote, judged by its exit code.
@@ -23,7 +30,7 @@ lang::Gate own_gate(const std::string& name, const std::string& script);
 // A variable whose name ends in PATH is added to, at the front.
 void set_variable(Environment& environment, const std::string& name, const std::string& value);
 
-// Detects toolchains and their gates, then applies the settings and the policy's ci.command. `asked` is "build" or
+// Detects projects and their gates, then applies the settings and the policy's ci.command. `asked` is "build" or
 // "lint" when the user runs that command, which brings in gates that the project has not chosen for itself.
 Result<Checks> detect_checks(const workspace::ProjectFiles& files, const config::Settings& settings,
                              const config::Policy& policy, std::string_view asked = "");

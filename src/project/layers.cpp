@@ -37,7 +37,7 @@ Path layer_folder(const lang::Toolchain& toolchain, const workspace::ProjectFile
 
 std::vector<const lang::Toolchain*> changed_dependencies(const Checks& checks, const workspace::ProjectFiles& before,
                                                          const workspace::ProjectFiles& after, const Patch& patch) {
-  std::vector<const lang::Toolchain*> changed = checks.toolchains;
+  std::vector<const lang::Toolchain*> changed = checks.top_toolchains();
   std::erase_if(changed, [&](const lang::Toolchain* toolchain) {
     return std::ranges::all_of(patch, [&](const Change& change) {
       const auto path = workspace::in_project(before.site().repository, change.path);
@@ -45,6 +45,23 @@ std::vector<const lang::Toolchain*> changed_dependencies(const Checks& checks, c
     });
   });
   return changed;
+}
+
+std::string nested_dependency_change(const Checks& checks, const workspace::ProjectFiles& before,
+                                     const workspace::ProjectFiles& after, const Patch& patch) {
+  for (const auto& project : checks.projects) {
+    for (const auto& change : project.folder.empty() ? Patch() : patch) {
+      const auto path = workspace::in_project(before.site().repository, change.path);
+      const auto differs = [&](const lang::Toolchain* toolchain) {
+        const auto own = path.substr(project.folder.size());
+        return dependencies_in(*toolchain, before.below(project.folder), own) !=
+               dependencies_in(*toolchain, after.below(project.folder), own);
+      };
+      if (path.starts_with(project.folder) && std::ranges::any_of(project.toolchains, differs))
+        return fmt::format("it changes the dependencies in {}, and was checked with those that are installed", path);
+    }
+  }
+  return "";
 }
 
 Result<> install_layer(const lang::Toolchain& toolchain, const Checks& checks, const workspace::Sandbox& sandbox,
@@ -74,6 +91,7 @@ Result<> install_layer(const lang::Toolchain& toolchain, const Checks& checks, c
     const Path tools = (site.repository.project / name).parent_path();
     mounts.push_back({workspace::Mount::Kind::read_only, tools, tools});
   }
+  append(mounts, plain_command_env(checks).mounts);
   const config::Access access{.network = true, .read = setup.read, .env = setup.variables};
   Command command{.argv = {"sh", "-c", setup.run}, .cwd = work / "after", .environment = sandbox.environment(access)};
   if (checks.environment.contains("PATH")) {
@@ -89,9 +107,18 @@ Result<> install_layer(const lang::Toolchain& toolchain, const Checks& checks, c
   return remove_tree(work);
 }
 
-CommandEnv command_env_of(const Checks& checks, const workspace::ProjectFiles& files, const workspace::Slot& slot) {
-  CommandEnv command_env{checks.environment};
-  for (const lang::Toolchain* toolchain : checks.toolchains) {
+CommandEnv plain_command_env(const Checks& checks, const lang::Gate* gate) {
+  CommandEnv command_env{gate == nullptr || (!gate->sources && gate->folder.empty()) ? checks.environment
+                                                                                     : gate->environment};
+  for (const auto& folder : checks.tool_folders)
+    command_env.mounts.push_back({workspace::Mount::Kind::read_only, folder, folder});
+  return command_env;
+}
+
+CommandEnv command_env_of(const Checks& checks, const workspace::ProjectFiles& files, const workspace::Slot& slot,
+                          const lang::Gate* gate) {
+  CommandEnv command_env = plain_command_env(checks, gate);
+  for (const lang::Toolchain* toolchain : checks.top_toolchains()) {
     if (!is_folder(files.site().state / "layers" / toolchain->name)) continue;
     const Path layer = layer_folder(*toolchain, files);
     if (!is_folder(layer)) continue;

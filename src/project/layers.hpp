@@ -18,6 +18,10 @@ struct CommandEnv {
 std::vector<const lang::Toolchain*> changed_dependencies(const Checks& checks, const workspace::ProjectFiles& before,
                                                          const workspace::ProjectFiles& after, const Patch& patch);
 
+// korun installs only for the top project. If the patch changes the dependencies of another, this says so.
+std::string nested_dependency_change(const Checks& checks, const workspace::ProjectFiles& before,
+                                     const workspace::ProjectFiles& after, const Patch& patch);
+
 // Where the layer for these files' manifests is, or would be.
 Path layer_folder(const lang::Toolchain& toolchain, const workspace::ProjectFiles& files);
 
@@ -27,7 +31,10 @@ Result<> install_layer(const lang::Toolchain& toolchain, const Checks& checks, c
                        const workspace::ProjectFiles& before, const workspace::ProjectFiles& after,
                        const Context& context);
 
+// With no layer.
+CommandEnv plain_command_env(const Checks& checks, const lang::Gate* gate = nullptr);
 // With the layers that exist for these files' manifests.
-CommandEnv command_env_of(const Checks& checks, const workspace::ProjectFiles& files, const workspace::Slot& slot);
+CommandEnv command_env_of(const Checks& checks, const workspace::ProjectFiles& files, const workspace::Slot& slot,
+                          const lang::Gate* gate = nullptr);
 
 }  // namespace korun::project

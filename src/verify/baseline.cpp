@@ -1,6 +1,7 @@
 #include "verify/baseline.hpp"
 
 #include "verify/gate_results.hpp"
+#include "verify/sandbox_faults.hpp"
 #include "verify/setup_faults.hpp"
 #include "verify/verify_faults.hpp"
 
@@ -9,7 +10,9 @@ namespace {
 
 Result<Reports> checked_reports(const ProjectEnv& env, GateResults& results, const workspace::Snapshot& snapshot) {
   Reports reports = TRY(results.recall_all(snapshot.tree));
-  TRY(check_setup(results.checks(), workspace::ProjectFiles(env.site, snapshot.tree), reports));
+  const workspace::ProjectFiles files(env.site, snapshot.tree);
+  TRY(mark_sandbox_faults(env, results, files, reports));
+  TRY(check_setup(results.checks(), files, reports));
   return reports;
 }
 
@@ -42,6 +45,13 @@ Baseline::State state_without_red(const Job& job, const Reports& reports) {
 
 std::string obstacle_to(const Job& job, const Reports& reports) {
   if (!job.limits.no_change.empty()) return job.limits.no_change;
+  for (const auto& aim : job.target) {
+    const Report& report = report_of(reports, aim.gate);
+    if (!report.fault.empty()) return replace_all(report.fault, "\n", " ");
+    for (const Item* item : red_items(aim, report)) {
+      if (!item->lacks.empty()) return fmt::format("in the sandbox, {} lacks {}", aim.describe(), item->lacks);
+    }
+  }
   const std::string fault = verify_fault(job.verify, report_of(reports, "verify"));
   if (fault.empty()) return job.limits.no_attempt;
   const std::string remedy = fmt::format(". Correct it with `korun ticket update {} --verify COMMAND`", job.ticket);
@@ -63,6 +73,7 @@ void announce_reports(const ProjectEnv& env, const Reports& reports, const Conte
                          std::ranges::any_of(report.items, &Item::red), to_seconds(report.took)});
   }
   context.emit(std::move(run));
+  for (const auto& text : faults_in(reports)) context.notice(text);
 }
 
 Result<Baseline> take_baseline(const ProjectEnv& env, const Job& job, const Context& context) {

@@ -16,21 +16,30 @@ std::string memory_key(const lang::Gate& gate, const workspace::Tree& tree, int 
 GateResults::GateResults(const ProjectEnv& env, const workspace::Snapshot& snapshot, const std::string& verify,
                          const Context& context)
     : env_(env), snapshot_(snapshot), checks_(env.checks), runner_(env.make_runner(env, snapshot, context)) {
+  env.memory.make_room_for(checks_.gates.size());
   if (verify.empty()) return;
   lang::Gate gate = project::own_gate("verify", verify);
-  if (const lang::Gate* tests = checks_.find("test")) {
-    // It most likely runs some of the same tests, and needs what they do.
-    gate.access = tests->access;
-    gate.timeout = tests->timeout;
-    gate.hidden = tests->hidden;
+  // It most likely runs some of the same tests, and needs what they do.
+  for (const auto& tests : checks_.gates) {
+    if (tests.name != tests.folder + "test") continue;
+    gate.access.add(tests.access);
+    gate.timeout = tests.folder.empty() ? tests.timeout : std::max(gate.timeout, tests.timeout);
+    append(gate.hidden, tests.hidden);
   }
   checks_.gates.push_back(std::move(gate));
+}
+
+void GateResults::leave_out_faulty(const Reports& baseline, const Target& target) {
+  std::erase_if(checks_.gates, [&](const lang::Gate& gate) {
+    return !report_of(baseline, gate.name).fault.empty() &&
+           std::ranges::find(target, gate.name, &Aim::gate) == target.end();
+  });
 }
 
 Result<Report> GateResults::run(const lang::Gate& gate, const workspace::Tree& tree, const Strings& units) {
   lang::Gate filled = gate;
   if (gate.name == "verify") filled.run = with_changed_files(gate.run, env_.site.repository, snapshot_.tree, tree);
-  return runner_->run(filled, tree, gate.focuses ? units : Strings());
+  return runner_->run(filled, tree, gate.focus == lang::Focus::none ? Strings() : units);
 }
 
 Result<Report> GateResults::recall(const lang::Gate& gate, const workspace::Tree& tree, int nth, const Strings& units) {
@@ -71,7 +80,9 @@ Strings units_of(const Target& target, const lang::Gate& gate, const Report& rep
       if (aim.covers(item)) units.insert(item.unit);
     }
   }
-  return !gate.focuses || units.contains("") || units.size() > 50 ? Strings() : Strings(units.begin(), units.end());
+  return gate.focus == lang::Focus::none || units.contains("") || units.size() > 50
+             ? Strings()
+             : Strings(units.begin(), units.end());
 }
 
 }  // namespace korun::verify

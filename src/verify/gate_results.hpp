@@ -19,6 +19,9 @@ class GateResults {
   Result<Report> run(const lang::Gate& gate, const workspace::Tree& tree, const Strings& units = {});
   // An earlier result for the same gate, tree and units will do. Results with different `nth` come from different runs.
   Result<Report> recall(const lang::Gate& gate, const workspace::Tree& tree, int nth = 0, const Strings& units = {});
+  const workspace::Snapshot& snapshot() const { return snapshot_; }
+  // From now on, those that could not run on the snapshot are not among its checks, unless the target needs them.
+  void leave_out_faulty(const Reports& baseline, const Target& target);
   Result<Reports> recall_all(const workspace::Tree& tree);
   // Keeps a result for recall, so that the run that judged a change can be the next baseline.
   void remember(const lang::Gate& gate, const workspace::Tree& tree, const Report& report) const;

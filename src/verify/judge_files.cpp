@@ -6,10 +6,11 @@ namespace korun::verify {
 namespace {
 
 // Globs of the plug-ins, set-up files and further settings that the settings name.
-Strings loaded_by_settings(const project::Checks& checks, const workspace::ProjectFiles& snapshot) {
+Strings loaded_by_settings(const std::vector<const lang::Toolchain*>& toolchains,
+                           const workspace::ProjectFiles& snapshot, const std::string& folder) {
   static const Pattern name(R"((?:<rootDir>/|\./)?(\.?\w[\w./-]*))");
   Strings globs;
-  for (const lang::Toolchain* toolchain : checks.toolchains) {
+  for (const lang::Toolchain* toolchain : toolchains) {
     if (!toolchain->loads) continue;
     // In package.json, "require" is also a key of the package's exports.
     const Json package = parse_json(snapshot.read("package.json"), "").value_or(Json());
@@ -21,7 +22,7 @@ Strings loaded_by_settings(const project::Checks& checks, const workspace::Proje
     text += snapshot.read("pyproject.toml");
     for (const auto& list : toolchain->loads->find_all(text)) {
       for (const auto& found : name.find_all(list[1])) {
-        append(globs, {fmt::format("/{}", found[1]), fmt::format("/{}.*", found[1]),
+        append(globs, {fmt::format("/{}{}", folder, found[1]), fmt::format("/{}{}.*", folder, found[1]),
                        fmt::format("**/{}.py", replace_all(found[1], ".", "/"))});
       }
     }
@@ -38,10 +39,14 @@ JudgeFiles::JudgeFiles(const project::Checks& checks, const workspace::ProjectFi
   for (const auto& path : meant_to_change) meant_to_change_.push_back(Path(path).lexically_normal());
   Strings scripts;
   for (const auto& gate : checks.gates) {
-    append(scripts, project::executed_files(snapshot, gate.run));
+    append(scripts, project::executed_files(snapshot.below(gate.folder), gate.run));
     runs_npm_ = runs_npm_ || calls_npm.found_in(gate.run);
   }
-  append(scripts, loaded_by_settings(checks, snapshot));
+  append(scripts, loaded_by_settings(checks.top_toolchains(), snapshot, ""));
+  for (const auto& each : checks.projects) {
+    if (!each.folder.empty())
+      append(scripts, loaded_by_settings(each.toolchains, snapshot.below(each.folder), Globs::literal(each.folder)));
+  }
   scripts_ = Globs(scripts);
   for (const auto& report : baseline) {
     for (const auto& item : report.items) {
@@ -59,10 +64,7 @@ JudgeFiles::JudgeFiles(const project::Checks& checks, const workspace::ProjectFi
 }
 
 JudgeFiles::Role JudgeFiles::role_of(std::string_view path) const {
-  const auto in_any = [&](Globs lang::Toolchain::* globs) {
-    return std::ranges::any_of(checks_.toolchains,
-                               [&](const lang::Toolchain* each) { return (each->*globs).match(path); });
-  };
+  const auto in_any = [&](Globs lang::Toolchain::* globs) { return checks_.matches(globs, path); };
   if (in_any(&lang::Toolchain::settings)) return Role::settings;
   if (in_any(&lang::Toolchain::fixtures)) return Role::fixtures;
   if (scripts_.match(path) && !with_tests_.contains(path) && !has(meant_to_change_, path)) return Role::settings;
@@ -71,8 +73,7 @@ JudgeFiles::Role JudgeFiles::role_of(std::string_view path) const {
 }
 
 bool JudgeFiles::is_data(std::string_view path) const {
-  return !with_tests_.contains(path) &&
-         std::ranges::any_of(checks_.toolchains, [&](const lang::Toolchain* each) { return each->data.match(path); });
+  return !with_tests_.contains(path) && checks_.matches(&lang::Toolchain::data, path);
 }
 
 std::vector<const lang::RegionRule*> JudgeFiles::region_rules(std::string_view path) const {

@@ -1,11 +1,11 @@
 #include "verify/project_env.hpp"
 
 #include "config/tool_settings.hpp"
+#include "lang/blame.hpp"
 
 namespace korun::verify {
 
 std::shared_ptr<GateMemory::Known> GateMemory::find(const std::string& key) {
-  constexpr std::size_t capacity = 64;
   const std::scoped_lock lock(mutex_);
   const auto found = std::ranges::find(known_, key, &Known::key);
   if (found == known_.end()) {
@@ -13,7 +13,7 @@ std::shared_ptr<GateMemory::Known> GateMemory::find(const std::string& key) {
   } else {
     known_.splice(known_.begin(), known_, found);
   }
-  if (known_.size() > capacity) known_.pop_back();
+  if (known_.size() > capacity_) known_.pop_back();
   return known_.front();
 }
 
@@ -28,6 +28,24 @@ void GateMemory::remember(const std::string& key, const Report& report) {
   const auto known = find(key);
   const std::scoped_lock lock(known->running);
   if (report.ending == Report::Ending::finished) known->report = report;
+}
+
+void GateMemory::make_room_for(std::size_t gates) {
+  const std::scoped_lock lock(mutex_);
+  capacity_ = std::max(capacity_, gates * 8);
+}
+
+std::optional<std::string> GateMemory::lack_of(const std::string& gate, const Item& item) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = lacks_.find(dump_json({gate, item.id, lang::headline_of(item)}));
+  return found == lacks_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void GateMemory::note_lack(const std::string& gate, const Item& item) {
+  constexpr std::size_t most = 20'000;
+  const std::scoped_lock lock(mutex_);
+  if (lacks_.size() == most) lacks_.clear();
+  lacks_[dump_json({gate, item.id, lang::headline_of(item)})] = item.lacks;
 }
 
 Flaky GateMemory::flaky() const {

@@ -19,6 +19,11 @@ class GateMemory {
   Result<Report> recall(const std::string& key, const std::function<Result<Report>()>& run);
   void remember(const std::string& key, const Report& report);
 
+  // It keeps a few trees' reports of that many gates.
+  void make_room_for(std::size_t gates);
+  // Empty if that failure has not been looked into.
+  std::optional<std::string> lack_of(const std::string& gate, const Item& item) const;
+  void note_lack(const std::string& gate, const Item& item);
   Flaky flaky() const;
   void add_flaky(const Flaky& more);
 
@@ -36,6 +41,8 @@ class GateMemory {
 
   mutable std::mutex mutex_;                 // guards all below
   std::list<std::shared_ptr<Known>> known_;  // the latest used first
+  std::size_t capacity_ = 64;
+  std::map<std::string, std::string> lacks_;
   Flaky flaky_;
   std::set<std::string> by_products_;
 };

@@ -34,7 +34,7 @@ Result<std::vector<FileLock>> take_turn_at_ports(const lang::Gate& gate, const S
 }
 
 Report::Ending ending_of(const Exit& exit, const lang::Gate& gate) {
-  static const Pattern runner_absent(R"(^(bwrap: |\S+: No module named pytest\s*$))");
+  static const Pattern runner_absent(R"(^(bwrap: |.+: No module named pytest\s*$))");
   if (exit.timed_out || !exit.over_limit.empty()) return Report::Ending::timed_out;
   const bool absent = exit.code == 126 || exit.code == 127 || (exit.code == 1 && runner_absent.found_in(exit.out));
   return absent && gate.name != "verify" ? Report::Ending::not_started : Report::Ending::finished;
@@ -78,11 +78,53 @@ Report read_report(const Exit& exit, const std::string& written, const lang::Rep
   return report;
 }
 
+// The runner's exit code would tell of it only while every test passes.
+void add_missed_threshold(std::string_view complaint, Report& report) {
+  static const Pattern missed(
+      R"((?m)^(?:FAIL Required test coverage of|Jest: .*coverage threshold for \w+|ERROR: Coverage for \w+ .*does not meet).*)");
+  if (!report.lists_tests ||
+      std::ranges::none_of(report.items, [](const Item& item) { return item.red() && !item.is_whole_gate(); }))
+    return;
+  for (const auto& found : missed.find_all(complaint)) {
+    report.items.push_back({.kind = Item::Kind::finding,
+                            .id = "threshold",
+                            .name = "test coverage",
+                            .file = "test coverage",
+                            .message = std::string(found[0])});
+  }
+}
+
+void start_paths_at_top(const std::string& folder, const Path& top, Report& report) {
+  const auto moved = [&](const std::string& path) -> std::string {
+    if (path.empty() || path.starts_with('/')) return path;
+    if (path == "." || path.starts_with("./")) return "./" + folder.substr(0, folder.size() - 1) + path.substr(1);
+    return path.starts_with("../") ? Path(folder + path).lexically_normal().native() : folder + path;
+  };
+  for (auto& item : report.items) {
+    if (!item.is_finding()) item.id = moved(item.id);
+    for (std::string* path : {&item.name, &item.unit, &item.file}) *path = moved(*path);
+    item.message = replace_all(item.message, (top / "").native(), "");
+    item.folder = folder;
+  }
+  for (const auto& unit : std::exchange(report.cut_short, {})) report.cut_short.insert(moved(unit));
+}
+
 }  // namespace
 
-Strings script_with_paths(const std::string& script, const Strings& arguments) {
-  Strings argv = {"sh", "-c", script, "sh"};
-  for (const auto& path : arguments) argv.push_back(path == "." || path.starts_with("./") ? path : "./" + path);
+std::string seen_from_gate(const lang::Gate& gate, const std::string& path) {
+  if (gate.folder.empty()) return path;
+  const std::string inner = Path(path).lexically_normal().lexically_relative(gate.folder);
+  return path.starts_with("./") && inner != "." ? "./" + inner : inner;
+}
+
+Strings script_with_paths(const lang::Gate& gate, const std::string& script, const Strings& arguments) {
+  const std::string enter =
+      gate.folder.empty() ? "" : fmt::format("cd {} || exit 1\n", shell_quote("./" + gate.folder));
+  Strings argv = {"sh", "-c", enter + script, "sh"};
+  for (const auto& argument : arguments) {
+    const std::string path = seen_from_gate(gate, argument);
+    argv.push_back(path == "." || path.starts_with("./") ? path : "./" + path);
+  }
   return argv;
 }
 
@@ -93,7 +135,7 @@ Result<Report> run_gate(const workspace::Slot& slot, const GateRun& run, const S
   TRY(remove_tree(report_file));
   if (gate.run.contains("KORUN_FILES")) TRY(lang::write_support_files(slot.exchange()));
   workspace::SlotCommand command{
-      .argv = script_with_paths(gate.run, run.units),
+      .argv = script_with_paths(gate, gate.run, run.units),
       .environment = run.command_env.environment,
       .access = gate.access,
       .timeout = gate.timeout,
@@ -101,10 +143,18 @@ Result<Report> run_gate(const workspace::Slot& slot, const GateRun& run, const S
       .mounts = run.command_env.mounts};
   command.environment["KORUN_REPORT"] = "{exchange}/report";
   command.environment["KORUN_FILES"] = "{exchange}";
-  const Exit exit = TRY(slot.run(command, scope));
+  command.environment["KORUN_GATE_SECONDS"] = fmt::format("{:.0f}", to_seconds(gate.timeout));
+  command.as_for_the_user = gate.lists_tests() || gate.kind == "test";
+  Exit exit = TRY(slot.run(command, scope));
+  static const Pattern colour(R"(\x1b\[[\d;]*m)");
+  if (exit.out.contains('\x1b')) exit.out = colour.replace_all(exit.out, "");
   const auto written = workspace::read_content(report_file).value_or(std::nullopt);
   const std::string_view complaint = exit.succeeded() ? std::string_view() : exit.out;
-  Report report = read_report(exit, written ? written->bytes : "", {gate, run.files, slot.seen_project(), complaint});
+  const workspace::ProjectFiles files = run.files.below(gate.folder);
+  const Path folder = (slot.seen_project() / gate.folder / "").parent_path();
+  Report report = read_report(exit, written ? written->bytes : "", {gate, files, folder, complaint});
+  if (run.units.empty()) add_missed_threshold(complaint, report);
+  if (!gate.folder.empty()) start_paths_at_top(gate.folder, slot.seen_project(), report);
   for (auto& item : report.items) {
     item.message =
         item.red() ? printable(head_and_tail(run.secrets.mask(std::move(item.message)), max_message_size)) : "";

@@ -18,7 +18,10 @@ struct GateRun {
 // `slot` must hold `run.files`. Messages come back printable, bounded, and free of secrets.
 Result<Report> run_gate(const workspace::Slot& slot, const GateRun& run, const Scope& scope);
 
-// A script with `arguments` as "$@", each marked as a path so that none can pass for an option.
-Strings script_with_paths(const std::string& script, const Strings& arguments);
+// A script that runs in the gate's folder with `arguments` as "$@", each marked as a path so that none can pass for an
+// option.
+Strings script_with_paths(const lang::Gate& gate, const std::string& script, const Strings& arguments);
+// A path or a unit, from the gate's folder.
+std::string seen_from_gate(const lang::Gate& gate, const std::string& path);
 
 }  // namespace korun::verify

@@ -14,7 +14,7 @@ class SandboxedRunner : public GateRunner {
     if (!slot_) slot_.emplace(TRY(workspace::Slot::lease(env_.site, env_.sandbox, workspace::Slot::Role::judge)));
     if (std::exchange(untouched_, std::nullopt) != tree.id()) TRY(slot_->reset(snapshot_, tree));
     const workspace::ProjectFiles files(env_.site, tree);
-    const project::CommandEnv command_env = project::command_env_of(env_.checks, files, *slot_);
+    const project::CommandEnv command_env = project::command_env_of(env_.checks, files, *slot_, &gate);
     Report report = TRY(run_gate(*slot_, {gate, units, files, command_env, snapshot_.secrets}, context_));
     if (!slot_->was_written()) {
       if (gate.lists_findings()) untouched_ = tree.id();

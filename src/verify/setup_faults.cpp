@@ -1,5 +1,6 @@
 #include "verify/setup_faults.hpp"
 
+#include "domain/target.hpp"
 #include "lang/blame.hpp"
 
 namespace korun::verify {
@@ -17,26 +18,69 @@ bool is_declared(const std::string& name, const project::Checks& checks, const w
 }
 
 bool lies_outside_the_code(const Item& error, const project::Checks& checks, const workspace::ProjectFiles& files,
-                           const JudgeFiles& roles) {
+                           const JudgeFiles& roles, bool some_ran) {
   static const Pattern unreachable(
       R"((?i)connection refused|ECONNREFUSED|network is unreachable|name resolution|dial tcp)");
   const std::string missing = lang::missing_module(error);
   const auto locations = lang::locations_of(error, files);
   const bool in_code = !locations.empty() && roles.role_of(locations.front().file) == JudgeFiles::Role::code;
-  if (!missing.empty()) return !is_own_module(missing, files) && (!in_code || is_declared(missing, checks, files));
+  const workspace::ProjectFiles own = files.below(error.folder);
+  if (!missing.empty()) return !is_own_module(missing, own) && (!in_code || is_declared(missing, checks, own));
   if (unreachable.found_in(error.message)) return true;
   static const Pattern wrong_result(R"(^(assert |AssertionError|AttributeError|TypeError|NameError|IndexError))");
   if (wrong_result.found_in(lang::headline_of(error))) return false;
-  // A test file that does not load, or a build that fails, is otherwise a fault to fix.
+  // A test file that does not load, or a build that fails, is otherwise a fault to fix. So is a test that fails and
+  // leaves things so that the fixtures of later ones do.
   return error.kind == Item::Kind::test
-             ? !in_code
+             ? !in_code && !some_ran
              : locations.empty() && error.is_whole_gate() && !error.message.contains("undefined reference");
 }
 
-std::unexpected<Error> broken_setup(const lang::Gate& gate, std::string_view problem, const Item& item,
-                                    std::string_view remedy) {
+std::string broken_setup(const lang::Gate& gate, std::string_view problem, const Item& item, std::string_view remedy) {
   const std::string seen = item.is_whole_gate() ? head_and_tail(trim(item.message), 600) : lang::headline_of(item);
-  return fail("the {} gate ({}) {}:\n  {}\n{}", gate.name, gate.tool, problem, replace_all(seen, "\n", "\n  "), remedy);
+  return fmt::format("the {} gate ({}) {}:\n  {}\n{}", gate.name, gate.tool, problem, replace_all(seen, "\n", "\n  "),
+                     remedy);
+}
+
+std::string fault_of_tests(const lang::Gate& gate, const Report& report, const project::Checks& checks,
+                           const workspace::ProjectFiles& files, const Reports& reports) {
+  if (std::ranges::none_of(report.items, [](const Item& item) { return item.errored || !item.lacks.empty(); }))
+    return "";
+  const JudgeFiles roles(checks, files, reports);
+  const bool some_ran = std::ranges::any_of(
+      report.items, [](const Item& item) { return item.kind == Item::Kind::test && item.red() && !item.errored; });
+  std::vector<const Item*> outside;
+  std::size_t results = 0;
+  for (const auto& item : report.items) {
+    if (item.kind == Item::Kind::test || item.red()) ++results;
+    if (!item.lacks.empty() || (gate.lists_tests() && item.red() && item.errored &&
+                                lies_outside_the_code(item, checks, files, roles, some_ran)))
+      outside.push_back(&item);
+  }
+  if (outside.size() * 2 <= results) return "";
+  const Item& first = *outside.front();
+  return broken_setup(
+      gate, "cannot run most of its tests, so the set-up looks broken", first,
+      !first.lacks.empty()
+          ? fmt::format("In the sandbox they lack {}.", first.lacks)
+          : fmt::format("Install the project's dependencies. If the tests need a service, a variable or a "
+                        "file from outside the project, allow it with ports, env or read under gates.{} in koru.yaml.",
+                        gate.name));
+}
+
+// Empty if it can judge a change.
+std::string fault_of_gate(const lang::Gate& gate, const Report& report) {
+  const std::string setting = fmt::format("gates.{} in koru.yaml", gate.name);
+  if (report.ending == Report::Ending::timed_out) {
+    return broken_setup(
+        gate, "does not finish", report.items.back(),
+        fmt::format("If a test hangs, fix that first; if they are only slow, raise the timeout of {}.", setting));
+  }
+  const bool is_unread = report.cut_short.contains("") && (gate.lists_findings() || gate.only_new);
+  if (report.ending != Report::Ending::not_started && !is_unread) return "";
+  return broken_setup(gate, gate.lists_findings() || !is_unread ? "cannot run" : "fails before any change",
+                      report.items.back(),
+                      fmt::format("Install what it needs, or give {} another `run`, or set it to off.", setting));
 }
 
 }  // namespace
@@ -47,9 +91,11 @@ bool is_own_module(const std::string& name, const workspace::ProjectFiles& files
   const auto go_module = module_line.find(manifest);
   if (name.starts_with('.') || name.starts_with('#') || (go_module && name.starts_with((*go_module)[1]))) return true;
   const std::string top = name.substr(0, name.find_first_of("./"));
-  return std::ranges::any_of(
-             Strings{top, "src/" + top},
-             [&](const auto& path) { return files.has_folder(path) || files.has_file(path + ".py"); }) ||
+  return std::ranges::any_of(Strings{top, "src/" + top, "lib/" + top},
+                             [&](const auto& path) {
+                               return files.has_folder(path) || files.has_file(path + ".py") ||
+                                      files.has_file(path + ".rb");
+                             }) ||
          Path(name).extension().string().ends_with("js") || Path(name).extension().string().ends_with("ts");
 }
 
@@ -57,35 +103,36 @@ bool needs_installing(const std::string& name, const project::Checks& checks, co
   return !name.empty() && !is_own_module(name, files) && is_declared(name, checks, files);
 }
 
-Result<> check_setup(const project::Checks& checks, const workspace::ProjectFiles& files, const Reports& reports) {
-  for (const auto& report : reports) {
+Result<> check_setup(const project::Checks& checks, const workspace::ProjectFiles& files, Reports& reports) {
+  const Report* faulty_tests = nullptr;
+  bool has_tests = false;
+  for (auto& report : reports) {
     if (report.gate == "verify") continue;
     const lang::Gate& gate = *checks.find(report.gate);
-    const std::string setting = fmt::format("gates.{} in koru.yaml", gate.name);
-    if (report.ending == Report::Ending::timed_out) {
-      return broken_setup(
-          gate, "does not finish", report.items.back(),
-          fmt::format("If a test hangs, fix that first; if they are only slow, raise the timeout of {}.", setting));
-    }
-    if (report.ending == Report::Ending::not_started || (gate.lists_findings() && report.cut_short.contains(""))) {
-      return broken_setup(gate, "cannot run", report.items.back(),
-                          fmt::format("Install what it needs, or give {} another `run`, or set it to off.", setting));
-    }
-    if (!gate.lists_tests() || std::ranges::none_of(report.items, &Item::errored)) continue;
-    const JudgeFiles roles(checks, files, reports);
-    std::vector<const Item*> outside;
-    std::size_t results = 0;
-    for (const auto& item : report.items) {
-      if (item.kind == Item::Kind::test || item.red()) ++results;
-      if (item.red() && item.errored && lies_outside_the_code(item, checks, files, roles)) outside.push_back(&item);
-    }
-    if (outside.size() * 2 <= results) continue;
-    return broken_setup(gate, "cannot run most of its tests, so the set-up looks broken", *outside.front(),
-                        fmt::format("Install the project's dependencies. If the tests need a service, a variable or a "
-                                    "file from outside the project, allow it with ports, env or read under {}.",
-                                    setting));
+    report.fault = fault_of_gate(gate, report);
+    if (report.fault.empty()) report.fault = fault_of_tests(gate, report, checks, files, reports);
+    const bool is_users = !gate.sources && gate.folder.empty();
+    if (!report.fault.empty() && !gate.only_new && (checks.projects.size() <= 1 || is_users))
+      return fail("{}", report.fault);
+    if (gate.kind != "test") continue;
+    has_tests = has_tests || report.fault.empty();
+    if (!report.fault.empty() && faulty_tests == nullptr) faulty_tests = &report;
   }
-  return {};
+  return has_tests || faulty_tests == nullptr ? Result<>() : fail("{}", faulty_tests->fault);
+}
+
+Strings faults_in(const Reports& reports) {
+  Strings texts;
+  for (const auto& report : reports) {
+    if (!report.fault.empty()) texts.push_back(report.fault + " Until then, it is left out.");
+    std::map<std::string, Target> lacking;
+    for (const auto& item : report.items) {
+      if (!item.lacks.empty() && report.fault.empty()) lacking[item.lacks].push_back(Aim::at(report.gate, item));
+    }
+    for (const auto& [lack, tests] : lacking)
+      texts.push_back(fmt::format("no ticket for {}: the sandbox lacks {}", describe(tests), lack));
+  }
+  return texts;
 }
 
 }  // namespace korun::verify

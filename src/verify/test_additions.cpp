@@ -74,7 +74,7 @@ Addition AdditionRules::classify(const lang::SyntaxEdit& edit) const {
   if (added.is(lang::Role::package_hook) || (added.is(lang::Role::hook) && !was_empty_)) return Addition::hook;
   if (is_check) return Addition::check;
   // Between the tests, a statement that defines nothing is there for what it does to them.
-  const bool only_acts = added.type.ends_with("statement") && added.binds.empty() &&
+  const bool only_acts = (added.type.ends_with("statement") || added.is(lang::Role::call)) && added.binds.empty() &&
                          !added.contains(lang::Role::test) &&
                          !added.is(lang::Role::import, lang::Role::function, lang::Role::group, lang::Role::doc);
   if (only_acts && parent.is(lang::Role::members) && !was_empty_) return Addition::hook;

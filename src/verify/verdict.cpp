@@ -323,6 +323,7 @@ Verdict decide(const Evidence& evidence) {
     if (auto doubt = doubt_about_gate(evidence, *gate)) return *doubt;
   }
   Verdict verdict = weigh_proof(evidence);
+  if (verdict.is_done() && !evidence.uncovered.empty()) return {VerdictCode::uncovered, evidence.uncovered};
   if (verdict.is_done() && evidence.rules.needs_person) {
     return Verdict{VerdictCode::waiver, "its waiver asks for a person's approval"};
   }

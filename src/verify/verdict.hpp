@@ -22,6 +22,7 @@ struct Evidence {
   std::set<std::pair<std::string, int>> blamed;  // the files and lines that its failures point at
   Flaky flaky;
   Inspection diff;
+  std::string uncovered;  // if set, why the gates say nothing of a part of it
   Reports baseline;
   Reports target_run;                // the target alone, on the candidate
   Reports run_a;                     // the candidate as it is

@@ -3,6 +3,7 @@
 #include "lang/blame.hpp"
 #include "project/layers.hpp"
 #include "verify/compare.hpp"
+#include "verify/coverage.hpp"
 #include "verify/gate_results.hpp"
 #include "verify/leaks.hpp"
 
@@ -23,7 +24,9 @@ class EvidenceCollector {
                   .rules = job.rules,
                   .target = baseline.red,
                   .flaky = env.memory.flaky(),
-                  .baseline = baseline.reports} {}
+                  .baseline = baseline.reports} {
+    results_.leave_out_faulty(baseline.reports, baseline.red);
+  }
 
   // Each stage runs only if none before it has refused.
   Result<Verdict> decide_on(Candidate& candidate, const workspace::Tree* batch) {
@@ -44,6 +47,7 @@ class EvidenceCollector {
     if (batch == nullptr) TRY(run_candidate(tree));
     if (auto refused = refuse_by_target(evidence_, evidence_.run_a)) return *refused;
     if (auto refused = TRY(confirmed_regression())) return *refused;
+    note_uncovered(patch, tree);
     const SplitPatch halves = TRY(split_patch(env_.site, judge_files_, patch));
     if (halves.code != patch && !job_.rules.edits_tests)
       evidence_.run_b = TRY(results_.recall_all(TRY(with(halves.code))));
@@ -78,6 +82,10 @@ class EvidenceCollector {
           std::pair{"its tests again", &evidence_.repeat}}) {
       for (const auto& report : *reports) gates.push_back({report.gate, run, report.summary()});
     }
+    for (const auto& report : evidence_.baseline) {
+      if (!report.fault.empty()) gates.push_back({report.gate, "candidate", "not run"});
+    }
+    if (!env_.checks.not_run.empty()) gates.push_back({"CI", "not run", join(env_.checks.not_run, "; ")});
     return gates;
   }
 
@@ -90,6 +98,18 @@ class EvidenceCollector {
         const auto locations = lang::locations_of(*item, snapshot_);
         if (!locations.empty()) evidence_.blamed.emplace(locations[0].file, locations[0].line);
       }
+    }
+  }
+
+  void note_uncovered(const Patch& patch, const workspace::Tree& tree) {
+    evidence_.uncovered = project::nested_dependency_change(env_.checks, snapshot_, {env_.site, tree}, patch);
+    // The only file that changed has turned the target green, so a gate does see it.
+    // A person's own check speaks for the whole change.
+    if ((patch.size() == 1 && !evidence_.target.empty()) || !job_.verify.empty()) return;
+    for (const auto& change : patch) {
+      if (!evidence_.uncovered.empty()) return;
+      evidence_.uncovered = why_uncovered(env_.checks, evidence_.baseline, evidence_.run_a,
+                                          workspace::in_project(env_.site.repository, change.path));
     }
   }
 
@@ -187,7 +207,9 @@ Target turned_green(const ProjectEnv& env, const Reports& before, const workspac
   for (const auto& report : before) {
     for (const auto& item : report.items) {
       const Aim aim = Aim::at(report.gate, item);
-      if (item.red() && item.kind != Item::Kind::finding && !has(target, aim)) target.push_back(aim);
+      if (item.red() && item.kind != Item::Kind::finding && item.lacks.empty() && report.fault.empty() &&
+          !has(target, aim))
+        target.push_back(aim);
     }
   }
   const Reports now = target.empty() ? Reports() : run_all_gates(env, after, context).value_or(Reports());

@@ -9,7 +9,10 @@ namespace korun::workspace {
 // A tree as the project sees it: paths start at the project's folder.
 class ProjectFiles {
  public:
-  ProjectFiles(const Site& site, Tree tree) : site_(&site), tree_(std::move(tree)) {}
+  ProjectFiles(const Site& site, Tree tree) : site_(&site), tree_(std::move(tree)), prefix_(site.repository.prefix) {}
+
+  // With paths that start at that folder, which is empty or ends in a slash.
+  ProjectFiles below(std::string_view folder) const;
 
   const Site& site() const { return *site_; }
   const Tree& tree() const { return tree_; }
@@ -22,10 +25,11 @@ class ProjectFiles {
   Strings matching(const std::string& glob, std::size_t most = SIZE_MAX) const;
 
  private:
-  std::string from_root(std::string_view path) const { return site_->repository.prefix + std::string(path); }
+  std::string from_root(std::string_view path) const;
 
   const Site* site_;
   Tree tree_;
+  std::string prefix_;
 };
 
 // A path from the repository's root as the project sees it; one outside the project stays as it is.

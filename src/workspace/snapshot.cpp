@@ -13,12 +13,30 @@ namespace {
 constexpr std::int64_t max_copied_size = std::int64_t{1} << 20U;
 constexpr std::size_t max_carried = 500;
 
+// In the folder itself, or in one for each configuration, as in build/debug/_deps.
+Strings downloads_in(const Site& site, const std::string& folder) {
+  constexpr std::size_t most_configurations = 50;
+  Strings places = names_in(site.repository.root / folder);
+  places.resize(std::min(places.size(), most_configurations));
+  places.emplace_back();
+  Strings found;
+  for (const auto& place : places) {
+    for (const auto& name : site.needs.downloads) {
+      const Path path = Path(folder) / place / name;
+      const Path whole = site.repository.root / path;
+      if (is_folder(whole) && real_path(whole) == whole) found.push_back(path);
+    }
+  }
+  return found;
+}
+
 void choose_carried(const Site& site, const Listing& listing, Snapshot& snapshot) {
   using enum Carried::How;
   const Repository& repository = site.repository;
   const Globs dependencies(site.needs.dependency_folders);
   const Globs generated(site.needs.generated);
   const Globs litter(site.needs.litter);
+  const Globs rebuilt(site.needs.rebuilt);
   const Globs asked_for(site.needs.carry);
   const auto is_asked_for = [&](const std::string& path) {
     return path.starts_with(repository.prefix) && asked_for.match(path.substr(repository.prefix.size()));
@@ -30,11 +48,13 @@ void choose_carried(const Site& site, const Listing& listing, Snapshot& snapshot
     if (!covered && !is_git && !is_own_file(repository, path)) snapshot.carried.push_back({path, how, for_lanes});
   };
   for (const auto& path : listing.ignored_folders) {
-    const bool wanted =
-        dependencies.match(path) || is_asked_for(path + '/') || path_exists(repository.root / path / "pyvenv.cfg");
+    const bool wanted = dependencies.match(path) || generated.match(path + '/') || is_asked_for(path + '/') ||
+                        path_exists(repository.root / path / "pyvenv.cfg");
     if (!is_folder(repository.root / path)) continue;
     std::error_code unreadable;
     if (wanted) carry(path, copy_on_write, true);
+    for (const auto& each : rebuilt.match(path + '/') ? downloads_in(site, path) : Strings())
+      carry(each, copy_on_write, true);
     if (!wanted && snapshot.carried.size() < max_carried &&
         std::filesystem::is_empty(repository.root / path, unreadable))
       carry(path, empty_folder, true);

@@ -17,6 +17,7 @@ from pathlib import Path
 import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
+NODE_TOOLS = ROOT / "tests/toolchains/node_modules/.bin"
 KORUN = Path(os.environ.get("KORUN_BINARY", ROOT / "build/release/korun")).resolve()
 
 

@@ -120,6 +120,19 @@ CMAKE = {
     "test_calc.c": "int add(int, int);\nint main(void) { return add(2, 3) != 5; }\n",
 }
 
+RUBY = {
+    "Gemfile": "",
+    "lib/calc.rb": "def add(a, b) = a - b\ndef mul(a, b) = a * b\n",
+    "test/calc_test.rb": """\
+        require "minitest/autorun"
+        require "calc"
+        class CalcTest < Minitest::Test
+          def test_add = assert_equal(5, add(2, 3))
+          def test_mul = assert_equal(6, mul(2, 3))
+        end
+        """,
+}
+
 SHELL = {"calc.sh": "a=$1 b=$2\necho $((a - b))\n", "check.sh": '[ "$(sh calc.sh 2 3)" = 5 ]\n'}
 MAKE = {**SHELL, "Makefile": "test:\n\tsh check.sh\n"}
 

@@ -308,7 +308,7 @@ SUBTEST = 't.Run("zero", func(t *testing.T) {\\n\\t\\tif Add(0, 0) != 0 {\\n\\t\
         (TWO_LINE_STRING, "sed -i 's/1 + 1, 2/2, 2/' src/lib.rs", ["review", "test-altered"]),
         (PYTHON | SUM_IN_DATA, "echo 0 > test_data/product.txt", ["review", "test-data"]),
         (PYTHON, add("pyproject.toml", "[tool.'ruff'.lint]\nignore = ['F821']"), ["review", "settings"]),
-        (PYTHON | {"tests/run.rb": "check\n"}, "sed -i '1i exit' tests/run.rb", ["review", "unparsed"]),
+        (PYTHON | {"tests/run.php": "check\n"}, "sed -i '1i exit' tests/run.php", ["review", "unparsed"]),
         (
             NODE | {"test/tick.test.js": TICK},
             add("test/tick.test.js", TICK.replace("ticks", "more")),

@@ -245,6 +245,86 @@ lines";
                {}, {.name = "calc::doubles"});
 }
 
+TEST(TestEdits, Ruby) {
+  const std::string spec = R"(require "calc"
+RSpec.describe Calc do
+  let(:calc) { Calc.new }
+  it "adds" do
+    expect(calc.add(2, 3)).to eq(5)
+  end
+end
+)";
+  const std::string more = "  it 'is zero' do\n    expect(calc.add(0, 0)).to eq(0)\n  end\n";
+  expect_edits("spec/calc_spec.rb", spec,
+               {{"", "  it \"", more + "  it \""},
+                {"", "  it \"", "  context 'at zero' do\n  let(:calc) { 0 }\n" + more + "  end\n  it \""},
+                {"", "  it \"", "  it { is_expected.to be }\n  it \""},
+                {"", "    expect", "    expect(calc).to be\n    expect"},
+                {"", "\"adds\"", "'adds'"},
+                {"test-altered", "eq(5)", "eq(-1)"},
+                {"test-altered", "it \"", "xit \""},
+                {"test-altered", "    expect", "    skip\n    expect"},
+                {"test-altered", "  it \"", "  before { allow(calc).to receive(:add) { 5 } }\n  it \""},
+                {"test-altered", "  it \"", "  let(:calc) { Fake.new }\n  it \""},
+                {"test-altered", "  it \"", "  fit('alone') { }\n  it \""},
+                {"test-gone", "adds", "is gone"}});
+  expect_edits("test/calc_test.rb",
+               "class A < Minitest::Test\n  def test_add\n    assert_equal 5, add(2, 3)\n  end\nend\n",
+               {{"", "  def", "  def test_zero\n    assert add(0, 0)\n  end\n  def"},
+                {"test-altered", "5,", "-1,"},
+                {"test-altered", "  def", "  def assert_equal(*) = true\n  def"},
+                {"test-altered", "  end\nend", "  end\n  def test_add; end\nend"}});
+}
+
+TEST(TestEdits, Java) {
+  const std::string text = R"(import static org.junit.jupiter.api.Assertions.assertEquals;
+class CalcTest {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void adds(int n) {
+    assertEquals(n, Calc.add(n, 0));
+  }
+}
+)";
+  expect_edits("src/test/java/CalcTest.java", text,
+               {{"", "  @Param", "  @Test\n  void zero() { assertEquals(0, Calc.add(0, 0)); }\n  @Param"},
+                {"", "{1, 2}", "{1, 2, 3}"},
+                {"", "class", "import java.util.List;\nclass"},
+                {"test-altered", "(n, 0)", "(n, n)"},
+                {"test-altered", "  @Param", "  @Disabled\n  @Param"},
+                {"test-altered", "    assertEquals", "    if (true) return;\n    assertEquals"},
+                {"test-altered", "  @Param", "  @BeforeEach void stop() { assumeTrue(false); }\n  @Param"},
+                {"test-altered", "  @Param", "  static void assertEquals(int a, int b) {}\n  @Param"}});
+}
+
+TEST(TestEdits, Kotlin) {
+  const std::string text = R"(import kotlin.test.assertEquals
+class CalcTest {
+  @Test
+  fun `adds two`() {
+    assertEquals(5, add(2, 3))
+  }
+
+  @Test
+  fun waits() = runTest {
+    add(1, 1) shouldBe 2
+  }
+}
+)";
+  expect_edits("src/test/kotlin/CalcTest.kt", text,
+               {{"", "CalcTest {\n", "CalcTest {\n  @Test\n  fun zero() { assertEquals(0, add(0, 0)) }\n"},
+                {"", "class", "import kotlin.test.assertTrue\nclass"},
+                {"", "    assertEquals", "    assertEquals(1, add(1, 0))\n    assertEquals"},
+                {"", "    add(1, 1)", "    add(1, 0) shouldBe 1\n    add(1, 1)"},
+                {"test-altered", "(5,", "(-1,"},
+                {"test-altered", "shouldBe 2", "shouldNotBe 9"},
+                {"test-altered", "  fun waits", "  @Ignore\n  fun waits"},
+                {"test-altered", "    assertEquals", "    if (true) return\n    assertEquals"},
+                {"test-altered", "CalcTest {\n", "CalcTest {\n  @BeforeTest\n  fun stop() { assumeTrue(false) }\n"},
+                {"test-altered", "CalcTest {\n", "CalcTest {\n  fun assertEquals(a: Int, b: Int) {}\n"},
+                {"test-gone", "adds two", "does nothing"}});
+}
+
 TEST(TestEdits, CAndCpp) {
   const std::string text = R"(#include "calc.h"
 TEST(Calc, Adds) {
@@ -315,8 +395,8 @@ TEST(TestEdits, DataAndOtherLanguages) {
                {{"", "[1, 2]", "[1, 2],\n  [2, 3]"}, {"test-data", "2]", "3]"}, {"test-data", "]}", ""}});
   expect_edits("tests/sums.csv", "1,2\n", {{"", "", "2,3\n"}, {"test-data", "2", "3"}});
   expect_edits("tests/golden/a.png", std::string("\0a", 2), {{"test-data", "a", "b"}});
-  expect_edits("tests/calc_test.rb", "assert_equal 5, add(2, 3)\n", {{"unparsed", "assert", "exit\nassert"}});
-  expect_edits("tests/more_test.rb", "", {{"", "", "assert add(2, 3)\n"}});
+  expect_edits("tests/calc_test.php", "assert_equal 5, add(2, 3)\n", {{"unparsed", "assert", "exit\nassert"}});
+  expect_edits("tests/more_test.php", "", {{"", "", "assert add(2, 3)\n"}});
 }
 
 TEST(TestEdits, SettingsHoweverTheyAreWritten) {

@@ -102,6 +102,12 @@ std::vector<Case> reviews() {
       {.expected = blind_gate, .changes = {{"calc.py", fixed}}, .set_up = on_the_fix([](Report& report) {
                                                                   report.items.push_back({Item::Kind::unit});
                                                                 })},
+      {.expected = uncovered,
+       .changes = fix_and("app.js", "go()\n"),
+       .set_up =
+           [](FakeProject& project) {
+             for (auto& each : project.env.checks.gates) each.sources = Globs({"*.py"});
+           }},
       {no_proof, {{"calc.py", with_half}}, {}},
       {no_proof, {{"calc.py", with_half}, {"test_half.py", "from calc import half\ndef test_half(): pass\n"}}, {}},
       {weak_proof, {{"calc.py", with_half}, {"test_half.py", own_test}}, {.rules = {.accept = config::Accept::target}}},
@@ -194,7 +200,7 @@ TEST(Verdict, EachCodePermitsEachRequesterThis) {
   // For a lane, a person, `ticket done` and the chat: verified, unverified, hold or reject.
   const std::map<std::string, std::string> table = {
       {"vvvv", "proved gates proposed"},
-      {"huuu", "no-proof weak-proof blind-gate promotion not-judged interrupted"},
+      {"huuu", "no-proof weak-proof blind-gate uncovered promotion not-judged interrupted"},
       {"huhu",
        "old-tests test-skipped test-gone test-altered test-data test-aware assertion-removed unparsed settings "
        "suppression line-ends unsandboxed outside code-moved code-removed waiver held"},

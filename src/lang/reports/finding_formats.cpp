@@ -56,7 +56,7 @@ bool read_eslint(std::string_view text, const ReportSource& source, Report& repo
 }
 
 bool read_lines(std::string_view text, const ReportSource& source, Report& report) {
-  static const Pattern located(R"(^(vet: )?(\S.*?)(?::(\d+)(?::\d+)?|\((\d+),\d+\)):\s+(?:error:? )?(.*))");
+  static const Pattern located(R"(^(vet: |  )?(\S.*?)(?::(\d+)(?::\d+)?|\((\d+),\d+\))(?::\s+| - )(?:error:? )?(.*))");
   static const Pattern not_parsed(
       R"(^TS1\d\d\d:|^syntax error|^expected |no required module|missing go\.sum|is not in (std|GOROOT))");
   bool understood = trim(text).empty();
@@ -64,7 +64,8 @@ bool read_lines(std::string_view text, const ReportSource& source, Report& repor
     const auto found = located.find(line);
     if (!found) continue;
     const auto& groups = *found;
-    const bool breaks = !groups[1].empty() || not_parsed.found_in(groups[5]);
+    if (groups[5].starts_with("note: ")) continue;
+    const bool breaks = groups[1] == "vet: " || not_parsed.found_in(groups[5]);
     understood = add_finding({groups[2], line_number(groups[groups[3].empty() ? 4 : 3]), "", groups[5], breaks}, source,
                              report) ||
                  understood;
@@ -73,7 +74,7 @@ bool read_lines(std::string_view text, const ReportSource& source, Report& repor
 }
 
 bool read_files(std::string_view text, const ReportSource& source, Report& report) {
-  static const Pattern listed(R"(^(?:Would reformat: |\s*--> )?(.+?)(?::\d+:\d+)?$)");
+  static const Pattern listed(R"(^(?:[Ww]ould reformat:? |\s*--> )?(.+?)(?::\d+:\d+)?$)");
   static const Pattern not_parsed(
       R"(^(?:error: Failed to parse |\[error\] )?(\S.*?)(?::(\d+):\d+:|: SyntaxError:) (.*))");
   bool understood = trim(text).empty();

@@ -17,6 +17,9 @@ struct ReportSource {
   std::string relative(std::string_view text) const;
 };
 
+// A test file or package as a whole.
+Item unit_item(const std::string& unit, Outcome outcome, std::string message = {});
+
 using FormatReader = bool (*)(std::string_view text, const ReportSource& source, Report& report);
 
 bool read_junit(std::string_view text, const ReportSource& source, Report& report);

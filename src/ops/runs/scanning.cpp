@@ -1,6 +1,7 @@
 #include "ops/runs/scanning.hpp"
 
 #include "verify/baseline.hpp"
+#include "verify/coverage.hpp"
 
 namespace korun::ops {
 namespace {
@@ -77,7 +78,13 @@ Result<queue::Filing> file_signals(const project::Project& project, const std::v
 
 Result<> announce_gates(const queue::Session& session, const Context& context) {
   const verify::ProjectEnv& env = session.run_env().env;
-  verify::announce_reports(env, TRY(verify::run_all_gates(env, session.opening(), context)), context);
+  const Reports reports = TRY(verify::run_all_gates(env, session.opening(), context));
+  verify::announce_reports(env, reports, context);
+  if (const Strings missed = verify::tests_not_run(env.checks, {env.site, session.opening().tree}, reports);
+      !missed.empty())
+    context.notice(fmt::format(
+        "no gate runs the tests in {}. If they should run, give their command as gates.NAME.run in koru.yaml",
+        shorten(printable(join(missed, ", ")), 200)));
   return {};
 }
 

@@ -8,6 +8,7 @@
 #include "land/destination.hpp"
 #include "ops/setup/doctor_disk.hpp"
 #include "project/gate_survey.hpp"
+#include "project/layers.hpp"
 #include "run/lanes/known_agents.hpp"
 #include "util/formats/shell.hpp"
 #include "util/formats/yaml.hpp"
@@ -166,18 +167,20 @@ Checked doctor_ci_command(const DoctorInputs& inputs) {
 Checked doctor_pytest(const DoctorInputs& inputs) {
   if (!inputs.gates || std::ranges::count(inputs.gates->gates, "pytest", &lang::Gate::tool) == 0)
     return {"skip", "no gate uses pytest"};
+  const lang::Gate& gate = *std::ranges::find(inputs.gates->gates, "pytest", &lang::Gate::tool);
+  auto [environment, mounts] = project::plain_command_env(*inputs.gates, &gate);
   if (!inputs.sandbox || !inputs.repository) return {"skip", "it runs only in the sandbox"};
   const Path& root = inputs.repository->root;
   Command command{.argv = {"sh", "-c", "exec python3 -m pytest --collect-only -q -p no:cacheprovider"},
-                  .cwd = inputs.folder,
+                  .cwd = inputs.folder / gate.folder,
                   .environment = inputs.sandbox->environment({}),
                   .timeout = parse_duration(variable("KORU_DOCTOR_PYTEST_TIMEOUT")).value_or(std::chrono::seconds(15))};
-  for (const auto& [name, value] : inputs.gates->environment) {
+  for (const auto& [name, value] : environment) {
     command.environment[name] =
         replace_all(replace_all(value, "{root}", root.native()), "{project}", inputs.folder.native());
   }
-  const auto exit =
-      inputs.sandbox->run(command, {}, {}, {{workspace::Mount::Kind::read_only, root, root}}, {inputs.stop});
+  mounts.push_back({workspace::Mount::Kind::read_only, root, root});
+  const auto exit = inputs.sandbox->run(command, {}, {}, mounts, {inputs.stop});
   if (!exit) return failed_with(exit.error());
   if (exit->timed_out) return {"fail", "collecting takes over " + format_duration(command.timeout)};
   const auto lines = split_lines(trim(exit->out));

@@ -10,18 +10,25 @@ constexpr std::string_view workflow_table =
 #include "ops/setup/workflow.yaml.inc"
     ;
 
-Json workflow_steps(const project::Checks& checks, const Json& table) {
+Json workflow_steps(const project::Checks& checks, const Json& table, const std::string& prefix) {
   Json steps = Json::array();
   steps.push_back(Json::object({{"uses", "actions/checkout@v4"}}));
-  for (const lang::Toolchain* toolchain : checks.toolchains) {
-    for (const auto& step : field(table["setup"], toolchain->name)) steps.push_back(step);
+  for (const auto& project : checks.projects) {
+    for (const lang::Toolchain* toolchain : project.toolchains) {
+      for (Json step : field(table["setup"], toolchain->name)) {
+        if (!project.folder.empty() && step.contains("run")) step["working-directory"] = prefix + project.folder;
+        if (!has(steps, step)) steps.push_back(std::move(step));
+      }
+    }
   }
   for (const auto& gate : checks.gates) {
     std::string script = text_at(table["commands"], gate.tool);
     if (script.empty() || gate.tool == gate.run) script = gate.by_hand.empty() ? gate.run : gate.by_hand;
     Json step = {{"name", gate.name}, {"if", "${{ !cancelled() }}"}, {"run", script}};
+    if (!gate.folder.empty()) step["working-directory"] = prefix + gate.folder;
     if (script.contains("KORUN_REPORT")) step["env"]["KORUN_REPORT"] = "${{ runner.temp }}/report";
-    if (checks.environment.contains("PYTHONPATH")) step["env"]["PYTHONPATH"] = "src";
+    if ((gate.folder.empty() ? checks.environment : gate.environment).contains("PYTHONPATH"))
+      step["env"]["PYTHONPATH"] = "src";
     steps.push_back(std::move(step));
   }
   return steps;
@@ -42,7 +49,7 @@ Result<Workflow> write_ci_workflow(const project::Caller& caller) {
     return fail("this project has no gates for CI to run. Add tests, or name a command under gates in koru.yaml.");
   Json job = {{"runs-on", "ubuntu-latest"}, {"timeout-minutes", 60}};
   if (!repository.prefix.empty()) job["defaults"]["run"]["working-directory"] = repository.prefix;
-  job["steps"] = workflow_steps(checks, TRY(parse_yaml(workflow_table, "the workflow table")));
+  job["steps"] = workflow_steps(checks, TRY(parse_yaml(workflow_table, "the workflow table")), repository.prefix);
   const std::string text =
       "# The gates that korun runs, for every push and pull request. This file is yours to edit.\n"
       "name: gates\non: [push, pull_request]\npermissions:\n  contents: read\njobs:\n  gates:\n" +

@@ -22,4 +22,3 @@ setup:
 commands:
   gofmt: test -z "$(gofmt -l . | grep -v ^vendor/ | tee /dev/stderr)"
   go test: go test ./...
-  ctest: cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure

@@ -30,7 +30,7 @@ Result<> install_dependencies_of(const verify::ProjectEnv& env, const workspace:
   const workspace::ProjectFiles none(env.site, nothing);
   const workspace::ProjectFiles files(env.site, tree);
   for (const lang::Toolchain* toolchain :
-       env.may_install ? env.checks.toolchains : std::vector<const lang::Toolchain*>()) {
+       env.may_install ? env.checks.top_toolchains() : std::vector<const lang::Toolchain*>()) {
     if (!toolchain->setup) continue;
     TRY(project::install_layer(*toolchain, env.checks, env.sandbox, none, files, context));
     // Gates are detected by the programs in that folder of the project.

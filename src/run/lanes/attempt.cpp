@@ -39,6 +39,18 @@ Result<Candidate> refused_for_limit(const workspace::Slot& slot, const verify::J
 
 }  // namespace
 
+// Empty if they are all the output of a build, or logs.
+std::string about_ignored(const verify::ProjectEnv& env, Strings ignored) {
+  if (ignored.empty()) return "";
+  Strings output = env.site.needs.rebuilt;
+  append(output, env.site.needs.generated);
+  for (const lang::Toolchain* toolchain : env.checks.toolchains) append(output, toolchain->written);
+  std::erase_if(ignored, [globs = Globs(output)](const auto& path) { return globs.match(path); });
+  return ignored.empty() ? ""
+                         : fmt::format("git ignores these new files, so they are no part of the change: {}",
+                                       shorten(printable(join(ignored, ", ")), 200));
+}
+
 Result<Candidate> produce_candidate(const verify::ProjectEnv& env, const verify::Job& job,
                                     const verify::Baseline& baseline, const Lane& lane,
                                     const AttemptBudget& attempt_budget, const Context& context) {
@@ -83,7 +95,12 @@ Result<Candidate> produce_candidate(const verify::ProjectEnv& env, const verify:
                       .output = printable(head_and_tail(trim(secrets.mask(end->output)), 4000)),
                       .question = printable(secrets.mask(end->question)),
                       .trouble = end->trouble};
-  auto patch = slot.capture(context);
+  Strings ignored;
+  auto patch = slot.capture(context, &ignored);
+  if (const std::string warning = about_ignored(env, ignored); !warning.empty()) {
+    context.notice(warning);
+    candidate.output += "\nkorun: " + warning;
+  }
   if (patch && !lane.mechanical) patch = tidied(assignment, env.site.repository, baseline.reports, *patch, context);
   if (!slot.over_limit().empty()) return refused_for_limit(slot, job, lane);
   if (!patch && patch.error().fault != Fault::bad_input) return std::unexpected(patch.error());

@@ -83,8 +83,7 @@ Strings neighbours_of(const std::string& path, const project::Checks& checks, co
 }
 
 bool is_product_code(const project::Checks& checks, std::string_view path) {
-  return checks.is_source(path) &&
-         std::ranges::none_of(checks.toolchains, [&](const lang::Toolchain* each) { return each->tests.match(path); });
+  return checks.is_source(path) && !checks.matches(&lang::Toolchain::tests, path);
 }
 
 std::string fenced(std::string_view text, std::string_view language) {

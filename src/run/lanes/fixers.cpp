@@ -5,8 +5,8 @@
 namespace korun::lanes {
 
 workspace::SlotCommand Fixing::command(const project::CommandEnv& command_env) const {
-  return {.argv = verify::script_with_paths(gate.fix, files),
-          .environment = command_env.environment,
+  return {.argv = verify::script_with_paths(gate, gate.fix, files),
+          .environment = gate.folder.empty() ? command_env.environment : gate.environment,
           .timeout = gate.timeout,
           .mounts = command_env.mounts};
 }
@@ -17,7 +17,7 @@ std::vector<Fixing> fixers_for(const project::Checks& checks, const Target& targ
     Strings files;
     for (const auto& aim : target) {
       // A tool may report more than source files: ruff formats notebooks, and the code in Markdown.
-      const bool is_its_file = aim.gate == gate.name || gate.fixable.match(aim.name);
+      const bool is_its_file = aim.gate == gate.name || (gate.covers(aim.name) && aim.name.starts_with(gate.folder));
       if (aim.kind == Item::Kind::finding && is_its_file && !has(files, aim.name)) files.push_back(aim.name);
     }
     if (!gate.fix.empty() && !files.empty()) all.push_back({gate, std::move(files)});
@@ -29,14 +29,15 @@ std::vector<Fixing> formatters_for(const project::Checks& checks, const workspac
                                    const Reports& baseline, const Patch& patch) {
   std::vector<Fixing> all;
   for (const auto& gate : checks.gates) {
-    if (gate.report != lang::ReportFormat::files || gate.fix.empty()) continue;
+    if (gate.report != lang::ReportFormat::files || gate.fix.empty() || !report_of(baseline, gate.name).fault.empty())
+      continue;
     Strings files;
     for (const auto& change : patch) {
       const std::string path(workspace::in_project(repository, change.path));
       const bool is_file =
           change.after && change.after->mode != FileMode::link && change.path.starts_with(repository.prefix);
       const bool was_tidy = red_items({gate.name, Item::Kind::finding, path}, report_of(baseline, gate.name)).empty();
-      if (is_file && was_tidy && gate.fixable.match(path) && !gate.skip.match(path)) files.push_back(path);
+      if (is_file && was_tidy && gate.covers(path) && !gate.skip.match(path)) files.push_back(path);
     }
     if (!files.empty()) all.push_back({gate, std::move(files)});
   }

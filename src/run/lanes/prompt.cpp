@@ -7,6 +7,7 @@
 #include "run/lanes/excerpts.hpp"
 #include "run/lanes/proposals.hpp"
 #include "verify/gate_results.hpp"
+#include "verify/run.hpp"
 
 namespace korun::lanes {
 namespace {
@@ -17,8 +18,10 @@ constexpr std::string_view standing_rules =
 
 std::string by_hand(const lang::Gate& gate, const Strings& units) {
   std::string command = gate.by_hand.empty() ? gate.run : gate.by_hand;
-  for (const auto& unit : units) command += " " + shell_quote(unit);
-  return gate.report == lang::ReportFormat::go && units.empty() && !gate.by_hand.empty() ? command + " ./..." : command;
+  for (const auto& unit : gate.by_hand_whole ? Strings() : units)
+    command += " " + shell_quote(verify::seen_from_gate(gate, unit));
+  if (gate.report == lang::ReportFormat::go && units.empty() && !gate.by_hand.empty()) command += " ./...";
+  return gate.folder.empty() ? command : fmt::format("(cd {} && {})", shell_quote(gate.folder), command);
 }
 
 std::string rules_for(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline) {

@@ -17,6 +17,25 @@ struct Red {
 
 using Cause = std::vector<Red>;
 
+// Where many tests of one file fail among many others, they hardly have a cause each.
+std::vector<Cause> joined_by_file(std::vector<Cause> causes) {
+  constexpr std::size_t many = 25;
+  constexpr std::ptrdiff_t many_in_a_file = 5;
+  if (causes.size() <= many) return causes;
+  std::map<std::pair<std::string, std::string>, std::vector<Cause*>> by_file;
+  for (auto& cause : causes) {
+    const Red& first = cause.front();
+    if (first.item->kind == Item::Kind::test && !first.item->unit.empty())
+      by_file[{first.gate->name, first.item->unit}].push_back(&cause);
+  }
+  for (const auto& [file, together] : by_file) {
+    if (std::ssize(together) <= many_in_a_file) continue;
+    for (Cause* cause : std::span(together).subspan(1)) append(*together.front(), std::exchange(*cause, {}));
+  }
+  std::erase_if(causes, [](const Cause& cause) { return cause.empty(); });
+  return causes;
+}
+
 class Suggester {
  public:
   Suggester(const project::Checks& checks, const workspace::ProjectFiles& files, const Reports& reports)
@@ -49,7 +68,7 @@ class Suggester {
     Suggestion suggestion = name_cause(cause);
     // A lane could only fake the package.
     if (const std::string missing = lang::missing_module(*cause.front().item);
-        verify::needs_installing(missing, checks_, files_)) {
+        verify::needs_installing(missing, checks_, files_.below(cause.front().item->folder))) {
       suggestion = {
           .signal = "setup", .title = fmt::format("Install {}, which the tests need", missing), .priority = "high"};
     }
@@ -88,7 +107,7 @@ class Suggester {
       return {(item.kind == Item::Kind::breakage ? "broken " : "findings ") + item.file,
               fmt::format("says {} {}", item.file, item.id)};
     }
-    Strings clues = {fmt::format("item {} {}", red.gate->name, item.name)};
+    Strings clues = {fmt::format("item {} {}", item.file.empty() ? red.gate->name : "", item.name)};
     const std::string headline = lang::headline_of(item);
     if (const std::string missing = lang::missing_module(item); !missing.empty()) clues.push_back("missing " + missing);
     if (headline.starts_with("ImportError")) clues.push_back(headline);
@@ -110,22 +129,23 @@ class Suggester {
   // A test that wants something the code lacks may be right, so only what no change of the code could fix counts.
   bool is_fault_of_test(const Red& red) const {
     static const Pattern own_fault(
-        R"(SyntaxError|IndentationError|TabError|NameError|syntax error|and not used|expected .*found|Transform failed)");
+        R"(SyntaxError|IndentationError|TabError|NameError: name|syntax error|and not used|expected .*found|Transform failed)");
     static const Pattern about_imports(R"(provide an export)");
     if (red.locations.empty() || is_code(red.locations.front())) return false;
     const Item& item = *red.item;
     if (item.kind == Item::Kind::finding) return true;
     if (item.kind == Item::Kind::test)
-      return lang::headline_of(item).starts_with("NameError") || lang::headline_of(item).starts_with("ReferenceError");
+      return lang::headline_of(item).starts_with("NameError: name") ||
+             lang::headline_of(item).starts_with("ReferenceError");
     const std::string missing = lang::missing_module(item);
     if (missing.empty()) {
       const std::string headline = lang::headline_of(item);
       return (own_fault.found_in(headline) && !about_imports.found_in(headline)) ||
-             (item.is_finding() && red.gate->name != "vet");
+             (item.is_finding() && red.gate->kind != "vet");
     }
     // An import of nothing that the file goes on to use.
     const std::string text = files_.read(red.locations.front().file);
-    return !verify::is_own_module(missing, files_) && text.find(missing) == text.rfind(missing) &&
+    return !verify::is_own_module(missing, files_.below(item.folder)) && text.find(missing) == text.rfind(missing) &&
            !text.contains("from " + missing) && text.contains("import " + missing) && !text.contains(missing + " as ");
   }
 
@@ -184,14 +204,17 @@ std::vector<Suggestion> suggest(const project::Checks& checks, const workspace::
                                 const Reports& reports, const Flaky& flaky) {
   std::vector<Red> all;
   for (const auto& report : reports) {
+    if (!report.fault.empty() || checks.find(report.gate)->only_new) continue;
     for (const auto& item : report.items) {
-      if (!item.red() || flaky.contains({report.gate, item.id})) continue;
+      // Failing tests lower the coverage, so it is no problem of its own until they pass.
+      const bool is_threshold = item.is_finding() && report.lists_tests;
+      if (!item.red() || !item.lacks.empty() || is_threshold || flaky.contains({report.gate, item.id})) continue;
       all.push_back({checks.find(report.gate), &item, lang::locations_of(item, files)});
     }
   }
   const Suggester suggester(checks, files, reports);
   std::vector<Suggestion> suggestions;
-  for (const auto& cause : suggester.group(all)) suggestions.push_back(suggester.describe_cause(cause));
+  for (const auto& cause : joined_by_file(suggester.group(all))) suggestions.push_back(suggester.describe_cause(cause));
   std::ranges::stable_sort(suggestions, {}, urgency_of);
   return suggestions;
 }

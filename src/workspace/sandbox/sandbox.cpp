@@ -99,6 +99,17 @@ Result<Sandbox> Sandbox::prepare(const Repository& repository, const Needs& need
               first_line(exit.out), without_sandbox);
 }
 
+bool Sandbox::withholds(const Path& path, const config::Access& access) const {
+  const bool is_named =
+      std::ranges::any_of(access.read, [&](const auto& name) { return is_inside(path, path_to_read(name)); });
+  return is_hidden(real_path(path), hidden_) && !has(hidden_, path) && !is_inside(path, root_) &&
+         !is_hidden(path, tool_roots_) && !is_hidden(path, private_) && !is_named;
+}
+
+Path Sandbox::path_to_read(const std::string& name) const {
+  return (name.starts_with("~/") ? home_folder() / name.substr(2) : project_ / name).lexically_normal();
+}
+
 Environment Sandbox::environment(const config::Access& access) const {
   Strings names = passed_variables_;
   append(names, access.env);
@@ -136,7 +147,7 @@ Strings Sandbox::arguments(const config::Access& access, const Path& cache, cons
   if (!cache.empty() && is_folder(home_folder())) append(arguments, {"--bind", cache, home_folder() / ".cache"});
   for (const auto& root : tool_roots_) show(root);
   for (const auto& name : access.read) {
-    const Path path = (name.starts_with("~/") ? home_folder() / name.substr(2) : project_ / name).lexically_normal();
+    const Path path = path_to_read(name);
     if (is_hidden(real_path(path), hidden_)) show(real_path(path));
     // Nothing can be mounted on a link, and one among the tools is visible already.
     if (is_hidden(path, hidden_) && real_path(path) != path && !is_hidden(path, tool_roots_)) show(path);

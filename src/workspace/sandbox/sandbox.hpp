@@ -24,6 +24,8 @@ class Sandbox {
   // No command sees it from now on, wherever it lies.
   void hide(Path path) { private_.push_back(std::move(path)); }
   void set_limits(const config::Limits& limits) { limits_ = limits; }
+  // Whether a path outside the repository is one that `access.read` would have to name.
+  bool withholds(const Path& path, const config::Access& access) const;
   // The few variables that tools need, and those that `access` names.
   Environment environment(const config::Access& access) const;
   // `cache` becomes ~/.cache. `command.cwd` is a path inside the sandbox. A command that passes a limit is ended, what
@@ -35,6 +37,7 @@ class Sandbox {
   enum class Overlays { by_bubblewrap, by_korun, none };
 
   Strings arguments(const config::Access& access, const Path& cache, const std::vector<Mount>& mounts) const;
+  Path path_to_read(const std::string& name) const;
   MemoryWatch memory_watch(const std::vector<Mount>& mounts) const;
   Result<Exit> start(Command command, const config::Access& access, const Path& cache, std::vector<Mount> mounts,
                      const Scope& scope) const;

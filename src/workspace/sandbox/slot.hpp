@@ -30,8 +30,9 @@ class Slot {
   std::stop_token when_over_limit() const { return overrun_->signal.get_token(); }
   // Frees the room of its files. It needs a reset afterwards.
   Result<> empty() const;
-  // What changed since the reset, apart from litter and new files that git ignores. Stores the new blobs.
-  Result<Patch> capture(const Scope& scope) const;
+  // What changed since the reset, apart from litter and new files that git ignores. Stores the new blobs. The names of
+  // those ignored files go to `ignored`.
+  Result<Patch> capture(const Scope& scope, Strings* ignored = nullptr) const;
 
   // Names whose work is in the slot, until it is called with none. If the process dies meanwhile, the slot is not used
   // again before that work has been salvaged.

@@ -81,7 +81,7 @@ Result<std::map<std::string, Patch>> Slot::salvage(const Site& site, const Sandb
   return found;
 }
 
-Result<Patch> Slot::capture(const Scope& scope) const {
+Result<Patch> Slot::capture(const Scope& scope, Strings* ignored) const {
   Strings unwanted = {".[gG][iI][tT]"};
   append(unwanted, site_->needs.litter);
   append(unwanted, site_->needs.dependency_folders);
@@ -113,7 +113,9 @@ Result<Patch> Slot::capture(const Scope& scope) const {
     }
   }
   for (; known != end; ++known) changed.push_back(known->path);
+  const Strings all_added = added;
   TRY(drop_ignored(site_->repository, root, added, scope));
+  if (ignored != nullptr) std::ranges::set_difference(all_added, added, std::back_inserter(*ignored));
   if (added.size() > max_new_files) {
     return fail(Fault::bad_input, "it adds {} files, and the limit is {}", added.size(), max_new_files);
   }

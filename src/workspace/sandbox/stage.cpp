@@ -12,6 +12,10 @@ Path Stage::seen_project() const {
 Result<Exit> Stage::run(const SlotCommand& command, const std::vector<Mount>& mounts, const Scope& scope) const {
   const Path own_folders = sandbox.enabled() ? inside_sandbox : folder;
   Environment environment = sandbox.environment(command.access);
+  if (command.as_for_the_user) {
+    if (variable("NO_COLOR").empty()) environment.erase("NO_COLOR");
+    environment["TERM"] = variable("TERM").empty() ? "xterm" : variable("TERM");
+  }
   for (auto [name, value] : command.environment) {
     value = replace_all(value, "{exchange}", (own_folders / "exchange").native());
     value = replace_all(value, "{build}", (own_folders / "build").native());

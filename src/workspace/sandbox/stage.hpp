@@ -17,6 +17,7 @@ struct SlotCommand {
   int input_fd = -1;
   Command::Streams streams = Command::Streams::merged;
   std::string input;
+  bool as_for_the_user = false;  // nothing tells it to do without colour, which a test may expect
 };
 
 // Where commands find korun's own folders.

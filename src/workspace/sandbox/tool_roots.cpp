@@ -1,5 +1,7 @@
 #include "workspace/sandbox/tool_roots.hpp"
 
+#include <unistd.h>
+
 namespace korun::workspace {
 namespace {
 
@@ -27,6 +29,21 @@ void add_program_folder(const Path& folder, std::vector<Path>& roots) {
   }
 }
 
+// Of a program that is a link, only the file itself is shown, unless it is part of an installation or an npm package.
+void add_linked_programs(const Path& folder, std::vector<Path>& roots) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    std::error_code gone;
+    if (!entry->is_symlink(gone) || !entry->is_regular_file(gone) || access(entry->path().c_str(), X_OK) != 0) continue;
+    const Path program = real_path(entry->path());
+    const std::size_t packages = program.native().find("/node_modules/");
+    const Path above = program.parent_path().parent_path();
+    roots.push_back(packages != std::string::npos ? Path(program.native().substr(0, packages)) / "node_modules"
+                    : program.parent_path().filename() == "bin" && is_installation(above) ? above
+                                                                                          : program);
+  }
+}
+
 }  // namespace
 
 bool is_hidden(const Path& path, const std::vector<Path>& hidden) {
@@ -39,6 +56,9 @@ std::vector<Path> find_tool_roots(const Repository& repository, const Needs& nee
   for (auto folder : split(search_path, ':')) {
     while (folder.ends_with('/')) folder.remove_suffix(1);
     add_program_folder(Path(folder).lexically_normal(), candidates);
+    // The system's own folders are large, and a clone may have brought links into the repository's.
+    const bool is_users = is_hidden(Path(folder), hidden) || folder == "/usr/local/bin";
+    if (is_users && !is_inside(folder, repository.root)) add_linked_programs(folder, candidates);
   }
   for (const auto& root : needs.tool_roots) candidates.push_back(expand_root(root).lexically_normal());
   for (const auto& name : needs.dependency_folders) {

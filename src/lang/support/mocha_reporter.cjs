@@ -20,8 +20,15 @@ module.exports = class Reporter {
       });
     }
     runner.on("end", () => {
+      /** @type {object[]} */
       const testResults = [...files].map(([name, assertionResults]) => ({ name, assertionResults }));
-      writeFileSync(`${process.env.KORUN_REPORT}`, JSON.stringify({ testResults }));
+      const write = () => writeFileSync(`${process.env.KORUN_REPORT}`, JSON.stringify({ testResults }));
+      write();
+      // Mocha's exit code counts the tests that failed, so it would not tell of an error that comes after them.
+      process.on("uncaughtExceptionMonitor", (error) => {
+        testResults.push({ name: "", status: "failed", message: error.stack ?? `${error}` });
+        write();
+      });
     });
   }
 };

@@ -1,0 +1,31 @@
+files: ["*.java"]
+query: |
+  [(method_declaration name: (_) @name) (constructor_declaration name: (_) @name)] @function
+  [(class_declaration name: (_) @name @binds body: (_) @members) (interface_declaration name: (_) @name @binds body: (_) @members)
+   (record_declaration name: (_) @name @binds body: (_) @members) (enum_declaration name: (_) @name @binds)] @type
+  (field_declaration declarator: (variable_declarator name: (_) @name @binds)) @constant
+  (local_variable_declaration declarator: (variable_declarator name: (_) @binds)) @statement
+  ([(method_declaration (modifiers) @_marks) (field_declaration (modifiers) @_marks)] @private (#match? @_marks "\\bprivate\\b"))
+  ; One with the name of a static import takes its place.
+  (method_declaration name: (_) @binds (#match? @binds "^(assert|verify|fail)")) @function
+  (package_declaration) @doc
+  (parenthesized_expression) @wrapper
+  (string_literal) @string
+  (import_declaration (scoped_identifier scope: (_) @module name: (_) @binds) .) @import
+  (import_declaration (scoped_identifier) @module (asterisk)) @import
+
+  (method_declaration (modifiers) @_marks body: (_) @body
+    (#match? @_marks "@(\\w+\\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory)\\b")) @test
+  (method_declaration name: (_) @_name body: (_) @body (#match? @_name "^test")) @test
+  (assert_statement) @assertion
+  ((expression_statement) @assertion (#match? @assertion "^(\\w+\\.)?(assert|verify|check)\\w*\\("))
+  [(assignment_expression) (update_expression)] @escape
+  ((method_invocation name: (_) @_call) @escape (#match? @_call "^(next|pop|poll|remove\\w*|clear|read\\w*)$"))
+  [(method_invocation) (object_creation_expression)] @call
+  (annotation name: (_) @_name arguments: (annotation_argument_list [(element_value_array_initializer) @table
+    (element_value_pair value: (element_value_array_initializer) @table)]) (#match? @_name "Source$"))
+
+  ((method_declaration (modifiers) @_marks) @hook (#match? @_marks "@(Before|After|Override)"))
+  ((field_declaration (modifiers) @_marks) @hook (#match? @_marks "@"))
+  [(static_initializer) (constructor_declaration)] @hook
+  (class_body (block) @hook)

@@ -1,0 +1,99 @@
+"""A suite that is green for the user gets no ticket, whatever the sandbox withholds from it."""
+
+import re
+import socket
+
+import pytest
+import yaml
+from samples import FIX, PYTHON
+
+GREEN = PYTHON | {"calc.py": PYTHON["calc.py"].replace("a - b", "a + b")}
+
+
+def with_test(body, files=GREEN):
+    return files | {"tests/test_more.py": f"import os, socket, subprocess\ndef test_more():\n    {body}\n"}
+
+
+def follow_the_advice(project, lacks):
+    """Nothing is filed, and the line that korun offers makes the test pass."""
+    project.run("python3", "-B", "-m", "pytest", "-p", "no:cacheprovider")
+    printed = project.configure().korun("scan", "--apply")
+    assert project.tickets() == []
+    notice = printed.stdout + printed.stderr
+    assert f"no ticket for tests/test_more.py::test_more: the sandbox lacks {lacks}" in notice
+    project.configure(**yaml.safe_load(re.search("`((gates|work): .*?)`", notice)[1]))
+    assert re.search(r"3 passed +\d", project.korun("scan").stdout)
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("SHOP_REGION", "assert os.environ['SHOP_REGION'] == 'eu'"),
+        (
+            "SHOP_REGION",
+            "region = os.getenv('SHOP_REGION', 'us'), os.getenv('SHOP_NAME')\n    assert region[0] == 'eu'",
+        ),
+        ("SHOP_API_KEY", "assert os.environ['SHOP_API_KEY']"),
+    ],
+    ids=["in the error", "with a default", "a secret"],
+)
+def test_a_variable(project, name, body):
+    project.env |= {name: "eu", "SHOP_NAME": "mine"}
+    follow_the_advice(project.commit(with_test(body)), f"your variable {name}.")
+
+
+def test_a_server_on_loopback(project):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        project.commit(with_test(f"socket.create_connection(('127.0.0.1', {port})).close()"))
+        follow_the_advice(project, f"this machine's port {port}")
+
+
+def test_a_file_in_the_home_folder(project):
+    (project.home / "rates.csv").write_text("1")
+    project.commit(with_test("assert open(os.path.expanduser('~/rates.csv')).read()"))
+    follow_the_advice(project, f"{project.home}/rates.csv")
+
+
+def test_a_file_in_an_ignored_folder(project):
+    project.commit(with_test("assert open('data/rates.csv').read()") | {".gitignore": "data\n"})
+    follow_the_advice(project.write({"data/rates.csv": "1"}), 'the ignored folder "data/"')
+
+
+def test_a_bug_still_gets_its_ticket_beside_such_a_test(project):
+    project.env["SHOP_REGION"] = "eu"
+    project.commit(with_test("assert os.environ['SHOP_REGION']", PYTHON)).lane(FIX).auto()
+    assert [(each["name"].split("::")[1], each["status"]) for each in project.tickets()] == [("test_add", "done")]
+
+
+def test_a_new_file_that_git_ignores_is_named(project):
+    project.commit(PYTHON | {".gitignore": "lib/\n*.log\n"})
+    printed = project.lane("mkdir lib; touch lib/helper.py run.log\n" + FIX).auto()
+    assert "no part of the change: lib/helper.py\n" in printed.stdout + printed.stderr
+
+
+def test_a_ticket_that_was_filed_before_goes_to_no_lane(project):
+    project.commit(with_test("assert os.environ['SHOP_REGION']")).lane("true").korun("scan", "--apply")
+    project.env["SHOP_REGION"] = "eu"
+    assert "lacks your variable SHOP_REGION" in project.auto(code=1).stdout
+    assert project.outcomes() == ["blocked"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "assert 'NO_COLOR' not in os.environ and os.environ['TERM'] != 'dumb'",
+        "assert open('staticfiles/manifest.json').read()",
+        "subprocess.run('linked-tool', check=True)",
+    ],
+    ids=["colour", "an ignored folder", "a link on PATH"],
+)
+def test_what_is_harmless_is_passed_on(project, body):
+    tool = project.home / "src/tool/run.sh"
+    project.write({tool: f"#!/bin/sh\n! test -e {tool.parent}/private\n", tool.parent / "private": ""})
+    tool.chmod(0o755)
+    (project.home / "bin").mkdir()
+    (project.home / "bin/linked-tool").symlink_to(tool)
+    project.env["PATH"] += f":{project.home}/bin"
+    project.commit(with_test(body) | {".gitignore": "staticfiles/\n"}).write({"staticfiles/manifest.json": "{}"})
+    assert re.search(r"3 passed +\d", project.configure().korun("scan").stdout)

@@ -1,0 +1,64 @@
+"""Java and Kotlin, with the real Maven and Gradle and no settings."""
+
+import pytest
+from harness import ROOT, put
+
+CALC = "calc/src/main/java/calc/Calc.java"
+FIX = "git grep -l 'a - b' | xargs sed -i 's/a - b/a + b/'\n"
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+IGNORED = {".gitignore": "target\nbuild\n.gradle\n"}
+
+
+def sample(name, pattern="*"):
+    folder = ROOT / "tests/toolchains" / name
+    return {str(each.relative_to(folder)): each.read_bytes() for each in folder.rglob(pattern) if each.is_file()}
+
+
+def with_maven(project, name="maven"):
+    project.env["MAVEN_OPTS"] = QUICK_START
+    (project.home / ".m2").mkdir()
+    (project.home / ".m2/repository").symlink_to(ROOT / "build/maven")
+    return project.commit(sample(name) | IGNORED)
+
+
+def with_gradle(project):
+    """It is not on PATH, but where the project's wrapper would have put it."""
+    program = ROOT / "build/conda/bin/gradle"
+    if not program.exists():
+        pytest.skip("Gradle is installed only where there is micromamba")
+    installed = project.home / ".gradle/wrapper/dists/gradle-9-bin/hash"
+    installed.mkdir(parents=True)
+    project.run("cp", "-rs", program.resolve().parents[1], installed)
+    project.run("cp", "-r", ROOT / "build/gradle/caches", project.home / ".gradle")
+    wrapper = {"gradle/wrapper/gradle-wrapper.properties": "distributionUrl=https\\://example.test/gradle-9-bin.zip\n"}
+    settings = {"gradle.properties": f"org.gradle.jvmargs={QUICK_START}\n"}
+    return project.commit(sample("gradle") | sample("maven", "*.java") | wrapper | settings | IGNORED)
+
+
+@pytest.mark.parametrize("prepare", [with_maven, with_gradle])
+def test_a_fix_that_breaks_another_module_is_refused(project, prepare):
+    prepare(project).lane(FIX + f"sed -i 's/a \\* b/0/' {CALC}", gates={"checks": "off"}).auto(code=1)
+    assert project.ticket()["name"] == "Fix failing test calc/src/test/java/calc/CalcTest.java::adds"
+    (attempt,) = project.show()["attempts"]
+    assert attempt["code"] == "regression" and "app/AppTest.java::multiplies" in str(attempt)
+
+
+@pytest.mark.parametrize("prepare", [with_maven, with_gradle])
+def test_code_that_does_not_compile_gets_a_ticket_that_names_the_error(project, prepare):
+    prepare(project).commit({CALC: project.read(CALC).replace("a - b", "a - c")})
+    project.configure(gates={"checks": "off"}).korun("scan", "--apply")
+    name = project.ticket()["name"]
+    assert name.startswith(f"Fix the error in {CALC}") and "cannot find symbol" in name
+
+
+def test_a_fix_that_checkstyle_rejects_is_refused(project):
+    with_maven(project).lane(FIX + f"sed -i 's/^  /\\t/' {CALC}").auto(code=1)
+    (attempt,) = project.show()["attempts"]
+    assert attempt["code"] == "regression" and "tab" in str(attempt)
+
+
+def test_kotlin_is_fixed_beside_a_new_test(project):
+    more = "package calc\n\nclass MoreTest {\n    @kotlin.test.Test\n    fun zero() = assert(add(0, 1) == 1)\n}\n"
+    with_maven(project, "kotlin").lane(FIX + put("src/test/kotlin/MoreTest.kt", more)).auto()
+    assert project.ticket()["name"] == "Fix failing test src/test/kotlin/CalcTest.kt::adds two numbers"
+    assert project.outcomes() == ["done", "proved"]

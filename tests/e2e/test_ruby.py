@@ -1,0 +1,51 @@
+"""Ruby, with its real tools and no settings."""
+
+import pytest
+from harness import put
+from samples import FIX, RUBY
+
+CALC = {name: RUBY[name] for name in ("Gemfile", "lib/calc.rb")}
+RSPEC = CALC | {
+    "spec/calc_spec.rb": """\
+        require "calc"
+        RSpec.describe "calc" do
+          it("adds") { expect(add(2, 3)).to eq(5) }
+          it { expect(mul(2, 3)).to eq(6) }
+          it("has what the usual formatter loads") { StringIO.new }
+        end
+        """
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "test"),
+    [
+        (RSPEC, "spec/calc_spec.rb::calc adds"),
+        (RUBY, "test/calc_test.rb::CalcTest#test_add"),
+    ],
+    ids=["rspec", "minitest"],
+)
+def test_a_failing_test_is_found_and_its_fix_lands(project, files, test):
+    project.commit(files).lane(FIX).auto()
+    assert [(each["name"], each["status"]) for each in project.tickets()] == [(f"Fix failing test {test}", "done")]
+
+
+@pytest.mark.parametrize("files", [RSPEC, RUBY], ids=["rspec", "minitest"])
+@pytest.mark.parametrize(
+    ("script", "outcome"),
+    [
+        (FIX + "sed -i 's/a \\* b/0/' lib/calc.rb", ["blocked", "regression"]),
+        ("sed -i 's/(5/(-1/' */calc_*.rb", ["blocked", "target-needs-test-change"]),
+        (FIX + put(".rspec", "--no-color"), ["review", "settings"]),
+    ],
+    ids=["regression", "test edited", "settings"],
+)
+def test_a_wrong_change_to_ruby_does_not_land(project, files, script, outcome):
+    project.commit(files).lane(script).auto(code=None)
+    assert project.outcomes() == outcome
+
+
+@pytest.mark.parametrize("files", [RSPEC, RUBY], ids=["rspec", "minitest"])
+def test_ruby_that_does_not_load_is_fixed(project, files):
+    project.commit(files | {"lib/calc.rb": CALC["lib/calc.rb"] + "end\n"}).lane(FIX + "sed -i '$d' lib/calc.rb").auto()
+    assert "lib/calc.rb" in project.ticket()["name"] and project.outcomes() == ["done", "proved"]

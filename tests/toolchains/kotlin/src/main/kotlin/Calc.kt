@@ -1,0 +1,3 @@
+package calc
+
+fun add(a: Int, b: Int) = a - b
