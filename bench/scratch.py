@@ -23,7 +23,7 @@ def clean_environment(home: Path) -> dict[str, str]:
     # Bytecode is keyed on size and time, which two commits checked out in one second can share.
     environment["PYTHONDONTWRITEBYTECODE"] = "1"
     # Installers would otherwise retry for minutes before they found that there is no network.
-    environment |= {"npm_config_offline": "true", "PIP_NO_INDEX": "1", "GOPROXY": "off"}
+    environment |= {"npm_config_offline": "true", "PIP_NO_INDEX": "1", "GOPROXY": "off", "UV_NO_SYNC": "1"}
     if shutil.which("go"):
         environment["GOMODCACHE"] = output_of("go", "env", "GOMODCACHE").strip()
     return environment

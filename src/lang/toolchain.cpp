@@ -116,6 +116,7 @@ Toolchain read_toolchain(const std::string& name, RowReader& read) {
                       .is_language = read.has("sources"),
                       .has_interpreter = read.flag("has_interpreter"),
                       .nesting = read.row("nested", read_nesting).value_or(NestingRow()),
+                      .builds_in = read.text("builds_in"),
                       .sources = read.globs("sources"),
                       .other_sources = read.globs("other_sources"),
                       .foreign = read.globs("foreign"),
@@ -139,7 +140,7 @@ Toolchain read_toolchain(const std::string& name, RowReader& read) {
                       .setup = read.row("setup", read_setup),
                       .syntax = read.row("syntax", read_syntax_check)};
   toolchain.needs.dependency_folders = read.glob_list("dependency_folders");
-  toolchain.needs.downloads = read.list("downloads");
+  toolchain.needs.kept_by_builds = read.list("kept_by_builds");
   toolchain.needs.generated = read.glob_list("generated");
   toolchain.needs.litter = read.glob_list("litter");
   toolchain.needs.rebuilt = read.glob_list("rebuilt");
@@ -177,7 +178,7 @@ const std::vector<Toolchain>& all_toolchains() {
 workspace::Needs toolchain_needs() {
   workspace::Needs all;
   for (const auto& toolchain : all_toolchains()) {
-    for (const auto list : {&workspace::Needs::dependency_folders, &workspace::Needs::downloads,
+    for (const auto list : {&workspace::Needs::dependency_folders, &workspace::Needs::kept_by_builds,
                             &workspace::Needs::generated, &workspace::Needs::litter, &workspace::Needs::rebuilt,
                             &workspace::Needs::tool_roots, &workspace::Needs::passed_variables})
       append(all.*list, toolchain.needs.*list);

@@ -101,6 +101,7 @@ struct Toolchain {
   bool is_language = false;      // it names its sources
   bool has_interpreter = false;  // of the project's own, in a virtualenv or the like
   NestingRow nesting;
+  std::string builds_in;  // of the toolchains that name such a folder, a project gets the gates of only one
   Globs sources;
   Globs other_sources;  // in languages that have no row
   Globs foreign;        // folders whose manifests make no project

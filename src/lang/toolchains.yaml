@@ -441,8 +441,8 @@ cmake:
     # With no tests it still shows that the code builds, unless a Makefile has them.
     - {<<: *ctest, when: [], unless: ['/pyproject.toml ~ scikit.build', '/*akefile ~ (?m)^test\s*:']}
   tests: ["test_*.c*", "*_test.c*", "*_tests.c*", "*Test.c*", "test.c*", "tests.c*"]
-  settings: [CTestConfig.cmake, CTestCustom.cmake, .clang-tidy, _deps/]
-  downloads: [_deps]
+  settings: [CTestConfig.cmake, CTestCustom.cmake, .clang-tidy, _deps/, CMakeCache.txt]
+  kept_by_builds: [_deps, CMakeCache.txt]
   regions:
     - {files: [CMakeLists.txt], commands: '(?i)^add_test\b', holds: tests}
     - {files: [CMakeLists.txt], commands: '(?i)^(set_tests_properties|set_property\s*\(\s*TEST|set\s*\(\s*CMAKE_BUILD_TYPE)|NDEBUG',
@@ -484,6 +484,7 @@ meson:
 maven:
   markers: [/pom.xml]
   nested: {unless_above: ['/pom.xml ~ <module>']}
+  builds_in: target
   sources: &jvm_sources ["*.java", "*.kt", "*.scala", "*.groovy"]
   gates:
     # Only Maven knows with which settings, and in which phase, the project runs them.
@@ -511,12 +512,13 @@ maven:
 gradle:
   markers: [/settings.gradle, /settings.gradle.kts, /build.gradle, /build.gradle.kts]
   nested: {unless_above: ["/settings.gradle*"]}
+  builds_in: .gradle
   sources: *jvm_sources
   gates:
-    - {name: checks, kind: lint, tool: gradle check, only_new: true, suppressions: *jvm_suppressions, unless: [/pom.xml],
+    - {name: checks, kind: lint, tool: gradle check, only_new: true, suppressions: *jvm_suppressions,
       when: ['*.gradle* ~ \b(checkstyle|pmd|spotless|spotbugs|detekt|ktlint|kotlinter)\b'],
       run: sh "$KORUN_FILES/jvm.sh" gradle check, by_hand: gradle --offline check -x test}
-    - {<<: *jvm_test, tool: gradle test, unless: [/pom.xml], run: sh "$KORUN_FILES/jvm.sh" gradle test "$@", by_hand: gradle --offline test}
+    - {<<: *jvm_test, tool: gradle test, run: sh "$KORUN_FILES/jvm.sh" gradle test "$@", by_hand: gradle --offline test}
   tests: *jvm_tests
   data: *jvm_data
   settings: ["*.gradle", "*.gradle.kts", gradle.properties, /gradle/, /buildSrc/, /build-logic/, gradlew, "checkstyle*.xml",

@@ -24,6 +24,42 @@ std::string tool_of(const std::string& command) {
   return aliases.contains(tool) ? aliases.at(tool) : tool;
 }
 
+bool is_case_pattern(const SimpleCommand& command) { return command.words.front().contains('*'); }
+
+std::string without_launchers(const std::string& command) {
+  static const Pattern launchers(
+      R"(^(((uv|poetry|pdm|pipenv|hatch) run( --(with|group|extra|python|project) \S+| -\S+)*|uvx|npx( -\S+)*|)"
+      R"((pnpm|yarn|bundle) exec|(python[\d.]*|coverage run) -m|xvfb-run( -\S+)*) )+)");
+  return launchers.replace_all(command, "");
+}
+
+// None for a command that only sets up, reports or publishes.
+std::optional<CiCheck::Kind> kind_of(const std::string& command) {
+  static const Pattern of_the_system(
+      R"(^(echo|printf|cat|ls|pwd|env|printenv|export|set|unset|source|\.|pushd|popd|trap|wait|kill|read|sleep|exit|true|)"
+      R"(test|'\[+'|mkdir|mktemp|cp|mv|rm|ln|install|tar|g?zip|unzip|chmod|chown|touch|sed|awk|grep|tee|find|which|wc|head|tail|cut|)"
+      R"(tr|sort|base64|date|uname|nproc|basename|dirname|jq|git|gh|curl|wget|systemctl|service)( |$))");
+  static const Pattern installs_or_reports(
+      R"(^(apt(-get)?|dpkg|apk|dnf|yum|brew|choco|pip[3x]?|uv|conda|gem|rustup|corepack|ccache|codecov|coveralls|lcov|)"
+      R"(genhtml|twine|pre-commit|prek)( |$)|--version|^\S+ -[vV]$|^(python3?|node) -[ce] |)"
+      R"(^\S+ (install|i|ci|add|sync|get|mod download|config|env|version|publish|login|cache|update|upload|remove|deploy)( |$))");
+  static const Pattern check_in_disguise(R"(^biome |^git diff .*--(exit-code|quiet))");
+  static const Pattern tests(
+      R"(^(pytest|unittest|coverage|go test|cargo (test|nextest)|ctest|vitest|jest|mocha|nyc|c8|rspec|(make|task|meson|rake) test|)"
+      R"(\S*mvnw? (.* )?(test|verify|package)|\S*gradlew? (.* )?(test|check|build)|)"
+      R"((npm|pnpm|yarn) (run )?test|node .*--test|(python3? )?\S*manage\.py test)( |$))");
+  static const Pattern builds_the_tests(R"(^(cmake|cargo build|meson (setup|compile))( |$)|^(make|ninja)( -\S+)*$)");
+  static const Pattern checks(
+      R"((^| )([\w.]\S*)?(lint|fmt|format)|\bcheck\b|\bvet\b|^(mypy|pyright|flake8|black|isort|bandit|codespell|typos|)"
+      R"(tsc|vue-tsc|knip|xo|prettier|biome|staticcheck|shellcheck|rubocop|ruff|cargo clippy)( |$))");
+  static const Pattern needs_more(R"(\$|^(tox|nox|docker|git) )");
+  const bool sets_up = of_the_system.found_in(command) || installs_or_reports.found_in(command);
+  if (trim(command).empty() || (sets_up && !check_in_disguise.found_in(command))) return std::nullopt;
+  const bool is_check = checks.found_in(command);
+  if (tests.found_in(command) || (builds_the_tests.found_in(command) && !is_check)) return CiCheck::Kind::tests;
+  return is_check && !needs_more.found_in(command) ? CiCheck::Kind::check : CiCheck::Kind::other;
+}
+
 class CiReader {
  public:
   CiReader(const workspace::ProjectFiles& files, Strings& notices) : files_(files), notices_(notices) {}
@@ -50,31 +86,12 @@ class CiReader {
   }
 
   void add_command(const std::string& written, const std::string& folder, int depth) {
-    static const Pattern launcher(
-        R"(^((uv|poetry|pdm|pipenv|hatch) run( --(with|group|extra|python|project) \S+| -\S+)*|uvx|npx( -\S+)*|)"
-        R"((pnpm|yarn|bundle) exec|(python[\d.]*|coverage run) -m) )");
-    static const Pattern sets_up(
-        R"(^(echo|printf|cat|ls|pwd|env|export|set|source|\.|mkdir|cp|mv|rm|ln|tar|unzip|chmod|touch|sleep|exit|true|test|\[+|)"
-        R"(sed|awk|grep|tee|find|which|wc|head|tail|cut|tr|jq|git|gh|curl|wget|apt(-get)?|apk|brew|choco|pip[3x]?|uv|conda|)"
-        R"(gem|rustup|corepack|codecov|coveralls|twine|pre-commit|prek)( |$)|)"
-        R"(^\S+ (install|i|ci|add|sync|get|mod download|config|env|version|publish|login|cache|update|upload|remove|deploy)( |$)|--version|^(python3?|node) -[ce] )");
-    static const Pattern tests(
-        R"(^(pytest|unittest|coverage|go test|cargo (test|nextest)|ctest|vitest|jest|mocha|rspec|(make|task|meson|rake) test|)"
-        R"(\S*mvnw? (.* )?(test|verify|package)|\S*gradlew? (.* )?(test|check|build)|)"
-        R"((npm|pnpm|yarn) (run )?test|node .*--test|(python3? )?\S*manage\.py test)( |$))");
-    static const Pattern checks(
-        R"(lint|\bcheck\b|\bvet\b|fmt|format|^(mypy|pyright|flake8|black|isort|bandit|codespell|typos|)"
-        R"(tsc|vue-tsc|knip|xo|prettier|biome|staticcheck|shellcheck|rubocop|ruff|cargo clippy)( |$))");
-    const std::string command = launcher.replace_all(launcher.replace_all(written, ""), "");
-    if (trim(command).empty() || (sets_up.found_in(command) && !command.starts_with("biome "))) return;
-    const bool runs_tests = tests.found_in(command);
-    const std::string steps = runs_tests ? command : with_npm_steps(files_.below(folder), command);
+    const std::string command = without_launchers(written);
+    const auto kind = kind_of(command);
+    if (!kind) return;
+    const std::string steps = kind == CiCheck::Kind::tests ? command : with_npm_steps(files_.below(folder), command);
     if (steps != command && depth == 0) return add_script(steps, folder, 1);
-    const bool is_check = checks.found_in(command) && !command.contains('$');
-    add({runs_tests ? CiCheck::Kind::tests
-         : is_check ? CiCheck::Kind::check
-                    : CiCheck::Kind::other,
-         tool_of(command), command, folder});
+    add({*kind, tool_of(command), command, folder, step_});
   }
 
   void add_script(const std::string& script, std::string folder, int depth = 0) {
@@ -87,7 +104,7 @@ class CiReader {
     for (const auto& command : read_shell(expression.replace_all(script, "$EXPRESSION")).commands) {
       if (command.program() == "cd") {
         enter(command.words.back());
-      } else if (!command.words.empty()) {
+      } else if (!command.words.empty() && !is_case_pattern(command)) {
         add_command(script_of(command.words), folder, depth);
       }
     }
@@ -110,7 +127,9 @@ class CiReader {
       for (const auto& step : field(job, "steps")) {
         Strings folders;
         add_missing(folders, {text_at(step, "working-directory"), folder_of(job), folder_of(workflow)});
+        step_ = text_at(step, "name");
         add_script(text_at(step, "run"), folders.empty() ? "" : folders.front());
+        step_.clear();
         const std::string action = text_at(step, "uses");
         const auto found = checking_action.find(std::string_view(action).substr(action.find('/') + 1));
         if (found && !action.contains("/setup-")) add_unrunnable(action_words.replace_all((*found)[1], ""));
@@ -149,6 +168,7 @@ class CiReader {
   const workspace::ProjectFiles& files_;
   Strings& notices_;
   std::vector<CiCheck> checks_;
+  std::string step_;
 };
 
 }  // namespace

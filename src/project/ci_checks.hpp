@@ -16,6 +16,7 @@ struct CiCheck {
   std::string tool;     // such as "mypy" or "cargo clippy"
   std::string command;  // a script, without the launcher that puts its program on PATH
   std::string folder;   // as in Subproject
+  std::string step;     // the name that CI shows for it, if any
 };
 
 // From GitHub Actions, GitLab CI and pre-commit. A file that does not parse is named in `notices`.

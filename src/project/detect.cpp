@@ -43,7 +43,9 @@ bool is_a_gate(const CiCheck& check, const Checks& checks) {
   });
 }
 
-void add_ci_gates(const std::vector<CiCheck>& all, const GatesByFolder& found, Checks& checks) {
+// Gives those that no gate runs.
+std::vector<CiCheck> add_ci_gates(const std::vector<CiCheck>& all, const GatesByFolder& found, Checks& checks) {
+  std::vector<CiCheck> not_run;
   for (const auto& check : all) {
     if (is_a_gate(check, checks)) continue;
     const ProjectGates& near = std::ranges::find_if(found | std::views::reverse, [&](const auto& each) {
@@ -53,7 +55,7 @@ void add_ci_gates(const std::vector<CiCheck>& all, const GatesByFolder& found, C
     const bool is_installed = program.contains('/') || find_program(program, near.search_path);
     const std::string name = check.folder + "ci-" + replace_all(Path(check.tool).filename().native(), " ", "-");
     if (check.kind != CiCheck::Kind::check || !is_installed || checks.find(name) != nullptr) {
-      add_missing(checks.not_run, {printable(shorten(check.command, 60))});
+      not_run.push_back(check);
       continue;
     }
     lang::Gate gate = own_gate(name, check.command);
@@ -65,6 +67,18 @@ void add_ci_gates(const std::vector<CiCheck>& all, const GatesByFolder& found, C
     gate.only_new = true;
     checks.gates.push_back(std::move(gate));
   }
+  return not_run;
+}
+
+// A step of many commands goes by its name.
+Strings names_of(const std::vector<CiCheck>& checks) {
+  Strings names;
+  for (const auto& check : checks) {
+    const bool is_script = !check.step.empty() && std::ranges::count(checks, check.step, &CiCheck::step) > 2;
+    add_missing(names, {printable(is_script ? fmt::format("the step \"{}\"", shorten(check.step, 50))
+                                            : shorten(check.command, 60))});
+  }
+  return names;
 }
 
 GatesByFolder add_project_gates(const workspace::ProjectFiles& files, const std::vector<CiCheck>& ci,
@@ -135,14 +149,15 @@ Result<Checks> detect_checks(const workspace::ProjectFiles& files, const config:
     checks.gates.push_back(own_gate("ci", policy.ci_command));
     checks.gates.back().timeout = policy.ci_timeout;
   }
-  add_ci_gates(ci, found, checks);
+  std::vector<CiCheck> not_run = add_ci_gates(ci, found, checks);
   // The settings for all projects come first, so that those for one can override them.
   auto gate_settings = settings.gates;
   std::ranges::stable_partition(gate_settings, [](const auto& each) { return !each.name.contains('/'); });
   for (const auto& each : gate_settings) TRY(apply_gate_settings(each, checks));
-  std::erase_if(checks.not_run, [&](const std::string& command) {
-    return std::ranges::any_of(gate_settings, [&](const auto& each) { return each.run.contains(command); });
+  std::erase_if(not_run, [&](const CiCheck& check) {
+    return std::ranges::any_of(gate_settings, [&](const auto& each) { return each.run.contains(check.command); });
   });
+  checks.not_run = names_of(not_run);
   if (!checks.not_run.empty()) {
     checks.notices.push_back(
         fmt::format("CI also runs these, and korun does not: {}. To add one, give its command as "

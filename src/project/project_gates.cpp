@@ -22,6 +22,7 @@ class Detector {
     find_programs();
     for (const lang::Toolchain* toolchain : project_.toolchains) set_variables(*toolchain);
     for (const lang::Toolchain* toolchain : project_.toolchains) {
+      if (!toolchain->builds_in.empty() && toolchain != chosen_build_tool()) continue;
       tester_.nested = nested_folders(checks_.projects, project_, *toolchain);
       Strings names;
       for (const auto& row : toolchain->gates) {
@@ -33,6 +34,14 @@ class Detector {
   }
 
  private:
+  // Only the one that the user has built with is sure to have what it downloads.
+  const lang::Toolchain* chosen_build_tool() const {
+    auto tools = project_.toolchains | std::views::filter([](const auto* each) { return !each->builds_in.empty(); });
+    const auto used = std::ranges::find_if(
+        tools, [&](const auto* each) { return is_folder(repository_.project / project_.folder / each->builds_in); });
+    return used == tools.end() ? tools.front() : *used;
+  }
+
   // Poetry's, say, which no slot has a copy of.
   void add_python_environment(const Path& environment, Strings& on_machine) {
     on_machine.push_back(environment / "bin");

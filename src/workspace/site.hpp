@@ -8,7 +8,7 @@ namespace korun::workspace {
 // What toolchains and settings ask of snapshots and slots. Names and globs are as in .gitignore.
 struct Needs {
   Strings dependency_folders;  // never snapshotted unless tracked; slots get them copy-on-write
-  Strings downloads;           // names of folders of dependencies that lie inside build output; slots get those too
+  Strings kept_by_builds;      // names of downloads and of settings inside build output, which slots get too
   Strings generated;           // ignored files that code cannot run without, so lanes get them too
   Strings litter;              // what tools leave behind; never snapshotted, carried or captured unless tracked
   Strings rebuilt;             // output that, if ignored, is nothing to lose

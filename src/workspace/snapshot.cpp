@@ -14,17 +14,17 @@ constexpr std::int64_t max_copied_size = std::int64_t{1} << 20U;
 constexpr std::size_t max_carried = 500;
 
 // In the folder itself, or in one for each configuration, as in build/debug/_deps.
-Strings downloads_in(const Site& site, const std::string& folder) {
+Strings kept_by_builds_in(const Site& site, const std::string& folder) {
   constexpr std::size_t most_configurations = 50;
   Strings places = names_in(site.repository.root / folder);
   places.resize(std::min(places.size(), most_configurations));
   places.emplace_back();
   Strings found;
   for (const auto& place : places) {
-    for (const auto& name : site.needs.downloads) {
+    for (const auto& name : site.needs.kept_by_builds) {
       const Path path = Path(folder) / place / name;
       const Path whole = site.repository.root / path;
-      if (is_folder(whole) && real_path(whole) == whole) found.push_back(path);
+      if (path_exists(whole) && real_path(whole) == whole) found.push_back(path);
     }
   }
   return found;
@@ -53,8 +53,11 @@ void choose_carried(const Site& site, const Listing& listing, Snapshot& snapshot
     if (!is_folder(repository.root / path)) continue;
     std::error_code unreadable;
     if (wanted) carry(path, copy_on_write, true);
-    for (const auto& each : rebuilt.match(path + '/') ? downloads_in(site, path) : Strings())
-      carry(each, copy_on_write, true);
+    for (const auto& each : rebuilt.match(path + '/') ? kept_by_builds_in(site, path) : Strings()) {
+      // Settings may hold a key, so lanes get only the downloads.
+      const bool is_download = is_folder(repository.root / each);
+      carry(each, is_download ? copy_on_write : copy, is_download);
+    }
     if (!wanted && snapshot.carried.size() < max_carried &&
         std::filesystem::is_empty(repository.root / path, unreadable))
       carry(path, empty_folder, true);

@@ -48,6 +48,12 @@ def test_a_check_that_fails_before_any_change_is_named_and_gets_no_ticket(projec
     assert [each["status"] for each in project.tickets()] == ["done"]
 
 
+def test_a_step_of_many_commands_is_named_once(project):
+    steps = "on: push\njobs: {a: {steps: [{name: Package, run: 'pack a; pack b; pack c'}, {name: Docs, run: mkdocs}]}}"
+    printed = project.commit(PYTHON | {".github/workflows/ci.yml": steps}).configure().korun("scan")
+    assert 'korun does not: the step "Package"; mkdocs. To add' in printed.stdout
+
+
 def test_a_workflow_for_releases_is_left_out(project):
     release = GITHUB.replace("[push, pull_request]", "{push: {tags: ['*']}}")
     printed = project.commit(PYTHON | {".github/workflows/release.yml": release}).configure().korun("scan")

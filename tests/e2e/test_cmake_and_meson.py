@@ -35,6 +35,14 @@ def test_tests_behind_an_option_are_built(project):
     assert project.outcomes() == ["done", "proved"]
 
 
+def test_the_options_of_the_users_build_are_used(project):
+    more = 'option(EXTRAS "" OFF)\nif(EXTRAS)\nadd_test(NAME extra COMMAND false)\nendif()\n'
+    project.commit(CMAKE | {"CMakeLists.txt": LISTS + more, ".gitignore": "build\n"})
+    project.run("cmake", "-B", "build", "-DEXTRAS=ON")
+    project.configure().korun("scan", "--apply")
+    assert [each["name"] for each in project.tickets()] == ["Fix failing test adds", "Fix failing test extra"]
+
+
 def test_a_test_that_never_ends_gets_a_ticket(project):
     endless = CMAKE["calc.c"].replace("{", "{ for (;;);")
     project.commit(CMAKE | {"calc.c": endless}).configure(gates={"test": {"timeout": "10s"}}).korun("scan", "--apply")

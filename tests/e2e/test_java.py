@@ -1,5 +1,7 @@
 """Java and Kotlin, with the real Maven and Gradle and no settings."""
 
+import re
+
 import pytest
 from harness import ROOT, put
 
@@ -49,6 +51,16 @@ def test_code_that_does_not_compile_gets_a_ticket_that_names_the_error(project, 
     project.configure(gates={"checks": "off"}).korun("scan", "--apply")
     name = project.ticket()["name"]
     assert name.startswith(f"Fix the error in {CALC}") and "cannot find symbol" in name
+
+
+@pytest.mark.parametrize(
+    ("built", "tool"), [([], "mvn"), ([".gradle"], "gradle"), ([".gradle", "target"], "mvn")], ids=str
+)
+def test_of_maven_and_gradle_the_one_that_the_user_has_built_with_is_taken(project, built, tool):
+    project.commit(sample("gradle") | sample("maven") | IGNORED).configure()
+    for folder in built:
+        (project.path / folder).mkdir()
+    assert re.findall(r"(mvn|gradle) test", project.korun("doctor", code=None).stdout) == [tool]
 
 
 def test_a_fix_that_checkstyle_rejects_is_refused(project):

@@ -1,0 +1,97 @@
+#include <gmock/gmock.h>
+
+#include "project/ci_checks.hpp"
+#include "project/subprojects.hpp"
+#include "scratch_site.hpp"
+
+namespace korun::project {
+namespace {
+
+// Such as "check: mypy src".
+std::string ci_checks_of(const FileMap& files) {
+  const ScratchSite scratch;
+  Strings notices;
+  Strings found;
+  for (const auto& check : read_ci_checks({scratch.site, scratch.store(files)}, notices)) {
+    const std::array kinds = {"tests", "check", "other"};
+    found.push_back(fmt::format("{}: {}{}", kinds.at(std::to_underlying(check.kind)), check.folder, check.command));
+  }
+  append(found, notices);
+  return join(found, "; ");
+}
+
+TEST(CiChecks, SortEachCommand) {
+  for (const auto& [script, expected] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"uv run --with x python -m pytest -q", "tests: pytest -q"},
+           {"./mvnw -B verify", "tests: ./mvnw -B verify"},
+           {"npx nyc --reporter lcov mocha", "tests: nyc --reporter lcov mocha"},
+           {"cmake .. && make -j2", "tests: cmake ..; tests: make -j2"},
+           {"cmake --build . --target lint", "check: cmake --build . --target lint"},
+           {"poetry run mypy src", "check: mypy src"},
+           {"biome ci", "check: biome ci"},
+           {"cd web && npm run lint", "check: web/eslint .; check: web/knip"},
+           {"cargo metadata --format-version 1", "other: cargo metadata --format-version 1"},
+           {"case $A in a) knip;; b-*) mypy;; esac", "check: knip; check: mypy"},
+           {"mypy $FILES", "other: mypy '$FILES'"},
+           {"tox -e lint", "other: tox -e lint"},
+           {"docker run hadolint", "other: docker run hadolint"},
+           {"go generate && git diff --exit-code", "other: go generate; other: git diff --exit-code"},
+           {"node -v; npm --version; npm ci", ""},
+           {"if [ -f a ]; then pip install -r a; fi", ""},
+           {"sudo apt-get install clang-format", ""},
+       }) {
+    const Json pipeline = {{"job", {{"script", script}}}};
+    EXPECT_EQ(ci_checks_of({{".gitlab-ci.yml", dump_json(pipeline)},
+                            {"web/package.json", R"({"scripts": {"lint": "eslint . && knip"}})"}}),
+              expected)
+        << script;
+  }
+}
+
+TEST(CiChecks, ReadOnlyWorkflowsThatRunOnAChange) {
+  for (const auto& [trigger, is_read] : std::initializer_list<std::pair<const char*, bool>>{
+           {"push", true},
+           {"[push, schedule]", true},
+           {"{push: }", true},
+           {"{push: {branches: [main], tags: [v1]}}", true},
+           {"{pull_request: {paths: [src]}}", true},
+           {"{push: {tags: [v1]}}", false},
+           {"{release: {types: [published]}}", false},
+           {"pull_request_target", false},
+       }) {
+    const std::string workflow = fmt::format("on: {}\njobs: {{a: {{steps: [run: mypy]}}}}", trigger);
+    EXPECT_EQ(ci_checks_of({{".github/workflows/a.yml", workflow}}), is_read ? "check: mypy" : "") << trigger;
+  }
+}
+
+TEST(CiChecks, AreTheSameHoweverTheFileWasSaved) {
+  const std::string clean =
+      "on: push\njobs:\n  a:\n    steps:\n      - run: |\n          mypy \\\n            src\n          knip\n";
+  for (const auto& text : {clean, "\xEF\xBB\xBF" + clean, replace_all(clean, "\n", "\r\n"), "\n\n" + clean + "\n\n"})
+    EXPECT_EQ(ci_checks_of({{".github/workflows/a.yaml", text}}), "check: mypy src; check: knip") << text;
+  EXPECT_EQ(ci_checks_of({{".gitlab-ci.yml", "a: ["}}), ".gitlab-ci.yml does not parse, so its checks are not run");
+}
+
+TEST(Subprojects, AreFoundByTheirManifests) {
+  const std::string tests = "[tool.pytest.ini_options]";
+  for (const auto& [files, expected] : std::initializer_list<std::pair<FileMap, Strings>>{
+           {{{"api/pyproject.toml", ""}, {"web/package.json", "{}"}}, {"api/", "web/"}},
+           {{{"pyproject.toml", tests}, {"a/pyproject.toml", ""}, {"b/pyproject.toml", tests}}, {"b/"}},
+           {{{"go.work", "use (\n./a\n)"}, {"a/go.mod", ""}, {"b/go.mod", ""}, {"tests/go.mod", ""}}, {"b/", "tests/"}},
+           {{{"Cargo.toml", "[workspace]"}, {"a/Cargo.toml", ""}, {"b/Cargo.toml", "[workspace]"}}, {"b/"}},
+           {{{"pom.xml", "<module>a</module>"}, {"a/pom.xml", ""}}, {}},
+           {{{"settings.gradle", ""}, {"a/build.gradle", ""}}, {}},
+           {{{"vendor/a/go.mod", ""}, {".cache/package.json", ""}, {"testdata/go.mod", ""}, {"examples/go.mod", ""}},
+            {}},
+       }) {
+    const ScratchSite scratch;
+    Strings notices;
+    Strings folders;
+    for (const auto& each : find_subprojects({scratch.site, scratch.store(files)}, notices))
+      add_missing(folders, {each.folder});
+    EXPECT_EQ(folders, expected) << files.begin()->first;
+  }
+}
+
+}  // namespace
+}  // namespace korun::project
