@@ -115,7 +115,10 @@ class Detector {
 
   // The runner's step becomes the gate, after the steps that prepare for it. The rest become a gate of their own.
   bool rewrite_test_script(const lang::Toolchain& toolchain, const lang::GateRow& row, lang::Gate& gate) {
-    const Strings steps = npm_steps(tester_.files, "test");
+    // Vue's and other templates have no `test` script.
+    const bool has_test_script = !npm_steps(tester_.files, "test").empty();
+    const Strings steps = npm_steps(tester_.files, has_test_script ? "test" : "test:unit");
+    if (!has_test_script) gate.by_hand = "npm run test:unit --";
     const Pattern& runner = *row.step;
     const Pattern& checking = toolchain.checking_step;
     const auto found = std::ranges::find_if(steps, [&](const auto& step) {

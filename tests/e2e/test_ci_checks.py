@@ -97,12 +97,32 @@ def test_a_configured_check_refuses_a_new_finding_and_files_no_old_one(project, 
 STAYS_RED = {"test/other.test.js": "it('stays red', () => { throw new Error('old') });\n"}
 
 
-def test_a_coverage_threshold_counts_while_another_test_is_red(project):
-    settings = {"scripts": {"test": "jest --coverage"}, "jest": {"coverageThreshold": {"global": {"functions": 100}}}}
-    project.commit(JEST | STAYS_RED | {"package.json": json.dumps(settings), ".gitignore": "node_modules\ncoverage\n"})
-    project.use_node_tools().lane(FIX + "echo 'exports.unused = () => 1;' >> calc.js").auto(code=1)
-    (ticket,) = [each["id"] for each in project.tickets() if each["name"].endswith("adds")]
+JEST_COVERAGE = {"scripts": {"test": "jest --coverage"}, "jest": {"coverageThreshold": {"global": {"functions": 100}}}}
+
+
+@pytest.mark.parametrize(
+    ("files", "untested"),
+    [
+        (
+            JEST | STAYS_RED | {"package.json": json.dumps(JEST_COVERAGE), ".gitignore": "node_modules\ncoverage\n"},
+            "echo 'exports.unused = () => 1;' >> calc.js",
+        ),
+        (
+            PYTHON
+            | {"tests/test_other.py": "def test_stays_red(): assert False\n"}
+            | {"pytest.ini": "[pytest]\naddopts = --cov=calc --cov-fail-under=100\n"},
+            "printf '\\n\\ndef unused():\\n    return 1\\n' >> calc.py",
+        ),
+    ],
+    ids=["jest", "pytest-cov"],
+)
+def test_a_coverage_threshold_counts_while_another_test_is_red(project, files, untested):
+    project.commit(files).use_node_tools().lane(FIX + untested).auto(code=1)
+    (ticket,) = [each["id"] for each in project.tickets() if "::adds" in each["name"] or "::test_add" in each["name"]]
     assert project.outcomes(ticket) == ["blocked", "new-finding"]
+    project.lane(FIX).korun("retry", ticket)
+    project.auto()
+    assert project.ticket(ticket)["status"] == "done"
 
 
 def test_an_error_after_mochas_last_test_counts_while_another_test_is_red(project):

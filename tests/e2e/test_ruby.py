@@ -49,3 +49,11 @@ def test_a_wrong_change_to_ruby_does_not_land(project, files, script, outcome):
 def test_ruby_that_does_not_load_is_fixed(project, files):
     project.commit(files | {"lib/calc.rb": CALC["lib/calc.rb"] + "end\n"}).lane(FIX + "sed -i '$d' lib/calc.rb").auto()
     assert "lib/calc.rb" in project.ticket()["name"] and project.outcomes() == ["done", "proved"]
+
+
+@pytest.mark.parametrize("files", [RSPEC, RUBY], ids=["rspec", "minitest"])
+def test_a_test_that_never_ends_gets_a_ticket(project, files):
+    endless = files | {"lib/calc.rb": CALC["lib/calc.rb"].replace("a - b", "loop {}")}
+    project.commit(endless).lane("sed -i 's/loop {}/a + b/' lib/calc.rb", {"test": {"timeout": "8s"}}).auto()
+    (ticket,) = project.tickets()
+    assert "add" in ticket["name"] and "does not end" in ticket["description"] and ticket["status"] == "done"

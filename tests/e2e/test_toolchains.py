@@ -17,6 +17,11 @@ from samples import CMAKE, FIX, GO, JEST, MAKE, MOCHA, NODE, PYTHON, RUST, SHELL
         (JEST, "jest", "Fix failing test test/calc.test.js::adds"),
         (VITEST, "vitest", "Fix failing test test/calc.test.js::adds"),
         (MOCHA, "mocha", "Fix failing test test/calc.test.js::adds"),
+        (
+            JEST | {"package.json": '{"scripts": {"test:unit": "jest"}}'},
+            "jest",
+            "Fix failing test test/calc.test.js::adds",
+        ),
         (RUST, "cargo test", "Fix failing test calc::tests::adds"),
         (CMAKE, "ctest", "Fix failing test adds"),
         (MAKE, "make test", "Make `make test` pass"),

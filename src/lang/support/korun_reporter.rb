@@ -3,6 +3,30 @@
 # Writes the part of Jest's JSON report that korun reads. RSpec takes KorunFormatter as its --format. As a program, it
 # runs the files of minitest that it is given.
 require "json"
+require "timeout"
+
+# Stops a test that takes a quarter of the gate's time. Once one has, the others get less, so that the run ends.
+module KorunWatchdog
+  LIMIT = ENV.fetch("KORUN_GATE_SECONDS").to_f / 4
+  # Taken now, as a test may replace it with a mock.
+  TIMEOUT = Timeout.method(:timeout)
+
+  class << self
+    attr_accessor :one_hung
+
+    def watch(&test)
+      TIMEOUT.call([one_hung ? LIMIT / 5 : LIMIT, 1].max, EndlessTestError, &test)
+    end
+  end
+
+  # Not a StandardError, which the code under test might rescue.
+  class EndlessTestError < Exception
+    def initialize(*)
+      KorunWatchdog.one_hung = true
+      super("the test does not end. If it is only slow, raise the gate's timeout")
+    end
+  end
+end
 
 module KorunReport
   @files = Hash.new { |all, file| all[file] = [] }
@@ -29,7 +53,10 @@ module KorunReport
 end
 
 class KorunFormatter
-  RSpec::Core::Formatters.register(self, :example_finished, :message, :close) if defined?(RSpec::Core)
+  if defined?(RSpec::Core)
+    RSpec::Core::Formatters.register(self, :example_finished, :message, :close)
+    RSpec.configure { |config| config.around { |example| KorunWatchdog.watch { example.run } } }
+  end
 
   def initialize(_output); end
 
@@ -71,6 +98,12 @@ if $PROGRAM_NAME == __FILE__
       KorunReport.write
     end
   end
+
+  Minitest::Test.prepend(Module.new do
+    def capture_exceptions
+      super { KorunWatchdog.watch { yield } }
+    end
+  end)
 
   files.each do |file|
     require File.expand_path(file)
