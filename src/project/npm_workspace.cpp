@@ -23,18 +23,8 @@ bool names_built_file(const Json& value, const workspace::ProjectFiles& files) {
   return !top.contains('*') && !files.has_folder(top) && !files.has_file(top) && !files.has_file(top + ".js");
 }
 
-}  // namespace
-
-NpmWorkspace::NpmWorkspace(const workspace::ProjectFiles& files, const std::vector<Subproject>& projects)
-    : files_(files) {
-  for (const auto& project : projects) {
-    if (auto manifest = parse_json(files.read(project.folder + "package.json"), ""))
-      manifests_[project.folder] = *std::move(manifest);
-  }
-}
-
-std::optional<Path> NpmWorkspace::installed(const std::string& folder, const std::string& name) const {
-  const workspace::Repository& repository = files_.site().repository;
+std::optional<Path> installed(const workspace::Repository& repository, const std::string& folder,
+                              const std::string& name) {
   for (Path place = (repository.project / folder / "").parent_path(); is_inside(place, repository.root);
        place = place.parent_path()) {
     if (path_exists(place / "node_modules" / name)) return real_path(place / "node_modules" / name);
@@ -42,48 +32,59 @@ std::optional<Path> NpmWorkspace::installed(const std::string& folder, const std
   return std::nullopt;
 }
 
-std::string NpmWorkspace::missing_package(const std::string& folder) const {
-  if (!manifests_.contains(folder)) return "";
-  const Strings names = dependencies_of(manifests_.at(folder));
-  const auto missing = std::ranges::find_if(names, [&](const auto& name) { return !installed(folder, name); });
-  return missing == names.end() ? "" : *missing;
+}  // namespace
+
+NpmWorkspace::NpmWorkspace(const workspace::ProjectFiles& files, const std::vector<Subproject>& projects) {
+  const workspace::Repository& repository = files.site().repository;
+  for (const auto& project : projects) {
+    const workspace::ProjectFiles own = files.below(project.folder);
+    const auto manifest = parse_json(own.read("package.json"), "");
+    if (!manifest) continue;
+    Package& package = packages_[project.folder];
+    for (const auto& name : dependencies_of(*manifest)) {
+      const auto place = installed(repository, project.folder, name);
+      if (place) package.uses.push_back(place->lexically_relative(repository.project) / "");
+      if (!place && package.missing.empty()) package.missing = name;
+    }
+    if (names_built_file({field(*manifest, "main"), field(*manifest, "exports")}, own))
+      package.builder = join(npm_steps(own, "build"), " && ");
+  }
+  for (auto& [folder, package] : packages_)
+    std::erase_if(package.uses, [&](const auto& other) { return !packages_.contains(other); });
 }
 
-void NpmWorkspace::add_used(const std::string& folder, Strings& seen, Strings& used) const {
-  if (has(seen, folder) || !manifests_.contains(folder)) return;
-  seen.push_back(folder);
-  for (const auto& name : dependencies_of(manifests_.at(folder))) {
-    const auto place = installed(folder, name);
-    const std::string other = place ? (place->lexically_relative(files_.site().repository.project) / "").native() : "";
-    if (other.empty() || !manifests_.contains(other)) continue;
+std::string NpmWorkspace::missing_package(const std::string& folder) const {
+  return packages_.contains(folder) ? packages_.at(folder).missing : "";
+}
+
+void NpmWorkspace::add_used(const std::string& folder, std::set<std::string>& seen, Strings& used) const {
+  for (const auto& other : packages_.at(folder).uses) {
+    if (!seen.insert(other).second) continue;
     add_used(other, seen, used);
-    add_missing(used, {other});
+    used.push_back(other);
   }
 }
 
 Strings NpmWorkspace::used_by(const std::string& folder) const {
-  Strings seen;
+  std::set<std::string> seen = {folder};
   Strings used;
   // A workspace's own checks read the packages in it.
-  for (const auto& [other, manifest] : manifests_) {
+  for (const auto& [other, package] : packages_) {
     if (other.starts_with(folder)) add_used(other, seen, used);
   }
-  std::erase(used, folder);
   return used;
 }
 
 std::string NpmWorkspace::build_script(const std::string& folder) const {
   std::string script;
   for (const auto& other : used_by(folder)) {
-    const workspace::ProjectFiles files = files_.below(other);
-    const Json& manifest = manifests_.at(other);
-    const Strings steps = npm_steps(files, "build");
-    if (steps.empty() || !names_built_file({field(manifest, "main"), field(manifest, "exports")}, files)) continue;
+    const std::string& builder = packages_.at(other).builder;
+    if (builder.empty()) continue;
     const std::string way = Path("/" + other).lexically_relative("/" + folder);
     script += fmt::format(
         "built=$({{ cd {} && export PATH=\"$PWD/node_modules/.bin:$PATH\" && {}; }} 2>&1) || {{ echo \"$built\"; exit "
         "1; }}\n",
-        shell_quote("./" + way), join(steps, " && "));
+        shell_quote("./" + way), builder);
   }
   return script;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "project/subprojects.hpp"
 
 namespace korun::project {
@@ -17,11 +19,15 @@ class NpmWorkspace {
   std::string build_script(const std::string& folder) const;
 
  private:
-  std::optional<Path> installed(const std::string& folder, const std::string& name) const;
-  void add_used(const std::string& folder, Strings& seen, Strings& used) const;
+  struct Package {
+    std::string missing;
+    Strings uses;         // the folders of those that it names itself
+    std::string builder;  // empty if git has all that it exports
+  };
 
-  workspace::ProjectFiles files_;
-  std::map<std::string, Json> manifests_;  // by folder
+  void add_used(const std::string& folder, std::set<std::string>& seen, Strings& used) const;
+
+  std::map<std::string, Package> packages_;  // by folder
 };
 
 }  // namespace korun::project
