@@ -30,18 +30,19 @@ any:
 
 python:
   markers: [/pyproject.toml, /setup.py, /setup.cfg, /tox.ini, /pytest.ini, "/requirements*.txt", /Pipfile, /ruff.toml,
-    /.ruff.toml, /manage.py]
+    /.ruff.toml, &django '/manage.py ~ django']
   has_interpreter: true
   nested:
     when: [/pyproject.toml, /setup.py, /Pipfile]
     unless_above: &pytest_settings [/pytest.ini, /conftest.py, /pyproject.toml has tool.pytest, '/setup.cfg ~ \[tool:pytest\]',
       '/tox.ini ~ \[pytest\]']
-    always: [/manage.py, /pytest.ini, /pyproject.toml has tool.pytest]
+    always: [*django, /pytest.ini, /pyproject.toml has tool.pytest]
   weak_markers: ["*.py"]
   sources: ["*.py", "*.pyi"]
   program_folders: [.venv/bin, venv/bin, env/bin]
   environment:
-    - {set: {PYTHONDONTWRITEBYTECODE: "1", RUFF_NO_CACHE: "true"}}
+    # A script's `uv run` would otherwise go to the network, to install what is there already.
+    - {set: {PYTHONDONTWRITEBYTECODE: "1", RUFF_NO_CACHE: "true", UV_NO_SYNC: "1"}}
     # Otherwise a copy of the project installed without -e would be tested in place of the candidate.
     - {when: ["/src/*/__init__.py", "/src/*.py"], unless: [/src/__init__.py], set: {PYTHONPATH: "{project}/src"}}
   gates:
@@ -104,7 +105,7 @@ python:
       tool: manage.py test
       by_hand: python3 manage.py test
       by_hand_whole: true
-      when: ['/manage.py ~ django']
+      when: [*django]
       unless: ['/pytest.ini ~ DJANGO|--ds', '/pyproject.toml ~ DJANGO_SETTINGS_MODULE|--ds', '/*.cfg ~ DJANGO_SETTINGS_MODULE',
         '/tox.ini ~ (?s)\[pytest\].*DJANGO', conftest.py]
       run: >-

@@ -8,7 +8,8 @@ namespace korun::project {
 namespace {
 
 std::string script_of(const Strings& words) {
-  static const Pattern plain(R"(^[\w@%+=:,./*-]+$)");
+  // A command with a variable in it is only shown.
+  static const Pattern plain(R"(^[\w@%+=:,./*-]+$|\$)");
   Strings quoted;
   for (const auto& word : words) quoted.push_back(plain.found_in(word) ? word : shell_quote(word));
   return join(quoted, " ");
@@ -29,7 +30,7 @@ bool is_case_pattern(const SimpleCommand& command) { return command.words.front(
 std::string without_launchers(const std::string& command) {
   static const Pattern launchers(
       R"(^(((uv|poetry|pdm|pipenv|hatch) run( --(with|group|extra|python|project) \S+| -\S+)*|uvx|npx( -\S+)*|)"
-      R"((pnpm|yarn|bundle) exec|(python[\d.]*|coverage run) -m|xvfb-run( -\S+)*) )+)");
+      R"((pnpm|yarn|bundle) exec|(python[\d.]*|coverage run)( -[XW] \S+| -\S+)*? -[A-Z]*m|xvfb-run( -\S+)*) )+)");
   return launchers.replace_all(command, "");
 }
 
@@ -41,11 +42,11 @@ std::optional<CiCheck::Kind> kind_of(const std::string& command) {
       R"(tr|sort|base64|date|uname|nproc|basename|dirname|jq|git|gh|curl|wget|systemctl|service)( |$))");
   static const Pattern installs_or_reports(
       R"(^(apt(-get)?|dpkg|apk|dnf|yum|brew|choco|pip[3x]?|uv|conda|gem|rustup|corepack|ccache|codecov|coveralls|lcov|)"
-      R"(genhtml|twine|pre-commit|prek)( |$)|--version|^\S+ -[vV]$|^(python3?|node) -[ce] |)"
+      R"(genhtml|build|twine|pre-commit|prek)( |$)|--version|^\S+ -[vV]$|^(python3?|node) -[ce] |)"
       R"(^\S+ (install|i|ci|add|sync|get|mod download|config|env|version|publish|login|cache|update|upload|remove|deploy)( |$))");
   static const Pattern check_in_disguise(R"(^biome |^git diff .*--(exit-code|quiet))");
   static const Pattern tests(
-      R"(^(pytest|unittest|coverage|go test|cargo (test|nextest)|ctest|vitest|jest|mocha|nyc|c8|rspec|(make|task|meson|rake) test|)"
+      R"(^(pytest|unittest|coverage|go test|cargo (test|nextest)|ctest|vitest|jest|mocha|nyc|c8|rspec|(make|task|meson) test|rake$|rake (test|spec)|)"
       R"(\S*mvnw? (.* )?(test|verify|package)|\S*gradlew? (.* )?(test|check|build)|)"
       R"((npm|pnpm|yarn) (run )?test|node .*--test|(python3? )?\S*manage\.py test)( |$))");
   static const Pattern builds_the_tests(R"(^(cmake|cargo build|meson (setup|compile))( |$)|^(make|ninja)( -\S+)*$)");
@@ -87,7 +88,9 @@ class CiReader {
 
   void add_command(const std::string& written, const std::string& folder, int depth) {
     const std::string command = without_launchers(written);
-    const auto kind = kind_of(command);
+    auto kind = kind_of(command);
+    if (kind == CiCheck::Kind::other && has(npm_steps(files_.below(folder), "test"), command))
+      kind = CiCheck::Kind::tests;
     if (!kind) return;
     const std::string steps = kind == CiCheck::Kind::tests ? command : with_npm_steps(files_.below(folder), command);
     if (steps != command && depth == 0) return add_script(steps, folder, 1);

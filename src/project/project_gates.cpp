@@ -153,6 +153,13 @@ class Detector {
            });
   }
 
+  // A project with CI may keep a formatter's settings only for its editors, or for another tool.
+  bool is_unenforced_format(const lang::GateRow& row) const {
+    if (row.gate.kind != "format" || row.applies.when.empty() || inputs_.ci_tools.empty()) return false;
+    return !has(inputs_.ci_tools, row.gate.tool) &&
+           !join(npm_steps(tester_.files, "test"), " ").contains(row.gate.tool);
+  }
+
   bool add_gate(const lang::Toolchain& toolchain, const lang::GateRow& row) {
     lang::Gate gate = row.gate;
     if (row.on_request && gate.name != inputs_.asked) return false;
@@ -164,6 +171,7 @@ class Detector {
                                             project_.folder.empty() ? "the project" : project_.folder, gate.tool));
       return false;
     }
+    if (is_unenforced_format(row)) gate.only_new = true;
     if (row.step && !rewrite_test_script(toolchain, row, gate)) return false;
     add(toolchain, std::move(gate));
     return true;

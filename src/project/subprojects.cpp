@@ -84,7 +84,7 @@ std::vector<Subproject> find_subprojects(const workspace::ProjectFiles& files, S
       const bool is_aside = common.samples.match(inside) || (common.tests.match(inside) && !toolchain.nesting.in_tests);
       if (!is_aside && all.size() <= most_subprojects) {
         project.toolchains.push_back(&toolchain);
-      } else {
+      } else if (tester.applies({toolchain.nesting.when})) {
         has_tests = has_tests || !tester.files.matching(toolchain.tests, 1).empty();
       }
     }

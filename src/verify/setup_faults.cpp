@@ -68,6 +68,14 @@ std::string fault_of_tests(const lang::Gate& gate, const Report& report, const p
                         gate.name));
 }
 
+// The last frame of a Python traceback is where it failed.
+bool is_fault_of_reporter(const Item& item) {
+  static const Pattern frame(R"re(File "([^"]+)", line \d+, in )re");
+  if (!item.is_whole_gate() || !item.errored) return false;
+  const auto frames = frame.find_all(item.message);
+  return !frames.empty() && Path(frames.back()[1]).filename().native().starts_with("korun_");
+}
+
 // Empty if it can judge a change.
 std::string fault_of_gate(const lang::Gate& gate, const Report& report) {
   const std::string setting = fmt::format("gates.{} in koru.yaml", gate.name);
@@ -75,6 +83,10 @@ std::string fault_of_gate(const lang::Gate& gate, const Report& report) {
     return broken_setup(
         gate, "does not finish", report.items.back(),
         fmt::format("If a test hangs, fix that first; if they are only slow, raise the timeout of {}.", setting));
+  }
+  if (!report.items.empty() && is_fault_of_reporter(report.items.back())) {
+    return broken_setup(gate, "stops in korun's own reporter", report.items.back(),
+                        fmt::format("Give {} your own command as `run`.", setting));
   }
   const bool is_unread = report.cut_short.contains("") && (gate.lists_findings() || gate.only_new);
   if (report.ending != Report::Ending::not_started && !is_unread) return "";

@@ -97,3 +97,29 @@ def test_what_is_harmless_is_passed_on(project, body):
     project.env["PATH"] += f":{project.home}/bin"
     project.commit(with_test(body) | {".gitignore": "staticfiles/\n"}).write({"staticfiles/manifest.json": "{}"})
     assert re.search(r"3 passed +\d", project.configure().korun("scan").stdout)
+
+
+UNITTEST = """\
+    import unittest
+    class Names(unittest.TestCase):
+        def test_case(self): pass
+        def test_skips(self): {}
+    """
+
+
+def test_a_test_may_have_the_name_of_an_attribute_of_unittest(project):
+    printed = project.commit({"tests.py": UNITTEST.format("self.skipTest('')")}).configure().korun("scan", "--apply")
+    assert "1 passed, 1 skipped" in printed.stdout and project.tickets() == []
+
+
+def test_a_fault_in_the_reporter_is_no_ticket(project):
+    project.commit({"tests.py": UNITTEST.format("import korun_report; del korun_report.Report.write")})
+    assert "stops in korun's own reporter" in project.configure().korun("scan", "--apply", code=1).stderr
+    assert project.tickets() == []
+
+
+@pytest.mark.parametrize(("ci", "titles"), [("pytest", []), ("ruff format --check", ["Format ugly.py"])])
+def test_old_files_are_to_be_formatted_only_if_ci_says_so(project, ci, titles):
+    files = {"ruff.toml": "[format]\n", "ugly.py": "x  = 1\n", ".gitlab-ci.yml": f"a: {{script: {ci}}}"}
+    project.commit(GREEN | files).configure().korun("scan", "--apply")
+    assert [each["name"] for each in project.tickets()] == titles

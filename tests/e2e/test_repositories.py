@@ -234,3 +234,9 @@ def test_a_branch_leaves_the_checkout_alone(project):
     assert project.git("diff", "--numstat", "main", "korun/PLF-001") == "1\t1\tsrc/a\n"
     project.korun("undo", "PLF-001")
     assert project.git("branch", "--list", "korun/*") == ""
+
+
+def test_git_in_the_sandbox_ignores_packages_that_only_the_users_own_rules_ignore(project):
+    project.commit(PYTHON).write({".git/info/exclude": "node_modules\n", "node_modules/a/index.js": ""})
+    project.lane(FIX + "ls node_modules && git status --short").auto()
+    assert project.show()["candidate"]["output"] == "a\n M calc.py"

@@ -32,7 +32,12 @@ TEST(CiChecks, SortEachCommand) {
            {"cd web && npm run lint", "check: web/eslint .; check: web/knip"},
            {"cargo metadata --format-version 1", "other: cargo metadata --format-version 1"},
            {"case $A in a) knip;; b-*) mypy;; esac", "check: knip; check: mypy"},
-           {"mypy $FILES", "other: mypy '$FILES'"},
+           {"mypy $FILES", "other: mypy $FILES"},
+           {"uv run --python=$V --group test -- pytest", "tests: pytest"},
+           {"python -X dev -W error -m unittest", "tests: unittest"},
+           {"python -Im build && python -Im twine check dist/*", ""},
+           {"rake && rake yard", "tests: rake; other: rake yard"},
+           {"cd web && npx ava && karma", "tests: web/ava; other: web/karma"},
            {"tox -e lint", "other: tox -e lint"},
            {"docker run hadolint", "other: docker run hadolint"},
            {"go generate && git diff --exit-code", "other: go generate; other: git diff --exit-code"},
@@ -42,7 +47,7 @@ TEST(CiChecks, SortEachCommand) {
        }) {
     const Json pipeline = {{"job", {{"script", script}}}};
     EXPECT_EQ(ci_checks_of({{".gitlab-ci.yml", dump_json(pipeline)},
-                            {"web/package.json", R"({"scripts": {"lint": "eslint . && knip"}})"}}),
+                            {"web/package.json", R"({"scripts": {"lint": "eslint . && knip", "test": "ava"}})"}}),
               expected)
         << script;
   }
@@ -80,6 +85,7 @@ TEST(Subprojects, AreFoundByTheirManifests) {
            {{{"go.work", "use (\n./a\n)"}, {"a/go.mod", ""}, {"b/go.mod", ""}, {"tests/go.mod", ""}}, {"b/", "tests/"}},
            {{{"Cargo.toml", "[workspace]"}, {"a/Cargo.toml", ""}, {"b/Cargo.toml", "[workspace]"}}, {"b/"}},
            {{{"pom.xml", "<module>a</module>"}, {"a/pom.xml", ""}}, {}},
+           {{{"setup.py", ""}, {"a/manage.py", "import flask"}, {"b/manage.py", "import django"}}, {"b/"}},
            {{{"settings.gradle", ""}, {"a/build.gradle", ""}}, {}},
            {{{"vendor/a/go.mod", ""}, {".cache/package.json", ""}, {"testdata/go.mod", ""}, {"examples/go.mod", ""}},
             {}},

@@ -49,7 +49,9 @@ class Result(unittest.TextTestResult):
         elif fixture:
             module = fixture[2].rpartition(".")[0] if fixture[1] == "Class" else fixture[2]
         else:
-            REPORT.add(*place_of(getattr(test, "test_case", test)), outcome, text)
+            # A subtest's test_case is its test, but a class may also have a test of that name.
+            owner = getattr(test, "test_case", None)
+            REPORT.add(*place_of(owner if isinstance(owner, unittest.TestCase) else test), outcome, text)
             return
         if outcome != "skipped":
             REPORT.add_unloaded(file_of(module), text)

@@ -40,7 +40,7 @@ Result<> Slot::reset(const Snapshot& snapshot, const Tree& tree, History history
   TRY(remove_tree(exchange()));
   for (const auto& folder : {exchange(), folder_ / "build", files() / site_->repository.prefix})
     TRY(make_folders(folder));
-  TRY(write_slot_git(files(), tree_, files_->stamps(), TRY(prepare_history(snapshot))));
+  TRY(write_slot_git(files(), tree_, files_->stamps(), TRY(prepare_history(snapshot)), extras));
   extras.emplace_back(".git");
   // A lane always writes, but many gates only read. The project's folder is watched only if the tree has it.
   const std::string& prefix = site_->repository.prefix;

@@ -47,7 +47,8 @@ std::string index_of(const Stamps& stamps) {
 
 }  // namespace
 
-Result<> write_slot_git(const Path& folder, const Tree& tree, const Stamps& stamps, const SlotHistory& history) {
+Result<> write_slot_git(const Path& folder, const Tree& tree, const Stamps& stamps, const SlotHistory& history,
+                        const Strings& carried) {
   const Path git = folder / ".git";
   for (const auto* name : {"objects/info", "refs", "info"}) TRY(make_folders(git / name));
   std::string parent;
@@ -59,6 +60,8 @@ Result<> write_slot_git(const Path& folder, const Tree& tree, const Stamps& stam
       references.append(line).push_back('\n');
     }
   }
+  std::string ignored;
+  for (const auto& path : carried) ignored += fmt::format("/{}\n", Globs::literal(path));
   const std::string signature = "korun <korun@localhost> 2000000000 +0000";
   const ObjectId commit = TRY(ObjectStore(git).put(
       "commit", fmt::format("tree {0}\n{1}author {2}\ncommitter {2}\n\nThe checkout, with its uncommitted work\n",
@@ -70,6 +73,7 @@ Result<> write_slot_git(const Path& folder, const Tree& tree, const Stamps& stam
       {"objects/info/alternates", join(history.object_folders, "\n") + "\n"},
       // The snapshot holds files as they are on disk, so git must not convert them.
       {"info/attributes", "* -text -eol -filter -ident -working-tree-encoding\n"},
+      {"info/exclude", ignored},
       {"index", index_of(stamps)}};
   for (const auto& [name, bytes] : files) TRY(create_content(git / name, {FileMode::plain, bytes}));
   if (!history.shallow.empty()) TRY(create_content(git / "shallow", {FileMode::plain, history.shallow}));

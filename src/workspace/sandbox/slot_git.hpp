@@ -11,7 +11,9 @@ struct SlotHistory {
 };
 
 // Writes a throwaway .git into `folder`: HEAD is a commit of `tree` and the index matches `stamps`, so that git shows
-// only what changes afterwards. korun itself never runs git there.
-Result<> write_slot_git(const Path& folder, const Tree& tree, const Stamps& stamps, const SlotHistory& history);
+// only what changes afterwards. It ignores the `carried` paths, which the user's git may ignore by rules that are not
+// in the tree. korun itself never runs git there.
+Result<> write_slot_git(const Path& folder, const Tree& tree, const Stamps& stamps, const SlotHistory& history,
+                        const Strings& carried);
 
 }  // namespace korun::workspace
