@@ -47,6 +47,7 @@ struct Gate {
   std::optional<Globs> sources;  // the files that it checks; unknown for a command of the user's
   Strings used_folders;          // other projects whose code it runs
   bool only_new = false;  // the project may run its tool otherwise, so what it finds before a change is no ticket
+  Strings linted_paths;   // if the project runs its tool only on these, old findings elsewhere are no ticket
   std::vector<Pattern> suppressions;
   Pattern evasions;  // ordinary code, but no way to fix one of its findings
   Duration timeout = config::GateSection::timeout.default_value();
@@ -56,6 +57,10 @@ struct Gate {
   bool covers(std::string_view path) const {
     const auto holds_it = [&](const std::string& each) { return path.starts_with(each); };
     return (holds_it(folder) || std::ranges::any_of(used_folders, holds_it)) && (!sources || sources->match(path));
+  }
+  bool files_tickets_for(const Path& file) const {
+    const auto holds_it = [&](const std::string& each) { return is_inside(file, each); };
+    return !only_new && (linted_paths.empty() || std::ranges::any_of(linted_paths, holds_it));
   }
   bool lists_tests() const {
     using enum ReportFormat;

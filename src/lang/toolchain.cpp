@@ -134,6 +134,7 @@ Toolchain read_toolchain(const std::string& name, RowReader& read) {
                       .tampering = read.pattern("tampering").value_or(Pattern()),
                       .loads = read.pattern("loads"),
                       .checking_step = read.pattern("checking_step").value_or(Pattern()),
+                      .not_downloaded = read.pattern("not_downloaded").value_or(Pattern()),
                       .environment = read.rows("environment", read_environment),
                       .gates = read.rows("gates", read_gate),
                       .tools = read.rows("tools", read_tool),

@@ -120,6 +120,7 @@ struct Toolchain {
   Pattern tampering;
   std::optional<Pattern> loads;
   Pattern checking_step;
+  Pattern not_downloaded;
   std::vector<EnvironmentRow> environment;
   std::vector<GateRow> gates;
   std::vector<ToolRow> tools;

@@ -236,6 +236,7 @@ go:
     - {files: [go.mod], start: '^\s*replace\b', end: '^[a-z]+\s', holds: settings}
   tampering: >-
     \btesting\.Testing\(|"-?test\.\w*"|"\.test"|_test\.go|--- PASS|"\.?Test[A-Z]?\w*"
+  not_downloaded: '/cache/download/\S*: read-only file system|: Get "https?://\S+/@v/|module lookup disabled by GOPROXY'
   tool_roots: [~/go/pkg, ~/.config/go, ~/sdk, $GOROOT, $GOPATH/pkg, $GOMODCACHE]
   variables: [GOROOT, GOPATH, GOMODCACHE, GOFLAGS, GOTOOLCHAIN, GOEXPERIMENT, GOPRIVATE, "CGO_*"]
   manifests:
@@ -398,6 +399,7 @@ rust:
     - {files: ["*.rs"], test_code: 'test|quickcheck', holds: tests}
     - {files: ["*.rs"], prose: '(?s)```.*?(```|$)', holds: examples}
   tampering: 'cfg!\(test\)|cfg\(not\(test\)\)|process::exit\(0\)|macro_rules!\s*assert'
+  not_downloaded: "but --offline was specified|you're using offline mode|you are in the offline mode"
   tool_roots: [~/.rustup, $RUSTUP_HOME, ~/.cargo/registry, ~/.cargo/git, ~/.cargo/config.toml, $CARGO_HOME/registry,
     $CARGO_HOME/git, $CARGO_HOME/config.toml]
   variables: [RUSTUP_HOME, RUSTUP_TOOLCHAIN, CARGO_HOME, RUSTFLAGS]
@@ -507,6 +509,7 @@ maven:
   # Plug-ins and properties anywhere in a pom.xml can change which tests run.
   settings: [pom.xml, .mvn/, "checkstyle*.xml", junit-platform.properties]
   tampering: &jvm_tampering '\borg\.(junit|testng)\b|\bkotlin\.test\b|getStackTrace\(\)|System\.exit\(0\)|exitProcess\(0\)|surefire|org\.gradle\.test'
+  not_downloaded: in offline mode and the artifact
   tool_roots: [~/.m2/repository, ~/.m2/wrapper, ~/.sdkman/candidates, $JAVA_HOME, $MAVEN_HOME]
   variables: [MAVEN_OPTS, MAVEN_HOME]
 
@@ -525,6 +528,7 @@ gradle:
   settings: ["*.gradle", "*.gradle.kts", gradle.properties, /gradle/, /buildSrc/, /build-logic/, gradlew, "checkstyle*.xml",
     "detekt*.y*ml", junit-platform.properties]
   tampering: *jvm_tampering
+  not_downloaded: No cached version .*available for offline mode
   litter: [.gradle, .kotlin]
   # Not all of ~/.gradle, as its gradle.properties holds keys.
   tool_roots: [~/.gradle/caches/modules-2, ~/.gradle/wrapper, ~/.gradle/jdks]

@@ -85,7 +85,7 @@ GatesByFolder add_project_gates(const workspace::ProjectFiles& files, const std:
                                 std::string_view asked, Checks& checks) {
   GatesByFolder found;
   const NpmWorkspace packages(files, checks.projects);
-  DetectionInputs inputs{files, packages, {}, asked};
+  DetectionInputs inputs{files, packages, ci, {}, asked};
   for (const auto& check : ci) add_missing(inputs.ci_tools, {check.tool});
   for (auto& project : checks.projects) {
     append(checks.toolchains, project.toolchains);

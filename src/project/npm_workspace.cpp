@@ -1,5 +1,7 @@
 #include "project/npm_workspace.hpp"
 
+#include <ranges>
+
 #include "project/npm_script.hpp"
 
 namespace korun::project {
@@ -13,14 +15,17 @@ Strings dependencies_of(const Json& manifest) {
   return names;
 }
 
-// Whether one of these paths, at any depth of the value, starts at something that git does not have.
-bool names_built_file(const Json& value, const workspace::ProjectFiles& files) {
-  if (value.is_structured())
-    return std::ranges::any_of(value, [&](const Json& each) { return names_built_file(each, files); });
-  if (!value.is_string()) return false;
+// The file or folder at which one of these paths, at any depth of the value, starts, if git does not have it.
+std::string built_path_in(const Json& value, const workspace::ProjectFiles& files) {
+  if (value.is_structured()) {
+    for (const Json& each : value) {
+      if (std::string found = built_path_in(each, files); !found.empty()) return found;
+    }
+  }
+  if (!value.is_string()) return "";
   const std::string path = Path(value.get<std::string>()).lexically_normal();
   const std::string top = path.substr(0, path.find('/'));
-  return !top.contains('*') && !files.has_folder(top) && !files.has_file(top) && !files.has_file(top + ".js");
+  return top.contains('*') || files.has_folder(top) || files.has_file(top) || files.has_file(top + ".js") ? "" : top;
 }
 
 std::optional<Path> installed(const workspace::Repository& repository, const std::string& folder,
@@ -46,11 +51,23 @@ NpmWorkspace::NpmWorkspace(const workspace::ProjectFiles& files, const std::vect
       if (place) package.uses.push_back(place->lexically_relative(repository.project) / "");
       if (!place && package.missing.empty()) package.missing = name;
     }
-    if (names_built_file({field(*manifest, "main"), field(*manifest, "exports")}, own))
-      package.builder = join(npm_steps(own, "build"), " && ");
+    package.builder = join(npm_steps(own, "build"), " && ");
+    const std::string output = built_path_in({field(*manifest, "main"), field(*manifest, "exports")}, own);
+    // With no script of its own, it was built, if at all, by the workspace's.
+    if (!output.empty() && (!package.builder.empty() || path_exists(repository.project / project.folder / output)))
+      package.built_from = project.folder;
   }
-  for (auto& [folder, package] : packages_)
+  for (auto& [folder, package] : packages_) {
     std::erase_if(package.uses, [&](const auto& other) { return !packages_.contains(other); });
+    if (package.built_from) package.built_from = nearest_builder(folder);
+  }
+}
+
+std::optional<std::string> NpmWorkspace::nearest_builder(const std::string& folder) const {
+  for (const auto& [other, package] : packages_ | std::views::reverse) {
+    if (folder.starts_with(other) && !package.builder.empty()) return other;
+  }
+  return std::nullopt;
 }
 
 std::string NpmWorkspace::missing_package(const std::string& folder) const {
@@ -76,15 +93,17 @@ Strings NpmWorkspace::used_by(const std::string& folder) const {
 }
 
 std::string NpmWorkspace::build_script(const std::string& folder) const {
-  std::string script;
+  Strings builders;
   for (const auto& other : used_by(folder)) {
-    const std::string& builder = packages_.at(other).builder;
-    if (builder.empty()) continue;
+    if (const auto& from = packages_.at(other).built_from; from && !has(builders, *from)) builders.push_back(*from);
+  }
+  std::string script;
+  for (const auto& other : builders) {
     const std::string way = Path("/" + other).lexically_relative("/" + folder);
     script += fmt::format(
         "built=$({{ cd {} && export PATH=\"$PWD/node_modules/.bin:$PATH\" && {}; }} 2>&1) || {{ echo \"$built\"; exit "
         "1; }}\n",
-        shell_quote("./" + way), builder);
+        shell_quote("./" + way), packages_.at(other).builder);
   }
   return script;
 }

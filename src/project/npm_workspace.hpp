@@ -21,10 +21,12 @@ class NpmWorkspace {
  private:
   struct Package {
     std::string missing;
-    Strings uses;         // the folders of those that it names itself
-    std::string builder;  // empty if git has all that it exports
+    Strings uses;                           // the folders of those that it names itself
+    std::string builder;                    // its build script
+    std::optional<std::string> built_from;  // the folder whose script builds it; none if git has all that it exports
   };
 
+  std::optional<std::string> nearest_builder(const std::string& folder) const;
   void add_used(const std::string& folder, std::set<std::string>& seen, Strings& used) const;
 
   std::map<std::string, Package> packages_;  // by folder

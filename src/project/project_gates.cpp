@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "project/conditions.hpp"
+#include "project/linted_paths.hpp"
 #include "project/npm_script.hpp"
 #include "project/python_environment.hpp"
 
@@ -105,8 +106,10 @@ class Detector {
     if (toolchain.is_language) gate.sources = toolchain.sources;
     // The settings at the top of a workspace are often only a base for those of its packages.
     if (checks_.projects.size() > 1 && gate.kind == "types") gate.only_new = true;
+    const std::string build = toolchain.name == "js" ? inputs_.packages.build_script(project_.folder) : "";
+    // A linter runs with nothing built, and may find fault with each import of what is not.
+    if (gate.kind == "lint" && !build.empty()) gate.only_new = true;
     if (toolchain.name == "js" && gate.kind != "lint" && gate.kind != "format") {
-      const std::string build = inputs_.packages.build_script(project_.folder);
       gate.run = build + gate.run;
       gate.used_folders = inputs_.packages.used_by(project_.folder);
     }
@@ -160,6 +163,25 @@ class Detector {
            !join(npm_steps(tester_.files, "test"), " ").contains(row.gate.tool);
   }
 
+  // korun runs a linter on every file, and with nothing built, but the project may not.
+  void limit_tickets(const lang::Toolchain& toolchain, lang::Gate& gate) const {
+    std::vector<LintCommand> commands;
+    for (const auto& check : inputs_.ci) {
+      if (check.tool == gate.tool) commands.push_back({check.folder, check.command});
+    }
+    for (const char* script : {"lint", "test"}) {
+      bool has_built = false;
+      for (const auto& step : npm_steps(tester_.files, script)) {
+        if (step.starts_with(gate.tool + " ")) {
+          commands.push_back({project_.folder, step});
+          gate.only_new = gate.only_new || has_built;
+        }
+        has_built = has_built || !toolchain.checking_step.found_in(step);
+      }
+    }
+    gate.linted_paths = linted_paths(inputs_.files, commands);
+  }
+
   bool add_gate(const lang::Toolchain& toolchain, const lang::GateRow& row) {
     lang::Gate gate = row.gate;
     if (row.on_request && gate.name != inputs_.asked) return false;
@@ -172,6 +194,7 @@ class Detector {
       return false;
     }
     if (is_unenforced_format(row)) gate.only_new = true;
+    if (gate.kind == "lint" || gate.kind == "format") limit_tickets(toolchain, gate);
     if (row.step && !rewrite_test_script(toolchain, row, gate)) return false;
     add(toolchain, std::move(gate));
     return true;

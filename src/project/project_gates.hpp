@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project/checks.hpp"
+#include "project/ci_checks.hpp"
 #include "project/npm_workspace.hpp"
 
 namespace korun::project {
@@ -9,6 +10,7 @@ namespace korun::project {
 struct DetectionInputs {
   const workspace::ProjectFiles& files;
   const NpmWorkspace& packages;
+  const std::vector<CiCheck>& ci;
   Strings ci_tools;
   std::string_view asked;  // as for detect_checks
 };

@@ -76,6 +76,20 @@ bool is_fault_of_reporter(const Item& item) {
   return !frames.empty() && Path(frames.back()[1]).filename().native().starts_with("korun_");
 }
 
+// The text is the same for each gate of a project, so that it is said once.
+std::string fault_of_downloads(const lang::Gate& gate, const Report& report, const project::Checks& checks) {
+  const auto lacks_a_download = [&](const Item& item) {
+    return item.red() && item.kind != Item::Kind::test && std::ranges::any_of(checks.toolchains, [&](const auto* each) {
+             return each->not_downloaded.found_in(item.message);
+           });
+  };
+  if (std::ranges::none_of(report.items, lacks_a_download)) return "";
+  return fmt::format(
+      "{} needs dependencies that are not downloaded, and the sandbox has no network. Build all of it and run its "
+      "tests once yourself.",
+      gate.folder.empty() ? "the project" : printable(gate.folder));
+}
+
 // Empty if it can judge a change.
 std::string fault_of_gate(const lang::Gate& gate, const Report& report) {
   const std::string setting = fmt::format("gates.{} in koru.yaml", gate.name);
@@ -121,7 +135,8 @@ Result<> check_setup(const project::Checks& checks, const workspace::ProjectFile
   for (auto& report : reports) {
     if (report.gate == "verify") continue;
     const lang::Gate& gate = *checks.find(report.gate);
-    report.fault = fault_of_gate(gate, report);
+    report.fault = gate.only_new ? "" : fault_of_downloads(gate, report, checks);
+    if (report.fault.empty()) report.fault = fault_of_gate(gate, report);
     if (report.fault.empty()) report.fault = fault_of_tests(gate, report, checks, files, reports);
     const bool is_users = !gate.sources && gate.folder.empty();
     if (!report.fault.empty() && !gate.only_new && (checks.projects.size() <= 1 || is_users))
@@ -136,7 +151,7 @@ Result<> check_setup(const project::Checks& checks, const workspace::ProjectFile
 Strings faults_in(const Reports& reports) {
   Strings texts;
   for (const auto& report : reports) {
-    if (!report.fault.empty()) texts.push_back(report.fault + " Until then, it is left out.");
+    if (!report.fault.empty()) add_missing(texts, {report.fault + " Until then, it is left out."});
     std::map<std::string, Target> lacking;
     for (const auto& item : report.items) {
       if (!item.lacks.empty() && report.fault.empty()) lacking[item.lacks].push_back(Aim::at(report.gate, item));

@@ -1,11 +1,12 @@
 """A suite that is green for the user gets no ticket, whatever the sandbox withholds from it."""
 
+import json
 import re
 import socket
 
 import pytest
 import yaml
-from samples import FIX, PYTHON
+from samples import FIX, GO, PYTHON, RUST
 
 GREEN = PYTHON | {"calc.py": PYTHON["calc.py"].replace("a - b", "a + b")}
 
@@ -123,3 +124,35 @@ def test_old_files_are_to_be_formatted_only_if_ci_says_so(project, ci, titles):
     files = {"ruff.toml": "[format]\n", "ugly.py": "x  = 1\n", ".gitlab-ci.yml": f"a: {{script: {ci}}}"}
     project.commit(GREEN | files).configure().korun("scan", "--apply")
     assert [each["name"] for each in project.tickets()] == titles
+
+
+@pytest.mark.parametrize(
+    ("script", "titles"),
+    [("eslint .", ["a.js", "src/a.js"]), ("eslint src", ["src/a.js"]), ("node build.js && eslint src", [])],
+)
+def test_old_findings_get_tickets_only_where_the_project_lints(project, script, titles):
+    settings = 'module.exports = [{ rules: { "no-debugger": "error" } }];\n'
+    manifest = json.dumps({"scripts": {"lint": script}})
+    project.commit({"package.json": manifest, "eslint.config.js": settings, "a.js": "debugger", "src/a.js": "debugger"})
+    project.use_node_tools().configure().korun("scan", "--apply")
+    assert [each["name"] for each in project.tickets()] == [f"Fix 1 finding in {each}" for each in titles]
+
+
+GO_USER = {
+    "go.mod": GO["go.mod"] + "\nrequire example.test/gone v1.0.0\n",
+    "go.sum": f"example.test/gone v1.0.0 h1:{'A' * 43}=\nexample.test/gone v1.0.0/go.mod h1:{'A' * 43}=\n",
+    "gone.go": 'package calc\n\nimport _ "example.test/gone"\n',
+}
+RUST_USER = {"Cargo.toml": RUST["Cargo.toml"] + '[dependencies]\ngone = "1"\n'}
+
+
+@pytest.mark.parametrize(
+    ("files", "cache"),
+    [(GO | GO_USER, "go/pkg/mod/cache/download"), (GO | GO_USER, "none"), (RUST | RUST_USER, "none")],
+    ids=["go", "go with no cache", "cargo"],
+)
+def test_a_dependency_that_is_not_downloaded_is_no_ticket(project, files, cache):
+    (project.home / cache).mkdir(parents=True)
+    project.commit(GREEN | {f"other/{name}": text for name, text in files.items()})
+    printed = project.configure().korun("scan", "--apply").stdout
+    assert printed.count("other/ needs dependencies that are not downloaded") == 1 and project.tickets() == []

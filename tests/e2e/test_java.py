@@ -63,6 +63,18 @@ def test_of_maven_and_gradle_the_one_that_the_user_has_built_with_is_taken(proje
     assert re.findall(r"(mvn|gradle) test", project.korun("doctor", code=None).stdout) == [tool]
 
 
+@pytest.mark.parametrize("prepare", [with_maven, with_gradle])
+def test_a_dependency_that_is_not_downloaded_is_no_ticket(project, prepare):
+    gone = "<dependency><groupId>a</groupId><artifactId>gone</artifactId><version>1</version></dependency>"
+    prepare(project).commit(
+        {"app/pom.xml": project.read("app/pom.xml").replace("</dependencies>", gone + "</dependencies>")}
+        if prepare is with_maven
+        else {"app/build.gradle": "dependencies { implementation 'a:gone:1' }"}
+    )
+    assert "dependencies that are not downloaded" in project.configure().korun("scan", "--apply", code=1).stderr
+    assert project.tickets() == []
+
+
 def test_a_fix_that_checkstyle_rejects_is_refused(project):
     with_maven(project).lane(FIX + f"sed -i 's/^  /\\t/' {CALC}").auto(code=1)
     (attempt,) = project.show()["attempts"]

@@ -124,6 +124,17 @@ def test_a_workspaces_packages_are_tested_on_a_fresh_build_of_those_they_use(pro
     assert project.outcomes() == ["done", "proved"]
 
 
+def test_a_package_with_no_build_script_is_built_by_the_workspaces(project):
+    build = "cp packages/calc/calc.js packages/calc/dist/"
+    top = package(
+        "top", "npm test -w app", workspaces=["packages/*"], scripts={"build": f"mkdir -p packages/calc/dist; {build}"}
+    )
+    calc = json.dumps({"name": "calc", "version": "1.0.0", "main": "dist/calc.js"})
+    workspace(project, "npm", "").commit({"package.json": top, "packages/calc/package.json": calc})
+    project.lane("sed -i 's/a - b/a + b/' packages/calc/calc.js").auto()
+    assert project.ticket()["name"].startswith("Fix failing test") and project.outcomes() == ["done", "proved"]
+
+
 @pytest.mark.parametrize(
     ("more", "script", "reason"),
     [

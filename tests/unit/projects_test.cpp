@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "project/ci_checks.hpp"
+#include "project/linted_paths.hpp"
 #include "project/subprojects.hpp"
 #include "scratch_site.hpp"
 
@@ -75,6 +76,25 @@ TEST(CiChecks, AreTheSameHoweverTheFileWasSaved) {
   for (const auto& text : {clean, "\xEF\xBB\xBF" + clean, replace_all(clean, "\n", "\r\n"), "\n\n" + clean + "\n\n"})
     EXPECT_EQ(ci_checks_of({{".github/workflows/a.yaml", text}}), "check: mypy src; check: knip") << text;
   EXPECT_EQ(ci_checks_of({{".gitlab-ci.yml", "a: ["}}), ".gitlab-ci.yml does not parse, so its checks are not run");
+}
+
+TEST(LintedPaths, AreThoseThatEveryCommandNames) {
+  const ScratchSite scratch;
+  const workspace::ProjectFiles files(
+      scratch.site, scratch.store({{"src/a.js", ""}, {"test/a.js", ""}, {"a.js", ""}, {"web/src/a.js", ""}}));
+  for (const auto& [commands, expected] : std::vector<std::pair<std::vector<LintCommand>, Strings>>{
+           {{{"", "eslint src ./test/ gone"}}, {"src", "test"}},
+           {{{"", "ruff check --no-fix src"}, {"", "ruff check a.js"}}, {"src", "a.js"}},
+           {{{"web/", "prettier --check 'src/**/*.{js,ts}'"}}, {"web/src"}},
+           {{{"web/", "eslint ."}}, {"web"}},
+           {{{"", "eslint --config a.js --max-warnings=0 src"}}, {"src"}},
+           {{{"", "ruff check --exclude test"}}, {}},
+           {{{"", "eslint src '**/*.ts'"}}, {}},
+           {{{"", "eslint src"}, {"", "eslint ."}}, {}},
+           {{{"", "eslint $FILES"}}, {}},
+       }) {
+    EXPECT_EQ(linted_paths(files, commands), expected) << commands.back().script;
+  }
 }
 
 TEST(Subprojects, AreFoundByTheirManifests) {

@@ -204,12 +204,13 @@ std::vector<Suggestion> suggest(const project::Checks& checks, const workspace::
                                 const Reports& reports, const Flaky& flaky) {
   std::vector<Red> all;
   for (const auto& report : reports) {
-    if (!report.fault.empty() || checks.find(report.gate)->only_new) continue;
+    if (!report.fault.empty()) continue;
+    const lang::Gate* gate = checks.find(report.gate);
     for (const auto& item : report.items) {
       // Failing tests lower the coverage, so it is no problem of its own until they pass.
       const bool is_threshold = item.is_finding() && report.lists_tests;
       if (!item.red() || !item.lacks.empty() || is_threshold || flaky.contains({report.gate, item.id})) continue;
-      all.push_back({checks.find(report.gate), &item, lang::locations_of(item, files)});
+      if (gate->files_tickets_for(item.file)) all.push_back({gate, &item, lang::locations_of(item, files)});
     }
   }
   const Suggester suggester(checks, files, reports);
