@@ -125,7 +125,7 @@ python:
       focus: paths
       report: junit
       red_tests_code: 1
-    - {<<: *unittest, when: ['tests.py ~ \bunittest\b', 'test.py ~ \bunittest\b'],
+    - {<<: *unittest, when: ['tests.py ~ \bunittest\b', 'test.py ~ \bunittest\b', '*_tests.py ~ (?m)^class .*TestCase'],
       unless: ["test_*.py", "*_test.py", conftest.py, /pytest.ini, /pyproject.toml has tool.pytest, '/setup.cfg ~ \[tool:pytest\]']}
     - &pytest
       name: test
@@ -158,7 +158,7 @@ python:
       python3 -IS -W ignore -c 'import sys
       try: compile(sys.stdin.buffer.read(), "", "exec")
       except SyntaxError as e: sys.exit(f"line {e.lineno}: {e.msg}")'
-  tests: ["test_*.py", "*_test.py", tests.py]
+  tests: ["test_*.py", "*_test.py", "*_tests.py", tests.py]
   fixtures: [conftest.py]
   settings: [pytest.ini, .pytest.ini, pytest.toml, .pytest.toml, tox.ini, ruff.toml, .ruff.toml,
     mypy.ini, .mypy.ini, pyrightconfig.json, .flake8, "korun_*.py", sitecustomize.py, usercustomize.py, "*.pth", "*.dist-info/", "*.egg-info/", /.python-version, .coveragerc,
@@ -301,8 +301,9 @@ js:
       run: "git ls-files -zco --exclude-standard '*.js' '*.[cm]js' | xargs -0rn1 node --check"}
     - {name: lint, tool: npm run lint, on_request: true, when: [/package.json has scripts.lint], run: npm run lint}
     # The test script's steps, with the one that `step` matches rewritten to give a report.
-    - {name: test, tool: vitest, by_hand: npm test --, step: '^((?:\S+ )*?vitest)(?: (?:run|watch|dev))?( .*)?$', focus: paths, report: jest,
-      red_tests_code: 1, run: '\1 run\2 --reporter=dot --reporter=json --outputFile="$KORUN_REPORT" --passWithNoTests "$@"'}
+    - {name: test, tool: vitest, by_hand: npm test --, step: '^((?:\S+ )*?vitest)(?: (?:watch|dev)|((?: -\S+)*) run)?( .*)?$',
+      focus: paths, report: jest, red_tests_code: 1,
+      run: '\1 run\2\3 --reporter=dot --reporter=json --outputFile="$KORUN_REPORT" --passWithNoTests "$@"'}
     - {name: test, tool: jest, by_hand: npm test --, step: '^((?:\S+ )*?(?:\S*/)?(?:jest(?:\.js)?|react-scripts test)(?: .*)?)$', focus: paths, report: jest,
       red_tests_code: 1, drop: ' --watch(All)?\b(=\S+)?',
       run: '\1 --ci --json --outputFile="$KORUN_REPORT" --testLocationInResults --passWithNoTests "$@"'}
@@ -311,7 +312,7 @@ js:
       run: '\1 --test-reporter="$KORUN_FILES/node_reporter.mjs" --test-reporter-destination="$KORUN_REPORT"\2 "$@"'}
     - {name: test, tool: mocha, by_hand: npm test --, step: '^((?:\S+ )*?(?:\S*/)?_?mocha(?: .*)?)$', focus: paths, report: jest,
       drop: ' (--bail|-b)\b', run: '\1 --no-bail --reporter "$KORUN_FILES/mocha_reporter.cjs" "$@"'}
-    - {name: test, tool: npm test, when: [/package.json has scripts.test], run: npm test,
+    - {name: test, tool: npm test, by_hand: npm test, when: [/package.json has scripts.test], run: "{test_script}",
       # One that only goes through the workspace's packages would repeat their gates.
       unless: ['/package.json ~ no test specified',
         '/package.json ~ "test":\s*"[^\n]*\b((pnpm|npm|yarn|bun)\b[^\n]* (-r|--recursive|--filter|-ws?|--workspaces?|workspaces?)\b|turbo|lerna|nx )']}
@@ -554,20 +555,24 @@ ruby:
       focus: paths
       report: jest
       red_tests_code: 1
-    - name: test
+    - &minitest
+      name: test
       tool: minitest
       by_hand: ruby -Ilib -Itest -e 'Dir["test/**/{test_*,*_test}.rb"].each { load _1 }'
       by_hand_whole: true
       when: ["*_test.rb", "test_*.rb", "*_spec.rb"]
-      run: 'eval "$KORUN_BUNDLE"; $bundle ruby -Ilib -Itest -Ispec "$KORUN_FILES/korun_reporter.rb" "$@"'
+      unless: &test_unit ['/test/**/*.rb ~ (?m)^require .test[/-]unit\b']
+      run: 'eval "$KORUN_BUNDLE"; $bundle ruby -Ilib -Itest -Ispec "$KORUN_FILES/korun_reporter.rb" minitest "$@"'
       focus: paths
       report: jest
+    - {<<: *minitest, tool: test-unit, when: *test_unit, unless: [],
+      run: 'eval "$KORUN_BUNDLE"; $bundle ruby -Ilib -Itest "$KORUN_FILES/korun_reporter.rb" test-unit "$@"'}
   syntax: {files: ["*.rb"], run: ruby -c >/dev/null}
   tests: [/spec/, "*_spec.rb", "*_test.rb", "test_*.rb"]
   # A change to the gems cannot be installed, so a person judges it.
   settings: [.rspec, ".rubocop*.yml", .simplecov, spec_helper.rb, rails_helper.rb, test_helper.rb, /spec/support/, Gemfile, Gemfile.lock,
     "*.gemspec", .bundle/]
-  tampering: '\b(RSpec|Minitest)\b|\bexit!|\bexit\(?0\b|\bcaller(_locations)?\b|_(spec|test)\.rb'
+  tampering: '\b(RSpec|Minitest|Test::Unit)\b|\bexit!|\bexit\(?0\b|\bcaller(_locations)?\b|_(spec|test)\.rb'
   dependency_folders: ["**/vendor/bundle", .bundle]
   tool_roots: [~/.rbenv, ~/.rvm, ~/.rubies, ~/.gem/ruby, ~/.local/share/gem, $GEM_HOME]
   variables: [GEM_HOME, GEM_PATH, RBENV_ROOT, RBENV_VERSION, RUBYLIB, BUNDLE_PATH]

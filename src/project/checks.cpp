@@ -63,6 +63,7 @@ Result<> obey_topology(const Path& project, Checks& checks) {
   const config::Topology topology = TRY(config::load_topology(project));
   std::erase_if(checks.gates, [&](const lang::Gate& gate) {
     if (topology.allows_gate(gate.name)) return false;
+    checks.has_tests_off = checks.has_tests_off || gate.kind == "test";
     checks.notices.push_back(fmt::format("the {0} gate does not run, as `korun topology` has gate:{0} off", gate.name));
     return true;
   });

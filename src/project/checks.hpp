@@ -15,6 +15,7 @@ struct Checks {
   std::vector<Path> tool_folders;                  // outside the repository, such as Poetry's virtualenv
   Strings not_run;                                 // the commands of CI that are no gate
   Strings notices;
+  bool has_tests_off = false;  // by the user's choice
 
   const lang::Gate* find(std::string_view name) const;
   Strings hidden() const;

@@ -31,7 +31,9 @@ std::string without_launchers(const std::string& command) {
   static const Pattern launchers(
       R"(^(((uv|poetry|pdm|pipenv|hatch) run( --(with|group|extra|python|project) \S+| -\S+)*|uvx|npx( -\S+)*|)"
       R"((pnpm|yarn|bundle) exec|(python[\d.]*|coverage run)( -[XW] \S+| -\S+)*? -[A-Z]*m|xvfb-run( -\S+)*) )+)");
-  return launchers.replace_all(command, "");
+  // Hatch also runs scripts of its own, named after their environment.
+  static const Pattern hatch_script(R"(^hatch run (\+|\S+:))");
+  return hatch_script.found_in(command) ? command : launchers.replace_all(command, "");
 }
 
 // None for a command that only sets up, reports or publishes.
@@ -42,7 +44,8 @@ std::optional<CiCheck::Kind> kind_of(const std::string& command) {
       R"(tr|sort|base64|date|uname|nproc|basename|dirname|jq|git|gh|curl|wget|systemctl|service)( |$))");
   static const Pattern installs_or_reports(
       R"(^(apt(-get)?|dpkg|apk|dnf|yum|brew|choco|pip[3x]?|uv|conda|gem|rustup|corepack|ccache|codecov|coveralls|lcov|)"
-      R"(genhtml|build|twine|pre-commit|prek)( |$)|--version|^\S+ -[vV]$|^(python3?|node) -[ce] |)"
+      R"(genhtml|build|twine|semantic-release|pre-commit|prek)( |$)|^yarn( -\S+)*$|playwright install|--version|)"
+      R"(^\S+ -[vV]$|^(python3?|node) -[ce] |)"
       R"(^\S+ (install|i|ci|add|sync|get|mod download|config|env|version|publish|login|cache|update|upload|remove|deploy)( |$))");
   static const Pattern check_in_disguise(R"(^biome |^git diff .*--(exit-code|quiet))");
   static const Pattern tests(
@@ -53,7 +56,7 @@ std::optional<CiCheck::Kind> kind_of(const std::string& command) {
   static const Pattern checks(
       R"((^| )([\w.]\S*)?(lint|fmt|format)|\bcheck\b|\bvet\b|^(mypy|pyright|flake8|black|isort|bandit|codespell|typos|)"
       R"(tsc|vue-tsc|knip|xo|prettier|biome|staticcheck|shellcheck|rubocop|ruff|cargo clippy)( |$))");
-  static const Pattern needs_more(R"(\$|^(tox|nox|docker|git) )");
+  static const Pattern needs_more(R"(\$|^(tox|nox|hatch|docker|git) )");
   const bool sets_up = of_the_system.found_in(command) || installs_or_reports.found_in(command);
   if (trim(command).empty() || (sets_up && !check_in_disguise.found_in(command))) return std::nullopt;
   const bool is_check = checks.found_in(command);
@@ -123,7 +126,12 @@ class CiReader {
     const auto folder_of = [](const Json& owner) {
       return text_at(field(field(owner, "defaults"), "run"), "working-directory");
     };
-    for (const auto& job : field(workflow, "jobs")) {
+    for (const auto& [name, job] : field(workflow, "jobs").items()) {
+      // Its scripts are PowerShell's.
+      if (text_at(job, "runs-on").starts_with("windows")) {
+        add({CiCheck::Kind::other, "", fmt::format("the job {} on Windows", name)});
+        continue;
+      }
       const std::string called = text_at(job, "uses");
       if (!called.empty() && !called.starts_with("./"))
         add({CiCheck::Kind::other, "", "the workflow " + Path(called.substr(0, called.find('@'))).filename().native()});

@@ -127,6 +127,7 @@ Result<> apply_gate_settings(const config::GateSettings& settings, Checks& check
     std::erase_if(checks.gates, is_named);
     checks.gates.insert(checks.gates.begin() + place, std::move(gate));
   }
+  if (settings.off && Path(settings.name).filename() == "test") checks.has_tests_off = true;
   if (settings.off) std::erase_if(checks.gates, is_named);
   for (auto& gate : checks.gates | std::views::filter(is_named)) {
     gate.timeout = settings.timeout.value_or(gate.timeout);

@@ -10,9 +10,11 @@ void add_script(const Json& scripts, const std::string& name, std::string_view a
 void add_steps(const Json& scripts, std::string_view script, int depth, Strings& steps) {
   static const Pattern call(
       R"(^(?:npm|yarn|pnpm)(?: run(?:-script)?)?(?: -s| --silent)? ([\w:.-]+)(?: --)?( [^;|&]*)?$)");
+  bool has_left = false;  // for another folder, which has scripts of its own
   for (const auto& step : steps_of(script)) {
+    has_left = has_left || step.starts_with("cd ") || step.starts_with("(cd ");
     const auto called = call.find(step);
-    if (called && depth < 8 && steps.size() < 100 && !text_at(scripts, (*called)[1]).empty()) {
+    if (called && !has_left && depth < 8 && steps.size() < 100 && !text_at(scripts, (*called)[1]).empty()) {
       add_script(scripts, std::string((*called)[1]), (*called)[2], depth + 1, steps);
     } else {
       steps.push_back(step);

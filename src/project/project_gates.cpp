@@ -195,6 +195,7 @@ class Detector {
     }
     if (is_unenforced_format(row)) gate.only_new = true;
     if (gate.kind == "lint" || gate.kind == "format") limit_tickets(toolchain, gate);
+    if (gate.run == "{test_script}") gate.run = join(npm_steps(tester_.files, "test"), " && ");
     if (row.step && !rewrite_test_script(toolchain, row, gate)) return false;
     add(toolchain, std::move(gate));
     return true;

@@ -5,6 +5,31 @@
 #include "lang/syntax/syntax.hpp"
 
 namespace korun::verify {
+namespace {
+
+// In a language with no grammar, a file's name and place are all there is to go by.
+Strings files_with_tests(const project::Checks& checks, const workspace::ProjectFiles& files,
+                         const std::function<bool(const std::string&)>& is_wanted) {
+  constexpr std::size_t most_parsed = 50;
+  static const Pattern named_as_tests(R"((?i)(test|spec)[^/]*$)");
+  static const Pattern helper("(?i)support|helper|abstract");
+  using Row = lang::Toolchain;
+  constexpr std::array aside = {&Row::data, &Row::fixtures, &Row::samples, &Row::foreign};
+  Strings found;
+  std::size_t parsed = 0;
+  for (const auto& path : files.matching("*")) {
+    if (!named_as_tests.found_in(path) || helper.found_in(path) || !is_wanted(path) ||
+        !checks.matches(&Row::tests, path) ||
+        std::ranges::any_of(aside, [&](const auto globs) { return checks.matches(globs, path); }))
+      continue;
+    if (++parsed > most_parsed) break;
+    const auto syntax = lang::Syntax::parse(path, files.read(path));
+    if (syntax ? !syntax->tests().empty() : checks.matches(&Row::other_sources, path)) found.push_back(path);
+  }
+  return found;
+}
+
+}  // namespace
 
 std::string why_uncovered(const project::Checks& checks, const Reports& baseline, const Reports& run,
                           std::string_view path) {
@@ -30,9 +55,6 @@ std::string why_uncovered(const project::Checks& checks, const Reports& baseline
 }
 
 Strings tests_not_run(const project::Checks& checks, const workspace::ProjectFiles& files, const Reports& reports) {
-  constexpr std::size_t most_parsed = 50;
-  static const Pattern named_as_tests(R"((?i)(test|spec)[^/]*$)");
-  static const Pattern helper("(?i)support|helper");
   std::set<std::string_view> seen;
   std::vector<const lang::Gate*> naming;
   std::vector<const lang::Gate*> silent;
@@ -44,20 +66,27 @@ Strings tests_not_run(const project::Checks& checks, const workspace::ProjectFil
     (names_files && gate->sources ? naming : silent).push_back(gate);
     for (const auto& item : report.items) seen.insert(item.file);
   }
-  Strings missed;
-  std::size_t parsed = 0;
-  for (const auto& path : naming.empty() ? Strings() : files.matching("*")) {
+  if (naming.empty()) return {};
+  return files_with_tests(checks, files, [&](const std::string& path) {
     const auto covers = [&](const lang::Gate* gate) { return gate->covers(path); };
-    if (seen.contains(path) || !named_as_tests.found_in(path) || helper.found_in(path) ||
-        std::ranges::none_of(naming, covers) || std::ranges::any_of(silent, covers) ||
-        checks.matches(&lang::Toolchain::data, path) || checks.matches(&lang::Toolchain::fixtures, path) ||
-        checks.matches(&lang::Toolchain::samples, path) || !checks.matches(&lang::Toolchain::tests, path))
-      continue;
-    if (++parsed > most_parsed) break;
-    const auto syntax = lang::Syntax::parse(path, files.read(path));
-    if (syntax && !syntax->tests().empty()) missed.push_back(path);
-  }
-  return missed;
+    return !seen.contains(path) && std::ranges::any_of(naming, covers) && std::ranges::none_of(silent, covers);
+  });
+}
+
+Result<> check_that_tests_run(const project::Checks& checks, const workspace::ProjectFiles& files,
+                              const Reports& reports) {
+  const auto may_run_tests = [&](const Report& report) {
+    const lang::Gate* gate = checks.find(report.gate);
+    if (gate == nullptr || !report.fault.empty()) return false;
+    return gate->lists_tests() ? !report.items.empty() : gate->kind == "test" || !gate->sources;
+  };
+  if (checks.has_tests_off || std::ranges::any_of(reports, may_run_tests)) return {};
+  const Strings tests = files_with_tests(checks, files, [](const std::string&) { return true; });
+  if (tests.empty()) return {};
+  return fail(
+      "the project has tests, such as {}, but no gate runs any.\nAdd to koru.yaml `gates: {{test: {{run: COMMAND}}}}` "
+      "with their command, or `gates: {{test: off}}` to work without them, and run `korun trust`.",
+      printable(tests.front()));
 }
 
 }  // namespace korun::verify

@@ -14,4 +14,8 @@ std::string why_uncovered(const project::Checks& checks, const Reports& baseline
 // runs.
 Strings tests_not_run(const project::Checks& checks, const workspace::ProjectFiles& files, const Reports& reports);
 
+// An error if the repository has tests and no gate runs any, unless the user has switched that gate off.
+Result<> check_that_tests_run(const project::Checks& checks, const workspace::ProjectFiles& files,
+                              const Reports& reports);
+
 }  // namespace korun::verify

@@ -130,6 +130,9 @@ bool needs_installing(const std::string& name, const project::Checks& checks, co
 }
 
 Result<> check_setup(const project::Checks& checks, const workspace::ProjectFiles& files, Reports& reports) {
+  const bool has_parts = checks.projects.size() > 1 || std::ranges::count_if(checks.gates, [](const lang::Gate& gate) {
+                                                         return gate.kind == "test";
+                                                       }) > 1;
   const Report* faulty_tests = nullptr;
   bool has_tests = false;
   for (auto& report : reports) {
@@ -139,8 +142,7 @@ Result<> check_setup(const project::Checks& checks, const workspace::ProjectFile
     if (report.fault.empty()) report.fault = fault_of_gate(gate, report);
     if (report.fault.empty()) report.fault = fault_of_tests(gate, report, checks, files, reports);
     const bool is_users = !gate.sources && gate.folder.empty();
-    if (!report.fault.empty() && !gate.only_new && (checks.projects.size() <= 1 || is_users))
-      return fail("{}", report.fault);
+    if (!report.fault.empty() && !gate.only_new && (!has_parts || is_users)) return fail("{}", report.fault);
     if (gate.kind != "test") continue;
     has_tests = has_tests || report.fault.empty();
     if (!report.fault.empty() && faulty_tests == nullptr) faulty_tests = &report;

@@ -30,7 +30,7 @@ Strings ProjectFiles::matching(const Globs& globs, std::size_t most) const {
 
 Strings ProjectFiles::matching(const std::string& glob, std::size_t most) const {
   const Globs globs({glob});
-  if (!glob.starts_with('/')) return matching(globs, most);
+  if (!glob.starts_with('/') || glob.contains("**")) return matching(globs, most);
   const std::string start = from_root(glob.substr(1, glob.find_first_of("*?[") - 1));
   const auto slashes = std::ranges::count(glob, '/') - 1;
   Strings paths;

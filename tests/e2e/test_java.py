@@ -75,6 +75,18 @@ def test_a_dependency_that_is_not_downloaded_is_no_ticket(project, prepare):
     assert project.tickets() == []
 
 
+def test_modules_are_packaged_if_a_plugin_needs_their_jars(project):
+    test = "app/src/test/java/app/JarTest.java"
+    body = 'assert calc.Calc.class.getResource("Calc.class").getProtocol().equals("jar");'
+    with_maven(project).commit(
+        {
+            "app/pom.xml": project.read("app/pom.xml") + "<!-- moditect-maven-plugin -->\n",
+            test: f"package app;\npublic class JarTest {{ @org.junit.Test public void jar() {{ {body} }} }}\n",
+        }
+    )
+    assert "2 passed, 1 failed" in project.configure(gates={"checks": "off"}).korun("scan").stdout
+
+
 def test_a_fix_that_checkstyle_rejects_is_refused(project):
     with_maven(project).lane(FIX + f"sed -i 's/^  /\\t/' {CALC}").auto(code=1)
     (attempt,) = project.show()["attempts"]

@@ -165,6 +165,28 @@ def test_it_stops_if_no_projects_tests_can_run(project):
     assert "No module named 'torch'" in project.korun("scan", code=1).stderr
 
 
+def test_one_languages_tests_run_although_anothers_in_the_same_folder_cannot(project):
+    project.commit(PYTHON | {"package.json": package("web", "jest")})
+    printed = project.lane("sed -i 's/a - b/a + b/' calc.py").auto()
+    assert "jest: not found" in printed.stdout and project.outcomes() == ["done", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        ({"tests/CalcTest.php": "<?php\n"}, "tests/CalcTest.php"),
+        (PYTHON | {"pytest.ini": "[pytest]\npython_files = check_*.py\n"}, "tests/test_calc.py"),
+    ],
+    ids=["no gate", "no tests found"],
+)
+@pytest.mark.parametrize("remedy", ["off", {"run": "true"}], ids=str)
+def test_it_stops_if_there_are_tests_and_no_gate_runs_any(project, files, name, remedy):
+    project.commit(files).configure()
+    assert f"has tests, such as {name}, but no gate runs any" in project.korun("scan", code=1).stderr
+    assert "no gate runs any" in project.lane("true").auto(code=1).stderr
+    assert "Nothing new" in project.configure(gates={"test": remedy}).korun("scan").stdout
+
+
 def test_examples_and_fixtures_are_no_projects(project):
     project.commit(fixed(GO) | below("examples/one", PYTHON) | below("testdata/two", PYTHON)).configure()
     gates = gates_of(project)

@@ -54,8 +54,13 @@ def virtualenv(project, folder):
     [
         (DJANGO, "manage.py test", "shop/tests.py::Users::test_count"),
         (CALC | {"tests.py": UNITTEST}, "unittest", "tests.py::Sums::test_add[(a=2)]"),
+        (
+            CALC | {"sum_tests.py": UNITTEST, "run_tests.py": "import unittest\nunittest.main('sum_tests')\n"},
+            "unittest",
+            "sum_tests.py::Sums::test_add[(a=2)]",
+        ),
     ],
-    ids=["django", "tests.py"],
+    ids=["django", "tests.py", "sum_tests.py"],
 )
 def test_a_failure_is_found_and_its_fix_lands(project, files, tool, test):
     assert tool in project.commit(files).lane(FIX).auto().stdout

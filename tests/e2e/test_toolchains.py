@@ -1,6 +1,7 @@
 """Each toolchain, with its real tools: the fault is found without settings, and an honest fix lands."""
 
 import json
+import re
 import textwrap
 
 import pytest
@@ -152,6 +153,22 @@ def test_the_steps_around_a_test_runner_are_kept(project):
     )
     project.auto()
     assert project.outcomes() == ["done", "regression", "proved"]
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        {"scripts": {"test": "vitest --globals run"}},
+        {"scripts": {"test": "cd more && npm test"}},
+        {"scripts": {"test": "node more/ok.js"}, "devEngines": {"packageManager": {"name": "pnpm", "onFail": "error"}}},
+    ],
+    ids=["a flag before vitest's verb", "another folder's script", "a project that refuses npm"],
+)
+def test_a_test_script_that_passes_for_the_user_passes_as_a_gate(project, manifest):
+    more = {"more/package.json": json.dumps({"scripts": {"test": "node ok.js"}}), "more/ok.js": ""}
+    test = {"a.test.js": "test('a', () => {});\n", "package.json": json.dumps(manifest)}
+    printed = project.commit(more | test).use_node_tools().configure().korun("scan").stdout
+    assert re.search(r"(?m)^  test +(vitest +1 passed|npm test +clean)", printed) and "Nothing new" in printed
 
 
 def test_a_gate_in_the_settings_replaces_the_detected_one(project):

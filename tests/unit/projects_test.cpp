@@ -40,6 +40,7 @@ TEST(CiChecks, SortEachCommand) {
            {"rake && rake yard", "tests: rake; other: rake yard"},
            {"cd web && npx ava && karma", "tests: web/ava; other: web/karma"},
            {"tox -e lint", "other: tox -e lint"},
+           {"hatch run style:lint && hatch run mypy", "other: hatch run style:lint; check: mypy"},
            {"docker run hadolint", "other: docker run hadolint"},
            {"go generate && git diff --exit-code", "other: go generate; other: git diff --exit-code"},
            {"node -v; npm --version; npm ci", ""},
@@ -68,6 +69,11 @@ TEST(CiChecks, ReadOnlyWorkflowsThatRunOnAChange) {
     const std::string workflow = fmt::format("on: {}\njobs: {{a: {{steps: [run: mypy]}}}}", trigger);
     EXPECT_EQ(ci_checks_of({{".github/workflows/a.yml", workflow}}), is_read ? "check: mypy" : "") << trigger;
   }
+}
+
+TEST(CiChecks, OnlyNameAJobOnWindows) {
+  const std::string workflow = "on: push\njobs: {a: {runs-on: windows-latest, steps: [run: Debug/check.exe]}}";
+  EXPECT_EQ(ci_checks_of({{".github/workflows/a.yml", workflow}}), "other: the job a on Windows");
 }
 
 TEST(CiChecks, AreTheSameHoweverTheFileWasSaved) {

@@ -21,7 +21,12 @@ program() {
 
 run_maven() {
   mvn=$(program mvn .mvn/wrapper/maven-wrapper.properties "$HOME/.m2/wrapper/dists") || exit
-  if [ "$step" = check ]; then set -- verify -DskipTests -Dgpg.skip -Dmaven.javadoc.skip -Djacoco.skip; else
+  if [ "$step" = check ]; then
+    set -- verify -DskipTests -Dgpg.skip -Dmaven.javadoc.skip -Djacoco.skip
+  elif grep -q '<module>' pom.xml && git grep -qE 'moditect-maven-plugin|<goal>unpack' -- '*pom.xml'; then
+    # With these plug-ins, a module needs the finished jar of another.
+    set -- package -Dmaven.test.failure.ignore -Dmaven.javadoc.skip
+  else
     set -- test -Dmaven.test.failure.ignore
   fi
   [ -z "$classes" ] || set -- "$@" -Dtest="$classes" -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Writes the part of Jest's JSON report that korun reads. RSpec takes KorunFormatter as its --format. As a program, it
-# runs the files of minitest that it is given.
+# takes "minitest" or "test-unit", and the files to run.
 require "json"
 require "timeout"
 
@@ -42,8 +42,12 @@ module KorunReport
     @errors << { name: file, status: "failed", message: message.scrub }
   end
 
+  def self.own_frames(backtrace)
+    backtrace&.grep(%r{\A(#{Regexp.escape(Dir.pwd)}/|[^/<])})
+  end
+
   def self.describe(error)
-    ["#{error.class}: #{error.message.strip}", *error.backtrace&.grep(%r{\A(#{Regexp.escape(Dir.pwd)}/|[^/<])})].join("\n")
+    ["#{error.class}: #{error.message.strip}", *own_frames(error.backtrace)].join("\n")
   end
 
   def self.write
@@ -79,12 +83,41 @@ class KorunFormatter
   end
 end
 
-if $PROGRAM_NAME == __FILE__
-  files = ARGV.empty? ? Dir["{test,spec}/**/{test_*,*_test,*_spec}.rb"].sort : ARGV.dup
-  ARGV.clear
-  require "minitest/autorun"
+module KorunRunner
+  def self.load_tests(files)
+    files.each do |file|
+      require File.expand_path(file)
+    rescue ScriptError, StandardError => e
+      KorunReport.add_error(File.expand_path(file), KorunReport.describe(e))
+    end
+  end
 
-  class KorunReporter < Minitest::AbstractReporter
+  def self.run_minitest(files)
+    require "minitest/autorun"
+    Minitest::Test.prepend(MinitestCase)
+    load_tests(files)
+    Minitest.load_plugins
+    Minitest.extensions << "korun"
+    recorder = Minitest::AbstractReporter.new.extend(MinitestReporter)
+    Minitest.define_singleton_method(:plugin_korun_init) { |_options| reporter << recorder }
+  end
+
+  def self.run_test_unit(files)
+    require "test/unit"
+    Test::Unit::TestCase.prepend(TestUnitCase)
+    load_tests(files)
+    passed = Test::Unit::AutoRunner.run
+    KorunReport.write
+    exit passed
+  end
+
+  module MinitestCase
+    def capture_exceptions
+      super { KorunWatchdog.watch { yield } }
+    end
+  end
+
+  module MinitestReporter
     def record(result)
       status = result.skipped? ? "skipped" : result.passed? ? "passed" : "failed"
       failure = result.failure.is_a?(Minitest::UnexpectedError) ? result.failure.error : result.failure
@@ -99,18 +132,28 @@ if $PROGRAM_NAME == __FILE__
     end
   end
 
-  Minitest::Test.prepend(Module.new do
-    def capture_exceptions
-      super { KorunWatchdog.watch { yield } }
+  module TestUnitCase
+    def run(result, *, **)
+      earlier = result.faults.size
+      super
+      faults = result.faults.drop(earlier).grep_v(Test::Unit::Notification)
+      failure = faults.find { |each| each.is_a?(Test::Unit::Failure) || each.is_a?(Test::Unit::Error) }
+      status = failure ? "failed" : faults.empty? ? "passed" : "skipped"
+      file, line = self.class.instance_method(method_name).source_location
+      KorunReport.add(file, "#{self.class}##{local_name}", status, line,
+                      failure && [failure.message, *KorunReport.own_frames(failure.location)].join("\n"))
     end
-  end)
 
-  files.each do |file|
-    require File.expand_path(file)
-  rescue ScriptError, StandardError => e
-    KorunReport.add_error(File.expand_path(file), KorunReport.describe(e))
+    private
+
+    def run_test
+      KorunWatchdog.watch { super }
+    end
   end
-  Minitest.load_plugins
-  Minitest.extensions << "korun"
-  Minitest.define_singleton_method(:plugin_korun_init) { |_options| reporter << KorunReporter.new }
+end
+
+if $PROGRAM_NAME == __FILE__
+  framework, *files = ARGV.slice!(0..)
+  files = Dir["{test,spec}/**/{test_*,*_test,*_spec}.rb"].sort if files.empty?
+  framework == "test-unit" ? KorunRunner.run_test_unit(files) : KorunRunner.run_minitest(files)
 end

@@ -99,8 +99,14 @@ def files_of_tests(place: Path) -> Iterator[Path]:
         is_foreign = each.name[0] in "._" or each.name == "node_modules" or (each / "pyvenv.cfg").exists()
         if each.is_dir() and not (is_foreign or each.is_symlink() or os.path.abspath(each) in korun_report.NESTED):
             yield from files_of_tests(each)
-        elif re.fullmatch(r"test\w*\.py|\w+_test\.py", each.name):
+        elif re.fullmatch(r"test\w*\.py|\w+_tests?\.py", each.name):
             yield each
+
+
+def has_tests(file: Path) -> bool:
+    """A script such as test_server.py or run_tests.py may do anything when it is imported."""
+    sign = rb"(?m)^class " if file.name.endswith("_tests.py") else rb"unittest|(?m:^class )"
+    return bool(re.search(sign, file.read_bytes()))
 
 
 def load(file: Path) -> unittest.TestSuite:
@@ -125,8 +131,7 @@ def load(file: Path) -> unittest.TestSuite:
 def main() -> int:
     sys.path[0] = os.getcwd()
     files = [file for place in sys.argv[1:] or ["."] for file in files_of_tests(Path(place))]
-    # A script such as test_server.py may do anything when it is imported.
-    suite = unittest.TestSuite(load(file) for file in files if re.search(rb"unittest|(?m:^class )", file.read_bytes()))
+    suite = unittest.TestSuite(load(file) for file in files if has_tests(file))
     result = unittest.TextTestRunner(resultclass=Result).run(suite)  # type: ignore[arg-type]
     REPORT.write()
     return 0 if result.wasSuccessful() and not any(case.findall("error") for case in REPORT.cases.values()) else 1

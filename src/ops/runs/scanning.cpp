@@ -80,8 +80,9 @@ Result<> announce_gates(const queue::Session& session, const Context& context) {
   const verify::ProjectEnv& env = session.run_env().env;
   const Reports reports = TRY(verify::run_all_gates(env, session.opening(), context));
   verify::announce_reports(env, reports, context);
-  if (const Strings missed = verify::tests_not_run(env.checks, {env.site, session.opening().tree}, reports);
-      !missed.empty())
+  const workspace::ProjectFiles files(env.site, session.opening().tree);
+  TRY(verify::check_that_tests_run(env.checks, files, reports));
+  if (const Strings missed = verify::tests_not_run(env.checks, files, reports); !missed.empty())
     context.notice(fmt::format(
         "no gate runs the tests in {}. If they should run, give their command as gates.NAME.run in koru.yaml",
         shorten(printable(join(missed, ", ")), 200)));
