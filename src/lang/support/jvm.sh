@@ -30,7 +30,11 @@ run_maven() {
     set -- test -Dmaven.test.failure.ignore
   fi
   [ -z "$classes" ] || set -- "$@" -Dtest="$classes" -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false
-  "$mvn" --batch-mode --offline --quiet -Duser.home="$HOME" -Dstyle.color=never "$@"
+  rm -f "$KORUN_REPORT.failed"
+  # Its closing advice would push the cause out of a short message.
+  { "$mvn" --batch-mode --offline --quiet -Duser.home="$HOME" -Dstyle.color=never "$@" 2>&1 || : >"$KORUN_REPORT.failed"; } |
+    sed -uE '/^\[ERROR\] ($|To see the full stack|Re-run Maven|For more information about|\[Help [0-9]+\])/d'
+  [ ! -e "$KORUN_REPORT.failed" ]
 }
 
 # Its own home is new each time, but for the caches, so that no run can leave a script there for the next.
