@@ -37,8 +37,6 @@ Result<Candidate> refused_for_limit(const workspace::Slot& slot, const verify::J
   return candidate;
 }
 
-}  // namespace
-
 // Empty if they are all the output of a build, or logs.
 std::string about_ignored(const verify::ProjectEnv& env, Strings ignored) {
   if (ignored.empty()) return "";
@@ -50,6 +48,8 @@ std::string about_ignored(const verify::ProjectEnv& env, Strings ignored) {
                          : fmt::format("git ignores these new files, so they are no part of the change: {}",
                                        shorten(printable(join(ignored, ", ")), 200));
 }
+
+}  // namespace
 
 Result<Candidate> produce_candidate(const verify::ProjectEnv& env, const verify::Job& job,
                                     const verify::Baseline& baseline, const Lane& lane,
