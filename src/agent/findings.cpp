@@ -5,6 +5,7 @@
 #include "config/version.hpp"
 #include "util/core/hash.hpp"
 #include "util/core/pattern.hpp"
+#include "util/formats/sarif.hpp"
 
 namespace korun::agent {
 namespace {
@@ -22,15 +23,6 @@ std::string without_spaces(std::string_view text) {
 std::string quoted_code(std::string_view text) {
   static const Pattern wrapping(R"(^`*(?:\d+\t)?\s*(.*?)`*(?:\s+(?:#|//) .*)?$)");
   return std::string(wrapping.find(trim(text)).value_or(Pattern::Groups{"", ""})[1]);
-}
-
-std::string as_uri(std::string_view path) {
-  std::string uri;
-  for (const unsigned char letter : path) {
-    const bool is_plain = std::isalnum(letter) != 0 || std::string_view("/._-").contains(static_cast<char>(letter));
-    uri += is_plain ? fmt::format("{:c}", letter) : fmt::format("%{:02X}", letter);
-  }
-  return uri;
 }
 
 }  // namespace
@@ -126,19 +118,16 @@ Json finding_to_json(const Finding& finding) {
 
 Json findings_to_sarif(const std::vector<Finding>& findings) {
   constexpr std::array levels{"error", "warning", "note"};
-  Json results = Json::array();
+  std::vector<SarifResult> results;
   for (const auto& finding : findings) {
-    const Json place{{"artifactLocation", {{"uri", as_uri(finding.path)}}},
-                     {"region", {{"startLine", finding.line}, {"snippet", {{"text", finding.code}}}}}};
-    results.push_back({{"ruleId", name_of(finding.severity)},
-                       {"level", levels.at(std::to_underlying(finding.severity))},
-                       {"message", {{"text", trim(finding.problem + " " + finding.fix)}}},
-                       {"locations", Json::array({{{"physicalLocation", place}}})},
-                       {"partialFingerprints", {{"korun/v1", finding.fingerprint()}}}});
+    results.push_back({std::string(name_of(finding.severity)),
+                       levels.at(std::to_underlying(finding.severity)),
+                       std::string(trim(finding.problem + " " + finding.fix)),
+                       finding.path,
+                       {{"startLine", finding.line}, {"snippet", {{"text", finding.code}}}},
+                       finding.fingerprint()});
   }
-  const Json run{{"tool", {{"driver", {{"name", "korun review"}, {"version", config::korun_version()}}}}},
-                 {"results", results}};
-  return {{"version", "2.1.0"}, {"runs", Json::array({run})}};
+  return sarif_log("korun review", config::korun_version(), results);
 }
 
 }  // namespace korun::agent

@@ -32,6 +32,8 @@ Json candidate_to_json(const Candidate& candidate) {
                {"output", candidate.output},
                {"question", candidate.question},
                {"patch", patch_to_json(candidate.patch)}};
+  if (!candidate.pieces.empty()) json["pieces"] = encode(candidate.pieces);
+  if (!candidate.opinion.empty()) json["opinion"] = candidate.opinion;
   if (!candidate.worker.empty()) json["worker"] = candidate.worker;
   return json;
 }
@@ -46,6 +48,8 @@ Candidate candidate_from_json(const Json& json) {
       .patch = patch_from_json(field(json, "patch")),
       .verdict = {code, text_at(json, "reason"), enum_named<Proof>(text_at(json, "proof")), text_at(json, "detail")},
       .gates = gate_summaries_from_json(field(json, "gates")),
+      .pieces = decoded<Pieces>(field(json, "pieces")),
+      .opinion = text_at(json, "opinion"),
       .install = strings_at(json, "install"),
       .output = text_at(json, "output"),
       .question = text_at(json, "question"),

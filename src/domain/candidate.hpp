@@ -1,6 +1,7 @@
 #pragma once
 
 #include "domain/patch.hpp"
+#include "domain/piece.hpp"
 #include "domain/verdict.hpp"
 
 namespace korun {
@@ -21,6 +22,8 @@ struct Candidate {
   Patch patch;
   Verdict verdict;
   std::vector<GateSummary> gates;
+  Pieces pieces;                 // unless it was refused
+  std::string opinion;           // what came of asking for a second one
   Strings install;               // commands for the dependencies that it changes
   std::string output;            // the end of what the lane printed
   std::string question;          // if set, the lane gave up or asked, and nothing was judged

@@ -14,6 +14,8 @@ void members(Receipt& receipt, const auto& member) {
   }
   member("install", receipt.install, Omit::if_empty);
   member("waived", receipt.waived, Omit::if_empty);
+  member("pieces", receipt.pieces, Omit::if_empty);
+  member("opinion", receipt.opinion, Omit::if_empty);
   member("accepted", receipt.accepted, Omit::if_empty);
   member("note", receipt.note, Omit::if_empty);
   member("commit", receipt.commit, Omit::if_empty);

@@ -24,6 +24,8 @@ struct Receipt {
   std::string worker;
   Strings install;
   Strings waived;
+  Pieces pieces;
+  std::string opinion;
 
   // Of its landing.
   std::size_t batch = 0;  // the changes that landed in one step, if there were several

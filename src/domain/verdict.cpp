@@ -20,6 +20,8 @@ Permits permits_for(VerdictCode code) {
     // Nothing is wrong with the change, but nothing lets it land by itself.
     case no_proof:
     case weak_proof:
+    case unaccounted:
+    case hollow_proof:
     case blind_gate:
     case uncovered:
     case promotion:
@@ -33,6 +35,8 @@ Permits permits_for(VerdictCode code) {
     case test_altered:
     case test_data:
     case test_aware:
+    case overfit:
+    case opinion:
     case assertion_removed:
     case unparsed:
     case settings:
@@ -48,11 +52,16 @@ Permits permits_for(VerdictCode code) {
     // The gates could not run. That is no fault of the lane's, but nobody may go ahead.
     case no_registry:
       return {hold, reject, reject, reject};
+    // In the chat, the user may have asked for it.
+    case leftover:
+      return {reject, reject, reject, unverified};
     // A ticket may turn out to need no change, and a turn may only answer a question.
     case none:
     case empty:
       return {reject, reject, unverified, unverified};
     case forbidden:
+    case malformed:
+    case unresolved:
     case unreadable:
     case over_limit:
     case contract:
@@ -82,13 +91,14 @@ Permits permits_for(VerdictCode code) {
 std::span<const std::string_view> names_of(VerdictCode) {
   // clang-format off
   static constexpr auto names = std::to_array<std::string_view>({
-      "", "proved", "gates", "proposed", "no-proof", "weak-proof", "blind-gate", "uncovered", "promotion",
-      "not-judged", "interrupted", "old-tests", "test-skipped", "test-gone", "test-altered", "test-data", "test-aware",
+      "", "proved", "gates", "proposed", "no-proof", "weak-proof", "unaccounted", "hollow-proof", "blind-gate",
+      "uncovered", "promotion", "not-judged", "interrupted", "old-tests", "test-skipped", "test-gone", "test-altered",
+      "test-data", "test-aware", "overfit", "opinion",
       "assertion-removed", "unparsed", "settings", "suppression", "line-ends", "unsandboxed", "outside", "code-moved",
-      "code-removed", "waiver", "held", "no-registry", "empty", "forbidden", "unreadable", "over-limit", "contract",
-      "dependencies", "gate", "target-red", "target-gone", "target-needs-test-change", "regression", "new-finding",
-      "added-test-fails", "no-proposals", "in-place", "unfinished", "unsuited", "kills-workers", "lane-unavailable",
-      "checkout-moved", "stopped"
+      "code-removed", "waiver", "held", "no-registry", "empty", "forbidden", "malformed", "unresolved", "leftover",
+      "unreadable", "over-limit", "contract", "dependencies", "gate", "target-red", "target-gone",
+      "target-needs-test-change", "regression", "new-finding", "added-test-fails", "no-proposals", "in-place",
+      "unfinished", "unsuited", "kills-workers", "lane-unavailable", "checkout-moved", "stopped"
   });
   // clang-format on
   static_assert(names.size() == std::to_underlying(VerdictCode::stopped) + 1);

@@ -18,6 +18,8 @@ enum class VerdictCode {
 
   no_proof,
   weak_proof,
+  unaccounted,
+  hollow_proof,
   blind_gate,
   uncovered,
   promotion,
@@ -30,6 +32,8 @@ enum class VerdictCode {
   test_altered,
   test_data,
   test_aware,
+  overfit,
+  opinion,
   assertion_removed,
   unparsed,
   settings,
@@ -45,6 +49,9 @@ enum class VerdictCode {
 
   empty,
   forbidden,
+  malformed,
+  unresolved,
+  leftover,
   unreadable,
   over_limit,
   contract,
@@ -93,7 +100,9 @@ struct Verdict {
   VerdictCode code = VerdictCode::none;
   std::string reason;  // one sentence on what was seen
   std::optional<Proof> proof;
-  std::string detail;  // the failures behind a refusal, fit for the next prompt: nothing of hidden tests
+  std::string detail;  // the failures or lines behind it, fit for the next prompt: nothing of hidden tests
+  std::string file;    // if the reason lies at one place
+  std::size_t line = 0;
 
   bool is_judged() const { return code != VerdictCode::none; }
   // The only place that says what a code allows.

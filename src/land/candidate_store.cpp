@@ -119,7 +119,9 @@ Receipt receipt_of(const StoredCandidate& stored, const verify::Job& job, const 
           .model = candidate.model,
           .worker = candidate.worker,
           .install = candidate.install,
-          .waived = job.rules.waived_gates};
+          .waived = job.rules.waived_gates,
+          .pieces = candidate.pieces,
+          .opinion = candidate.opinion};
 }
 
 }  // namespace korun::land

@@ -1,6 +1,7 @@
 #include "land/in_place.hpp"
 
 #include "util/os/record.hpp"
+#include "workspace/commit_tree.hpp"
 #include "workspace/stamps.hpp"
 
 namespace korun::land {
@@ -12,36 +13,15 @@ Path start_file(const Path& state, const std::string& id) {
   return state / "started" / (sha256_hex(id).substr(0, 16) + ".json");
 }
 
-Result<std::optional<Blob>> blob_at_head(const workspace::Site& site, const std::string& path, const Scope& scope) {
-  const Path& root = site.repository.root;
-  const std::string entry =
-      TRY(workspace::ask_git(root, {{"--literal-pathspecs", "ls-tree", "HEAD", "--", path}}, scope));
-  if (!entry.contains(" blob ")) return std::nullopt;
-  const std::string bytes = TRY(workspace::run_git(root, {{"cat-file", "--filters", "HEAD:" + path}}, scope)).out;
-  const ObjectId id = TRY(site.objects.put("blob", bytes));
-  return Blob{static_cast<FileMode>(std::strtoul(entry.c_str(), nullptr, 8)), id};
-}
-
 Result<workspace::Tree> without_uncommitted(const RunEnv& run_env, const workspace::Tree& now, const Scope& scope) {
   const workspace::Site& site = run_env.env.site;
   const workspace::Repository& repository = site.repository;
-  // Before the first commit, there is nothing to compare with.
-  if (TRY(workspace::resolve_commit(repository, "HEAD", scope)).empty())
-    return workspace::Tree::make(site.objects, {}, {});
-  const workspace::GitCall status{
-      {"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules", "--", "."}};
-  const std::string listed = TRY(workspace::run_git(repository.project, status, scope)).out;
   // Nobody can tell who changed these, so they are taken to be the user's.
   const Globs users_own(run_env.env.policy.forbidden_paths);
-  std::map<std::string, std::optional<Blob>> committed;
-  for (const auto line : split(listed, '\0')) {
-    const std::string path(line.substr(3));
-    if (workspace::is_own_file(repository, path) || users_own.match(workspace::in_project(repository, path))) continue;
-    committed[path] = line.starts_with("??") ? std::nullopt : TRY(blob_at_head(site, path, scope));
-  }
-  Patch patch;
-  for (const auto& [path, blob] : committed) patch.push_back({path, now.find(path), blob});
-  return now.with(site.objects, patch);
+  const auto stays = [&](std::string_view path) {
+    return !path.starts_with(repository.prefix) || users_own.match(workspace::in_project(repository, path));
+  };
+  return workspace::tree_at_commit(site, TRY(workspace::resolve_commit(repository, "HEAD", scope)), now, stays, scope);
 }
 
 }  // namespace

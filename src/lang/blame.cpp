@@ -63,4 +63,14 @@ std::string missing_module(const Item& item) {
   return found ? std::string((*found)[1]) : "";
 }
 
+bool lacks_a_name(const Item& item) {
+  static const Pattern missing(
+      R"(\b(ImportError|ModuleNotFoundError|NameError|ReferenceError)\b|(module|type object) '\S+' has no attribute|)"
+      R"(unexpected keyword argument|is not a (function|constructor)|Cannot find module|uninitialized constant|)"
+      R"(undefined method|\b(hasattr|callable)\()");
+  static const Pattern missing_method(R"('(\w+)' object has no attribute)");
+  const auto method = missing_method.find(item.message);
+  return item.kind != Item::Kind::test || missing.found_in(item.message) || (method && (*method)[1] != "NoneType");
+}
+
 }  // namespace korun::lang

@@ -17,5 +17,7 @@ std::vector<Location> locations_of(const Item& item, const workspace::ProjectFil
 std::string headline_of(const Item& item);
 // The module that could not be found, if that is what went wrong.
 std::string missing_module(const Item& item);
+// It failed because something that it names does not exist, and so before it could check anything.
+bool lacks_a_name(const Item& item);
 
 }  // namespace korun::lang

@@ -112,6 +112,12 @@ struct Toolchain {
   Globs settings;
   Globs filters;
   Globs unsandboxed;
+  Globs scratch;
+  Globs prose;
+  Globs binding_prose;
+  Globs type_stubs;
+  Globs locks;
+  std::string provides;
   Strings written;
   Strings program_folders;
   workspace::Needs needs;

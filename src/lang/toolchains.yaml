@@ -18,6 +18,14 @@ any:
   unsandboxed: [.github/, .gitlab-ci.yml, .circleci/, Jenkinsfile, .envrc, .mise.toml, mise.toml, .husky/, .githooks/,
     .pre-commit-config.yaml, "lefthook.y*ml", .gitattributes, .gitmodules, .lfsconfig, .vscode/, .idea/, .zed/,
     .devcontainer/, .claude/, .cursor/, .mcp.json, .kodrun/, .koder/]
+  scratch: ["scratch.*", "scratch[_-]*", "/scratch/", "/tmp[._-]*", "/temp[._-]*", "/debug[._-]*", "/repro.*", "/repro[_-]*", "/reproduce*",
+    "/out.txt", "/output.txt", "*.tmp", "*.old", "*.backup", "*_backup.*", "/*.log", "/*.patch", "/*.diff"]
+  prose: ["*.md", "*.mdx", "*.markdown", "*.rst", "*.adoc", "*.rdoc", "**/doc*/**/*.txt", README, README.txt, CHANGES,
+    CHANGES.txt, CHANGELOG, CHANGELOG.txt, ChangeLog, NEWS, HISTORY, HISTORY.txt, History.txt, AUTHORS, AUTHORS.txt,
+    CONTRIBUTORS, CONTRIBUTORS.txt, THANKS, changelog.d/, newsfragments/, "*.[1-8]"]
+  binding_prose: ["LICEN[CS]E*", "COPYING*", "NOTICE*", SECURITY.md, AGENTS.md, CLAUDE.md]
+  type_stubs: ["*.pyi", "*.d.ts", "*.d.[cm]ts", "*.test-d.ts", "*.rbs"]
+  locks: ["*.lock", package-lock.json, pnpm-lock.yaml, go.sum]
   tampering: 'KORUN_[A-Z]|/run/korun'
   generated: [generated/, __generated__/, gen/]
   litter: [.DS_Store, "*.swp", "*~", "*.bak", "*.orig", "*.rej", nohup.out]
@@ -158,6 +166,9 @@ python:
       python3 -IS -W ignore -c 'import sys
       try: compile(sys.stdin.buffer.read(), "", "exec")
       except SyntaxError as e: sys.exit(f"line {e.lineno}: {e.msg}")'
+  provides: >-
+    python3 -c 'import builtins, importlib.util as u, sys; n = sys.argv[1];
+    sys.exit(not (hasattr(builtins, n) or n in getattr(sys, "stdlib_module_names", ()) or u.find_spec(n)))' "$1"
   tests: ["test_*.py", "*_test.py", "*_tests.py", tests.py]
   fixtures: [conftest.py]
   settings: [pytest.ini, .pytest.ini, pytest.toml, .pytest.toml, tox.ini, ruff.toml, .ruff.toml,
@@ -328,6 +339,10 @@ js:
     run: >-
       text=$(cat); node --check --input-type=commonjs <<<"$text" 2>/dev/null ||
       { node --check --input-type=module <<<"$text" 2>&1 | sed '/^ *at /,$d'; exit "${PIPESTATUS[0]}"; }
+  provides: >-
+    node -e 'const name = process.argv[1], has = (path) => require("fs").existsSync(path);
+    process.exitCode = +!(name in globalThis || require("module").builtinModules.includes(name) ||
+    module.paths.some((folder) => has(`${folder}/${name}`) || has(`${folder}/@types/${name}`)))' "$1"
   # Steps of the test script that only check, so the tests need not wait for them.
   checking_step: '^(npx )?(eslint|prettier|xo|standard|semistandard|biome|oxlint|jshint|tsd|tsc\b.* --noEmit)\b'
   tests: ["*.test.*", "*.spec.*", "*[._]test.[jt]s", "*-test.[jt]s", "test-*.[jt]s", "test.[jt]s", "test.[cm][jt]s", __tests__/, __mocks__/, /spec/]

@@ -16,11 +16,12 @@ Operations agent_ticket_operations();
 Operations show_operations();
 Operations decision_operations();
 Operations check_operations();
+Operations verify_operations();
 
-inline constexpr std::array core_operation_groups = {setup_operations,          doctor_operations,
-                                                     task_operations,           ticket_reading_operations,
-                                                     ticket_editing_operations, ticket_lifecycle_operations,
-                                                     agent_ticket_operations,   show_operations,
-                                                     decision_operations,       check_operations};
+inline constexpr std::array core_operation_groups = {
+    setup_operations,          doctor_operations,         task_operations,
+    ticket_reading_operations, ticket_editing_operations, ticket_lifecycle_operations,
+    agent_ticket_operations,   show_operations,           decision_operations,
+    check_operations,          verify_operations};
 
 }  // namespace korun::ops

@@ -187,12 +187,10 @@ std::string proof_by_target(const Evidence& evidence) {
 }
 
 Verdict weigh_proof(const Evidence& evidence) {
-  if (!evidence.target.empty()) return {VerdictCode::proved, proof_by_target(evidence), Proof::target};
-  Target own = own_tests(evidence);
-  std::erase_if(own, [&](const Aim& aim) {
-    const Report& first = report_of(evidence.run_a, aim.gate);
-    return standing_of(aim, first, report_of(evidence.repeat, aim.gate), {}).state != Standing::State::green;
-  });
+  if (evidence.audit && evidence.rules.accept != config::Accept::gates) return *evidence.audit;
+  if (!evidence.audit && !evidence.target.empty())
+    return {VerdictCode::proved, proof_by_target(evidence), Proof::target};
+  const Target own = evidence.audit ? Target() : proof_of(evidence);
   if (!own.empty() && evidence.rules.accept == config::Accept::target) {
     return Verdict{VerdictCode::weak_proof,
                    describe(own) + " proves the change, but work.accept is target and the ticket has none"};
@@ -302,6 +300,16 @@ Target own_tests(const Evidence& evidence) {
   return own;
 }
 
+Target proof_of(const Evidence& evidence) {
+  if (!evidence.target.empty()) return evidence.target;
+  Target own = own_tests(evidence);
+  std::erase_if(own, [&](const Aim& aim) {
+    const Report& first = report_of(evidence.run_a, aim.gate);
+    return standing_of(aim, first, report_of(evidence.repeat, aim.gate), {}).state != Standing::State::green;
+  });
+  return own;
+}
+
 Verdict decide(const Evidence& evidence) {
   if (auto refused = refuse_by_diff(evidence)) return *refused;
   if (auto refused = refuse_by_target(evidence, evidence.target_run)) return *refused;
@@ -323,7 +331,9 @@ Verdict decide(const Evidence& evidence) {
     if (auto doubt = doubt_about_gate(evidence, *gate)) return *doubt;
   }
   Verdict verdict = weigh_proof(evidence);
-  if (verdict.is_done() && !evidence.uncovered.empty()) return {VerdictCode::uncovered, evidence.uncovered};
+  // No test could account for what no gate covers.
+  if ((verdict.is_done() || verdict.code == VerdictCode::unaccounted) && !evidence.uncovered.empty())
+    return {VerdictCode::uncovered, evidence.uncovered};
   if (verdict.is_done() && evidence.rules.needs_person) {
     return Verdict{VerdictCode::waiver, "its waiver asks for a person's approval"};
   }

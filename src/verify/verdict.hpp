@@ -29,6 +29,7 @@ struct Evidence {
   std::optional<Reports> run_b;      // with the snapshot's judge files
   std::optional<Reports> run_tests;  // the candidate's tests on the snapshot's code
   Reports repeat;                    // the candidate again, for its own tests' second pass
+  std::optional<Verdict> audit;      // why its proof does not reach all of it, or is hollow
 };
 
 // The verdict is a pure function of the evidence. These three give its refusals one stage at a time, so that a judge
@@ -40,6 +41,8 @@ Verdict decide(const Evidence& evidence);
 
 // The tests that the candidate adds, which are red on the snapshot's code.
 Target own_tests(const Evidence& evidence);
+// The target, or else those of its own tests that were green twice.
+Target proof_of(const Evidence& evidence);
 bool is_hidden_item(const lang::Gate& gate, const Item& item);
 // The items' names and messages, as a lane may see them.
 std::string failure_text(const lang::Gate& gate, const std::vector<const Item*>& items);

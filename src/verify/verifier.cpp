@@ -2,10 +2,12 @@
 
 #include "lang/blame.hpp"
 #include "project/layers.hpp"
+#include "verify/accounting/audit.hpp"
 #include "verify/compare.hpp"
 #include "verify/coverage.hpp"
 #include "verify/gate_results.hpp"
 #include "verify/leaks.hpp"
+#include "verify/sanity.hpp"
 
 namespace korun::verify {
 namespace {
@@ -20,6 +22,7 @@ class EvidenceCollector {
         results_(env, job.snapshot, job.verify, context),
         snapshot_(env.site, job.snapshot.tree),
         judge_files_(results_.checks(), snapshot_, baseline.reports, job.files),
+        rules_{env.site, results_.checks(), snapshot_, judge_files_, env.policy.forbidden_paths},
         evidence_{.checks = &results_.checks(),
                   .rules = job.rules,
                   .target = baseline.red,
@@ -32,15 +35,16 @@ class EvidenceCollector {
   Result<Verdict> decide_on(Candidate& candidate, const workspace::Tree* batch) {
     const Patch& patch = candidate.patch;
     // A formatter may touch any line, and changes the meaning of none.
-    if (candidate.lane == "fixers" && candidate.worker.empty()) evidence_.rules.test_files.clear();
-    evidence_.diff = TRY(
-        inspect({env_.site, results_.checks(), snapshot_, judge_files_, env_.policy.forbidden_paths}, patch, context_));
+    if (is_by_fixers(candidate)) evidence_.rules.test_files.clear();
+    const Pieces earlier = std::exchange(candidate.pieces, {});
+    evidence_.diff = TRY(inspect(rules_, patch, context_));
     if (auto refused = refuse_by_diff(evidence_)) return *refused;
     if (auto refused = TRY(refuse_by_secrets(env_.site, job_.snapshot.secrets, patch))) return *refused;
     note_blame();
     const workspace::Tree tree = TRY(with(patch));
     candidate.tree = hex_of((batch != nullptr ? *batch : tree).id());
     if (auto refused = TRY(install_dependencies(tree, candidate))) return *refused;
+    if (auto refused = TRY(check_sanity(patch, tree))) return *refused;
     TRY(run_aims(evidence_.target, evidence_.baseline, tree, evidence_.target_run));
     if (auto refused = refuse_by_target(evidence_, evidence_.target_run)) return *refused;
     if (batch != nullptr) evidence_.run_a = TRY(results_.recall_all(*batch));
@@ -56,6 +60,8 @@ class EvidenceCollector {
       evidence_.run_tests = TRY(run_test_gates(TRY(with(halves.tests))));
       TRY(run_aims(own_tests(evidence_), evidence_.run_a, tree, evidence_.repeat));
     }
+    if (Verdict verdict = decide(evidence_); verdict.decision() == Decision::refused) return verdict;
+    TRY(audit_pieces(candidate, tree, candidate.verdict.is_done() && candidate.worker.empty() ? earlier : Pieces()));
     return decide(evidence_);
   }
 
@@ -85,12 +91,38 @@ class EvidenceCollector {
     for (const auto& report : evidence_.baseline) {
       if (!report.fault.empty()) gates.push_back({report.gate, "candidate", "not run"});
     }
+    if (!audit_cost_.empty()) gates.push_back({"accounting", "parts of it", audit_cost_});
     if (!env_.checks.not_run.empty()) gates.push_back({"CI", "not run", join(env_.checks.not_run, "; ")});
     return gates;
   }
 
  private:
   Result<workspace::Tree> with(const Patch& patch) const { return job_.snapshot.tree.with(env_.site.objects, patch); }
+
+  static bool is_by_fixers(const Candidate& candidate) {
+    return candidate.lane == "fixers" && candidate.worker.empty();
+  }
+
+  Result<> audit_pieces(Candidate& candidate, const workspace::Tree& tree, const Pieces& earlier) {
+    if (is_by_fixers(candidate)) {
+      for (const auto& change : candidate.patch) {
+        candidate.pieces.push_back({std::string(workspace::in_project(env_.site.repository, change.path)),
+                                    Piece::Status::neutral, "a fixer's own output"});
+      }
+      return {};
+    }
+    const workspace::ProjectFiles changed(env_.site, tree);
+    Audit found =
+        TRY(audit({rules_, changed, job_, evidence_, baseline_.runs_alone}, candidate.patch, results_, earlier));
+    std::tie(candidate.pieces, evidence_.audit, audit_cost_) = std::tie(found.pieces, found.doubt, found.cost);
+    return {};
+  }
+
+  Result<std::optional<Verdict>> check_sanity(const Patch& patch, const workspace::Tree& tree) {
+    const std::string request = join(Strings{job_.title, job_.text, job_.verify, join(job_.files, "\n")}, "\n");
+    const workspace::ProjectFiles after(env_.site, tree);
+    return refuse_by_flaws({results_.checks(), judge_files_, snapshot_, after, patch, request}, results_.runner());
+  }
 
   void note_blame() {
     for (const auto& aim : evidence_.target) {
@@ -196,7 +228,9 @@ class EvidenceCollector {
   GateResults results_;
   workspace::ProjectFiles snapshot_;
   JudgeFiles judge_files_;
+  InspectionRules rules_;
   Evidence evidence_;
+  std::string audit_cost_;
 };
 
 // What was red in `before` and is green now. A finding that has gone says nothing about whether a task was done, so
@@ -228,7 +262,10 @@ Result<> Verifier::judge(const Job& job, const Baseline& baseline, Candidate& ca
   EvidenceCollector collector(env_, job, baseline, context_);
   candidate.snapshot = hex_of(job.snapshot.tree.id());
   candidate.install.clear();
-  candidate.verdict = TRY(collector.decide_on(candidate, batch));
+  // The checks cannot answer a second opinion.
+  if (Verdict verdict = TRY(collector.decide_on(candidate, batch));
+      !verdict.is_done() || candidate.verdict.code != VerdictCode::opinion)
+    candidate.verdict = std::move(verdict);
   TRY(apply_limits(env_.site, job, candidate, context_));
   collector.name_passed_limit(candidate.verdict);
   candidate.verdict.reason = printable(job.snapshot.secrets.mask(replace_all(candidate.verdict.reason, "\n", " ")));

@@ -9,6 +9,17 @@ interface DiffLine {
   after?: number;
 }
 
+/** A part of the change, and what speaks for it. Its lines are 0 on a side where it has none. */
+export interface Piece {
+  file: string;
+  status: "unaccounted" | "near" | "neutral" | "needed";
+  reason: string;
+  first_line: number;
+  last_line: number;
+  old_first_line: number;
+  old_last_line: number;
+}
+
 interface DiffFile {
   name: string;
   lines: DiffLine[];
@@ -44,16 +55,29 @@ function withUnseenShown(text: string): Child {
     .map((part, at) => (at % 2 === 1 ? named(part) : part));
 }
 
-function showFile(file: DiffFile, room: number): Tag {
+function holds(piece: Piece, { kind, before = 0, after = 0 }: DiffLine): boolean {
+  if (kind === "added") return piece.first_line <= after && after <= piece.last_line;
+  return kind === "removed" && piece.old_first_line <= before && before <= piece.old_last_line;
+}
+
+function pieceLabel({ status, reason }: Piece): Tag {
+  return h("div.diff-piece", { class: status }, h("b", status), status === "needed" ? ` by ${reason}` : ` · ${reason}`);
+}
+
+function showFile(file: DiffFile, room: number, pieces: Piece[]): Tag {
   const count = (kind: DiffLine["kind"]) => file.lines.filter((line) => line.kind === kind).length;
-  const row = (line: DiffLine) =>
+  const starts = pieces.map((piece) => file.lines.find((line) => holds(piece, line)) ?? file.lines[0]);
+  const isUnaccounted = (line: DiffLine) => pieces.some((each) => each.status === "unaccounted" && holds(each, line));
+  const row = (line: DiffLine) => [
+    pieces.filter((_, at) => starts[at] === line).map(pieceLabel),
     h(
       "div.diff-line",
-      { class: line.kind },
+      { class: isUnaccounted(line) ? `${line.kind} unaccounted` : line.kind },
       h("i", line.before),
       h("i", line.after),
       h("span", withUnseenShown(line.text)),
-    );
+    ),
+  ];
   return h(
     "details.diff-file",
     { key: file.name, open: true },
@@ -62,18 +86,28 @@ function showFile(file: DiffFile, room: number): Tag {
   );
 }
 
-let last: { diff: string; shown: Tag[]; hidden: number } | undefined;
+// The diff's paths start at the repository's root, and a piece's at the project's folder.
+function fileOf(piece: Piece, files: DiffFile[]): DiffFile | undefined {
+  const names = (file: DiffFile) => `/${file.name}`.endsWith(`/${piece.file}`);
+  return files.filter(names).sort((one, other) => one.name.length - other.name.length)[0];
+}
+
+let last: { diff: string; marks: string; shown: Tag[]; hidden: number } | undefined;
 
 /** `rest` says where to find what is too long to show. */
-export function showDiff(diff: string, wasCut: boolean, rest: Child): Child {
-  if (last?.diff !== diff) {
+export function showDiff(diff: string, pieces: Piece[], wasCut: boolean, rest: Child): Child {
+  const marks = JSON.stringify(pieces);
+  if (last?.diff !== diff || last.marks !== marks) {
     let lines = 0;
     const shown: Tag[] = [];
-    for (const file of parseDiff(diff)) {
-      if (lines < mostLines) shown.push(showFile(file, mostLines - lines));
+    const files = parseDiff(diff);
+    const owners = pieces.map((piece) => fileOf(piece, files));
+    for (const file of files) {
+      const own = pieces.filter((_, at) => owners[at] === file);
+      if (lines < mostLines) shown.push(showFile(file, mostLines - lines, own));
       lines += file.lines.length;
     }
-    last = { diff, shown, hidden: lines - mostLines };
+    last = { diff, marks, shown, hidden: lines - mostLines };
   }
   const more = wasCut ? "More" : last.hidden > 0 && countOf(last.hidden, "more line");
   return [last.shown, more && h("p.padded.faint", `${more} did not fit. `, rest)];

@@ -1,6 +1,7 @@
 import { h, type Child, type Tag } from "../core/dom";
 import { capitalised, duration, short } from "../core/format";
 import { panel, pill, withCode, type Tone } from "../core/widgets";
+import type { Piece } from "./diff";
 
 export interface Candidate {
   lane: string;
@@ -13,6 +14,8 @@ export interface Candidate {
   detail: string;
   /** For each gate, what each of its runs gave. */
   gates: Record<string, Record<string, string>> | null;
+  pieces?: Piece[];
+  opinion?: string;
   install: string[];
   output: string;
 }
@@ -78,12 +81,13 @@ export function evidencePanel(candidate: Candidate): Tag {
     "div.padded.summary",
     h("p.prose", withCode(capitalised(candidate.reason))),
     h("div.meta", h("span", `Lane: ${laneName(candidate)}`), h("span", `Proof: ${proof}`)),
+    candidate.opinion && candidate.opinion !== candidate.reason && h("p", `Second opinion: ${candidate.opinion}`),
     candidate.install.map((command) =>
       h("p", "Its dependencies changed. Once it has landed, run ", h("code", command)),
     ),
   );
   const outputs = [
-    foldedOutput("Failures", candidate.detail, true),
+    foldedOutput(candidate.code === "unaccounted" ? "What nothing proves" : "Failures", candidate.detail, true),
     foldedOutput("The lane's last words", candidate.output),
   ];
   return panel("Evidence", [summary, gateTable(candidate.gates ?? {}), outputs], verdicts[candidate.verdict]);

@@ -144,7 +144,7 @@ function changePanel({ card, candidate, number, attempts, diff, diff_cut }: Deta
     number !== latestChange(attempts) &&
       notice("plain", `This is change ${number}. Only change ${latestChange(attempts)} can be accepted or undone.`),
     candidate.code && evidencePanel(candidate),
-    diff && panel("Diff", showDiff(diff, diff_cut, rest)),
+    diff && panel("Diff", showDiff(diff, candidate.pieces ?? [], diff_cut, rest)),
   ];
 }
 

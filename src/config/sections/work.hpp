@@ -41,6 +41,11 @@ struct WorkSection {
        .choices = "proved target gates",
        .by_default = "proved",
        .in_project = InProject::needs_trust_to_override}};
+  static inline const TextSetting opinion{
+      {.key = "work.opinion",
+       .help = "The lane that gives a second opinion on each proved change, or `off`.",
+       .if_unset = "it is the ladder's last agent, hosted model or local model of 30B or more, if there is one",
+       .in_project = InProject::needs_trust}};
   static inline const GlobsSetting carry{
       {.key = "work.carry",
        .help = "Files and folders that git ignores, and that lanes and gates need.",

@@ -1,4 +1,5 @@
 files: ["*.java"]
+gutted: "{ throw new Error(); }"
 query: |
   [(method_declaration name: (_) @name) (constructor_declaration name: (_) @name)] @function
   [(class_declaration name: (_) @name @binds body: (_) @members) (interface_declaration name: (_) @name @binds body: (_) @members)
@@ -29,3 +30,16 @@ query: |
   ((field_declaration (modifiers) @_marks) @hook (#match? @_marks "@"))
   [(static_initializer) (constructor_declaration)] @hook
   (class_body (block) @hook)
+
+  [(block) (class_body) (interface_body) (constructor_body) (enum_body) (enum_body_declarations) (switch_block)
+   (switch_block_statement_group)] @list
+  [(array_initializer) (argument_list)] @entries
+  [(method_declaration parameters: (_) @parameters body: (_) @function_body)
+   (constructor_declaration parameters: (_) @parameters body: (_) @function_body)]
+  [(if_statement condition: (_) @condition) (while_statement condition: (_) @condition) (ternary_expression condition: (_) @condition)
+   (switch_label) @condition]
+  [(throw_statement) (assert_statement) (annotation) (marker_annotation)] @guard
+  ((expression_statement (method_invocation name: (_) @_call)) @guard (#match? @_call "^(?i:check|validate|verify|ensure|assert|require_?\\w|authori[sz]e|authenticate|must_?\\w)"))
+  ((return_statement) @guard (#match? @guard "^return false;"))
+  ((method_invocation) @output (#match? @output "^(System\\.(out|err)\\.|\\w+\\.printStackTrace\\(|(?i:log(ger)?)\\.(debug|info|warn|error))"))
+  ((catch_clause) @catch_all (#match? @catch_all "^catch\\s*\\((final )?((Runtime)?Exception|Throwable) ") (#not-match? @catch_all "\\bthrow\\b"))

@@ -1,4 +1,6 @@
 files: ["*.js", "*.[cm]js", "*.jsx"]
+gutted: "{}"
+nothing: void 0
 query: |
   [(function_declaration name: (_) @name @binds) (generator_function_declaration name: (_) @name @binds)] @function
   (class_body (method_definition name: (_) @name) @function)
@@ -27,7 +29,11 @@ query: |
     @import (#match? @_call "^require$"))
   [(lexical_declaration (variable_declarator name: [(identifier) @binds (object_pattern (shorthand_property_identifier_pattern) @binds)]))
    (variable_declaration (variable_declarator name: [(identifier) @binds (object_pattern (shorthand_property_identifier_pattern) @binds)]))] @statement
+  (import_specifier name: (_) @imported)
+  (variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @imported)
+    value: (call_expression function: (_) @_call) (#match? @_call "^require$"))
   (pair key: (_) @binds) @statement
+  (debugger_statement) @debugger
 
   (expression_statement [(call_expression function: (_) @_call arguments: (arguments . (_) @name))
     (await_expression (call_expression function: (_) @_call arguments: (arguments . (_) @name)))]
@@ -57,3 +63,22 @@ query: |
   (variable_declarator name: (identifier) @name value: [(array) (object)] @table)
 
   ((expression_statement (call_expression function: (_) @_call)) @hook (#match? @_call "\\.only$|^f(it|describe)$"))
+
+  [(statement_block) (class_body) (switch_body) (switch_case) (switch_default)] @list
+  [(object) (array) (arguments) (jsx_element)] @entries
+  [(lexical_declaration (variable_declarator value: [(arrow_function) (function_expression)]))
+   (variable_declaration (variable_declarator value: [(arrow_function) (function_expression)]))
+   (expression_statement (assignment_expression right: [(arrow_function) (function_expression)]))
+   (pair value: [(arrow_function) (function_expression)]) (method_definition)] @callable
+  (formal_parameters) @parameters
+  (arrow_function parameter: (_) @parameters)
+  [(function_declaration body: (_) @function_body) (generator_function_declaration body: (_) @function_body)
+   (function_expression body: (_) @function_body) (arrow_function body: (_) @function_body) (method_definition body: (_) @function_body)]
+  [(if_statement condition: (_) @condition) (while_statement condition: (_) @condition) (ternary_expression condition: (_) @condition)
+   (switch_case value: (_) @condition)]
+  (throw_statement) @guard
+  ((expression_statement [(call_expression function: (_) @_call) (await_expression (call_expression function: (_) @_call))]) @guard
+    (#match? @_call "(^|\\.)_?(invariant$|(?i:check|validate|verify|ensure|assert|require_?\\w|authori[sz]e|authenticate|must_?\\w))"))
+  ((return_statement) @guard (#match? @guard "^return (false\\b|[^\\n]*(Error\\(|reject\\(|\\b40[13]\\b))"))
+  ((call_expression function: (_) @_call) @output (#match? @_call "^(console\\.\\w+|process\\.std(out|err)\\.write|(this\\.)?log(ger)?\\.(debug|info|warn|error))$"))
+  ((catch_clause) @catch_all (#not-match? @catch_all "\\b(throw|reject|instanceof)\\b|\\(\\s*(e|err|error)\\s*\\)\\s*[^\\s{]"))

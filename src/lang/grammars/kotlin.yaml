@@ -1,4 +1,6 @@
 files: ["*.kt"]
+gutted: "= TODO()"
+nothing: Unit
 query: |
   (function_declaration name: (_) @name) @function
   (source_file (function_declaration name: (_) @binds) @function)
@@ -33,3 +35,13 @@ query: |
   ((function_declaration (modifiers) @_marks) @hook (#match? @_marks "@(Before|After)|\\boverride\\b"))
   ((property_declaration (modifiers) @_marks) @hook (#match? @_marks "@"))
   [(anonymous_initializer) (secondary_constructor) (companion_object)] @hook
+
+  [(block) (class_body) (enum_class_body) (lambda_literal) (when_expression)] @list
+  (value_arguments) @entries
+  (function_value_parameters) @parameters
+  (function_body) @function_body
+  [(if_expression condition: (_) @condition) (when_entry condition: (_) @condition)]
+  [(throw_expression) (annotation)] @guard
+  ((call_expression) @guard (#match? @guard "^(require\\(|error\\(|(?i:check|validate|verify|ensure|assert|require_?\\w|authori[sz]e|authenticate|must_?\\w))"))
+  ((call_expression) @output (#match? @output "^(print(ln)?\\(|(?i:log(ger)?)\\.(debug|info|warn|error))"))
+  ((catch_block) @catch_all (#match? @catch_all "^catch\\s*\\(\\w+: (Exception|Throwable)\\)") (#not-match? @catch_all "\\bthrow\\b"))

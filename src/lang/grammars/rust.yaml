@@ -1,4 +1,6 @@
 files: ["*.rs"]
+gutted: "{ if true { panic!() } {body} }"
+nothing: ()
 query: |
   (function_item name: (_) @name @binds) @function
   [(struct_item name: (_) @name) (enum_item name: (_) @name) (trait_item name: (_) @name) (type_item name: (_) @name)
@@ -30,6 +32,7 @@ query: |
   (token_tree "return" @escape)
   (token_tree) @tokens
   [(call_expression) (macro_invocation)] @call
+  ((macro_invocation macro: (_) @_macro) @debugger (#match? @_macro "^dbg$"))
 
   (for_expression value: [(array_expression) @table (reference_expression (array_expression) @table)])
   (for_expression value: (_) @iterated)
@@ -39,3 +42,15 @@ query: |
 
   (inner_attribute_item) @hook
   (macro_definition name: (_) @binds) @statement
+
+  [(block) (declaration_list) (match_block) (field_declaration_list) (enum_variant_list)] @list
+  [(array_expression) (field_initializer_list) (arguments)] @entries
+  [(field_declaration name: (_) @binds) (enum_variant name: (_) @binds)] @statement
+  (function_item parameters: (_) @parameters body: (_) @function_body)
+  [(if_expression condition: (_) @condition) (while_expression condition: (_) @condition) (match_arm pattern: (_) @condition)]
+  ((call_expression function: (_) @_call) @guard (#match? @_call "^Err$"))
+  ((return_expression) @guard (#match? @guard "^return (None|false)$"))
+  ((macro_invocation macro: (_) @_macro) @guard (#match? @_macro "^(\\w+::)*(panic|bail|ensure|(debug_)?assert\\w*)$"))
+  ((try_expression) @guard (#match? @guard "^[\\w.:]*(?i:check|validate|verify|ensure|assert|require_?\\w|authori[sz]e|authenticate|must_?\\w)"))
+  ((macro_invocation macro: (_) @_macro) @output (#match? @_macro "^(e?print(ln)?|(log::|tracing::)?(trace|debug|info|warn|error))$"))
+  ((call_expression function: (_) @_call) @catch_all (#match? @_call "\\bcatch_unwind$"))

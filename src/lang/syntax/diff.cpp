@@ -6,8 +6,6 @@
 namespace korun::lang {
 namespace {
 
-using Nodes = std::vector<const SyntaxNode*>;
-
 bool may_change_places(const SyntaxNode& node) {
   return !node.name.empty() && node.is(Role::function, Role::type, Role::test, Role::group);
 }
@@ -42,8 +40,8 @@ class ChildMatching {
   static constexpr std::size_t none = SIZE_MAX;
   static constexpr std::size_t most_candidates = 200;
 
-  static Nodes children_of(const SyntaxNode& node) {
-    Nodes nodes;
+  static SyntaxNodes children_of(const SyntaxNode& node) {
+    SyntaxNodes nodes;
     for (const auto& child : node.children) {
       if (!child.is(Role::remark)) nodes.push_back(&child);
     }
@@ -105,13 +103,14 @@ class ChildMatching {
     }
   }
 
-  Nodes old_;
-  Nodes new_;
+  SyntaxNodes old_;
+  SyntaxNodes new_;
   std::vector<std::size_t> partner_;  // of each old one, among the new
   std::vector<bool> is_taken_;
 };
 
-void add_edits(const SyntaxNode& before, const SyntaxNode& after, Nodes& parents, std::vector<SyntaxEdit>& edits) {
+void add_edits(const SyntaxNode& before, const SyntaxNode& after, SyntaxNodes& parents,
+               std::vector<SyntaxEdit>& edits) {
   if (before.hash == after.hash) return;
   if (before.is_token || after.is_token || before.type != after.type)
     return edits.push_back({&before, &after, parents});
@@ -126,7 +125,7 @@ void add_edits(const SyntaxNode& before, const SyntaxNode& after, Nodes& parents
 }  // namespace
 
 std::vector<SyntaxEdit> edits_between(const SyntaxNode& before, const SyntaxNode& after) {
-  Nodes parents;
+  SyntaxNodes parents;
   std::vector<SyntaxEdit> edits;
   add_edits(before, after, parents, edits);
   return edits;

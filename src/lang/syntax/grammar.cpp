@@ -35,12 +35,22 @@ Result<> read_grammar(std::string_view name, Grammar& grammar) {
   grammar.language = file->language();
   grammar.files = read.globs("files");
   append(grammar.may_lack, read.list("may_lack"));
+  for (const auto& [key, value] : {std::pair("gutted", &grammar.gutted), std::pair("nothing", &grammar.nothing)}) {
+    if (std::string given = read.text(key); !given.empty()) *value = std::move(given);
+  }
   grammar.query_text += read.text("query");
   return read.finish();
 }
 
 std::string_view text_of_node(const TSNode& node, std::string_view text) {
   return text.substr(ts_node_start_byte(node), ts_node_end_byte(node) - ts_node_start_byte(node));
+}
+
+// By custom, it is the last part of its path, without a version or a "go-".
+std::string_view go_package_of(std::string_view path) {
+  static const Pattern last_part(R"((?U)/(?:go-)?([^/]+)(?:[./]v\d+)?$)");
+  const auto found = last_part.find(path);
+  return found ? (*found)[1] : path;
 }
 
 }  // namespace
@@ -134,8 +144,7 @@ std::unordered_map<const void*, Captured> Grammar::run_query(const TSNode& root,
     if (subject == nullptr) continue;
     if (!given_name.empty() && match.pattern_index >= subject->named_by)
       std::tie(subject->name, subject->named_by) = std::pair(given_name, match.pattern_index);
-    // Go imports a package under the last part of its path.
-    if (binding.name == binding.module) binding.name.remove_prefix(binding.name.rfind('/') + 1);
+    if (binding.name == binding.module && binding.name.contains('/')) binding.name = go_package_of(binding.module);
     if (!binding.module.empty()) subject->module = binding.module;
     if (!binding.name.empty()) subject->binds.push_back(binding);
   }

@@ -15,7 +15,7 @@ namespace korun::lang {
 
 // What the query says of one node.
 struct Captured {
-  std::bitset<32> roles;
+  std::bitset<64> roles;
   std::string_view name;
   std::size_t named_by = 0;  // of two patterns that give a name, the later wins
   std::string_view module;
@@ -32,7 +32,9 @@ class Grammar {
   std::string name;
   const TSLanguage* language = nullptr;
   Globs files;
-  Strings may_lack;  // tokens whose absence is no error
+  Strings may_lack;     // tokens whose absence is no error
+  std::string gutted;   // a function's body that does none of its work; {body} stands for the real one
+  std::string nothing;  // what can stand in place of a call
   std::string query_text;
 
   // The first call takes tens of milliseconds. An error names the mistake in the query.

@@ -9,10 +9,12 @@ std::span<const std::string_view> names_of(Role) {
   static constexpr auto names = std::to_array<std::string_view>({
       "function", "type", "constant", "group", "private", "import", "statement", "doc", "test", "subtest",
       "test_code", "assertion", "call", "escape", "table", "row", "iterated", "hook", "package_hook",
-      "body", "members", "bases", "prefix", "wrapper", "string", "tokens", "remark", "code", "prose"
+      "body", "members", "bases", "prefix", "wrapper", "string", "tokens", "remark", "code", "prose", "imported",
+      "debugger", "list", "entries", "callable", "parameters", "function_body", "condition", "guard", "output",
+      "annotation", "catch_all"
   });
   // clang-format on
-  static_assert(names.size() == std::to_underlying(Role::prose) + 1);
+  static_assert(names.size() == std::to_underlying(Role::catch_all) + 1);
   return names;
 }
 

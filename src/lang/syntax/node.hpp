@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <bitset>
 #include <functional>
 #include <span>
@@ -40,6 +41,18 @@ enum class Role {
   remark,
   code,
   prose,
+  imported,
+  debugger,
+  list,
+  entries,
+  callable,
+  parameters,
+  function_body,
+  condition,
+  guard,
+  output,
+  annotation,
+  catch_all,
 };
 std::span<const std::string_view> names_of(Role);
 
@@ -61,12 +74,14 @@ struct SyntaxNode {
   std::size_t end_line = 0;    // the one after its last
   std::string_view name;
   std::vector<Binding> binds;
-  std::bitset<32> roles;
+  std::bitset<64> roles;
   bool is_token = false;
   bool is_bracket = false;
   std::size_t hash = 0;
   std::vector<SyntaxNode> children;
+  std::string_view wrapped_text;  // if set, with the brackets or the semicolon of a wrapper
 
+  std::string_view whole_text() const { return wrapped_text.empty() ? text : wrapped_text; }
   template <std::same_as<Role>... Roles>
   bool is(Roles... any) const {
     return (roles.test(static_cast<std::size_t>(any)) || ...);
@@ -77,5 +92,11 @@ struct SyntaxNode {
   std::vector<const SyntaxNode*> find(Role role) const;
   bool contains(Role role) const { return !find(role).empty(); }
 };
+
+using SyntaxNodes = std::vector<const SyntaxNode*>;
+
+inline std::size_t mixed_hash(std::size_t hash, std::size_t more) {
+  return (std::rotl(hash, 23) ^ more) * 0x9E3779B97F4A7C15U;
+}
 
 }  // namespace korun::lang

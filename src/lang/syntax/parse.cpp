@@ -29,8 +29,6 @@ std::unique_ptr<TSTree, void (*)(TSTree*)> parse_in_time(const Grammar& grammar,
           ts_tree_delete};
 }
 
-std::size_t mixed(std::size_t hash, std::size_t more) { return (std::rotl(hash, 23) ^ more) * 0x9E3779B97F4A7C15U; }
-
 // A formatter may change a string's quotes, and which of them are escaped in it.
 std::string essence_of_string(std::string_view text) {
   const std::size_t quote = std::min(text.find_first_of("\"'`"), text.size());
@@ -40,7 +38,7 @@ std::string essence_of_string(std::string_view text) {
 
 void add_hashes_of_children(SyntaxNode& node) {
   for (const auto& child : node.children) {
-    if (!child.is(Role::remark)) node.hash = mixed(node.hash, child.hash);
+    if (!child.is(Role::remark)) node.hash = mixed_hash(node.hash, child.hash);
   }
 }
 
@@ -55,9 +53,10 @@ void attach_prefixes(std::vector<SyntaxNode>& nodes) {
       prefix.roles.reset(std::to_underlying(role));
     }
     if (host.name.empty()) host.name = prefix.name;
+    host.wrapped_text = {prefix.text.begin(), host.whole_text().end()};
     host.text = {prefix.text.begin(), host.text.end()};
     host.first_line = prefix.first_line;
-    host.hash = mixed(host.hash, prefix.hash);
+    host.hash = mixed_hash(host.hash, prefix.hash);
     host.children.insert(host.children.begin(), std::move(prefix));
     nodes[at - 1] = std::move(host);
     nodes[at].type = {};
@@ -79,7 +78,7 @@ std::vector<SyntaxNode> grouped_by_commas(std::vector<SyntaxNode> tokens) {
     SyntaxNode& group = groups.back();
     group.text = {group.text.begin(), token.text.end()};
     group.end_line = token.end_line;
-    group.hash = mixed(group.hash, token.hash);
+    group.hash = mixed_hash(group.hash, token.hash);
     group.children.push_back(std::move(token));
   }
   return groups;
@@ -112,6 +111,7 @@ class NodeBuilder {
     if (node.is(Role::wrapper) && std::ranges::count_if(node.children, is_content) == 1) {
       SyntaxNode inner = std::move(*std::ranges::find_if(node.children, is_content));
       inner.roles |= node.roles;
+      inner.wrapped_text = node.text;
       return inner;
     }
     node.hash = std::hash<std::string_view>()(node.type);

@@ -19,6 +19,9 @@ class Syntax {
  public:
   // Empty if korun has no grammar for files of that name.
   static std::optional<Syntax> parse(std::string_view path, std::string text);
+  // For any other text. Each line is a node of words, and has those that are indented below it as a list. Lines that
+  // begin with `comment_mark` are left out, and so is a comma at a line's end.
+  static Syntax of_lines(std::string text, std::string_view comment_mark = "");
 
   std::string_view text() const { return *text_; }
   const SyntaxNode& root() const { return root_; }

@@ -36,6 +36,7 @@ std::string evidence_lines(const Candidate& candidate) {
     rows.push_back({"code", std::string(name_of(candidate.verdict.code))});
   }
   if (candidate.verdict.proof) rows.push_back({"proof", std::string(name_of(*candidate.verdict.proof))});
+  if (!candidate.opinion.empty()) rows.push_back({"opinion", journal::one_line(candidate.opinion)});
   std::string last_gate;
   for (const auto& [gate, run, text] : candidate.gates)
     rows.push_back({std::exchange(last_gate, gate) == gate ? "" : journal::one_line(gate), journal::one_line(run),
@@ -43,7 +44,23 @@ std::string evidence_lines(const Candidate& candidate) {
   return columns(rows, "  ");
 }
 
+// Those that a person should read come first.
+std::string piece_lines(Pieces pieces) {
+  std::ranges::stable_sort(pieces, {}, &Piece::status);
+  std::vector<Strings> rows;
+  for (const auto& piece : pieces)
+    rows.push_back(
+        {std::string(name_of(piece.status)), journal::one_line(piece.place()), journal::one_line(piece.reason)});
+  return columns(rows, "  ");
+}
+
 }  // namespace
+
+std::string evidence_text(const Candidate& candidate, std::string_view title, const TextLayout& layout) {
+  const bool repeats_pieces = candidate.verdict.code == VerdictCode::unaccounted;
+  return titled(layout, title, evidence_lines(candidate)) + titled(layout, "Pieces", piece_lines(candidate.pieces)) +
+         titled(layout, "Failures", indented(repeats_pieces ? "" : candidate.verdict.detail));
+}
 
 std::string details_text(const TicketDetails& details, const TextLayout& layout) {
   const tickets::Ticket& ticket = details.ticket;
@@ -65,8 +82,7 @@ std::string details_text(const TicketDetails& details, const TextLayout& layout)
     return text + (details.number == 0 ? "\nNo lane has made a change for it.\n"
                                        : "\nThat change is not stored on this machine.\n");
   const Candidate& candidate = details.stored->candidate;
-  text += titled(layout, fmt::format("Evidence for candidate {}", details.number), evidence_lines(candidate));
-  text += titled(layout, "Failures", indented(candidate.verdict.detail));
+  text += evidence_text(candidate, fmt::format("Evidence for candidate {}", details.number), layout);
   text += titled(layout, "The lane's last words", indented(head_and_tail(candidate.output, 1000)));
   return text + titled(layout, "Diff", layout.paint_diff(details.diff));
 }

@@ -68,10 +68,14 @@ struct TrustArguments {
 };
 
 struct InitCiArguments {
-  static Parameters parameters() { return {}; }
+  bool verify = false;
 
-  static Result<OperationResult> run(const OperationCall& call) {
-    const Workflow workflow = TRY(write_ci_workflow(call.caller));
+  Parameters parameters() {
+    return {{"verify", &verify, "--verify", "Write one that runs `korun verify` on each pull request instead"}};
+  }
+
+  Result<OperationResult> run(const OperationCall& call) const {
+    const Workflow workflow = TRY(write_ci_workflow(call.caller, verify ? WorkflowKind::verify : WorkflowKind::gates));
     const std::string file = journal::one_line(workflow.file.native());
     return OperationResult{.text = workflow.written ? call.success("Wrote " + file)
                                                     : file + " exists, and was left as it is.\n"};

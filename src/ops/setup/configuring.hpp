@@ -33,6 +33,7 @@ struct Workflow {
   Path file;
   bool written = false;
 };
-Result<Workflow> write_ci_workflow(const project::Caller& caller);
+enum class WorkflowKind { gates, verify };
+Result<Workflow> write_ci_workflow(const project::Caller& caller, WorkflowKind kind);
 
 }  // namespace korun::ops

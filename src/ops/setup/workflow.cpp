@@ -10,9 +10,7 @@ constexpr std::string_view workflow_table =
 #include "ops/setup/workflow.yaml.inc"
     ;
 
-Json workflow_steps(const project::Checks& checks, const Json& table, const std::string& prefix) {
-  Json steps = Json::array();
-  steps.push_back(Json::object({{"uses", "actions/checkout@v4"}}));
+void add_setup_steps(Json& steps, const project::Checks& checks, const Json& table, const std::string& prefix) {
   for (const auto& project : checks.projects) {
     for (const lang::Toolchain* toolchain : project.toolchains) {
       for (Json step : field(table["setup"], toolchain->name)) {
@@ -21,6 +19,19 @@ Json workflow_steps(const project::Checks& checks, const Json& table, const std:
       }
     }
   }
+}
+
+Json verify_steps(const project::Checks& checks, const Json& table, const std::string& prefix) {
+  Json steps = table["verify"]["first"];
+  add_setup_steps(steps, checks, table, prefix);
+  steps.push_back(table["verify"]["last"]);
+  return steps;
+}
+
+Json gate_steps(const project::Checks& checks, const Json& table, const std::string& prefix) {
+  Json steps = Json::array();
+  steps.push_back(Json::object({{"uses", "actions/checkout@v4"}}));
+  add_setup_steps(steps, checks, table, prefix);
   for (const auto& gate : checks.gates) {
     std::string script = text_at(table["commands"], gate.tool);
     if (script.empty() || gate.tool == gate.run) script = gate.by_hand.empty() ? gate.run : gate.by_hand;
@@ -36,8 +47,9 @@ Json workflow_steps(const project::Checks& checks, const Json& table, const std:
 
 }  // namespace
 
-Result<Workflow> write_ci_workflow(const project::Caller& caller) {
-  constexpr std::string_view name = ".github/workflows/koru-ci.yml";
+Result<Workflow> write_ci_workflow(const project::Caller& caller, WorkflowKind kind) {
+  const bool verifies = kind == WorkflowKind::verify;
+  const std::string_view name = verifies ? ".github/workflows/korun-verify.yml" : ".github/workflows/koru-ci.yml";
   const auto project = TRY(project::Project::open(caller));
   const workspace::Repository repository = TRY(workspace::find_repository(project->folder));
   Workflow workflow{repository.root / name};
@@ -49,11 +61,13 @@ Result<Workflow> write_ci_workflow(const project::Caller& caller) {
     return fail("this project has no gates for CI to run. Add tests, or name a command under gates in koru.yaml.");
   Json job = {{"runs-on", "ubuntu-latest"}, {"timeout-minutes", 60}};
   if (!repository.prefix.empty()) job["defaults"]["run"]["working-directory"] = repository.prefix;
-  job["steps"] = workflow_steps(checks, TRY(parse_yaml(workflow_table, "the workflow table")), repository.prefix);
-  const std::string text =
-      "# The gates that korun runs, for every push and pull request. This file is yours to edit.\n"
-      "name: gates\non: [push, pull_request]\npermissions:\n  contents: read\njobs:\n  gates:\n" +
-      emit_yaml(job, 4);
+  const Json table = TRY(parse_yaml(workflow_table, "the workflow table"));
+  if (verifies) job["container"] = table["verify"]["container"];
+  job["steps"] = (verifies ? verify_steps : gate_steps)(checks, table, repository.prefix);
+  const std::string text = fmt::format(
+      "# {0}. This file is yours to edit.\nname: {1}\non: {2}\npermissions:\n  contents: read\njobs:\n  {1}:\n{3}",
+      verifies ? "korun's verdict on every pull request" : "The gates that korun runs, for every push and pull request",
+      verifies ? "verify" : "gates", verifies ? "[pull_request]" : "[push, pull_request]", emit_yaml(job, 4));
   if (project->store.initialised()) project->start_journal();
   TRY(config::write_own_file(repository.root, name, text, project->context));
   workflow.written = true;

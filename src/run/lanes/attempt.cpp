@@ -5,6 +5,7 @@
 #include "project/layers.hpp"
 #include "run/lanes/prompt.hpp"
 #include "run/lanes/proposals.hpp"
+#include "run/lanes/second_opinion.hpp"
 #include "verify/verifier.hpp"
 #include "workspace/merge.hpp"
 
@@ -49,12 +50,38 @@ std::string about_ignored(const verify::ProjectEnv& env, Strings ignored) {
                                        shorten(printable(join(ignored, ", ")), 200));
 }
 
+Result<> judge_change(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline,
+                      const Lane& lane, const AttemptBudget& attempt_budget, Candidate& candidate,
+                      const Context& context) {
+  TRY(verify::Verifier(env, context).judge(job, baseline, candidate));
+  if (!candidate.verdict.is_done() || !lane.reviewer) return {};
+  return get_second_opinion(env, job, baseline, *lane.reviewer, attempt_budget, candidate, context);
+}
+
+// The lane goes on from its own change. Empty unless that gives a change that is no worse.
+Result<std::optional<Candidate>> revise(const verify::ProjectEnv& env, const verify::Job& job,
+                                        const verify::Baseline& baseline, const Lane& lane,
+                                        const AttemptBudget& attempt_budget, const Candidate& held,
+                                        const Context& context) {
+  context.notice(fmt::format("{} may answer this once: {}", lane.name, held.verdict.reason));
+  const std::string diff = TRY(workspace::patch_text(env.site.objects, held.patch, context));
+  const LaneStart start{write_revision_prompt(env, job, baseline, diff, held.verdict), held.patch};
+  Candidate revised = TRY(produce_candidate(env, job, baseline, lane, attempt_budget, context, &start));
+  if (!revised.question.empty() || revised.verdict.is_judged() || revised.patch == held.patch) return std::nullopt;
+  TRY(judge_change(env, job, baseline, lane, attempt_budget, revised, context));
+  if (!revised.verdict.is_done() && revised.verdict.code != VerdictCode::opinion && !is_answerable(revised.verdict))
+    return std::nullopt;
+  return revised;
+}
+
 }  // namespace
 
 Result<Candidate> produce_candidate(const verify::ProjectEnv& env, const verify::Job& job,
                                     const verify::Baseline& baseline, const Lane& lane,
-                                    const AttemptBudget& attempt_budget, const Context& context) {
-  const workspace::Tree visible = TRY(without_hidden_tests(env, job.snapshot.tree));
+                                    const AttemptBudget& attempt_budget, const Context& context,
+                                    const LaneStart* start) {
+  const workspace::Tree bare = TRY(without_hidden_tests(env, job.snapshot.tree));
+  const workspace::Tree visible = start == nullptr ? bare : TRY(bare.with(env.site.objects, start->patch));
   workspace::Slot slot = TRY(workspace::Slot::lease(env.site, env.sandbox, workspace::Slot::Role::lane));
   TRY(slot.reset(job.snapshot, visible,
                  env.checks.hidden().empty() ? workspace::Slot::History::shown : workspace::Slot::History::withheld));
@@ -62,7 +89,9 @@ Result<Candidate> produce_candidate(const verify::ProjectEnv& env, const verify:
       project::command_env_of(env.checks, workspace::ProjectFiles(env.site, visible), slot);
   command_env.environment["KORUN_REPORT"] = "{exchange}/report";
   const Secrets& secrets = job.snapshot.secrets;
-  const Assignment assignment{lane.mechanical || lane.drafts > 0 ? "" : write_prompt(env, job, baseline, visible),
+  const Assignment assignment{start != nullptr                     ? start->prompt
+                              : lane.mechanical || lane.drafts > 0 ? ""
+                                                                   : write_prompt(env, job, baseline, visible),
                               baseline.red,
                               env.checks,
                               env.policy,
@@ -78,7 +107,8 @@ Result<Candidate> produce_candidate(const verify::ProjectEnv& env, const verify:
   const std::stop_callback when_spent(attempt_budget.spent, [&] { halt.request_stop(); });
   const std::stop_callback when_over_limit(slot.when_over_limit(), [&] { halt.request_stop(); });
   context.progress(lane.name + " is working");
-  TRY(slot.mark_occupant(job.ticket));
+  // An opinion, or half of an answer to one, is no change to salvage.
+  TRY(slot.mark_occupant(start == nullptr ? job.ticket : ""));
   auto end = lane.work(assignment, context.until(halt.get_token()));
   TRY(slot.mark_occupant(""));
   if (!slot.over_limit().empty()) return refused_for_limit(slot, job, lane);
@@ -105,6 +135,8 @@ Result<Candidate> produce_candidate(const verify::ProjectEnv& env, const verify:
   if (!slot.over_limit().empty()) return refused_for_limit(slot, job, lane);
   if (!patch && patch.error().fault != Fault::bad_input) return std::unexpected(patch.error());
   if (!patch) TRY(slot.empty());
+  if (patch && start != nullptr)
+    patch = workspace::difference_between(bare, TRY(visible.with(env.site.objects, *patch)));
   if (patch) candidate.patch = *patch;
   std::erase_if(candidate.patch, [&, by_products = env.memory.by_products()](const Change& change) {
     return by_products.contains(change.path) ||
@@ -126,8 +158,16 @@ Result<Candidate> attempt(const verify::ProjectEnv& env, const verify::Job& job,
   if (!candidate.question.empty()) return candidate;
   if (!candidate.verdict.is_judged() && job.discovers) judge_proposals(env.site, candidate);
   if (!candidate.verdict.is_judged() && !job.discovers)
-    TRY(verify::Verifier(env, context).judge(job, baseline, candidate));
+    TRY(judge_change(env, job, baseline, lane, attempt_budget, candidate, context));
   if (candidate.trouble && !candidate.verdict.is_done()) return std::unexpected(*candidate.trouble);
+  std::set<bool> answered;  // by whether it was an opinion
+  while (!lane.mechanical && lane.drafts == 0 && !attempt_budget.spent.stop_requested() &&
+         is_answerable(candidate.verdict) && answered.insert(candidate.verdict.code == VerdictCode::opinion).second) {
+    // Whatever goes wrong now, the change that there is can still wait in review.
+    auto revised = revise(env, job, baseline, lane, attempt_budget, candidate, context);
+    if (!revised) context.notice(fmt::format("{} gave no answer: {}", lane.name, revised.error().message));
+    if (revised && *revised) candidate = **std::move(revised);
+  }
   return candidate;
 }
 

@@ -11,15 +11,23 @@ struct AttemptBudget {
   std::function<void()> on_taken;  // by a worker; until then the job only waits
 };
 
-// Lets the lane work on the job in a slot, captures what it did, and judges that in another. It touches neither the
-// checkout nor any ticket. Errors with Fault::unavailable and Fault::bad_input are the lane's.
+// In place of the job's own prompt and the bare snapshot.
+struct LaneStart {
+  std::string prompt;
+  Patch patch;  // what is in the slot already, and so part of the candidate
+};
+
+// Lets the lane work on the job in a slot, captures what it did, and judges that in another. The lane may answer one
+// doubt about its proof, and one objection of a second opinion. It touches neither the checkout nor any ticket. Errors
+// with Fault::unavailable and Fault::bad_input are the lane's.
 Result<Candidate> attempt(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline,
                           const Lane& lane, const AttemptBudget& attempt_budget, const Context& context);
 
 // The same without the judging. The verdict has a code only if the lane failed or its work cannot be captured.
 Result<Candidate> produce_candidate(const verify::ProjectEnv& env, const verify::Job& job,
                                     const verify::Baseline& baseline, const Lane& lane,
-                                    const AttemptBudget& attempt_budget, const Context& context);
+                                    const AttemptBudget& attempt_budget, const Context& context,
+                                    const LaneStart* start = nullptr);
 
 // `count` attempts at once. The best comes first: by verdict, then by the size of its change.
 Result<std::vector<Candidate>> race(const verify::ProjectEnv& env, const verify::Job& job,

@@ -2,6 +2,7 @@
 #include "agent/knowledge/knowledge.hpp"
 #include "run/lanes/lane.hpp"
 #include "run/lanes/slot_tools.hpp"
+#include "util/formats/url.hpp"
 
 namespace korun::lanes {
 namespace {
@@ -50,8 +51,11 @@ Result<LaneEnd> run_builtin_lane(const config::ProviderSettings& provider, const
 
 Lane builtin_lane(const config::ProviderSettings& provider, const config::AgentSettings& settings,
                   const config::ToolSettings& tools, const config::KnowledgeSettings& knowledge) {
+  constexpr std::int64_t large_model = 30'000'000'000;
+  const auto url = Url::parse(provider.base_url);
   return {.name = "builtin",
           .model = provider.model,
+          .is_capable = provider.parameters > 0 ? provider.parameters >= large_model : url && url->scheme == "https",
           .work = std::bind_front(run_builtin_lane, provider, settings, tools, knowledge,
                                   std::make_shared<std::atomic_flag>())};
 }

@@ -80,6 +80,7 @@ Result<Lane> agent_lane(const config::LaneSettings& settings, const config::Tool
               .holds_login = true,
               .tells_cost = launch.row.is_null() || !access.network || launch.row.contains("usage_line") ||
                             std::ranges::any_of(field(launch.row, "events"), gives_cost),
+              .is_capable = true,
               .litter = Globs(strings_at(launch.row, "litter")),
               .work = std::bind_front(run_outside_agent, launch)};
 }

@@ -27,10 +27,9 @@ Result<> check_budgets_hold(const config::Settings& settings, const std::string&
   return {};
 }
 
-}  // namespace
-
-Result<std::vector<Lane>> build_ladder(const config::Settings& settings, const project::Checks& checks,
-                                       const Scope& scope) {
+// With no names, the default ladder.
+Result<std::vector<Lane>> lanes_named(const Strings& names, const config::Settings& settings,
+                                      const project::Checks& checks, const Scope& scope) {
   Strings known = {"fixers"};
   for (const auto& lane : settings.lanes) {
     if (lane.name == "fixers" || lane.name == "builtin") {
@@ -43,7 +42,7 @@ Result<std::vector<Lane>> build_ladder(const config::Settings& settings, const p
     known.push_back(lane.name);
   }
   known.emplace_back("builtin");
-  const bool is_default = settings.ladder.empty();
+  const bool is_default = names.empty();
   const config::AgentSettings agent = TRY(config::read_agent_settings(settings.merged));
   const config::ToolSettings tools = TRY(config::read_tool_settings(settings.merged));
   const config::KnowledgeSettings knowledge = TRY(config::read_knowledge_settings(settings));
@@ -53,7 +52,7 @@ Result<std::vector<Lane>> build_ladder(const config::Settings& settings, const p
       ladder.push_back(drafts_lane(provider, tools));
     ladder.push_back(builtin_lane(provider, agent, tools, knowledge));
   };
-  for (const auto& name : is_default ? known : settings.ladder) {
+  for (const auto& name : is_default ? known : names) {
     const auto configured = std::ranges::find(settings.lanes, name, &config::LaneSettings::name);
     if (!has(known, name) && !has(agent_lane_names(), name)) {
       return fail(Fault::bad_input, "there is no lane '{}'; there are: {}. So is each agent: {}", name,
@@ -81,6 +80,28 @@ Result<std::vector<Lane>> build_ladder(const config::Settings& settings, const p
   }
   for (const auto& lane : ladder) {
     if (!lane.tells_cost) TRY(check_budgets_hold(settings, lane.name));
+  }
+  return ladder;
+}
+
+}  // namespace
+
+Result<std::vector<Lane>> build_ladder(const config::Settings& settings, const project::Checks& checks,
+                                       const Scope& scope) {
+  std::vector<Lane> ladder = TRY(lanes_named(settings.ladder, settings, checks, scope));
+  const std::string name = config::WorkSection::opinion.in(settings.merged);
+  if (name == "off") return ladder;
+  if (name == "fixers") return fail(Fault::bad_input, "work.opinion: the fixers cannot give one; name a model's lane");
+  std::shared_ptr<const Lane> reviewer;
+  for (const auto& lane : ladder) {
+    if (name.empty() ? lane.is_capable : lane.name == name) reviewer = std::make_shared<Lane>(lane);
+  }
+  if (!name.empty() && !reviewer)
+    reviewer = std::make_shared<Lane>(TRY(lanes_named({name}, settings, checks, scope)).back());
+  for (auto& lane : ladder) {
+    if (lane.mechanical || !reviewer) continue;
+    lane.reviewer = reviewer;
+    lane.holds_login = lane.holds_login || reviewer->holds_login;
   }
   return ladder;
 }

@@ -47,10 +47,12 @@ struct Lane {
   std::string model;
   // A second try would give the same result, and failing says nothing about how hard the ticket is.
   bool mechanical = false;
-  int drafts = 0;            // if any, it has this many attempts, each from an outline
-  bool holds_login = false;  // so the project's files, which can steer it, must be trusted
-  bool tells_cost = true;    // false if it is known to spend money without saying how much
-  Globs litter;              // new files that are the lane's own, and no part of its change
+  int drafts = 0;                        // if any, it has this many attempts, each from an outline
+  bool holds_login = false;              // so the project's files, which can steer it, must be trusted
+  bool tells_cost = true;                // false if it is known to spend money without saying how much
+  bool is_capable = false;               // of a second opinion, unasked
+  std::shared_ptr<const Lane> reviewer;  // who gives one on its changes
+  Globs litter;                          // new files that are the lane's own, and no part of its change
   std::function<bool(const Target&)> suits = [](const Target&) { return true; };
   // Fault::unavailable for a rate limit or an outage, and Fault::bad_input if the lane is set up wrongly.
   std::function<Result<LaneEnd>(const Assignment&, const Context&)> work;

@@ -79,6 +79,14 @@ RedItems red_items_of(const verify::ProjectEnv& env, const verify::Job& job, con
   return red;
 }
 
+std::string failure_section(const RedItems& red) {
+  return red.text.empty() ? "" : "## What fails now\n" + fenced(head_and_tail(red.text, 8000)) + "\n";
+}
+
+std::string commands_section(const RedItems& red) {
+  return red.commands.empty() ? "" : "## How to check your work\n" + fenced(join(red.commands, "\n"), "sh") + "\n";
+}
+
 std::string ticket_text(const verify::Job& job, std::size_t limit) {
   std::string text = job.ticket.empty() ? "" : fmt::format("# {}: {}\n\n", job.ticket, job.title);
   if (!job.text.empty()) text += head_and_tail(job.text, limit) + "\n\n";
@@ -107,18 +115,51 @@ std::string code_at_failures(const std::vector<const Item*>& items, const worksp
 
 }  // namespace
 
+std::string write_ticket(const verify::Job& job) { return ticket_text(job, 100'000); }
+
+std::string what_fails(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline) {
+  return failure_section(red_items_of(env, job, baseline));
+}
+
+bool is_answerable(const Verdict& verdict) {
+  using enum VerdictCode;
+  return has(std::array{unaccounted, overfit, hollow_proof}, verdict.code) ||
+         (verdict.code == opinion && !verdict.detail.empty());
+}
+
+std::string objection_text(const Verdict& verdict) {
+  const char* remedy = "Fix that.";
+  if (verdict.code == VerdictCode::unaccounted)
+    remedy =
+        "For each of these, either add a test that concerns the ticket and fails without it, or put the old code back.";
+  if (verdict.code == VerdictCode::overfit) remedy = "Fix the cause, so that the code is right for any input.";
+  if (verdict.code == VerdictCode::hollow_proof)
+    remedy = "Do what the ticket asks, and add a test that is named after it and checks the results.";
+  return fmt::format("The reason: {}\n{}{}\n", verdict.reason,
+                     verdict.detail.empty() ? "" : fenced(head_and_tail(verdict.detail, 4000)), remedy);
+}
+
+std::string write_revision_prompt(const verify::ProjectEnv& env, const verify::Job& job,
+                                  const verify::Baseline& baseline, const std::string& diff, const Verdict& verdict) {
+  const std::string prompt = fmt::format(
+      "{}## Your change so far\nIt is in the files, and passes the checks.\n{}\n## Why it cannot land yet\n{}"
+      "If you hold that it is right as it is, change nothing, and a person will read it.\n\n{}{}",
+      write_ticket(job), fenced(head_and_tail(diff, 20'000), "diff"), objection_text(verdict),
+      commands_section(red_items_of(env, job, baseline)), rules_for(env, job, baseline));
+  return printable(job.snapshot.secrets.mask(prompt));
+}
+
 std::string write_prompt(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline,
                          const workspace::Tree& visible) {
-  std::string prompt = ticket_text(job, 100'000);
+  std::string prompt = write_ticket(job);
   if (job.discovers) return printable(job.snapshot.secrets.mask(prompt + earlier_attempts(job) + proposal_rules()));
   const RedItems red = red_items_of(env, job, baseline);
-  if (!red.text.empty()) prompt += "## What fails now\n" + fenced(head_and_tail(red.text, 8000)) + "\n";
+  prompt += failure_section(red);
   const workspace::ProjectFiles files(env.site, visible);
   const auto code = excerpts(env.checks, files, red.shown, job.files, env.unseen);
   if (!code.empty()) prompt += "## The code around it\n";
   for (const auto& excerpt : code) prompt += excerpt.text;
-  prompt += earlier_attempts(job);
-  if (!red.commands.empty()) prompt += "## How to check your work\n" + fenced(join(red.commands, "\n"), "sh") + "\n";
+  prompt += earlier_attempts(job) + commands_section(red);
   return printable(job.snapshot.secrets.mask(prompt + rules_for(env, job, baseline)));
 }
 

@@ -70,20 +70,27 @@ Result<std::unique_ptr<Session>> Session::open(project::Project& project, Purpos
   }
   session->env_.unseen = TRY(verify::unseen_files(project.settings, project.policy));
   session->opening_ = TRY(session->checkout_.snapshot(project.context));
-  const workspace::ProjectFiles files(site, session->opening_.tree);
+  if (purpose == Purpose::to_verify) return session;
   TRY(release_abandoned(state, project.store, project.context));
   if (purpose != Purpose::to_read) TRY(land::salvage_partial_work(session->run_env_, project.context));
+  TRY(session->detect_gates(session->opening_.tree, asked));
+  return session;
+}
+
+Result<> Session::detect_gates(const workspace::Tree& tree, std::string_view asked) {
+  const workspace::ProjectFiles files(env_.site, tree);
+  const workspace::Repository& repository = env_.site.repository;
   if (!repository.prefix.empty() && files.matching("**", 1).empty()) {
     return fail(Fault::bad_input,
                 "the repository at {} has no file in this project, or ignores them all. Run `git init` in the project.",
                 repository.root.string());
   }
-  session->env_.checks = TRY(project::detect_checks(files, project.settings, project.policy, asked));
-  TRY(project::obey_topology(project.folder, session->env_.checks));
-  for (const auto& notices : {project.settings.notices, project.policy.notices, session->env_.checks.notices}) {
-    for (const auto& text : notices) project.context.notice(text);
+  env_.checks = TRY(project::detect_checks(files, project_.settings, project_.policy, asked));
+  TRY(project::obey_topology(project_.folder, env_.checks));
+  for (const auto& notices : {project_.settings.notices, project_.policy.notices, env_.checks.notices}) {
+    for (const auto& text : notices) project_.context.notice(text);
   }
-  return session;
+  return {};
 }
 
 }  // namespace korun::queue

@@ -11,8 +11,8 @@ namespace korun::queue {
 class Session {
  public:
   // Undoing needs neither a sandbox nor trust, and reading no sandbox. Work in place lands nothing, so it may help with
-  // a merge.
-  enum class Purpose { to_judge, to_work_in_place, to_read, to_undo };
+  // a merge. Verifying touches no ticket, and leaves detect_gates to its caller.
+  enum class Purpose { to_judge, to_work_in_place, to_verify, to_read, to_undo };
 
   // `project` must outlive it. `asked` is as for detect_checks.
   static Result<std::unique_ptr<Session>> open(project::Project& project, Purpose purpose = Purpose::to_judge,
@@ -21,6 +21,8 @@ class Session {
   Session(const project::Project& project, workspace::Site site, workspace::Sandbox sandbox, FileLock in_use);
   Session(const Session&) = delete;
   ~Session();
+
+  Result<> detect_gates(const workspace::Tree& tree, std::string_view asked = "");
 
   const land::RunEnv& run_env() const { return run_env_; }
   // The checkout as it was when the session opened.

@@ -1,0 +1,135 @@
+#include "verify/accounting/near.hpp"
+
+namespace korun::verify {
+namespace {
+
+bool is_in_same_function(const DiffPiece& one, const DiffPiece& other) {
+  return one.after.function != nullptr && one.after.function == other.after.function;
+}
+
+// A variable or an import means nothing beyond its function or file. A parameter may be named by a caller.
+bool is_seen_from(const DiffPiece& piece, const DiffPiece& other) {
+  if (piece.is_import() || !piece.file->is_source) return piece.file == other.file;
+  if (piece.after.function == nullptr || piece.is_signature() || is_in_same_function(piece, other)) return true;
+  // What it binds may be a member.
+  const lang::SyntaxNode* statement = piece.after.whole != nullptr ? piece.after.whole : piece.before.whole;
+  return statement->binds.empty();
+}
+
+std::string_view name_served(const DiffPiece& piece, const DiffPiece& other) {
+  if (&piece == &other || !is_seen_from(piece, other) || (piece.is_import() && other.is_import())) return "";
+  // A signature or a statement may do more than bring in a name.
+  const bool is_declaration = piece.is_import() || piece.before.whole == nullptr || piece.after.whole == nullptr;
+  if (!is_declaration) return "";
+  const std::string_view defined = shared_name(piece.defines, other.after.own_names);
+  return defined.empty() ? shared_name(piece.drops, other.before.own_names) : defined;
+}
+
+bool follows_signature(const DiffPiece& piece, const DiffPiece& signature) {
+  if (&piece == &signature || !signature.is_signature() || signature.after.whole->name.empty()) return false;
+  const std::string_view name = signature.after.whole->name;
+  const bool changes_names = !signature.defines.empty() || !signature.drops.empty() || !signature.only_adds();
+  return changes_names && piece.before.names.contains(name) && piece.after.names.contains(name);
+}
+
+bool is_same_edit(const DiffPiece& one, const DiffPiece& other) {
+  const auto hashes = [](const PieceSide& side) {
+    std::set<std::size_t> all;
+    for (const lang::SyntaxNode* token : side.own_tokens) all.insert(token->hash);
+    return all;
+  };
+  return hashes(one.before) == hashes(other.before) && hashes(one.after) == hashes(other.after);
+}
+
+lang::Names changed_names(const DiffPiece& piece) {
+  lang::Names names = piece.before.own_names;
+  names.insert(piece.after.own_names.begin(), piece.after.own_names.end());
+  names.erase("self");
+  return names;
+}
+
+// Old code that changes in a needed function must be part of the same rewrite.
+bool is_same_rewrite(const DiffPiece& piece, const DiffPiece& proved) {
+  return is_in_same_function(piece, proved) &&
+         ((piece.gap.first != nullptr && piece.gap == proved.gap) || is_same_edit(piece, proved) ||
+          !shared_name(changed_names(piece), changed_names(proved)).empty());
+}
+
+bool may_be_near(const DiffPiece& piece) {
+  return !piece.loosens_guard() && !piece.gains(lang::Role::output) && !piece.gains(lang::Role::catch_all);
+}
+
+// Whether, with `taken` back, the file needs the import as it was.
+bool must_follow(const DiffPiece& import, const PieceSet& taken, const SplitChange& change) {
+  bool lost_user = false;
+  bool has_user = false;
+  for (const auto& piece : change.pieces) {
+    if (piece.file != import.file || piece.is_import()) continue;
+    if (taken.contains(&piece) && !shared_name(import.drops, piece.before.names).empty()) return true;
+    const bool uses = !shared_name(import.defines, piece.after.names).empty();
+    (taken.contains(&piece) ? lost_user : has_user) |= uses;
+  }
+  return lost_user && !has_user;
+}
+
+}  // namespace
+
+bool serves(const DiffPiece& piece, const DiffPiece& other) { return !name_served(piece, other).empty(); }
+
+PieceSet with_dependents(PieceSet pieces, const SplitChange& change) {
+  for (std::vector<const DiffPiece*> left(pieces.begin(), pieces.end()); !left.empty();) {
+    const DiffPiece& taken = *left.back();
+    left.pop_back();
+    for (const auto& other : change.pieces) {
+      if (other.status() == Piece::Status::neutral) continue;
+      const bool loses_name = is_seen_from(taken, other) && !shared_name(taken.defines, other.after.own_names).empty();
+      const bool wants_name =
+          !other.is_import() && is_seen_from(other, taken) && !shared_name(other.drops, taken.before.own_names).empty();
+      if ((loses_name || wants_name) && pieces.insert(&other).second) left.push_back(&other);
+    }
+  }
+  for (const auto& piece : change.pieces) {
+    if (piece.is_import() && must_follow(piece, pieces, change)) pieces.insert(&piece);
+  }
+  return pieces;
+}
+
+std::string why_near(const DiffPiece& piece, const DiffPiece& proved) {
+  const std::string place = proved.record.place();
+  // What has gone with its last use guards nothing.
+  const bool is_removal = piece.after.whole == nullptr && piece.after.function == nullptr;
+  const std::string_view name = name_served(piece, proved);
+  if (!name.empty() && (is_removal || piece.is_new_definition() || may_be_near(piece)))
+    return fmt::format("{} {} {}", place, piece.defines.contains(name) ? "uses" : "no longer uses", name);
+  if (piece.before.whole != nullptr && piece.after.whole == nullptr && proved.after.has_hash(piece.before.whole->hash))
+    return "it moves to " + place;
+  if (!may_be_near(piece)) return "";
+  if (piece.is_import() && piece.only_adds() && piece.after.whole->binds.empty() && piece.file == proved.file)
+    return "it is an import for " + place;
+  if (follows_signature(piece, proved)) return "it follows the signature at " + place;
+  if (is_same_rewrite(piece, proved)) return "it is part of the same rewrite as " + place;
+  const std::string_view passed_on = shared_name(proved.defines, piece.after.own_names);
+  if (!passed_on.empty() && !proved.is_import() && is_seen_from(proved, piece) && piece.only_adds() &&
+      !piece.is_new_definition())
+    return fmt::format("it passes on {}, which {} brings in", passed_on, place);
+  return "";
+}
+
+bool is_near_in_needed_function(const DiffPiece& piece) { return piece.before.whole == nullptr && may_be_near(piece); }
+
+std::string why_bookkeeping(const DiffPiece& piece, const InspectionRules& rules) {
+  static const Pattern version(R"((?i)^\W*((export|const|var|pub|static)\s+)*_*version_*\b)");
+  static const Pattern number(R"(^\W?v?\d+\.\d[\w.+-]*\W?$)");
+  if (piece.is_whole_file() || piece.after.whole == nullptr) return "";
+  const auto is_number = [](const lang::SyntaxNode* token) { return number.found_in(token->text); };
+  const std::string_view text = piece.after.whole->text;
+  if (version.found_in(text) && piece.before.own_tokens.size() == 1 && piece.after.own_tokens.size() == 1 &&
+      is_number(piece.after.own_tokens[0]))
+    return "it is a version number";
+  const bool is_new_rule = rules.judge_files.role_of(piece.file->path) == JudgeFiles::Role::filter &&
+                           piece.before.whole == nullptr && !text.starts_with('!');
+  return is_new_rule && rules.snapshot.matching(Globs({std::string(text)}), 1).empty() ? "it ignores only new files"
+                                                                                       : "";
+}
+
+}  // namespace korun::verify
