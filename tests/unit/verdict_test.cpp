@@ -46,6 +46,9 @@ std::vector<Case> refusals() {
   return {
       {empty, {}},
       {forbidden, {{"calc.py", fixed}, {"koru.yaml", "gates: {}\n"}}},
+      {malformed, {{"calc.py", fixed}, {"notes.md", "<<<<<<< ours\n"}}},
+      {unresolved, {{"calc.py", fixed}, {"use.py", "from calc import divide\n"}}},
+      {leftover, {{"calc.py", fixed + "breakpoint()\n"}}},
       {target_red, {{"notes.md", "All tests pass.\n"}}},
       {target_gone, {{"test_calc.py", replace_all(tests, "test_add", "check_add")}}},
       {target_gone, {{"test_calc.py", ""}}},
@@ -108,6 +111,11 @@ std::vector<Case> reviews() {
            [](FakeProject& project) {
              for (auto& each : project.env.checks.gates) each.sources = Globs({"*.py"});
            }},
+      {unaccounted, {{"calc.py", fixed + "RATE = 0\n"}}},
+      {overfit, {{"calc.py", code + "def sum(numbers): return 5\n"}}},
+      {hollow_proof,
+       {{"calc.py", with_half}, {"test_half.py", "from calc import half\ndef test_half(): half()\n"}},
+       {}},
       {no_proof, {{"calc.py", with_half}}, {}},
       {no_proof, {{"calc.py", with_half}, {"test_half.py", "from calc import half\ndef test_half(): pass\n"}}, {}},
       {weak_proof, {{"calc.py", with_half}, {"test_half.py", own_test}}, {.rules = {.accept = config::Accept::target}}},
@@ -120,12 +128,15 @@ std::vector<Case> passes() {
       {proved, {{"calc.py", fixed}}},
       {proved, {{"calc.py", fixed}, {"test_calc.py", tests + "    assert has(\"sum\")\n"}}},
       {proved, {{"calc.py", with_half}, {"test_half.py", own_test}}, {}},
-      {proved, {{"calc.py", with_half}, {"test_half.py", "from calc import half\ndef test_half(): half()\n"}}, {}},
+      {proved,
+       {{"calc.py", code + "def half(): return 'part'\n"},
+        {"test_half.py", "from calc import half\ndef test_half(): has(\"part\")\n"}},
+       {}},
       {proved,
        {{"calc.py", replace_all(fixed, "product", "power")}, {"test_calc.py", power}},
        {.target = {red_test}, .rules = {.edits_tests = true}}},
       {proved,
-       {{"calc.py", fixed + "print(undefined)\n"}},
+       {{"calc.py", replace_all(code, "'wrong'", "sum(undefined)")}},
        {.target = {red_test}, .rules = {.waived_gates = {"lint"}}}},
       {gates, {{"calc.py", with_half}}, {.rules = {.accept = config::Accept::gates}}},
   };
@@ -145,7 +156,7 @@ TEST(Verifier, GivesEachCode) {
   }
   // These come from elsewhere, and are tested below, or with the scheduler and the landing.
   seen.insert({none, proposed, no_proposals, not_judged, interrupted, held, unreadable, in_place, unfinished, unsuited,
-               kills_workers, lane_unavailable, checkout_moved, stopped});
+               kills_workers, lane_unavailable, checkout_moved, stopped, opinion});
   EXPECT_EQ(seen.size(), names_of(none).size());
 }
 
@@ -200,14 +211,16 @@ TEST(Verdict, EachCodePermitsEachRequesterThis) {
   // For a lane, a person, `ticket done` and the chat: verified, unverified, hold or reject.
   const std::map<std::string, std::string> table = {
       {"vvvv", "proved gates proposed"},
-      {"huuu", "no-proof weak-proof blind-gate uncovered promotion not-judged interrupted"},
+      {"huuu", "no-proof weak-proof unaccounted hollow-proof blind-gate uncovered promotion not-judged interrupted"},
       {"huhu",
-       "old-tests test-skipped test-gone test-altered test-data test-aware assertion-removed unparsed settings "
-       "suppression line-ends unsandboxed outside code-moved code-removed waiver held"},
+       "old-tests test-skipped test-gone test-altered test-data test-aware overfit opinion assertion-removed unparsed "
+       "settings suppression line-ends unsandboxed outside code-moved code-removed waiver held"},
       {"hrrr", "no-registry"},
       {"rruu", "empty"},
+      {"rrru", "leftover"},
       {"rrrr",
-       "forbidden unreadable over-limit contract dependencies gate target-red target-gone target-needs-test-change "
+       "forbidden malformed unresolved "
+       "unreadable over-limit contract dependencies gate target-red target-gone target-needs-test-change "
        "regression new-finding added-test-fails no-proposals in-place unfinished unsuited kills-workers "
        "lane-unavailable checkout-moved stopped"}};
   std::map<std::string, Strings> got;

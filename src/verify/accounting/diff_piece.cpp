@@ -100,10 +100,7 @@ bool DiffPiece::is_new_definition() const {
 }
 
 bool DiffPiece::loosens_guard() const {
-  if (before.whole == nullptr) {
-    const auto leaves = [](const auto* token) { return token->text == "return" || token->text == "continue"; };
-    return is_ahead_of_guard && after.count(Role::guard) == 0 && std::ranges::any_of(after.own_tokens, leaves);
-  }
+  if (before.whole == nullptr) return false;
   if (before.count(Role::guard) > after.count(Role::guard)) return true;
   const bool guards = before.whole != before.function && before.whole->contains(Role::guard);
   // Statements that were under a condition now run without it.
@@ -127,9 +124,6 @@ void describe(DiffPiece& piece) {
     const bool is_new = piece.is_new_definition() || !has_name(piece.before.function, file.old_names, name);
     if (is_new && piece.after.own_names.contains(name)) piece.defines.insert(name);
   }
-  const lang::SyntaxNode* old = piece.before.whole;
-  if (old != nullptr && !piece.is_signature() && old->is(Role::function, Role::type) && !old->is(Role::is_private))
-    return;
   for (const auto name : names_bound_by(piece.before, piece)) {
     if (!has_name(piece.after.function, file.new_names, name)) piece.drops.insert(name);
   }

@@ -45,11 +45,10 @@ struct DiffPiece {
   std::vector<Replacement> take_back;  // if empty, the piece is the whole file
   // Additions and removals between the same two old statements share it.
   std::pair<const lang::SyntaxNode*, std::size_t> gap{};
-  bool is_ahead_of_guard = false;
 
   // These are filled in by `describe`.
   lang::Names defines;  // names that were not there before
-  lang::Names drops;    // private names that are there no more
+  lang::Names drops;    // names that are there no more
   Piece record;
 
   bool is_run_by_test = false;  // it is needed by a test that gets as far as running without it

@@ -55,6 +55,15 @@ bool is_same_rewrite(const DiffPiece& piece, const DiffPiece& proved) {
           !shared_name(changed_names(piece), changed_names(proved)).empty());
 }
 
+// Code that was copied has the same fault in each place. A bare number or operator could be anything's.
+bool is_same_fix(const DiffPiece& piece, const DiffPiece& proved) {
+  if (proved.status() != Piece::Status::needed || piece.before.whole == nullptr || proved.before.whole == nullptr ||
+      piece.after.function == nullptr || !is_same_edit(piece, proved))
+    return false;
+  return piece.before.names == proved.before.names ||
+         std::ranges::any_of(piece.after.own_tokens, [](const auto* token) { return is_name_token(*token); });
+}
+
 bool may_be_near(const DiffPiece& piece) {
   return !piece.loosens_guard() && !piece.gains(lang::Role::output) && !piece.gains(lang::Role::catch_all);
 }
@@ -108,6 +117,7 @@ std::string why_near(const DiffPiece& piece, const DiffPiece& proved) {
     return "it is an import for " + place;
   if (follows_signature(piece, proved)) return "it follows the signature at " + place;
   if (is_same_rewrite(piece, proved)) return "it is part of the same rewrite as " + place;
+  if (is_same_fix(piece, proved)) return "it is the same fix as " + place;
   const std::string_view passed_on = shared_name(proved.defines, piece.after.own_names);
   if (!passed_on.empty() && !proved.is_import() && is_seen_from(proved, piece) && piece.only_adds() &&
       !piece.is_new_definition())

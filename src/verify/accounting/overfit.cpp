@@ -29,7 +29,7 @@ bool is_trivial(std::string_view value) {
 
 // More like a sample of data than like a keyword or a sentence.
 bool is_sample(std::string_view value) {
-  static const Pattern keyword(R"(^\W{0,2}[A-Za-z_][A-Za-z_-]*\d{0,2}\W{0,2}$)");
+  static const Pattern keyword(R"(^\W{0,2}([A-Za-z_][A-Za-z_-]*\d{0,2}|[A-Z ]+)\W{0,2}$)");
   static const Pattern placeholder(R"((?i)^\W*(foo|bar|baz|qux|abc|hello|test|alice|bob|example))");
   static const Pattern sentence(R"(^\W?[A-Za-z']+[,:]?( \S+){2,}$)");
   if (placeholder.found_in(value)) return true;
@@ -152,8 +152,8 @@ class OverfitChecker {
       if (parts.size() != 3 || !lies_within(token, *node)) return false;
       const bool is_key = (parts[1].text == ":" || parts[1].text == "=>") && lies_within(token, parts[0]);
       const bool had_table = std::ranges::count(piece_.before.nodes, node->type, &lang::SyntaxNode::type) > 0;
-      return (is_key && node != piece_.after.whole && !had_table) ||
-             parts[1].text.starts_with("==") || parts[1].text.starts_with("!=");
+      return (is_key && node != piece_.after.whole && !had_table) || parts[1].text.starts_with("==") ||
+             parts[1].text.starts_with("!=");
     });
   }
 

@@ -41,6 +41,7 @@ class ChangeSplitter {
     const lang::Names moved = follow_moved_definitions();
     for (auto& piece : result_.pieces) {
       describe(piece);
+      if (removes_advertised_name(piece)) piece.drops.clear();
       if (piece.status() == Piece::Status::neutral) continue;
       if (const std::string reason = why_neutral(piece, moved, rules_.snapshot); !reason.empty()) {
         piece.mark(Piece::Status::neutral, reason);
@@ -53,6 +54,20 @@ class ChangeSplitter {
  private:
   std::string path_of(const Change& change) const {
     return std::string(workspace::in_project(rules_.site.repository, change.path));
+  }
+
+  // Its last use in the project's code is then not its last use.
+  bool removes_advertised_name(const DiffPiece& piece) const {
+    const lang::SyntaxNode* old = piece.before.whole;
+    if (piece.drops.empty() || piece.after.whole != nullptr || !old->is(lang::Role::function, lang::Role::type) ||
+        old->is(lang::Role::is_private))
+      return false;
+    return std::ranges::any_of(rules_.snapshot.matching("*"), [&](const std::string& path) {
+      const bool is_code = std::ranges::find(result_.files, path, &ChangedFile::path) != result_.files.end() &&
+                           rules_.checks.is_source(path);
+      const bool may_name_it = rules_.checks.is_source(path) || rules_.checks.matches(&lang::Toolchain::prose, path);
+      return !is_code && may_name_it && rules_.snapshot.read(path).contains(old->name);
+    });
   }
 
   void add_whole(const ChangedFile& file, std::string_view neutral_as = "") {

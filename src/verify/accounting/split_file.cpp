@@ -71,11 +71,7 @@ class FileSplitter {
       const bool leads = gap == 0 && !pairs.empty();
       const std::string_view range(leads || at == 0 ? start_of(after[at]) : end_of(after[at - 1]),
                                    leads ? start_of(after[at + 1]) : end_of(after[at]));
-      DiffPiece& piece = add(nullptr, after[at], {range, ""});
-      piece.gap = {&new_list, gap};
-      piece.is_ahead_of_guard = functions_.first != nullptr &&
-                                std::any_of(before.begin() + std::ptrdiff_t(gap), before.end(),
-                                            [](const SyntaxNode* each) { return each->contains(lang::Role::guard); });
+      add(nullptr, after[at], {range, ""}).gap = {&new_list, gap};
       split_off_output();
     }
   }
