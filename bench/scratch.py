@@ -26,6 +26,9 @@ def clean_environment(home: Path) -> dict[str, str]:
     environment |= {"npm_config_offline": "true", "PIP_NO_INDEX": "1", "GOPROXY": "off", "UV_NO_SYNC": "1"}
     if shutil.which("go"):
         environment["GOMODCACHE"] = output_of("go", "env", "GOMODCACHE").strip()
+    for name, usual in (("RUSTUP_HOME", ".rustup"), ("CARGO_HOME", ".cargo")):
+        if (folder := Path(os.environ.get(name, Path.home() / usual))).is_dir():
+            environment[name] = str(folder)
     return environment
 
 
