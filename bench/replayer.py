@@ -102,7 +102,7 @@ class Replay:
             ignores.write_bytes(original)
         patch = self.scratch.folder / "lane.patch"
         patch.write_bytes(lane_patch.encode(errors="surrogateescape"))
-        settings = {"lanes": {"replay": {"command": ["git", "apply", str(patch)]}}}
+        settings = {"lanes": {"replay": {"command": ["git", "apply", str(patch)]}}, "work": {"max_attempts": 1}}
         (self.scratch.path / "koru.yaml").write_text(json.dumps(settings))
         self.korun("trust")
 

@@ -65,7 +65,7 @@ query: |
   ((expression_statement (call_expression function: (_) @_call)) @hook (#match? @_call "\\.only$|^f(it|describe)$"))
 
   [(statement_block) (class_body) (switch_body) (switch_case) (switch_default)] @list
-  [(object) (array) (arguments) (jsx_element)] @entries
+  [(object) (array) (arguments)] @entries
   [(lexical_declaration (variable_declarator value: [(arrow_function) (function_expression)]))
    (variable_declaration (variable_declarator value: [(arrow_function) (function_expression)]))
    (expression_statement (assignment_expression right: [(arrow_function) (function_expression)]))

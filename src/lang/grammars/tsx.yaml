@@ -1,2 +1,4 @@
 files: ["*.tsx"]
 extends: typescript
+query: |
+  (jsx_element) @entries
