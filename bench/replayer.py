@@ -1,5 +1,6 @@
 """Gives one change to korun, in a scratch copy of a repository, and says what became of it."""
 
+import argparse
 import json
 import re
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from history import Commit
+from relay import relay_lane
 from scratch import Run, Scratch
 
 Ticket = dict[str, Any]
@@ -56,9 +58,26 @@ def outcome_of(ticket: Ticket) -> Outcome:
     return Outcome(name, f"{ticket['name']}: {reason}", cost)
 
 
+def add_replay_options(parser: argparse.ArgumentParser) -> None:
+    def folder(text: str) -> Path:
+        return Path(text).resolve()
+
+    built = Path(__file__).resolve().parents[1] / "build/release/korun"
+    parser.add_argument("--lane", type=folder, metavar="FOLDER", help="have the changes made there; see relay.py")
+    parser.add_argument("--opinion", type=folder, metavar="FOLDER", help="ask there for second opinions")
+    parser.add_argument("--korun", type=Path, default=built, metavar="PATH", help="default: build/release/korun")
+    parser.add_argument("--verbose", action="store_true", help="show what korun prints")
+
+
 class Replay:
     def __init__(self, scratch: Scratch, korun: Path, test: str, verbose: bool) -> None:
         self.scratch, self.program, self.test, self.verbose = scratch, korun, test, verbose
+        self.relays: dict[str, Any] = {}
+
+    def use_relays(self, options: argparse.Namespace) -> None:
+        for lane, folder in (("replay", options.lane), ("reader", options.opinion)):
+            if folder:
+                self.relays[lane] = relay_lane(folder, self.scratch.folder / "home")
 
     def run_tests(self) -> Run:
         # Unlike subprocess, `timeout` also ends the tests' own children.
@@ -102,7 +121,12 @@ class Replay:
             ignores.write_bytes(original)
         patch = self.scratch.folder / "lane.patch"
         patch.write_bytes(lane_patch.encode(errors="surrogateescape"))
-        settings = {"lanes": {"replay": {"command": ["git", "apply", str(patch)]}}, "work": {"max_attempts": 1}}
+        work = {
+            "ladder": ["fixers", "replay"],
+            "max_attempts": 2 if "replay" in self.relays else 1,
+            "opinion": "reader" if "reader" in self.relays else "off",
+        }
+        settings = {"lanes": {"replay": {"command": ["git", "apply", str(patch)]}, **self.relays}, "work": work}
         (self.scratch.path / "koru.yaml").write_text(json.dumps(settings))
         self.korun("trust")
 

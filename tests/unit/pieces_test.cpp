@@ -9,7 +9,8 @@
 namespace korun::pieces_test {
 
 struct Split {
-  Split(const std::string& path, const std::string& before, const std::string& after) : project({{path, before}}) {
+  Split(const std::string& path, const std::string& before, const std::string& after)
+      : project(FileMap{{path, before}}) {
     const workspace::ProjectFiles files(project.env.site, project.scratch.store(project.files));
     const verify::JudgeFiles judge_files(project.env.checks, files, {});
     const Patch patch = workspace::difference_between(files.tree(), project.scratch.store({{path, after}}));
@@ -42,7 +43,7 @@ TEST(Pieces, FollowTheSyntax) {
   const auto with = [&](const char* old, const char* now) { return replace_all(python, old, now); };
   for (const auto& [path, before, after, expected] : std::vector<std::array<std::string, 4>>{
            {"a.py", python, with("+ 1", "+ 2"), "5"},
-           {"a.py", python, with("a + 1", "(a +\n  1)  # one more"), "old 0 neutral"},
+           {"a.py", python, with("a + 1", "(a +\n         1)  # one more"), "old 0 neutral"},
            {"a.py", python, with("f(a)", "f(a: int) -> int"), "2 neutral"},
            {"a.py", python, with("b", "count"), "5 neutral, 6 neutral"},
            {"a.py", python, with("import os\n", ""), "old 1 neutral"},

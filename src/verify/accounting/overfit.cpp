@@ -76,6 +76,7 @@ class OverfitChecker {
 
   std::string check() const {
     if (piece_.gains(lang::Role::catch_all)) return "it catches every error, and so hides the cause";
+    if (silences_error()) return "it goes on in silence where the code gave an error";
     if (std::string ignored = ignored_input(); !ignored.empty()) return ignored;
     Strings selectors;
     Strings results;
@@ -113,6 +114,15 @@ class OverfitChecker {
     const auto copied = std::ranges::find_if(results, is_new_sample);
     if (copied == results.end() || !tests_.literals.contains(*copied) || is_new_entry()) return "";
     return fmt::format("it holds {}, a value of its test", quoted(*copied));
+  }
+
+  // The test for the trouble stays, and its error goes.
+  bool silences_error() const {
+    const auto guards_in = [](const lang::SyntaxNode* function) { return function->find(lang::Role::guard).size(); };
+    static const Pattern gives_error(R"(^(raise|throw)\b|[eE]rr)");
+    const lang::SyntaxNode* old = piece_.before.whole;
+    return old != nullptr && old->is(lang::Role::guard) && gives_error.found_in(old->text) && piece_.loosens_guard() &&
+           piece_.after.function != nullptr && guards_in(piece_.after.function) < guards_in(piece_.before.function);
   }
 
   std::string ignored_input() const {

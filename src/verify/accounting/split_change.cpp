@@ -15,8 +15,8 @@ ChangedFile read_changed_file(TextEdit edit) {
                                    "CMakeLists.txt", "Makefile", "Dockerfile", "requirements*.txt", ".*ignore"});
   ChangedFile file{edit.path};
   auto source = SourceEdit::parse(edit);
-  // The tree of a file that did not parse is a guess, and one that was given up on is empty.
-  file.is_source = source && source->before.error_line().has_value() <= source->after.error_line().has_value() &&
+  // A guess at a tree can be compared only with another, and one that was given up on is empty.
+  file.is_source = source && source->before.error_line().has_value() == source->after.error_line().has_value() &&
                    !source->before.root().type.empty() && !source->after.root().type.empty();
   const std::string_view comment_mark = has_comments.match(edit.path) ? "#" : "";
   file.before = file.is_source ? std::move(source->before) : lang::Syntax::of_lines(edit.before, comment_mark);
