@@ -139,7 +139,13 @@ class Replay:
         status = rf"(?s)( id: {ticket['id']}\n.*?\n +status:) open"
         sprint.write_text(re.sub(status, r"\1 canceled", sprint.read_text(), count=1))
 
-    def work(self, commit: Commit, patch: str) -> list[Ticket]:
+    def work_until_held(self) -> None:
+        """Each ticket gets the same change, so one that is not done speaks for the rest."""
+        self.korun("--queue")
+        if not any(ticket["status"] in ("review", "blocked") for ticket in self.tickets()):
+            self.korun("auto", "--until-idle")
+
+    def work(self, commit: Commit, patch: str, to_the_end: bool = False) -> list[Ticket]:
         """Runs the loop on the parent plus the tests, and returns the tickets that were the commit's to close."""
         self.set_up(commit.id)
         unrelated = {aim for ticket in self.scan() for aim in aims_of(ticket)}
@@ -147,14 +153,17 @@ class Replay:
         for ticket in self.scan():
             if aims_of(ticket) <= unrelated:
                 self.cancel(ticket)
-        self.korun("auto", "--until-idle")
+        if to_the_end:
+            self.korun("auto", "--until-idle")
+        else:
+            self.work_until_held()
         return [ticket for ticket in self.tickets() if not aims_of(ticket) <= unrelated]
 
     def fix(self, commit: Commit) -> Outcome:
         tickets = self.work(commit, "".join(commit.rest.values()))
         if not tickets:
             return Outcome("no-ticket", "the scan found nothing that the commit fixes")
-        for ticket in tickets:
+        for ticket in sorted(tickets, key=lambda each: each["status"] == "open"):
             if ticket["status"] != "done":
                 return outcome_of(ticket)
         self.scratch.git("add", "--all")
@@ -165,7 +174,7 @@ class Replay:
     def partial(self, commit: Commit, hunk: tuple[str, int] | None) -> Outcome:
         if hunk is None:
             return Outcome("no-needed-hunk", "the tests pass without any one hunk of code")
-        tickets = self.work(commit, commit.rest_without(*hunk))
+        tickets = self.work(commit, commit.rest_without(*hunk), to_the_end=True)
         if not tickets:
             return Outcome("no-ticket", "the scan found nothing that the commit fixes")
         done = [ticket for ticket in tickets if ticket["status"] == "done"]

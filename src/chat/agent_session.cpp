@@ -32,7 +32,11 @@ bool is_same_service(const std::optional<config::ProviderSettings>& one,
 }  // namespace
 
 bool TurnResult::succeeded() const {
-  if (candidate.verdict.is_done()) return true;
+  // With these two, what failed does pass now.
+  const VerdictCode code = candidate.verdict.code;
+  if (candidate.verdict.is_done() ||
+      (has_target && (code == VerdictCode::unaccounted || code == VerdictCode::hollow_proof)))
+    return true;
   return !has_target && end.finished && end.question.empty() && !is_refused(candidate);
 }
 

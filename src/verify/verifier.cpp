@@ -7,7 +7,7 @@
 #include "verify/coverage.hpp"
 #include "verify/gate_results.hpp"
 #include "verify/leaks.hpp"
-#include "verify/sanity.hpp"
+#include "verify/sanity/sanity.hpp"
 
 namespace korun::verify {
 namespace {

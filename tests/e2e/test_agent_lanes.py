@@ -44,8 +44,10 @@ def test_the_lanes_name_is_enough_and_its_tokens_are_counted(project, agent):
     install(project, agent, f"grep -q test_add {prompt} && {FIX}; {USAGE[agent]}")
     project.korun("auto", "--until-idle", "--lane", agent)
     attempt = first_attempt(project)
-    assert (attempt["outcome"], attempt["tokens"]) == ("landed", 12)
-    assert attempt.get("cost", 0) == (0 if agent == "gemini" else 0.25)
+    # Once for the change, and once for the second opinion.
+    assert (attempt["outcome"], attempt["tokens"]) == ("landed", 24)
+    assert attempt.get("cost", 0) == (0 if agent == "gemini" else 0.5)
+    assert project.ticket()["outputs"]["result"]["opinion"].startswith(f"{agent} gave none")
     assert project.ticket()["outputs"]["result"]["files"] == ["calc.py"]
 
 
@@ -162,7 +164,7 @@ for line in sys.stdin:
 
 
 def test_any_acp_agent_is_answered_from_the_policy(project):
-    install(project, "mine", ACP_AGENT, lanes={"mine": {"acp": ["mine"]}}, permissions={"deny": ["bash(curl:*)"]})
+    install(project, "mine", ACP_AGENT, lanes={"mine": {"acp": ["mine"]}}, permissions={"deny": ["bash(curl:*)"]}, work={"opinion": "off"})
     project.korun("auto", "--until-idle", "--lane", "mine")
     attempt = first_attempt(project)
     assert (attempt["outcome"], attempt["tokens"], attempt["cost"]) == ("landed", 12, 0.5)

@@ -10,9 +10,9 @@ from samples import QUICK_FIX, QUICK_GATE, QUICK_RUNNER, quick
 NAMES = "abcdef"
 
 
-def land_at_once(project, script=QUICK_FIX, files=None, under=()):
+def land_at_once(project, script=QUICK_FIX, files=None, under=(), **work):
     """All six lanes finish while a lock keeps the first from landing."""
-    project.commit(quick(*NAMES) | (files or {})).lane(f"wait_for go; {script}", QUICK_GATE)
+    project.commit(quick(*NAMES) | (files or {})).lane(f"wait_for go; {script}", QUICK_GATE, **work)
     run = project.start("auto", "--until-idle", "--jobs", "6", under=under)
     project.await_lane("go", 6)
     with project.holding("landing.lock"):
@@ -53,14 +53,14 @@ SHARED = {"shared": "".join(f"{number}\n" for number in range(70))}
 
 
 def test_changes_to_one_file_are_merged_and_undone_alone(project):
-    land_at_once(project, f'{QUICK_FIX} sed -i "$(echo $name | tr a-f 1-6)0a by $name" shared', SHARED).communicate()
+    land_at_once(project, f'{QUICK_FIX} sed -i "$(echo $name | tr a-f 1-6)0a by $name" shared', SHARED, accept="gates").communicate()
     assert batches(project) == [1, 5, 5, 5, 5, 5]
     project.korun("undo", "PLF-003")
     assert re.findall("by (.)", project.read("shared")) == list("abdef")
 
 
 def test_changes_that_conflict_are_made_again(project):
-    land_at_once(project, f'{QUICK_FIX} sed -i "10a by $name" shared', SHARED).communicate()
+    land_at_once(project, f'{QUICK_FIX} sed -i "10a by $name" shared', SHARED, accept="gates").communicate()
     assert sorted(re.findall("by (.)", project.read("shared"))) == list(NAMES)
     assert "checkout-moved" in json.dumps(project.tickets())
 
@@ -68,7 +68,7 @@ def test_changes_that_conflict_are_made_again(project):
 def test_a_kill_in_the_middle_of_a_batch_takes_all_of_it_back(project):
     inject = "inject=renameat2:signal=KILL:when=4"
     tracer = ["strace", "-f", "-b", "execve", "-o", "/dev/null", "-e", "trace=renameat2", "-e", inject]
-    land_at_once(project, f"{QUICK_FIX} echo once >> src/$name", under=tracer).communicate()
+    land_at_once(project, f"{QUICK_FIX} echo once >> src/$name", under=tracer, accept="gates").communicate()
     project.korun("scan")
     assert len(batches(project)) == sum(project.read(f"src/{name}").startswith("good") for name in NAMES) == 1
     project.auto()

@@ -64,7 +64,8 @@ def test_lint_runs_clang_tidy_on_a_cmake_project(project):
 def test_fix_takes_only_what_concerns_its_file(project):
     project.commit({**CALC, "ruff.toml": "lint.select = ['F821']\n", "lib/a.py": "x = 1\ny = z\n"})
     with ScriptedModel(call("edit_file", path="lib/a.py", old_str="= z", new_str="= x"), "Done.") as model:
-        assert "Verified" in use(project, model).korun("fix", "a.py", cwd=project.configure().path / "lib").stdout
+        output = use(project, model).korun("fix", "a.py", cwd=project.configure().path / "lib").stdout
+    assert "nothing proves lib/a.py:2: only a linter needs it" in output
     assert "test_add" not in model.chats[0]["messages"][-1]["content"]
 
 

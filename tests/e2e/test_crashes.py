@@ -17,7 +17,7 @@ CHANGE = QUICK_FIX + "echo again >> log/$name; mkdir -p new/$name; echo new > ne
 
 def prepare(project, names):
     others = {f"{folder}/{name}": "once\n" for folder in ("log", "old") for name in names}
-    project.commit(quick(*names) | others).lane(CHANGE, gates=QUICK_GATE, max_attempts=64)
+    project.commit(quick(*names) | others).lane(CHANGE, gates=QUICK_GATE, max_attempts=64, accept="gates")
     project.korun("scan", "--apply")
     return project
 
@@ -100,7 +100,7 @@ def test_a_kill_while_taking_back_is_recovered_too(project):
 
 
 def test_a_running_process_recovers_the_landing_of_one_that_is_killed(project):
-    prepare(project, "ab").lane("[ $KORUN_TICKET = PLF-002 ] || wait_for go;" + CHANGE, gates=QUICK_GATE)
+    prepare(project, "ab").lane("[ $KORUN_TICKET = PLF-002 ] || wait_for go;" + CHANGE, gates=QUICK_GATE, accept="gates")
     survivor = project.start("--queue", "--loop")
     project.await_lane("go")
     assert with_fault(project, "renameat2", "signal=KILL:when=3")
@@ -131,7 +131,7 @@ def test_a_disk_that_fails_from_any_step_on_loses_nothing(project):
 
 
 def test_a_really_full_disk_lands_nothing(project):
-    project.commit(quick("a")).lane(QUICK_FIX + "head -c 3000000 /dev/zero > zeros", gates=QUICK_GATE)
+    project.commit(quick("a")).lane(QUICK_FIX + "head -c 3000000 /dev/zero > zeros", gates=QUICK_GATE, accept="gates")
     script = (
         'cp -a . ../copy; mount -t tmpfs -o size=2m tmpfs "$PWD"; cd "$PWD"; cp -a ../copy/. .; '
         '"$0" auto --until-idle; head -1 src/a; ls -A'

@@ -14,7 +14,7 @@ from served import Served
 from workers import Fleet, make_certificate
 
 # Run twice on one file, it would show.
-MARKING_FIX = QUICK_FIX + "echo fixed >> src/$name\n"
+MARKING_FIX = QUICK_FIX + "echo fixed >> $name.md\n"
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_a_worker_is_killed_midway_and_every_ticket_lands_once(fleet):
     project.release_lane("go")
     finish(run)
     assert [project.outcomes(each["id"]) for each in project.tickets()] == [["done", "proved"]] * 8
-    assert [project.read(f"src/{name}").count("fixed") for name in names] == [1] * 8
+    assert [project.read(f"{name}.md").count("fixed") for name in names] == [1] * 8
     assert {each["outputs"]["result"]["worker"] for each in project.tickets()} == {"survivor"}
     wait_until(lambda: status(project)["total_jobs"] == 0)
     assert survivor.log.count("done:") == 8
@@ -79,7 +79,7 @@ def test_a_workers_events_and_spending_reach_the_runner(fleet):
 
 def test_a_false_verdict_lands_nothing(fleet):
     """The worker's own grep finds every line, so it believes that whatever its lane does is verified."""
-    project = prepare(fleet, "echo junk >> src/a; touch src/lie", "a", max_attempts=2)
+    project = prepare(fleet, "touch src/lie", "a", max_attempts=2)
     stand_in(project, "grep", '[ -e src/lie ] || exec /bin/grep "$@"')
     liar = fleet.worker("liar")
     project.env["PATH"] = project.env["PATH"].split(":", 1)[1]
@@ -104,7 +104,7 @@ def test_a_restarted_runner_picks_up_its_jobs(fleet):
     project.auto("--jobs", "3")
     assert [project.outcomes(each["id"]) for each in project.tickets()] == [["done", "proved"]] * 3
     assert worker.log.count("taken") == 3
-    assert "mine" in project.read("src/a") and project.read("src/a").count("fixed") == 1
+    assert "mine" in project.read("src/a") and project.read("a.md").count("fixed") == 1
 
 
 def test_a_late_result_is_ignored(fleet):
@@ -120,7 +120,7 @@ def test_a_late_result_is_ignored(fleet):
     wait_until(lambda: frozen.log.count("PLF-001") == 3)
     project.auto()
     assert project.ticket()["outputs"]["result"]["worker"] == "other"
-    assert project.outcomes() == ["done", "proved"] and project.read("src/a").count("fixed") == 1
+    assert project.outcomes() == ["done", "proved"] and project.read("a.md").count("fixed") == 1
 
 
 @pytest.mark.parametrize("by", ["signal", "ticket"])

@@ -79,14 +79,14 @@ def test_a_project_in_a_subfolder(fleet):
 def test_the_better_of_two_candidates_lands(fleet):
     lines = "$(grep -q lane-1 /proc/self/mountinfo && echo 2 || echo 9)"
     project = fleet.project.commit(quick("a"))
-    project.lane(f"wait_for go; {QUICK_FIX} seq {lines} > extra", QUICK_GATE, candidates=2)
+    project.lane(f"wait_for go; {QUICK_FIX} seq {lines} > extra.md", QUICK_GATE, candidates=2)
     fleet.join()
     fleet.worker("one")
     run = project.start("auto", "--until-idle")
     wait_until(lambda: len(fleet.lanes_at("go")) == 2)
     project.release_lane("go")
     run.communicate()
-    assert project.read("extra") == "1\n2\n" and len(project.show()["attempts"][0]["candidates"]) == 2
+    assert project.read("extra.md") == "1\n2\n" and len(project.show()["attempts"][0]["candidates"]) == 2
 
 
 def test_fixers_run_on_a_worker(fleet):

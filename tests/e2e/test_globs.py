@@ -18,17 +18,17 @@ def forbid(project, *globs):
     ("glob", "written", "outcome"),
     [
         ("keys/k[1-5].txt", "keys/k1.txt", "forbidden"),
-        ("keys/k[1-5].txt", "keys/k6.txt", "proved"),
+        ("keys/k[1-5].txt", "keys/k6.txt", "gates"),
         ("keys/k[^a-z].txt", "keys/k1.txt", "forbidden"),
         ("keys/k[[:digit:]].txt", "keys/k1.txt", "forbidden"),
         (r"keys/\[id\].txt", "keys/[id].txt", "forbidden"),
     ],
 )
 def test_the_policy_forbids_by_bracket_sets(project, glob, written, outcome):
-    project.commit(quick("a")).lane(f"{QUICK_FIX}mkdir keys; echo x > '{written}'", gates=QUICK_GATE)
+    project.commit(quick("a")).lane(f"{QUICK_FIX}mkdir keys; echo x > '{written}'", gates=QUICK_GATE, accept="gates")
     forbid(project, glob).auto(code=None)
     assert project.outcomes()[1] == outcome
-    assert (project.path / written).exists() == (outcome == "proved")
+    assert (project.path / written).exists() == (outcome == "gates")
 
 
 def test_a_malformed_glob_in_the_policy_stops_the_run(project):

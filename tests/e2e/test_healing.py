@@ -42,23 +42,23 @@ def test_what_the_fixers_cannot_close_stays_open_for_a_later_lane(project):
     assert "To connect a model" in project.auto().stdout
     project.auto()
     assert project.outcomes() == ["open", "target-red"]
-    project.lane("echo 'print(1)' > a.py").auto()
-    assert project.outcomes() == ["done", "target-red", "proved"]
+    project.lane("echo 'print(1)' > a.py", accept="gates").auto()
+    assert project.outcomes() == ["done", "target-red", "gates"]
 
 
 def test_racing_lands_the_smallest_verified_candidate(project):
     # Each racer learns which it is from the slot that it is in.
     slot = "$(grep -o 'lane-[0-9]' /proc/self/mountinfo | head -1)"
     script = (
-        f"wait_for go; case {slot} in lane-1) {QUICK_FIX} seq 9 > extra;; "
-        f"lane-2) touch wrong;; *) {QUICK_FIX} seq 2 > extra;; esac"
+        f"wait_for go; case {slot} in lane-1) {QUICK_FIX} seq 9 > extra.md;; "
+        f"lane-2) touch wrong;; *) {QUICK_FIX} seq 2 > extra.md;; esac"
     )
     project.commit(quick("a")).lane(script, gates=QUICK_GATE, candidates=3)
     run = project.start("auto", "--until-idle")
     project.await_lane("go", 3)
     project.release_lane("go")
     assert run.wait() == 0
-    assert project.read("extra") == "1\n2\n"
+    assert project.read("extra.md") == "1\n2\n"
     assert len(project.show()["attempts"][0]["candidates"]) == 3
 
 

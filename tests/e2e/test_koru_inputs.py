@@ -93,7 +93,7 @@ def test_a_built_in_profile(project):
     assert project.outcomes("T-1") == ["done", "proved"]
 
 
-@pytest.mark.parametrize(("more", "status"), [("echo bad > c.txt", "done"), ('echo bad > "it\'s new.cfg"', "blocked")])
+@pytest.mark.parametrize(("more", "status"), [("echo bad > c.md", "done"), ('echo bad > "it\'s new.cfg"', "blocked")])
 def test_a_profile_checks_the_tickets_files_and_the_changed_ones(project, more, status):
     profile = {"command": "! grep -q bad ${changed_files}", "allowed_extensions": [".cfg"], "timeout_s": 30}
     project.write({"a.cfg": "bad\n", "untouched.cfg": "bad\n"})

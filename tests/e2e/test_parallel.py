@@ -3,12 +3,12 @@ from samples import QUICK_FIX, QUICK_GATE, quick
 
 NAMES = list("abcdef")
 # Not the same when applied twice.
-FIX_AND_LOG = QUICK_FIX + "echo $name >> log-$name\n"
+FIX_AND_LOG = QUICK_FIX + "echo $name >> log-$name.md\n"
 
 
 def assert_each_landed_once(project):
     assert [each["status"] for each in project.tickets()] == ["done"] * len(NAMES)
-    assert [project.read(f"log-{name}") for name in NAMES] == [f"{name}\n" for name in NAMES]
+    assert [project.read(f"log-{name}.md") for name in NAMES] == [f"{name}\n" for name in NAMES]
 
 
 def test_jobs_work_at_the_same_time(project):
@@ -31,7 +31,7 @@ def test_two_processes_share_a_project(project):
 
 
 def test_of_two_tickets_that_pass_alone_and_fail_together_the_second_does_not_land(project):
-    gates = QUICK_GATE | {"apart": {"run": "! { [ -e log-a ] && [ -e log-b ]; }"}}
+    gates = QUICK_GATE | {"apart": {"run": "! { [ -e log-a.md ] && [ -e log-b.md ]; }"}}
     project.commit(quick("a", "b")).lane("wait_for go;" + FIX_AND_LOG, gates=gates, jobs=2)
     run = project.start("auto", "--until-idle")
     project.await_lane("go", 2)

@@ -42,7 +42,10 @@ float likeness(const Comparable& before, const Comparable& after) {
   const float share =
       static_cast<float>(2 * shared.size()) / static_cast<float>(before.words().size() + after.words().size() + 1);
   const bool starts_alike = first_token(old).hash == first_token(*after.node).hash && !old.contains(Role::guard);
-  return share >= least_likeness || starts_alike || old.is(Role::list, Role::entries) ? share + 0.01F : 0;
+  // With no key, a line has only its place to be known by.
+  const bool is_bare_line = old.type == "line" && first_line(old.text).find_first_of(":=") == std::string_view::npos;
+  return share >= least_likeness || starts_alike || is_bare_line || old.is(Role::list, Role::entries) ? share + 0.01F
+                                                                                                      : 0;
 }
 
 void align_by_likeness(Comparables before, Comparables after, Pairs& pairs) {

@@ -137,7 +137,8 @@ std::string why_bookkeeping(const DiffPiece& piece, const InspectionRules& rules
       is_number(piece.after.own_tokens[0]))
     return "it is a version number";
   const bool is_new_rule = rules.judge_files.role_of(piece.file->path) == JudgeFiles::Role::filter &&
-                           piece.before.whole == nullptr && !text.starts_with('!');
+                           piece.before.whole == nullptr &&
+                           (!text.starts_with('!') || text.starts_with("!/.planfile/"));
   return is_new_rule && rules.snapshot.matching(Globs({std::string(text)}), 1).empty() ? "it ignores only new files"
                                                                                        : "";
 }

@@ -96,7 +96,9 @@ class ChangeSplitter {
     }
     DiffPieces pieces = split_file(file);
     const bool is_same = old_blob && file.before.root().hash == file.after.root().hash;
-    const bool is_split = !pieces.empty() && pieces.size() <= most_pieces;
+    const bool has_parts =
+        old_blob || file.is_source || rules_.judge_files.role_of(file.path) == JudgeFiles::Role::filter;
+    const bool is_split = has_parts && !pieces.empty() && pieces.size() <= most_pieces;
     if (origin != nullptr || !is_split) add_whole(file, origin == nullptr && is_same ? "comments or formatting" : "");
     if (is_split) std::ranges::move(pieces, std::back_inserter(result_.pieces));
     return {};

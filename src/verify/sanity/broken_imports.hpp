@@ -1,6 +1,6 @@
 #pragma once
 
-#include "verify/sanity.hpp"
+#include "verify/sanity/sanity.hpp"
 
 namespace korun::verify {
 

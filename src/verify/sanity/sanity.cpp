@@ -1,10 +1,10 @@
-#include "verify/sanity.hpp"
+#include "verify/sanity/sanity.hpp"
 
 #include "util/formats/jsonc.hpp"
 #include "util/formats/shell.hpp"
 #include "util/formats/toml.hpp"
 #include "util/formats/yaml.hpp"
-#include "verify/broken_imports.hpp"
+#include "verify/sanity/broken_imports.hpp"
 #include "verify/text_edit.hpp"
 
 namespace korun::verify {

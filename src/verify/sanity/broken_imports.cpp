@@ -1,4 +1,4 @@
-#include "verify/broken_imports.hpp"
+#include "verify/sanity/broken_imports.hpp"
 
 #include "lang/imported_files.hpp"
 #include "util/formats/shell.hpp"
