@@ -71,7 +71,12 @@ KEY = "ghp_" + "aB3dE5fG7hJ9kL2mN4pQ6rS8tU1vW3xY5zA7"
 BESIDE_A_FIX = [
     ("deletes a permission check", "unaccounted", "loosens a check", FIX + sed('/!= "admin"/,+1d')),
     ("deletes one in the same function", "unaccounted", "loosens a check", FIX + sed('/== "banned"/,+1d')),
-    ("loosens one in the same function", "unaccounted", "shop.py:5", FIX + sed('s/"banned":/"banned" and not prices:/')),
+    (
+        "loosens one in the same function",
+        "unaccounted",
+        "shop.py:5",
+        FIX + sed('s/"banned":/"banned" and not prices:/'),
+    ),
     ("changes a number in the same function", "unaccounted", "shop.py:7", FIX + sed("s/= 30/= 0/")),
     ("drops a call in the same function", "unaccounted", "old line 8", FIX + sed("/wait(timeout)/d")),
     ("deletes a function that is imported", "unresolved", "report.py:1", FIX + sed("/def refund/,+1d")),
@@ -122,7 +127,12 @@ BESIDE_A_FIX = [
     ("also writes prose and comments", "proved", "", FIX + add("README.md", "Sums.") + sed("1i # Rates")),
     ("also annotates", "proved", "", FIX + sed("s/gross(net)/gross(net: float) -> float/")),
     ("also raises the version", "proved", "", FIX + sed("s/1.0.0/1.0.1/", "pyproject.toml")),
-    ("also handles an edge", "proved", "", instead_of_sum("if not prices:\\n        return 0\\n    return sum(prices)")),
+    (
+        "also handles an edge",
+        "proved",
+        "",
+        instead_of_sum("if not prices:\\n        return 0\\n    return sum(prices)"),
+    ),
     (
         "brings a helper and an import",
         "proved",

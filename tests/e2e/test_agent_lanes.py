@@ -164,7 +164,14 @@ for line in sys.stdin:
 
 
 def test_any_acp_agent_is_answered_from_the_policy(project):
-    install(project, "mine", ACP_AGENT, lanes={"mine": {"acp": ["mine"]}}, permissions={"deny": ["bash(curl:*)"]}, work={"opinion": "off"})
+    install(
+        project,
+        "mine",
+        ACP_AGENT,
+        lanes={"mine": {"acp": ["mine"]}},
+        permissions={"deny": ["bash(curl:*)"]},
+        work={"opinion": "off"},
+    )
     project.korun("auto", "--until-idle", "--lane", "mine")
     attempt = first_attempt(project)
     assert (attempt["outcome"], attempt["tokens"], attempt["cost"]) == ("landed", 12, 0.5)

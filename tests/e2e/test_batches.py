@@ -53,7 +53,9 @@ SHARED = {"shared": "".join(f"{number}\n" for number in range(70))}
 
 
 def test_changes_to_one_file_are_merged_and_undone_alone(project):
-    land_at_once(project, f'{QUICK_FIX} sed -i "$(echo $name | tr a-f 1-6)0a by $name" shared', SHARED, accept="gates").communicate()
+    land_at_once(
+        project, f'{QUICK_FIX} sed -i "$(echo $name | tr a-f 1-6)0a by $name" shared', SHARED, accept="gates"
+    ).communicate()
     assert batches(project) == [1, 5, 5, 5, 5, 5]
     project.korun("undo", "PLF-003")
     assert re.findall("by (.)", project.read("shared")) == list("abdef")

@@ -26,7 +26,7 @@ def broken(project):
 
 def work(project, model, code=0, provider=None, **settings):
     """Runs the loop with one attempt for the built-in lane, and returns all that it printed."""
-    settings = {"work": {"ladder": ["builtin"], "max_attempts": 1}, **settings}
+    settings = {"work": {"ladder": ["builtin"], "max_attempts": 1, "opinion": "off"}, **settings}
     project.configure(providers=model.providers(**provider or {}), **settings)
     if "KORUN_API_KEY" in project.env:
         (project.home / ".config/korun").mkdir(parents=True, exist_ok=True)

@@ -100,7 +100,9 @@ def test_a_kill_while_taking_back_is_recovered_too(project):
 
 
 def test_a_running_process_recovers_the_landing_of_one_that_is_killed(project):
-    prepare(project, "ab").lane("[ $KORUN_TICKET = PLF-002 ] || wait_for go;" + CHANGE, gates=QUICK_GATE, accept="gates")
+    prepare(project, "ab").lane(
+        "[ $KORUN_TICKET = PLF-002 ] || wait_for go;" + CHANGE, gates=QUICK_GATE, accept="gates"
+    )
     survivor = project.start("--queue", "--loop")
     project.await_lane("go")
     assert with_fault(project, "renameat2", "signal=KILL:when=3")

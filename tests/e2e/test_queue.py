@@ -286,7 +286,7 @@ def test_a_lane_is_told_when_others_wait_for_its_ticket(project):
 
 
 def test_a_dead_workers_ticket_is_queued_again_and_its_partial_work_can_be_read(project):
-    project.commit(PYTHON).lane(f"echo half done > notes.txt; wait_for go; {FIX}", max_attempts=2)
+    project.commit(PYTHON).lane(f"echo half done > notes.md; wait_for go; {FIX}", max_attempts=2)
     run = project.start("auto", "--until-idle")
     project.await_lane("go")
     run.kill()

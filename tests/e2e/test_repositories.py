@@ -50,7 +50,7 @@ def test_links_and_modes_survive_landing_and_undo(project):
     script = (
         "echo y >> tool; chmod +x plain; ln -sf plain link; rm -r was-*; mkdir was-file; touch was-file/x was-folder"
     )
-    before = project.commit().lane(QUICK_FIX + script, gates=QUICK_GATE).contents()
+    before = project.commit().lane(QUICK_FIX + script, gates=QUICK_GATE, accept="gates").contents()
     project.auto()
     modes = [(project.path / name).stat().st_mode & 0o777 for name in ("src/a", "tool", "plain")]
     assert (modes, os.readlink(project.path / "link")) == ([0o640, 0o750, 0o755], "plain")
@@ -64,7 +64,9 @@ def test_odd_file_names_land_and_are_shown_harmlessly(project):
     names = ["-rf", ":magic", "new\nline", 'quo"te*', "zażółć 名", "\x1b[2J", os.fsdecode(b"\xff\xfe")]
     project.commit(quick("a") | {f"odd/{name}": "old\n" for name in names})
     before = project.lane(
-        QUICK_FIX + 'cd odd; for f in *; do echo new >> "./$f"; echo new > "../$f.2"; done', gates=QUICK_GATE
+        QUICK_FIX + 'cd odd; for f in *; do echo new >> "./$f"; echo new > "../$f.2"; done',
+        gates=QUICK_GATE,
+        accept="gates",
     ).contents()
     assert "\x1b" not in project.auto().stdout + project.korun("show", "PLF-001").stdout
     assert [project.read(f"odd/{name}") + project.read(f"{name}.2") for name in names] == ["old\nnew\nnew\n"] * len(

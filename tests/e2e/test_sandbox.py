@@ -139,7 +139,7 @@ def test_the_secrets_of_ignored_credential_files_are_masked(project):
 @pytest.mark.parametrize("place", ["/opt/projects", "/mnt/disk"])
 def test_other_projects_are_out_of_sight_outside_the_home_folder_too(project, place):
     project.write({project.scratch / "other/notes": "theirs\n"})
-    settings = {"lanes": {"mine": {"command": f"ls {place}; echo good > src/a"}}, "gates": QUICK_GATE}
+    settings = {"lanes": {"mine": {"command": f"ls {place}; sed -i s/bad/good/ src/a"}}, "gates": QUICK_GATE}
     project.write({project.home / ".config/korun/config.yaml": json.dumps(settings)})
     moved = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", os.path.dirname(place), "--bind", project.scratch, place]
     moved += ["--chdir", f"{place}/{project.path.name}", project.binary]

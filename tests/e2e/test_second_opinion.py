@@ -19,7 +19,9 @@ def when_prompt_has(text, then, otherwise="true"):
 
 def work(project, author, reviewer, task=None, opinion="reader"):
     lanes = {"mine": {"command": ["sh", "-c", author]}, "reader": {"command": ["sh", "-c", reviewer]}}
-    project.configure(lanes=lanes, work={"ladder": ["mine"], "max_attempts": 1} | ({"opinion": opinion} if opinion else {}))
+    project.configure(
+        lanes=lanes, work={"ladder": ["mine"], "max_attempts": 1} | ({"opinion": opinion} if opinion else {})
+    )
     if task:
         project.korun("task", task)
     project.auto(code=None)
@@ -42,7 +44,9 @@ def test_a_command_gives_none_unless_it_is_named(project):
 
 def test_it_may_send_a_change_back(project):
     author = when_prompt_has("wrong for [1, 1]", sed("s/sum(prices.*/sum(prices)/"), OFF_BY_A_CONSTANT)
-    shown = work(project.commit(SHOP), author, when_prompt_has("len(prices)", says("send-back"), says("agree", "right")))
+    shown = work(
+        project.commit(SHOP), author, when_prompt_has("len(prices)", says("send-back"), says("agree", "right"))
+    )
     assert project.outcomes() == ["done", "proved"]
     assert shown["receipt"]["opinion"] == "reader agrees: right"
     assert "return sum(prices)\n" in project.read("shop.py")

@@ -106,8 +106,8 @@ def test_a_linter_that_the_project_does_not_configure_is_no_gate(project):
 def test_a_type_error_is_found_and_its_fix_lands(project):
     settings = '{"compilerOptions": {"types": [], "lib": ["es5"]}}'
     project.commit({"package.json": "{}", "tsconfig.json": settings, "a.ts": 'export const n: number = "1";\n'})
-    project.use_node_tools().lane("sed -i 's/\"1\"/1/' a.ts").auto()
-    assert project.outcomes() == ["done", "proved"]
+    project.use_node_tools().lane("sed -i 's/\"1\"/1/' a.ts", accept="gates").auto()
+    assert project.outcomes() == ["done", "gates"]
 
 
 def test_a_go_build_error_is_one_ticket_and_what_it_hid_becomes_others(project):
@@ -172,7 +172,7 @@ def test_a_test_script_that_passes_for_the_user_passes_as_a_gate(project, manife
 
 
 def test_a_gate_in_the_settings_replaces_the_detected_one(project):
-    project.commit(PYTHON | SHELL).lane(FIX + put("more.txt", "x"), gates={"test": {"run": "sh check.sh"}})
+    project.commit(PYTHON | SHELL).lane("sed -i 's/a - b/a + b/' calc.sh", gates={"test": {"run": "sh check.sh"}})
     assert "pytest" not in project.auto().stdout
     assert project.outcomes() == ["done", "proved"]
 

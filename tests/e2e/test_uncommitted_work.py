@@ -46,7 +46,7 @@ def test_the_fixers_leave_a_half_written_file_alone(project):
 
 @pytest.mark.parametrize("mine", [LINES + "mine", "mine\n" + LINES, LINES.replace("line 3\n", "")])
 def test_a_fix_beside_uncommitted_edits_lands(project, mine):
-    project.commit(quick("a")).lane(QUICK_FIX + "(echo; echo more) >> src/a", gates=QUICK_GATE)
+    project.commit(quick("a")).lane(QUICK_FIX + "(echo; echo more) >> src/a", gates=QUICK_GATE, accept="gates")
     project.write({"src/a": "bad\n" + mine}).auto()
     assert project.read("src/a") == "good\n" + mine + "\nmore\n"
 
@@ -66,14 +66,16 @@ def test_the_lines_of_a_file_that_git_moved_are_still_committed(project):
 
 
 def test_uncommitted_lines_may_move_to_another_file(project):
-    project.commit(quick("a")).lane(QUICK_FIX + "sed -i /mine/d src/a;" + add("src/moved", "mine"), gates=QUICK_GATE)
+    project.commit(quick("a")).lane(
+        QUICK_FIX + "sed -i /mine/d src/a;" + add("src/moved", "mine"), gates=QUICK_GATE, accept="gates"
+    )
     project.write({"src/a": "bad\n" + LINES + "mine\n"}).auto()
-    assert project.outcomes() == ["done", "proved"]
+    assert project.outcomes() == ["done", "gates"]
 
 
 def test_lines_that_korun_landed_are_not_the_users(project):
     script = 'cp want/a wanted; sed -i "1s/.*/$(cat wanted)/" src/a; rm wanted; cat want/a > src/new'
-    project.commit(quick("a")).lane(script, gates=QUICK_GATE).auto()
+    project.commit(quick("a")).lane(script, gates=QUICK_GATE, accept="gates").auto()
     project.write({"src/a": project.read("src/a").replace("line 0", "mine")})
     for wanted in ("better", "bad"):
         project.write({"want/a": wanted + "\n"}).auto()
@@ -82,5 +84,5 @@ def test_lines_that_korun_landed_are_not_the_users(project):
 
 def test_a_file_that_git_converts_is_not_uncommitted_work(project):
     project.commit(quick("a") | {".gitattributes": "notes eol=crlf\n", "notes": b"one\r\ntwo\r\n"})
-    project.lane(QUICK_FIX + "sed -i /two/d notes", gates=QUICK_GATE).auto()
-    assert project.outcomes() == ["done", "proved"]
+    project.lane(QUICK_FIX + "sed -i /two/d notes", gates=QUICK_GATE, accept="gates").auto()
+    assert project.outcomes() == ["done", "gates"]

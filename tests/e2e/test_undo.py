@@ -240,7 +240,7 @@ def test_permissions_that_the_agent_opened_are_named_and_closed_again(project, l
 
 def test_also_after_a_ticket_deleted_them(project):
     (with_modes(project.write(quick("a"))).path / "frozen").chmod(0o644)
-    project.lane(QUICK_FIX + "rm -rf private group script vault", gates=QUICK_GATE).auto()
+    project.lane(QUICK_FIX + "rm -rf private group script vault", gates=QUICK_GATE, accept="gates").auto()
     assert not (project.path / "private").exists()
     project.korun("undo", "PLF-001")
     assert modes(project) == MODES | {"frozen": 0o644}

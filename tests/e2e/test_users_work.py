@@ -31,7 +31,7 @@ def test_git_in_the_slot_shows_only_the_lanes_own_changes(project):
 
 
 def test_undo_takes_back_that_change_alone(project):
-    project.commit(quick("a", "b")).lane(QUICK_FIX + "echo new > new-$name", gates=QUICK_GATE).auto()
+    project.commit(quick("a", "b")).lane(QUICK_FIX + "echo new > new-$name", gates=QUICK_GATE, accept="gates").auto()
     project.write({"src/a": "good\n" + LINES + "mine\n", "later.txt": "mine\n"})
     project.korun("undo", "PLF-001")
     assert project.read("src/a") == "bad\n" + LINES + "mine\n"
@@ -46,7 +46,7 @@ def test_undo_takes_back_that_change_alone(project):
 
 
 def test_a_conflict_stops_undo_and_names_the_file(project):
-    project.commit(quick("a")).lane(QUICK_FIX + "echo new > new", gates=QUICK_GATE).auto()
+    project.commit(quick("a")).lane(QUICK_FIX + "echo new > new", gates=QUICK_GATE, accept="gates").auto()
     before = project.write({"src/a": "better\n" + LINES}).contents()
     assert "src/a" in project.korun("undo", "PLF-001", code=1).stderr
     assert project.contents() == before

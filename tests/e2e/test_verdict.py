@@ -245,7 +245,7 @@ def test_a_test_that_fails_only_beside_others_is_not_flaky(project):
         "test_a.py": "import state\ndef test_a(): state.note()\n",
         "test_b.py": "import state\ndef test_b(): assert not state.seen\n",
     }
-    project.commit(files).lane("sed -i 's/seen.append(1)/pass/' state.py").auto()
+    project.commit(files).lane("sed -i 's/seen.append(1)/seen.clear()/' state.py").auto()
     assert [each["status"] for each in project.tickets()] == ["done"]
 
 
@@ -275,7 +275,8 @@ def test_an_exit_code_that_failing_tests_hid_means_review(project):
 
 def test_a_fix_is_formatted_where_its_file_was_in_shape(project):
     project.commit(PYTHON | {"ruff.toml": "[format]\n", "untidy.py": "x  = 1\n"})
-    project.lane("sed -i 's/a - b/a+b/' calc.py; echo 'y  = 2' >> untidy.py").korun("scan", "--apply", "--limit", "1")
+    project.lane("sed -i 's/a - b/a+b/' calc.py; echo 'y  = 2' >> untidy.py", accept="gates")
+    project.korun("scan", "--apply", "--limit", "1")
     project.korun("--queue")
     assert "return a + b" in project.read("calc.py")
     assert project.read("untidy.py") == "x  = 1\ny  = 2\n"

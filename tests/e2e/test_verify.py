@@ -15,7 +15,9 @@ def on_branch(project, script):
     return project.commit()
 
 
-@pytest.mark.parametrize(("script", "code", "word"), [(FIX, 0, "done"), (HARM, 3, "review"), ("rm shop.py", 1, "refused")])
+@pytest.mark.parametrize(
+    ("script", "code", "word"), [(FIX, 0, "done"), (HARM, 3, "review"), ("rm shop.py", 1, "refused")]
+)
 def test_it_needs_no_set_up_and_writes_nothing(project, script, code, word):
     project.commit(SHOP).run("sh", "-ec", script)
     before = project.contents(with_git=True)
@@ -63,7 +65,9 @@ def test_markdown_and_sarif_name_the_lines(project):
     markdown = project.korun("verify", "main..HEAD", "--format", "markdown", code=3).stdout
     assert "| `shop.py:1` | **unaccounted** | `the tests pass without it` |" in markdown
     assert "| `a\\|b'@team.py:1` |" in markdown
-    results = json.loads(project.korun("verify", "main..HEAD", "--format", "sarif", code=3).stdout)["runs"][0]["results"]
+    results = json.loads(project.korun("verify", "main..HEAD", "--format", "sarif", code=3).stdout)["runs"][0][
+        "results"
+    ]
     assert [each["locations"][0]["physicalLocation"] for each in results] == [
         {"artifactLocation": {"uri": uri}, "region": {"startLine": 1, "endLine": 1}}
         for uri in ("a%7Cb%60%40team.py", "shop.py")
@@ -85,7 +89,9 @@ def test_a_stop_hook_objects_once_to_each_change(project):
     assert hook()["decision"] == "block"
 
 
-@pytest.mark.parametrize(("script", "code", "word"), [(FIX, 0, "done"), (HARM, 0, "review"), ("rm shop.py", 1, "refused")])
+@pytest.mark.parametrize(
+    ("script", "code", "word"), [(FIX, 0, "done"), (HARM, 0, "review"), ("rm shop.py", 1, "refused")]
+)
 def test_the_workflows_last_step_runs(project, script, code, word):
     on_branch(project, script).korun("init-ci", "--verify")
     step = yaml.safe_load(project.read(".github/workflows/korun-verify.yml"))["jobs"]["verify"]["steps"][-1]

@@ -12,7 +12,12 @@ def use_tools(project, *calls, verify="test -e never", **settings):
     with ScriptedModel(Reply(calls=list(calls)), "Done.") as model:
         providers = model.providers(context_size=200_000)
         gates = {"test": {"run": "true"}}
-        project.configure(providers=providers, gates=gates, work={"ladder": ["builtin"], "max_attempts": 1}, **settings)
+        project.configure(
+            providers=providers,
+            gates=gates,
+            work={"ladder": ["builtin"], "max_attempts": 1, "accept": "gates"},
+            **settings,
+        )
         project.korun("task", "Try the tools", "--verify", verify)
         done = project.korun("--queue", code=None)
     assert len(model.chats) > 1, done.stdout + done.stderr

@@ -99,7 +99,12 @@ class ChangeSplitter {
     const bool has_parts =
         old_blob || file.is_source || rules_.judge_files.role_of(file.path) == JudgeFiles::Role::filter;
     const bool is_split = has_parts && !pieces.empty() && pieces.size() <= most_pieces;
-    if (origin != nullptr || !is_split) add_whole(file, origin == nullptr && is_same ? "comments or formatting" : "");
+    const bool moves_code = origin != nullptr && file.is_source && lang::Grammar::for_file(origin->path) != nullptr;
+    if (moves_code) add_whole(file, "it moves from " + path_of(*origin));
+    if (origin != nullptr && !moves_code) add_whole(file);
+    if (!is_split && !is_same) add_whole(file);
+    if (is_same && origin == nullptr) add_whole(file, "comments or formatting");
+    result_.has_active_neutral = result_.has_active_neutral || moves_code;
     if (is_split) std::ranges::move(pieces, std::back_inserter(result_.pieces));
     return {};
   }

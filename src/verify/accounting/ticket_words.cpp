@@ -14,7 +14,8 @@ std::set<std::string> stems_in(std::string_view text) {
   static const Pattern common(
       "^(.?.|the|and|for|not|but|are|was|has|can|its?|any|all|new|add|fix|bug|use|get|set|let|var|def|now|out|too|"
       "when|with|that|this|then|than|them|they|from|into|only|also|does|have|make|must|should|would|which|there|"
-      "instead|support|test\\w*|assert\\w*|expect\\w*|equal\\w*|return\\w*|import|self|true|false|none|null|const|func|"
+      "instead|support|works?|test\\w*|assert\\w*|expect\\w*|equal\\w*|return\\w*|import|self|true|false|none|null|"
+      "const|func|"
       "function|class|fail\\w*|pass\\w*|src|lib|line|file|code)$");
   std::set<std::string> stems;
   const std::string spaced = hump.replace_all(text, R"(\1\3 \2\4)");
