@@ -9,7 +9,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-ASK = 'name=$(cat /proc/sys/kernel/random/uuid); touch "$KORUN_PROMPT_FILE.$name"; until [ -e "$0/$name.done" ]; do sleep 1; done'
+ASK = """
+name=$(cat /proc/sys/kernel/random/uuid)
+touch "$KORUN_PROMPT_FILE.$name"
+until [ -e "$0/$name.done" ]; do sleep 1; done
+"""
 
 
 def relay_lane(folder: Path, home: Path) -> dict[str, Any]:

@@ -5,7 +5,6 @@ import re
 import textwrap
 
 import pytest
-from harness import put
 from samples import CMAKE, FIX, GO, JEST, MAKE, MOCHA, NODE, PYTHON, RUST, SHELL, VITEST
 
 

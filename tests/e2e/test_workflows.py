@@ -91,7 +91,7 @@ def test_the_gates_and_then_the_verifier_send_work_back(project):
 
     crew = Crew(plan("calc.py"), plan("calc.py"), plan("a.txt"), work=work, verdicts=["VERIFIED: no, a.txt is old"])
     with ScriptedModel(crew) as model, Terminal(use_model(project, model), size=(120, 100)) as chat:
-        approve(chat).wait_for("test_double", "a.txt is old", "✓ Verified: test_calc.py::test_add").wait_idle()
+        approve(chat).wait_for("test_double", "a.txt is old", "Not verified: nothing proves a.txt:1").wait_idle()
     assert "a + b" in project.read("calc.py") and project.read("a.txt") == "new\n"
 
 

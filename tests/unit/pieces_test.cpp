@@ -55,6 +55,7 @@ TEST(Pieces, FollowTheSyntax) {
            {"a.py", python, with("    return g(b)", "    with lock:\n        return g(b)"), "6"},
            {"a.py", python, python + "def h():\n    print(1)\n    return 2\n", "7, 8 output"},
            {"a.py", "a(1, 2)\nb(3, 4)\n", "b(3, 4)\na(1, 2)\n", "2"},
+           {"a.py", "'>>> f(1)'\n", "'>>> f(2)'\n", "1 neutral"},
            {"a.py", "x = (a + b) * c\n", "x = a + b * c\n", "1"},
            {"a.py", "S = {\n  'a': 1,\n  'b': 2\n}\n", "S = {\n  'a': 0,\n  'b': 2,\n  'c': 3\n}\n", "2, 4"},
            {"a.ts", "let a: A = 1;\n", "type B = A;\nlet a: B = 1;\n", "1 neutral, 2 neutral"},

@@ -60,5 +60,7 @@ query: |
   ((call function: (_) @_call) @output
     (#match? @_call "^(p?print|pprint\\.\\w+|sys\\.std(out|err)\\.write|traceback\\.print\\w+|(self\\.)?_?(?i:log(ger|ging)?)\\.(debug|info|warning|error|exception))$"))
   [(typed_parameter type: (_) @annotation) (typed_default_parameter type: (_) @annotation) (function_definition return_type: (_) @annotation)]
+  ; A docstring with examples is no remark, as they may be run. Then the rules for tests guard it.
+  (expression_statement . (string) .) @annotation
   ((except_clause) @catch_all (#match? @catch_all "^except(\\s+(Base)?Exception( as \\w+)?)?\\s*:") (#not-match? @catch_all "\\braise\\b"))
   ((with_item) @catch_all (#match? @catch_all "\\bsuppress\\((Base)?Exception\\)"))

@@ -31,7 +31,7 @@ class ChangeSplitter {
   explicit ChangeSplitter(const InspectionRules& rules) : rules_(rules) {}
 
   Result<SplitChange> split(const Patch& patch, const Renames& renames) && {
-    std::map<std::string_view, const Change*> origins;
+    std::map<std::string, const Change*> origins;
     for (const auto& change : patch) {
       if (const auto moved = renames.find(path_of(change)); moved != renames.end()) origins[moved->second] = &change;
     }
