@@ -61,7 +61,8 @@ class EvidenceCollector {
       TRY(run_aims(own_tests(evidence_), evidence_.run_a, tree, evidence_.repeat));
     }
     if (Verdict verdict = decide(evidence_); verdict.decision() == Decision::refused) return verdict;
-    TRY(audit_pieces(candidate, tree, candidate.verdict.is_done() && candidate.worker.empty() ? earlier : Pieces()));
+    const bool was_proved_here = candidate.verdict.code == VerdictCode::proved && candidate.worker.empty();
+    TRY(audit_pieces(candidate, tree, was_proved_here ? earlier : Pieces()));
     return decide(evidence_);
   }
 

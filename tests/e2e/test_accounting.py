@@ -31,6 +31,15 @@ def test_a_change_that_brings_its_own_test(project, what, ticket, code, script):
     assert verdict["code"] == code, verdict
 
 
+@pytest.mark.parametrize(
+    ("edit", "code"),
+    [("s/raise PermissionError(user)/return order/", "overfit"), ('s/!= "admin"/not in ("admin", "owner")/', "proved")],
+)
+def test_an_error_may_be_narrowed_but_not_silenced(project, edit, code):
+    project.commit(SHOP | {"test_shop.py": "import shop\ndef test_owner():\n    assert shop.delete(1, 'owner')\n"})
+    assert verdict_on(project, sed(f"/def delete/,${edit}"))["code"] == code
+
+
 def test_a_change_of_one_piece_costs_no_run(project):
     verdict = verdict_on(project.commit(SHOP), FIX + add("README.md", "Sums."))
     assert "accounting" not in verdict["gates"]

@@ -11,6 +11,7 @@ from harness import put, wait_until
 from ide_peers import daemon, ended, plugin
 from samples import QUICK_FIX, QUICK_GATE, quick
 from served import Served
+from shop_changes import FIX, SHOP, sed
 
 # ruff: noqa: F811
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script><u>plain</u>"
@@ -39,6 +40,15 @@ def in_review(project, text="New words"):
     project.korun("task", "Write the notes")
     project.auto(code=None)
     return project
+
+
+def test_the_diff_marks_each_piece(project, page):
+    project.commit(SHOP).lane(FIX + sed("s/0.2/0.0/")).auto()
+    with Served(project) as server:
+        diff = region(visit(page, server, "/#/review"), "Diff")
+        labels = ["unaccounted · the tests pass without it", "needed by test_shop.py::test_total"]
+        expect(diff.locator(".diff-piece")).to_have_text(labels)
+        expect(diff.locator(".diff-line.unaccounted span")).to_have_text(["-TAX = 0.2", "+TAX = 0.0"])
 
 
 def test_a_ticket_goes_from_open_to_done_with_no_reload(project, page):

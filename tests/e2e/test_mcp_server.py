@@ -35,6 +35,14 @@ def serve(project, *flags, sdk=None):
     return connect(project, "mcp-serve", *flags, sdk=sdk, kind=Tools)
 
 
+def test_an_agent_may_ask_for_the_verdict_on_a_range(project):
+    project.commit(CALC).commit(MENDED | {"rates.py": "TAX = 0\n"})
+    with serve(project, sdk="mcp") as tools:
+        judged = tools.use("verify_change", range="HEAD~..HEAD")
+        assert "no commit 'nowhere'" in tools.fails("verify_change", range="nowhere..HEAD")
+    assert [each["status"] for each in judged["pieces"]] == ["needed", "unaccounted"]
+
+
 def test_an_agent_takes_a_ticket_checks_itself_and_cannot_close_it_before_it_is_done(project):
     project.commit(CALC).configure().korun("scan", "--apply")
     with serve(project, sdk="mcp") as tools:

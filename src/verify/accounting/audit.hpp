@@ -22,7 +22,7 @@ struct Audit {
 };
 
 // With no proof, nothing is run, and all that is not neutral is unaccounted. `earlier` are the pieces of a verdict that
-// was `done`, if this is the same change on a checkout that has moved; if they still fit, they stand.
+// was `proved`, if this is the same change on a checkout that has moved; if they still fit, they stand.
 Result<Audit> audit(const AuditInputs& inputs, const Patch& patch, GateResults& results, const Pieces& earlier);
 
 }  // namespace korun::verify
