@@ -119,6 +119,7 @@ Json finding_to_json(const Finding& finding) {
 Json findings_to_sarif(const std::vector<Finding>& findings) {
   constexpr std::array levels{"error", "warning", "note"};
   std::vector<SarifResult> results;
+  results.reserve(findings.size());
   for (const auto& finding : findings) {
     results.push_back({std::string(name_of(finding.severity)),
                        levels.at(std::to_underlying(finding.severity)),

@@ -84,7 +84,7 @@ Result<VerifiedChange> verify_change(const project::Caller& caller, const std::s
     TRY(session->detect_gates(commits.base.empty() ? job.snapshot.tree : base));
     auto judged = verify::Verifier(env, context).judge_in_place(job, base, Requester::lane);
     if (!judged && judged.error().fault == Fault::cancelled) return std::unexpected(judged.error());
-    if (judged) candidate = *std::move(judged);
+    if (judged) candidate = *judged;
     if (!judged)
       candidate.verdict = {VerdictCode::not_judged, printable(job.snapshot.secrets.mask(judged.error().message))};
   }

@@ -133,11 +133,11 @@ class FileSplitter {
         split_statement(*before[at], *after[next++->second]);
       } else if (next == pairs.begin()) {
         const std::string_view text(start_of(before[at]), start_of(before[at + 1]));
-        add(before[at], nullptr, {{start_of(after[next->second]), 0}, text}).gap = {&new_list, 0};
+        add(before[at], nullptr, {after[next->second]->whole_text().substr(0, 0), text}).gap = {&new_list, 0};
       } else {
         const auto [old_at, new_at] = *std::prev(next);
         const std::string_view text(end_of(before[at - 1]), end_of(before[at]));
-        add(before[at], nullptr, {{end_of(after[new_at]), 0}, text}).gap = {&new_list, old_at + 1};
+        add(before[at], nullptr, {{end_of(after[new_at]), end_of(after[new_at])}, text}).gap = {&new_list, old_at + 1};
       }
     }
   }
