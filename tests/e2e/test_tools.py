@@ -233,7 +233,7 @@ def test_a_project_adds_to_what_the_user_forbids(project):
 def test_a_background_job_is_read_killed_and_ended_with_the_run(notes):
     started, first, _, ended, _, changed, late, *_ = use_tools(
         notes,
-        bash("printf 'noise\\nready\\n'; sleep 300", background=True),
+        bash("echo noise; sleep 0.3; echo ready; sleep 300", background=True),
         tool("shell_output", shell_id="1", filter_str="^re"),
         tool("shell_kill", shell_id=1),
         tool("shell_output", shell_id=1),

@@ -37,13 +37,19 @@ Result<std::string> run_bash(const ToolUse& use) {
 Result<std::string> show_job_output(const ToolUse& use) {
   TRY(use.require({}));
   const Pattern filter = TRY(Pattern::compile(use.text("filter_str")));
-  const auto news = TRY(use.kit.jobs.take_news(use.count("shell_id"), wait_for_job_output, use.context));
-  const std::string masked = use.kit.tool_context.secrets.mask(news.output);
   std::string kept;
-  for (const auto line : split_lines(masked)) {
-    if (filter.found_in(line)) kept.append(line).push_back('\n');
+  std::string ending;
+  // Lines that the filter drops do not end the wait.
+  for (const Stopwatch waited; kept.empty() && ending.empty() && waited.elapsed() < wait_for_job_output;) {
+    const auto news =
+        TRY(use.kit.jobs.take_news(use.count("shell_id"), wait_for_job_output - waited.elapsed(), use.context));
+    const std::string masked = use.kit.tool_context.secrets.mask(news.output);
+    for (const auto line : split_lines(masked)) {
+      if (filter.found_in(line)) kept.append(line).push_back('\n');
+    }
+    ending = news.ending;
   }
-  return output_then(kept, news.ending.empty() ? "[still running]" : news.ending);
+  return output_then(kept, ending.empty() ? "[still running]" : ending);
 }
 
 Result<std::string> kill_job(const ToolUse& use) {
