@@ -16,6 +16,10 @@ const Time program_start = now();
 
 constexpr int max_tries = 5;  // for files that change between the last look and the write
 
+Result<std::string> loss_by_landing(const RunEnv& run_env, const Patch& patch, const Scope& scope) {
+  return destination_for(run_env.settings.land).writes_checkout() ? discarded_work(run_env.env, patch, scope) : "";
+}
+
 // Empty if the candidate, as it now stands in `stored`, may land.
 Result<std::optional<Landing>> judge_again(const RunEnv& run_env, const verify::Job& job, StoredCandidate& stored,
                                            bool accepted, const Context& context) {
@@ -43,7 +47,7 @@ Result<std::optional<Landing>> judge_again(const RunEnv& run_env, const verify::
     return Landing{Ending::refused, fmt::format("{} let it pass, but here {}", stored.candidate.worker, verdict.reason),
                    verdict.code};
   if (permit == Permit::reject) return Landing{Ending::outdated, "on the checkout as it is now, " + verdict.reason};
-  if (permit == Permit::hold) return Landing{Ending::held, verdict.reason, verdict.code};
+  if (permit == Permit::hold) return TRY(hold(run_env, stored.candidate.patch, verdict, context));
   return std::nullopt;
 }
 
@@ -59,6 +63,12 @@ Result<std::string> obstacle_in_git(const workspace::Site& site, const StoredCan
       TRY(workspace::first_stashed_file(site.repository, stored.candidate.patch, program_start, scope));
   if (stashed.empty()) return "";
   return fmt::format("your work on {} is in a git stash, which could not be popped over it", printable(stashed));
+}
+
+Result<Landing> hold(const RunEnv& run_env, const Patch& patch, const Verdict& verdict, const Scope& scope) {
+  const std::string loss = TRY(loss_by_landing(run_env, patch, scope));
+  if (loss.empty()) return Landing{Ending::held, verdict.reason, verdict.code};
+  return Landing{Ending::held, loss + ", and " + verdict.reason};
 }
 
 Result<Landing> land(const RunEnv& run_env, const tickets::Ticket& ticket, verify::Job job, StoredCandidate& stored,
@@ -92,8 +102,7 @@ Result<Landing> land(const RunEnv& run_env, const tickets::Ticket& ticket, verif
       if (auto held = TRY(held_by_git())) return *held;
     }
     if (TRY(has_moved_on())) return withdrawn;
-    const bool replaces_files = !accepted && destination.writes_checkout();
-    const std::string loss = replaces_files ? TRY(discarded_work(run_env.env, stored.candidate.patch, context)) : "";
+    const std::string loss = accepted ? "" : TRY(loss_by_landing(run_env, stored.candidate.patch, context));
     if (!loss.empty()) return Landing{Ending::held, loss};
     stored.commit.reset();
     Intent intent{ticket.id, as, stored.candidate.patch, stored, receipt_of(stored, job, site.repository)};

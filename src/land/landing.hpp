@@ -23,6 +23,9 @@ struct Landing {
 // branch by now, or a file may be in a stash, which could not be popped over the change.
 Result<std::string> obstacle_in_git(const workspace::Site& site, const StoredCandidate& stored, const Scope& scope);
 
+// For a change that its verdict holds. Whoever accepts it must know if it would also discard their uncommitted work.
+Result<Landing> hold(const RunEnv& run_env, const Patch& patch, const Verdict& verdict, const Scope& scope);
+
 // Lands one candidate at a time, across threads and processes. If the checkout is not what `stored` was judged
 // against, it is merged and judged again, and `stored` is updated. One that a worker made or the user accepted is
 // always judged again, and for the second only a refusal stops it. The ticket changes only if it lands.

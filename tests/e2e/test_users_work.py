@@ -144,6 +144,7 @@ def test_an_ignored_node_modules_with_a_workspace_link_tests_the_candidate(proje
     ("script", "reason"),
     [
         ("rm notes.md", "it deletes notes.md, which holds uncommitted work"),
+        ("rm notes.md; echo x > .envrc", "it deletes notes.md, which holds uncommitted work, and it changes .envrc"),
         ("echo old > README.md", "it removes 1 line of uncommitted work from README.md"),
         ("sed -i /draft/d calc.py", "it removes 9 lines of uncommitted work from calc.py"),
         ("sed -i /mine/d calc.py", "it removes 3 lines of uncommitted work from calc.py"),

@@ -1,8 +1,6 @@
 #include "run/executors/lane_executor.hpp"
 
-#include "land/destination.hpp"
 #include "land/landing_queue.hpp"
-#include "land/uncommitted.hpp"
 #include "run/queue/discovery.hpp"
 #include "run/queue/filing.hpp"
 #include "run/queue/ticket_job.hpp"
@@ -114,15 +112,9 @@ class LaneRunner : public queue::TicketRunner {
     if (!TRY(load_change(record)))
       return land::Landing{land::Landing::Ending::outdated, "its change is no longer stored"};
     const verify::Job& judged = *TRY(job());
-    // The user's own lines are seldom needed by a test, and whoever accepts the change must know whose they are.
-    if (record.code == VerdictCode::unaccounted &&
-        land::destination_for(run_.run_env.settings.land).writes_checkout()) {
-      const std::string loss = TRY(land::discarded_work(env_, change_.candidate.patch, context_));
-      if (!loss.empty()) return land::Landing{land::Landing::Ending::held, loss + ", and " + record.reason};
-    }
     // A person decides by the reason, so a worker's must not stand: its change is judged again on the way.
     if (record.outcome == AttemptOutcome::review && (change_.candidate.worker.empty() || judged.discovers))
-      return land::Landing{land::Landing::Ending::held, record.reason, record.code};
+      return land::hold(run_.run_env, change_.candidate.patch, {record.code, record.reason}, context_);
     return run_.landings.land(claim_.ticket(), judged, change_, context_);
   }
 
