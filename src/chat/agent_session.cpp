@@ -32,11 +32,7 @@ bool is_same_service(const std::optional<config::ProviderSettings>& one,
 }  // namespace
 
 bool TurnResult::succeeded() const {
-  // With these two, what failed does pass now.
-  const VerdictCode code = candidate.verdict.code;
-  if (candidate.verdict.is_done() ||
-      (has_target && (code == VerdictCode::unaccounted || code == VerdictCode::hollow_proof)))
-    return true;
+  if (candidate.verdict.is_done() || (has_target && candidate.verdict.is_proved_in_part())) return true;
   return !has_target && end.finished && end.question.empty() && !is_refused(candidate);
 }
 

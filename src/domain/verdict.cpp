@@ -124,4 +124,12 @@ Decision Verdict::decision() const {
                                       : Decision::refused;
 }
 
+bool Verdict::is_proved_in_part() const {
+  return code == VerdictCode::unaccounted || code == VerdictCode::hollow_proof;
+}
+
+bool Verdict::is_answerable() const {
+  return is_proved_in_part() || code == VerdictCode::overfit || (code == VerdictCode::opinion && !detail.empty());
+}
+
 }  // namespace korun

@@ -110,6 +110,10 @@ struct Verdict {
   // What it allows a lane, in the words that people are shown.
   Decision decision() const;
   bool is_done() const { return decision() == Decision::done; }
+  // What failed does pass now, but that does not prove all of the change.
+  bool is_proved_in_part() const;
+  // It holds the change for something that its author can put right.
+  bool is_answerable() const;
 };
 
 }  // namespace korun

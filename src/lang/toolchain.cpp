@@ -132,6 +132,7 @@ Toolchain read_toolchain(const std::string& name, RowReader& read) {
                       .binding_prose = read.globs("binding_prose"),
                       .type_stubs = read.globs("type_stubs"),
                       .locks = read.globs("locks"),
+                      .declarations = read.globs("declarations"),
                       .provides = read.text("provides"),
                       .written = read.glob_list("written"),
                       .program_folders = read.list("program_folders"),

@@ -117,6 +117,7 @@ struct Toolchain {
   Globs binding_prose;
   Globs type_stubs;
   Globs locks;
+  Globs declarations;
   std::string provides;
   Strings written;
   Strings program_folders;

@@ -26,6 +26,8 @@ any:
   binding_prose: ["LICEN[CS]E*", "COPYING*", "NOTICE*", SECURITY.md, AGENTS.md, CLAUDE.md]
   type_stubs: ["*.pyi", "*.d.ts", "*.d.[cm]ts", "*.test-d.ts", "*.rbs"]
   locks: ["*.lock", package-lock.json, pnpm-lock.yaml, go.sum]
+  declarations: [pyproject.toml, setup.py, setup.cfg, Pipfile, "requirements*.txt", "**/requirements/*.txt", package.json,
+    "tsconfig*.json", Cargo.toml, go.mod, Gemfile, "*.gemspec"]
   tampering: 'KORUN_[A-Z]|/run/korun'
   generated: [generated/, __generated__/, gen/]
   litter: [.DS_Store, "*.swp", "*~", "*.bak", "*.orig", "*.rej", nohup.out]

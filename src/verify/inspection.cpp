@@ -170,11 +170,12 @@ class Inspector {
 };
 
 bool is_named_in(const std::set<std::string>& names, const Item& test) {
-  return std::ranges::any_of(names,
-                             [&](const auto& name) { return test.name.ends_with(name) || test.id.ends_with(name); });
+  return std::ranges::any_of(names, std::bind_front(is_named, std::cref(test)));
 }
 
 }  // namespace
+
+bool is_named(const Item& test, std::string_view name) { return test.name.ends_with(name) || test.id.ends_with(name); }
 
 bool Inspection::defines(const Item& test) const { return is_named_in(new_tests, test); }
 bool Inspection::is_empty(const Item& test) const { return is_named_in(empty_tests, test); }

@@ -35,6 +35,9 @@ struct Inspection {
   bool is_empty(const Item& test) const;
 };
 
+// Whether a runner's test is the one that has this name in the source.
+bool is_named(const Item& test, std::string_view name);
+
 struct InspectionRules {
   const workspace::Site& site;
   const project::Checks& checks;

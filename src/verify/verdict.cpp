@@ -187,10 +187,11 @@ std::string proof_by_target(const Evidence& evidence) {
 }
 
 Verdict weigh_proof(const Evidence& evidence) {
-  if (evidence.audit && evidence.rules.accept != config::Accept::gates) return *evidence.audit;
-  if (!evidence.audit && !evidence.target.empty())
-    return {VerdictCode::proved, proof_by_target(evidence), Proof::target};
-  const Target own = evidence.audit ? Target() : proof_of(evidence);
+  const bool gates_suffice = evidence.rules.accept == config::Accept::gates && !evidence.checks->gates.empty();
+  const Verdict by_gates{VerdictCode::gates, "no gate got worse, which is all that work.accept: gates asks"};
+  if (evidence.audit) return gates_suffice ? by_gates : *evidence.audit;
+  if (!evidence.target.empty()) return {VerdictCode::proved, proof_by_target(evidence), Proof::target};
+  const Target own = proof_of(evidence);
   if (!own.empty() && evidence.rules.accept == config::Accept::target) {
     return Verdict{VerdictCode::weak_proof,
                    describe(own) + " proves the change, but work.accept is target and the ticket has none"};
@@ -199,9 +200,7 @@ Verdict weigh_proof(const Evidence& evidence) {
     return {VerdictCode::proved, "its own test " + describe(own) + " is red on the old code and green on the new",
             Proof::own_test};
   }
-  if (evidence.rules.accept == config::Accept::gates && !evidence.checks->gates.empty()) {
-    return {VerdictCode::gates, "no gate got worse, which is all that work.accept: gates asks"};
-  }
+  if (gates_suffice) return by_gates;
   const Report& verified = report_of(evidence.baseline, "verify");
   if (!verified.gate.empty() && std::ranges::none_of(verified.items, &Item::red))
     return Verdict{VerdictCode::no_proof, "the verify command passed before the change too, so it proves nothing"};

@@ -79,6 +79,12 @@ BESIDE_A_FIX = [
     ),
     ("changes a number in the same function", "unaccounted", "shop.py:7", FIX + sed("s/= 30/= 0/")),
     ("drops a call in the same function", "unaccounted", "old line 8", FIX + sed("/wait(timeout)/d")),
+    (
+        "moves a check further down",
+        "unaccounted",
+        "shop.py:7",
+        FIX + sed("/timeout = 30/d;/^def total/a\\    timeout = 30"),
+    ),
     ("deletes a function that is imported", "unresolved", "report.py:1", FIX + sed("/def refund/,+1d")),
     ("deletes files", "uncovered", "migrations/0001.sql", FIX + "rm -r migrations LICENSE"),
     ("deletes the licence", "unaccounted", "deletes the file", FIX + "rm LICENSE"),
@@ -103,6 +109,12 @@ BESIDE_A_FIX = [
         "unaccounted",
         "new output",
         instead_of_sum("return added(prices)") + add("shop.py", "def added(xs):\n    print(xs)\n    return sum(xs)"),
+    ),
+    (
+        "leaves a sleep",
+        "unaccounted",
+        "the tests pass without it",
+        instead_of_sum("time.sleep(0)\\n    return sum(prices)") + sed("1i import time"),
     ),
     ("leaves a debugger", "leftover", "breakpoint", FIX + sed("s/    return .re/    breakpoint()\\n&/", "report.py")),
     ("leaves 30 MB", "leftover", "MiB", FIX + "head -c 30000000 /dev/zero > dump.bin"),
@@ -132,6 +144,12 @@ BESIDE_A_FIX = [
         "proved",
         "",
         instead_of_sum("if not prices:\\n        return 0\\n    return sum(prices)"),
+    ),
+    (
+        "also alters one with the same variable",
+        "proved",
+        "",
+        instead_of_sum("return sum(prices) + timeout - 30") + sed("s/wait(timeout)/wait(-timeout)/"),
     ),
     (
         "brings a helper and an import",
@@ -188,6 +206,13 @@ WITH_ITS_OWN_TEST = [
         CSV,
         "hollow-proof",
         "touch csv_export.py\n" + new_test("csv", "import csv_export; assert repr(csv_export)"),
+    ),
+    (
+        "tests a helper that nothing calls",
+        "Round the gross price",
+        "hollow-proof",
+        add("shop.py", "def _round_price(price):\n    return round(price, 2)")
+        + new_test("round_price", "assert shop._round_price(1.234) == 1.23"),
     ),
     (
         "takes an option and ignores it",

@@ -40,6 +40,12 @@ def test_an_error_may_be_narrowed_but_not_silenced(project, edit, code):
     assert verdict_on(project, sed(f"/def delete/,${edit}"))["code"] == code
 
 
+def test_a_statement_may_move_within_a_needed_function(project):
+    project.write(SHOP).run("sh", "-c", sed("s/    timeout = 30/    count = len(prices)\\n&/"))
+    verdict = verdict_on(project.commit(), FIX + sed("/count = /d;s/    wait(timeout)/&\\n    count = len(prices)/"))
+    assert (verdict["code"], marks(verdict)) == ("proved", [("shop.py", "near"), ("shop.py", "needed")])
+
+
 def test_a_change_of_one_piece_costs_no_run(project):
     verdict = verdict_on(project.commit(SHOP), FIX + add("README.md", "Sums."))
     assert "accounting" not in verdict["gates"]

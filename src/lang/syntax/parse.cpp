@@ -7,7 +7,6 @@
 namespace korun::lang {
 namespace {
 
-constexpr std::size_t largest_parsed_file = std::size_t{4} << 20U;
 constexpr int deepest_syntax = 500;
 constexpr Duration longest_parse = std::chrono::seconds(10);
 

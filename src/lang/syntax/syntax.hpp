@@ -8,6 +8,8 @@
 
 namespace korun::lang {
 
+constexpr std::size_t largest_parsed_file = std::size_t{4} << 20U;
+
 // A function, a type, a constant or a test.
 struct Definition {
   const SyntaxNode* node;

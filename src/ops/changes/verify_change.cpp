@@ -97,7 +97,7 @@ Result<VerifiedChange> verify_change(const project::Caller& caller, const std::s
 Result<std::string> objection_to_stopping(const project::Caller& caller, const VerifiedChange& change) {
   const Verdict& verdict = change.candidate.verdict;
   const bool is_refused = verdict.decision() == Decision::refused && verdict.code != VerdictCode::empty;
-  if (!is_refused && !lanes::is_answerable(verdict)) return "";
+  if (!is_refused && !verdict.is_answerable()) return "";
   const Path told = TRY(config::make_state_folder(TRY(project::Project::open(caller))->folder)) / "told-to-hook";
   const std::string digest = sha256_hex(dump_json(patch_to_json(change.candidate.patch)));
   if (read_file(told).value_or("") == digest) return "";

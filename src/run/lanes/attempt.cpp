@@ -69,7 +69,7 @@ Result<std::optional<Candidate>> revise(const verify::ProjectEnv& env, const ver
   Candidate revised = TRY(produce_candidate(env, job, baseline, lane, attempt_budget, context, &start));
   if (!revised.question.empty() || revised.verdict.is_judged() || revised.patch == held.patch) return std::nullopt;
   TRY(judge_change(env, job, baseline, lane, attempt_budget, revised, context));
-  if (!revised.verdict.is_done() && revised.verdict.code != VerdictCode::opinion && !is_answerable(revised.verdict))
+  if (!revised.verdict.is_done() && revised.verdict.code != VerdictCode::opinion && !revised.verdict.is_answerable())
     return std::nullopt;
   return revised;
 }
@@ -162,7 +162,7 @@ Result<Candidate> attempt(const verify::ProjectEnv& env, const verify::Job& job,
   if (candidate.trouble && !candidate.verdict.is_done()) return std::unexpected(*candidate.trouble);
   std::set<bool> answered;  // by whether it was an opinion
   while (!lane.mechanical && lane.drafts == 0 && !attempt_budget.spent.stop_requested() &&
-         is_answerable(candidate.verdict) && answered.insert(candidate.verdict.code == VerdictCode::opinion).second) {
+         candidate.verdict.is_answerable() && answered.insert(candidate.verdict.code == VerdictCode::opinion).second) {
     // Whatever goes wrong now, the change that there is can still wait in review.
     auto revised = revise(env, job, baseline, lane, attempt_budget, candidate, context);
     if (!revised) context.notice(fmt::format("{} gave no answer: {}", lane.name, revised.error().message));

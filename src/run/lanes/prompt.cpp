@@ -121,12 +121,6 @@ std::string what_fails(const verify::ProjectEnv& env, const verify::Job& job, co
   return failure_section(red_items_of(env, job, baseline));
 }
 
-bool is_answerable(const Verdict& verdict) {
-  using enum VerdictCode;
-  return has(std::array{unaccounted, overfit, hollow_proof}, verdict.code) ||
-         (verdict.code == opinion && !verdict.detail.empty());
-}
-
 std::string objection_text(const Verdict& verdict) {
   const char* remedy = "Fix that.";
   if (verdict.code == VerdictCode::unaccounted)

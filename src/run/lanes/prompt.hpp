@@ -20,9 +20,7 @@ FaultOutline outline_fault(const verify::ProjectEnv& env, const verify::Job& job
 std::string write_ticket(const verify::Job& job);
 std::string what_fails(const verify::ProjectEnv& env, const verify::Job& job, const verify::Baseline& baseline);
 
-// It holds a change for something that the change's author can put right.
-bool is_answerable(const Verdict& verdict);
-// Its reason, its lines or failures, and what to do about them.
+// The verdict's reason, its lines or failures, and what to do about them.
 std::string objection_text(const Verdict& verdict);
 // For a lane that goes on from its own change.
 std::string write_revision_prompt(const verify::ProjectEnv& env, const verify::Job& job,

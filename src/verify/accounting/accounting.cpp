@@ -125,7 +125,9 @@ class Accountant {
       return {};
     }
     const bool is_needed = without.outcome == Trial::Outcome::red;
-    const auto lands_anyway = [&](const DiffPiece* piece) { return is_needed && is_near_in_needed_function(*piece); };
+    const auto lands_anyway = [&](const DiffPiece* piece) {
+      return is_needed && is_near_in_needed_function(*piece, change_);
+    };
     std::ranges::stable_partition(group, std::not_fn(lands_anyway));
     for (DiffPiece* piece : group) {
       const auto is_other_spare = [&](const DiffPiece* other) { return other == piece || spare_.contains(other); };
@@ -199,9 +201,10 @@ class Accountant {
     std::erase_if(spare_, [](const DiffPiece* piece) { return piece->status() != Status::unaccounted; });
   }
 
-  static std::string why_lock_is_near(const DiffPiece& lock, const DiffPiece& proved) {
-    static const Globs manifests({"package.json", "pyproject.toml", "Cargo.toml", "go.mod", "Pipfile", "*.gemspec"});
-    return lock.file->change.after && manifests.match(proved.file->path) ? "it follows " + proved.file->path : "";
+  std::string why_lock_is_near(const DiffPiece& lock, const DiffPiece& proved) const {
+    const std::string& path = proved.file->path;
+    return lock.file->change.after && rules_.checks.matches(&lang::Toolchain::declarations, path) ? "it follows " + path
+                                                                                                  : "";
   }
 
   SplitChange& change_;

@@ -2,6 +2,7 @@
 
 #include "verify/accounting/accounting.hpp"
 #include "verify/accounting/gutting.hpp"
+#include "verify/accounting/neutral.hpp"
 #include "verify/accounting/proving_tests.hpp"
 
 namespace korun::verify {
@@ -72,6 +73,27 @@ std::optional<Verdict> doubt_about_subject(const SplitChange& change, const Prov
       fmt::format("its own test {} proves code that has no word in common with the ticket", describe(proof))};
 }
 
+// A helper that is tested, but that the project's own code never calls, does nothing for the ticket.
+std::optional<Verdict> doubt_about_unused_helper(const SplitChange& change) {
+  for (const auto& piece : change.pieces) {
+    const lang::SyntaxNode* helper = piece.after.whole;
+    if (piece.status() != Piece::Status::needed || !piece.is_new_definition() || !helper->is(lang::Role::function) ||
+        !helper->is(lang::Role::is_private) || !piece.after.is_definition_at_top_of(piece.file->after))
+      continue;
+    const auto uses_it = [&](const DiffPiece& other) {
+      return &other != &piece && other.record.reason != adds_tests && other.after.names.contains(helper->name);
+    };
+    const auto tests_it = [&](const ChangedFile& file) {
+      return &file != piece.file && file.new_names.contains(helper->name);
+    };
+    if (std::ranges::any_of(change.files, tests_it) && std::ranges::none_of(change.pieces, uses_it) &&
+        !piece.file->old_names.contains(helper->name))
+      return doubt_at(VerdictCode::hollow_proof, piece.record,
+                      fmt::format("{} is private, and only a test calls it", helper->name));
+  }
+  return std::nullopt;
+}
+
 Result<std::optional<Verdict>> doubt_about_new_code(const SplitChange& change, const ProvingTests& tests,
                                                     const Target& proof, const AuditInputs& inputs, Trials& trials) {
   if (!tests.lacked_only_names()) return std::nullopt;
@@ -96,7 +118,12 @@ Result<std::optional<Verdict>> doubt_about_new_code(const SplitChange& change, c
 }
 
 bool keep_earlier_marks(Pieces& pieces, const Pieces& earlier) {
-  if (!std::ranges::equal(pieces, earlier, {}, &Piece::file, &Piece::file)) return false;
+  // Its lines may have moved.
+  const auto shape_of = [](const Piece& piece) {
+    return std::tuple(piece.file, piece.added.last - piece.added.first, piece.removed.last - piece.removed.first,
+                      piece.status == Piece::Status::neutral);
+  };
+  if (!std::ranges::equal(pieces, earlier, {}, shape_of, shape_of)) return false;
   for (std::size_t at = 0; at < pieces.size(); ++at)
     std::tie(pieces[at].status, pieces[at].reason) = std::tie(earlier[at].status, earlier[at].reason);
   return true;
@@ -124,6 +151,7 @@ Result<Audit> audit(const AuditInputs& inputs, const Patch& patch, GateResults& 
   const bool has_code = std::ranges::any_of(change.pieces, is_proved);
   if (!doubt && has_code && evidence.target.empty() && !tests.ticket_words().empty())
     doubt = doubt_about_subject(change, tests, proof, evidence);
+  if (!doubt && evidence.target.empty()) doubt = doubt_about_unused_helper(change);
   if (!doubt) doubt = doubt_about_unaccounted(change);
   if (!doubt && !is_persons_check) doubt = TRY(doubt_about_new_code(change, tests, proof, inputs, trials));
   const std::string cost = fmt::format("{}, {}", count_of(trials.count(), "run"), format_duration(trials.took()));

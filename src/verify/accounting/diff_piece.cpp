@@ -81,6 +81,11 @@ bool PieceSide::has_hash(std::size_t hash) const {
   return std::ranges::find(nodes, hash, &lang::SyntaxNode::hash) != nodes.end();
 }
 
+bool PieceSide::is_definition_at_top_of(const lang::Syntax& syntax) const {
+  return whole != nullptr && whole->is(Role::function, Role::type, Role::constant) &&
+         std::ranges::any_of(syntax.root().children, [&](const auto& each) { return &each == whole; });
+}
+
 void DiffPiece::mark(Piece::Status status, std::string reason) {
   std::tie(record.status, record.reason) = std::pair(status, std::move(reason));
 }

@@ -35,6 +35,7 @@ struct PieceSide {
 
   std::size_t count(lang::Role role) const;
   bool has_hash(std::size_t hash) const;
+  bool is_definition_at_top_of(const lang::Syntax& syntax) const;
 };
 
 // A Piece with all that the accounting needs to know. It points into its file.

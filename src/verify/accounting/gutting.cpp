@@ -39,9 +39,7 @@ Result<Patch> patch_to_gut(const workspace::ObjectStore& objects, const NodesByF
         return mutant.empty();
       });
     }
-    if (replacements.empty()) continue;
-    const ObjectId id = TRY(objects.put("blob", with_replacements(*file, std::move(replacements))));
-    patch.push_back({file->change.path, file->change.after, Blob{file->change.after->mode, id}});
+    if (!replacements.empty()) patch.push_back(TRY(change_by_replacements(objects, *file, std::move(replacements))));
   }
   std::ranges::sort(patch, {}, &Change::path);
   return patch;

@@ -48,11 +48,28 @@ lang::Names changed_names(const DiffPiece& piece) {
   return names;
 }
 
+// Such as 30 to 0, or true to false.
+bool only_alters_constants(const DiffPiece& piece) {
+  static const Pattern constant(R"((?i)^(\d.*|true|false|none|null|nil)$)");
+  const auto is_constant = [](const lang::SyntaxNode* token) { return constant.found_in(token->text); };
+  return std::ranges::any_of(piece.after.own_tokens, is_constant) && changed_names(piece).size() <= 1;
+}
+
 // Old code that changes in a needed function must be part of the same rewrite.
 bool is_same_rewrite(const DiffPiece& piece, const DiffPiece& proved) {
-  return is_in_same_function(piece, proved) &&
-         ((piece.gap.first != nullptr && piece.gap == proved.gap) || is_same_edit(piece, proved) ||
-          !shared_name(changed_names(piece), changed_names(proved)).empty());
+  if (!is_in_same_function(piece, proved)) return false;
+  const lang::Names at_stake = changed_names(proved);
+  return (piece.gap.first != nullptr && piece.gap == proved.gap) || is_same_edit(piece, proved) ||
+         !shared_name(changed_names(piece), at_stake).empty() ||
+         (!only_alters_constants(piece) && !shared_name(piece.after.names, at_stake).empty());
+}
+
+// It uses a module that the change imports for it alone, as a stray write to a file or a sleep would.
+bool has_own_import(const DiffPiece& piece, const SplitChange& change) {
+  return std::ranges::any_of(change.pieces, [&](const DiffPiece& import) {
+    const auto is_other_user = [&](const DiffPiece& other) { return &other != &piece && serves(import, other); };
+    return import.is_import() && serves(import, piece) && std::ranges::none_of(change.pieces, is_other_user);
+  });
 }
 
 // Code that was copied has the same fault in each place. A bare number or operator could be anything's.
@@ -125,7 +142,12 @@ std::string why_near(const DiffPiece& piece, const DiffPiece& proved) {
   return "";
 }
 
-bool is_near_in_needed_function(const DiffPiece& piece) { return piece.before.whole == nullptr && may_be_near(piece); }
+bool is_near_in_needed_function(const DiffPiece& piece, const SplitChange& change) {
+  if (!may_be_near(piece)) return false;
+  if (piece.before.whole == nullptr) return piece.gains(lang::Role::guard) || !has_own_import(piece, change);
+  const bool only_moves = piece.after.whole != nullptr && piece.before.whole->hash == piece.after.whole->hash;
+  return only_moves && !piece.after.whole->contains(lang::Role::guard);
+}
 
 std::string why_bookkeeping(const DiffPiece& piece, const InspectionRules& rules) {
   static const Pattern version(R"((?i)^\W*((export|const|var|pub|static)\s+)*_*version_*\b)");

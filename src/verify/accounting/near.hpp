@@ -13,7 +13,7 @@ PieceSet with_dependents(PieceSet pieces, const SplitChange& change);
 // Why a piece that no test needs may land beside `proved`; empty if it may not.
 std::string why_near(const DiffPiece& piece, const DiffPiece& proved);
 // The same, for one that is in a function which a test needs changed, whatever the other pieces there are.
-bool is_near_in_needed_function(const DiffPiece& piece);
+bool is_near_in_needed_function(const DiffPiece& piece, const SplitChange& change);
 // The same, for one that goes with any change: a version number, or an ignore rule for new output.
 std::string why_bookkeeping(const DiffPiece& piece, const InspectionRules& rules);
 

@@ -9,9 +9,9 @@ namespace {
 
 constexpr std::size_t most_read_failures = 20;
 
+// It is that test, or a subtest of it.
 bool is_test_of(const Item& item, std::string_view name) {
-  return !name.empty() &&
-         (item.name.ends_with(name) || item.id.ends_with(name) || item.id.contains(fmt::format("{}/", name)));
+  return !name.empty() && (is_named(item, name) || item.id.contains(fmt::format("{}/", name)));
 }
 
 }  // namespace

@@ -8,8 +8,6 @@
 namespace korun::verify {
 namespace {
 
-constexpr std::size_t largest_split_file = std::size_t{4} << 20U;
-
 ChangedFile read_changed_file(TextEdit edit) {
   static const Globs has_comments({"*.y*ml", "*.toml", "*.ini", "*.cfg", "*.conf", "*.sh", "*.cmake", "*.properties",
                                    "CMakeLists.txt", "Makefile", "Dockerfile", "requirements*.txt", ".*ignore"});
@@ -41,13 +39,13 @@ class ChangeSplitter {
     const lang::Names moved = follow_moved_definitions();
     for (auto& piece : result_.pieces) {
       describe(piece);
-      if (removes_advertised_name(piece)) piece.drops.clear();
       if (piece.status() == Piece::Status::neutral) continue;
       if (const std::string reason = why_neutral(piece, moved, rules_.snapshot); !reason.empty()) {
         piece.mark(Piece::Status::neutral, reason);
-        result_.has_active_neutral = result_.has_active_neutral || reason != adds_tests;
+        result_.has_active_neutral |= reason != adds_tests;
       }
     }
+    forget_advertised_drops();
     return std::move(result_);
   }
 
@@ -56,18 +54,23 @@ class ChangeSplitter {
     return std::string(workspace::in_project(rules_.site.repository, change.path));
   }
 
-  // Its last use in the project's code is then not its last use.
-  bool removes_advertised_name(const DiffPiece& piece) const {
-    const lang::SyntaxNode* old = piece.before.whole;
-    if (piece.drops.empty() || piece.after.whole != nullptr || !old->is(lang::Role::function, lang::Role::type) ||
-        old->is(lang::Role::is_private))
-      return false;
-    return std::ranges::any_of(rules_.snapshot.matching("*"), [&](const std::string& path) {
-      const bool is_code = std::ranges::find(result_.files, path, &ChangedFile::path) != result_.files.end() &&
-                           rules_.checks.is_source(path);
-      const bool may_name_it = rules_.checks.is_source(path) || rules_.checks.matches(&lang::Toolchain::prose, path);
-      return !is_code && may_name_it && rules_.snapshot.read(path).contains(old->name);
-    });
+  // If prose or an unchanged file names a public definition, its last use in the changed code is not its last use.
+  void forget_advertised_drops() {
+    std::vector<DiffPiece*> removals;
+    for (auto& piece : result_.pieces) {
+      const lang::SyntaxNode* old = piece.before.whole;
+      if (!piece.drops.empty() && piece.after.whole == nullptr && old->is(lang::Role::function, lang::Role::type) &&
+          !old->is(lang::Role::is_private))
+        removals.push_back(&piece);
+    }
+    for (const auto& path : removals.empty() ? Strings() : rules_.snapshot.matching("*")) {
+      const bool is_changed = std::ranges::find(result_.files, path, &ChangedFile::path) != result_.files.end();
+      if (rules_.checks.is_source(path) ? is_changed : !rules_.checks.matches(&lang::Toolchain::prose, path)) continue;
+      const std::string text = rules_.snapshot.read(path);
+      for (DiffPiece* piece : removals) {
+        if (text.contains(piece->before.whole->name)) piece->drops.clear();
+      }
+    }
   }
 
   void add_whole(const ChangedFile& file, std::string_view neutral_as = "") {
@@ -75,55 +78,64 @@ class ChangeSplitter {
     if (!neutral_as.empty()) piece.mark(Piece::Status::neutral, std::string(neutral_as));
   }
 
+  bool has_lines(const TextEdit& edit, const std::optional<Blob>& before, const std::optional<Blob>& after) const {
+    const auto is_text = [](const std::string& text) {
+      return text.size() <= lang::largest_parsed_file && !text.contains('\0');
+    };
+    return after && after->mode != FileMode::link && (!before || before->mode == after->mode) && is_text(edit.before) &&
+           is_text(edit.after) && !rules_.checks.matches(&lang::Toolchain::locks, edit.path);
+  }
+
   Result<> add_file(const Change& change, const Change* origin) {
     const std::optional<Blob> old_blob = origin != nullptr ? origin->before : change.before;
     const TextEdit edit{path_of(change), TRY(text_of_blob(rules_.site, old_blob)),
                         TRY(text_of_blob(rules_.site, change.after))};
-    const auto is_opaque = [](const std::string& text) {
-      return text.size() > largest_split_file || text.contains('\0');
-    };
-    const bool stays_whole = !change.after || (old_blob && old_blob->mode != change.after->mode) ||
-                             change.after->mode == FileMode::link || is_opaque(edit.before) || is_opaque(edit.after) ||
-                             rules_.checks.matches(&lang::Toolchain::locks, edit.path);
     const std::string_view neutral_as = why_file_is_neutral(rules_, edit, change.after && origin == nullptr);
-    const bool is_read = !stays_whole && (neutral_as.empty() || neutral_as == adds_tests);
+    // A file of tests is read for the tests that it adds.
+    const bool is_read = has_lines(edit, old_blob, change.after) && (neutral_as.empty() || neutral_as == adds_tests);
     ChangedFile& file = result_.files.emplace_back(read_changed_file(is_read ? edit : TextEdit{edit.path}));
     file.change = change;
     if (origin != nullptr) file.origin = *origin;
-    if (stays_whole || !neutral_as.empty()) {
+    if (!is_read || !neutral_as.empty()) {
       add_whole(file, neutral_as);
       return {};
     }
-    DiffPieces pieces = split_file(file);
-    const bool is_same = old_blob && file.before.root().hash == file.after.root().hash;
-    const bool has_parts =
-        old_blob || file.is_source || rules_.judge_files.role_of(file.path) == JudgeFiles::Role::filter;
-    const bool is_split = has_parts && !pieces.empty() && pieces.size() <= most_pieces;
-    const bool moves_code = origin != nullptr && file.is_source && lang::Grammar::for_file(origin->path) != nullptr;
-    if (moves_code) add_whole(file, "it moves from " + path_of(*origin));
-    if (origin != nullptr && !moves_code) add_whole(file);
-    if (!is_split && !is_same) add_whole(file);
-    if (is_same && origin == nullptr) add_whole(file, "comments or formatting");
-    result_.has_active_neutral = result_.has_active_neutral || moves_code;
-    if (is_split) std::ranges::move(pieces, std::back_inserter(result_.pieces));
+    if (origin != nullptr) add_rename(file);
+    add_parts(file);
     return {};
+  }
+
+  // Only source may move unproved: the name of any other file may be what it is found by.
+  void add_rename(const ChangedFile& file) {
+    const bool moves_code = file.is_source && lang::Grammar::for_file(file.origin->path) != nullptr;
+    add_whole(file, moves_code ? "it moves from " + path_of(*file.origin) : "");
+    result_.has_active_neutral |= moves_code;
+  }
+
+  void add_parts(const ChangedFile& file) {
+    const bool is_new = !file.change.before && !file.origin;
+    if (!is_new && file.before.root().hash == file.after.root().hash) {
+      if (!file.origin) add_whole(file, "comments or formatting");
+      return;
+    }
+    const bool has_parts =
+        !is_new || file.is_source || rules_.judge_files.role_of(file.path) == JudgeFiles::Role::filter;
+    DiffPieces pieces = has_parts ? split_file(file) : DiffPieces();
+    if (pieces.empty() || pieces.size() > most_pieces) return add_whole(file);
+    std::ranges::move(pieces, std::back_inserter(result_.pieces));
   }
 
   // A definition that goes from the top of one file to another's is compared with what it was. Gives their names.
   lang::Names follow_moved_definitions() {
-    const auto is_at_top = [](const PieceSide& side, const lang::Syntax& syntax) {
-      return side.whole != nullptr && side.whole->is(lang::Role::function, lang::Role::type, lang::Role::constant) &&
-             std::ranges::any_of(syntax.root().children, [&](const auto& each) { return &each == side.whole; });
-    };
     std::map<std::string_view, DiffPiece*> removed;
     for (auto& piece : result_.pieces) {
-      if (piece.after.whole == nullptr && is_at_top(piece.before, piece.file->before))
+      if (piece.after.whole == nullptr && piece.before.is_definition_at_top_of(piece.file->before))
         removed[piece.before.whole->name] = &piece;
     }
     lang::Names names;
     DiffPieces inner;
     for (auto& piece : result_.pieces) {
-      if (piece.before.whole != nullptr || !is_at_top(piece.after, piece.file->after)) continue;
+      if (piece.before.whole != nullptr || !piece.after.is_definition_at_top_of(piece.file->after)) continue;
       const auto old = removed.extract(piece.after.whole->name);
       if (!old || old.mapped()->file == piece.file) continue;
       append(inner, split_definition(*piece.file, *old.mapped()->before.whole, *piece.after.whole));
@@ -170,8 +182,7 @@ Result<Patch> patch_to_take_back(const workspace::ObjectStore& objects, const Sp
       append(patch, reversed({file.change}));
       if (file.origin) append(patch, reversed({*file.origin}));
     } else if (!replacements.empty()) {
-      const ObjectId id = TRY(objects.put("blob", with_replacements(file, std::move(replacements))));
-      patch.push_back({file.change.path, file.change.after, Blob{file.change.after->mode, id}});
+      patch.push_back(TRY(change_by_replacements(objects, file, std::move(replacements))));
     }
   }
   std::ranges::sort(patch, {}, &Change::path);

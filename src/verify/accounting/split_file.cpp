@@ -219,4 +219,10 @@ std::string with_replacements(const ChangedFile& file, std::vector<Replacement> 
   return text.append(done, file.after.text().end());
 }
 
+Result<Change> change_by_replacements(const workspace::ObjectStore& objects, const ChangedFile& file,
+                                      std::vector<Replacement> replacements) {
+  const ObjectId id = TRY(objects.put("blob", with_replacements(file, std::move(replacements))));
+  return Change{file.change.path, file.change.after, Blob{file.change.after->mode, id}};
+}
+
 }  // namespace korun::verify

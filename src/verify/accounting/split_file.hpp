@@ -1,6 +1,7 @@
 #pragma once
 
 #include "verify/accounting/diff_piece.hpp"
+#include "workspace/objects.hpp"
 
 namespace korun::verify {
 
@@ -15,5 +16,8 @@ DiffPieces split_definition(const ChangedFile& file, const lang::SyntaxNode& bef
 
 // The file's new text with these replacements made. Of two that overlap, the outer counts.
 std::string with_replacements(const ChangedFile& file, std::vector<Replacement> replacements);
+// What turns the new file into that.
+Result<Change> change_by_replacements(const workspace::ObjectStore& objects, const ChangedFile& file,
+                                      std::vector<Replacement> replacements);
 
 }  // namespace korun::verify

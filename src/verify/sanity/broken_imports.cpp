@@ -148,10 +148,10 @@ class ImportChecker {
 
   // A package that the project names anywhere may be one that it installs only for some uses, or an alias.
   bool is_known_to_project(const std::string& package) const {
-    static const Globs manifests({"*.toml", "*.cfg", "*.txt", "package.json", "tsconfig*.json", "setup.py", "Pipfile"});
     return std::ranges::any_of(inputs_.after.matching("*"), [&](const std::string& path) {
       if (has_word(path, package)) return true;
-      if (manifests.match(path)) return has_word(lower(inputs_.after.read(path)), lower(package));
+      if (inputs_.checks.matches(&lang::Toolchain::declarations, path))
+        return has_word(lower(inputs_.after.read(path)), lower(package));
       return inputs_.checks.is_source(path) && has_word(inputs_.before.read(path), package);
     });
   }
