@@ -116,11 +116,25 @@ class Detector {
     gates_.push_back(std::move(gate));
   }
 
+  // An audit asks the registry about the dependencies, and says nothing of the code.
+  Strings offline_steps(const std::string& script) {
+    static const Pattern audit(R"(^(npx )?((npm|pnpm|yarn)\S* audit|aud)\b[^;|&]*$)");
+    Strings steps;
+    for (const auto& step : npm_steps(tester_.files, script)) {
+      if (!audit.found_in(step)) {
+        steps.push_back(step);
+      } else {
+        add_missing(checks_.notices, {fmt::format("`{}` needs the network, so it is no part of a gate", step)});
+      }
+    }
+    return steps.empty() ? npm_steps(tester_.files, script) : steps;
+  }
+
   // The runner's step becomes the gate, after the steps that prepare for it. The rest become a gate of their own.
   bool rewrite_test_script(const lang::Toolchain& toolchain, const lang::GateRow& row, lang::Gate& gate) {
     // Vue's and other templates have no `test` script.
     const bool has_test_script = !npm_steps(tester_.files, "test").empty();
-    const Strings steps = npm_steps(tester_.files, has_test_script ? "test" : "test:unit");
+    const Strings steps = offline_steps(has_test_script ? "test" : "test:unit");
     if (!has_test_script) gate.by_hand = "npm run test:unit --";
     const Pattern& runner = *row.step;
     const Pattern& checking = toolchain.checking_step;
@@ -195,7 +209,7 @@ class Detector {
     }
     if (is_unenforced_format(row)) gate.only_new = true;
     if (gate.kind == "lint" || gate.kind == "format") limit_tickets(toolchain, gate);
-    if (gate.run == "{test_script}") gate.run = join(npm_steps(tester_.files, "test"), " && ");
+    if (gate.run == "{test_script}") gate.run = join(offline_steps("test"), " && ");
     if (row.step && !rewrite_test_script(toolchain, row, gate)) return false;
     add(toolchain, std::move(gate));
     return true;

@@ -170,6 +170,14 @@ def test_a_test_script_that_passes_for_the_user_passes_as_a_gate(project, manife
     assert re.search(r"(?m)^  test +(vitest +1 passed|npm test +clean)", printed) and "Nothing new" in printed
 
 
+@pytest.mark.parametrize("runner", ["node --test", "node test/calc.test.js"])
+def test_an_audit_in_the_test_script_is_left_out(project, runner):
+    scripts = {"test": runner, "posttest": "npx npm@'>=10.2' audit --production"}
+    project.commit(NODE | {"package.json": json.dumps({"scripts": scripts})})
+    printed = project.lane("sed -i 's/a - b/a + b/' calc.js").auto().stdout
+    assert project.outcomes() == ["done", "proved"] and "audit --production` needs the network" in printed
+
+
 def test_a_gate_in_the_settings_replaces_the_detected_one(project):
     project.commit(PYTHON | SHELL).lane("sed -i 's/a - b/a + b/' calc.sh", gates={"test": {"run": "sh check.sh"}})
     assert "pytest" not in project.auto().stdout
