@@ -4,6 +4,7 @@ import argparse
 import json
 import re
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,13 +18,14 @@ Ticket = dict[str, Any]
 # As pytest, go test, vitest and TAP print them.
 FAILED_TEST = re.compile(r"^\s*(?:FAILED|ERROR|--- FAIL:|FAIL|not ok) .*", re.MULTILINE)
 FAILED_UNIT = re.compile(r"^ERROR [^:\n]*(?: - .*)?$|^FAIL\t.*\[(?:build|setup) failed\]", re.MULTILINE)
+DURATION = re.compile(r"([\d.]+)([hms])")
 
 
 @dataclass
 class Outcome:
     name: str
     reason: str = ""
-    accounting: str = ""  # what its runs cost, such as "2 runs, 1.4s"
+    accounting_seconds: float = 0
 
 
 class KorunError(Exception):
@@ -55,7 +57,8 @@ def outcome_of(ticket: Ticket) -> Outcome:
     reason = receipt.get("reason") or last.get("reason", "")
     name = f"{ticket['status']}:{code}" if code else ticket["status"]
     cost = receipt.get("gates", {}).get("accounting", {}).get("parts of it", "")
-    return Outcome(name, f"{ticket['name']}: {reason}", cost)
+    seconds = sum(float(number) * {"h": 3600, "m": 60, "s": 1}[unit] for number, unit in DURATION.findall(cost))
+    return Outcome(name, f"{ticket['name']}: {reason}", seconds)
 
 
 def add_replay_options(parser: argparse.ArgumentParser) -> None:
@@ -73,6 +76,7 @@ class Replay:
     def __init__(self, scratch: Scratch, korun: Path, test: str, verbose: bool) -> None:
         self.scratch, self.program, self.test, self.verbose = scratch, korun, test, verbose
         self.relays: dict[str, Any] = {}
+        self.suite_seconds = 0.0  # of the last run
 
     def use_relays(self, options: argparse.Namespace) -> None:
         for lane, folder in (("replay", options.lane), ("reader", options.opinion)):
@@ -80,8 +84,11 @@ class Replay:
                 self.relays[lane] = relay_lane(folder, self.scratch.folder / "home")
 
     def run_tests(self) -> Run:
+        start = time.monotonic()
         # Unlike subprocess, `timeout` also ends the tests' own children.
-        return self.scratch.run("timeout", "--signal=KILL", "300", "sh", "-c", self.test)
+        done = self.scratch.run("timeout", "--signal=KILL", "300", "sh", "-c", self.test)
+        self.suite_seconds = time.monotonic() - start
+        return done
 
     def passes(self, commit: str, patch: str = "") -> bool:
         self.scratch.check_out(commit, patch)
@@ -168,7 +175,7 @@ class Replay:
                 return outcome_of(ticket)
         self.scratch.git("add", "--all")
         differing = self.scratch.git("diff", "--cached", "--name-only", commit.id, "--", *commit.rest, *commit.tests)
-        cost = max(outcome_of(ticket).accounting for ticket in tickets)
+        cost = sum(outcome_of(ticket).accounting_seconds for ticket in tickets)
         return Outcome("done:differs" if differing else "done", " ".join(differing.splitlines()), cost)
 
     def partial(self, commit: Commit, hunk: tuple[str, int] | None) -> Outcome:

@@ -89,6 +89,13 @@ class Scratch:
         done.check_returncode()
         return done.stdout
 
+    def commit_all(self) -> str:
+        self.git("add", "--all")
+        self.git(
+            "-c", "user.name=bench", "-c", "user.email=bench@localhost", "commit", "--allow-empty", "-qnm", "Start"
+        )
+        return self.git("rev-parse", "HEAD").strip()
+
     def check_out(self, commit: str, patch: str = "") -> None:
         """Leaves the commit, the patch and the dependencies, and nothing else."""
         self.git("checkout", "--quiet", "--force", "--detach", commit)

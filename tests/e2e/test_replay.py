@@ -39,6 +39,7 @@ def test_replays_the_commits_that_go_from_red_to_green_and_leaves_the_repository
         "partial: 1 commits, 1 held",
         "whole: 1 commits, 1 done:own-test",
     ]
+    assert printed.splitlines()[-4].startswith("cost: the accounting of the median fix")
     commits = json.loads(results.read_text())["commits"]
     assert [(commit == fix, each["red_to_green"]) for commit, each in commits.items()] == [(False, False), (True, True)]
     assert files_in(project.path) == before
