@@ -46,6 +46,36 @@ def test_a_statement_may_move_within_a_needed_function(project):
     assert (verdict["code"], marks(verdict)) == ("proved", [("shop.py", "near"), ("shop.py", "needed")])
 
 
+@pytest.mark.parametrize(("condition", "code"), [("order > 65534", "proved"), ("order == 65535", "overfit")])
+def test_a_limit_is_no_answer_to_a_test(project, condition, code):
+    test = "import shop\ndef test_limit():\n    assert shop.refund(65534) and not shop.refund(65535)\n"
+    project.commit(SHOP | {"test_shop.py": test})
+    assert verdict_on(project, sed(f"s/    return -order/    if {condition}:\\n        return 0\\n&/"))["code"] == code
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [
+        (
+            'T = {\n    "a": 0,\n    "b": 1,\n}\ndef f():\n    return T["a"]\n',
+            'T = {\n    "b": 1,\n}\nT["a"] = T["b"]\ndef f():\n    return T["a"]\n',
+            "near",
+        ),
+        (
+            'def f():\n    def g():\n        return "b "\n    return len("a ") == 1\n',
+            'def f():\n    def g():\n        return "b ".strip()\n    return len("a ".strip()) == 1\n',
+            "near",
+        ),
+        ('R = "a"\ndef f():\n    return 0\n', 'R = r"a"\ndef f():\n    return 1\n', "needed"),
+        ('R = "\\n"\ndef f():\n    return 0\n', 'R = r"\\n"\ndef f():\n    return 1\n', "unaccounted"),
+    ],
+    ids=["a replaced entry", "a nested function", "an idle raw prefix", "a raw prefix that matters"],
+)
+def test_the_first_piece_beside_a_fix(project, before, after, status):
+    project.commit({"m.py": before, "test_m.py": "import m\ndef test_f():\n    assert m.f()\n"}).write({"m.py": after})
+    assert marks(verdict_on(project, "true"))[0] == ("m.py", status)
+
+
 def test_a_change_of_one_piece_costs_no_run(project):
     verdict = verdict_on(project.commit(SHOP), FIX + add("README.md", "Sums."))
     assert "accounting" not in verdict["gates"]

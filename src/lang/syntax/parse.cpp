@@ -28,11 +28,13 @@ std::unique_ptr<TSTree, void (*)(TSTree*)> parse_in_time(const Grammar& grammar,
           ts_tree_delete};
 }
 
-// A formatter may change a string's quotes, and which of them are escaped in it.
+// A formatter may change a string's quotes, which of them are escaped in it, and whether one with no escape is raw.
 std::string essence_of_string(std::string_view text) {
   const std::size_t quote = std::min(text.find_first_of("\"'`"), text.size());
   const std::string inner = replace_all(unquoted(text.substr(quote)), "\r\n", "\n");
-  return fmt::format("{}\"{}", text.substr(0, quote), replace_all(replace_all(inner, "\\\"", "\""), "\\'", "'"));
+  const bool is_idle_prefix = text.substr(0, quote) == "r" && !inner.contains('\\');
+  return fmt::format("{}\"{}", is_idle_prefix ? "" : text.substr(0, quote),
+                     replace_all(replace_all(inner, "\\\"", "\""), "\\'", "'"));
 }
 
 void add_hashes_of_children(SyntaxNode& node) {

@@ -134,6 +134,10 @@ void describe(DiffPiece& piece) {
   }
 }
 
+bool lies_within(const lang::SyntaxNode& inner, const lang::SyntaxNode& outer) {
+  return outer.text.begin() <= inner.text.begin() && inner.text.end() <= outer.text.end();
+}
+
 bool is_name_token(const lang::SyntaxNode& token) {
   return token.is_token && !token.is(Role::string) &&
          (token.type.contains("identifier") || token.type.ends_with("_variable") || token.type == "constant");

@@ -70,6 +70,8 @@ using DiffPieces = std::vector<DiffPiece>;
 // Works out the rest of the piece from its nodes.
 void describe(DiffPiece& piece);
 
+// Both must be of one text.
+bool lies_within(const lang::SyntaxNode& inner, const lang::SyntaxNode& outer);
 bool is_name_token(const lang::SyntaxNode& token);
 // Its identifiers, with those that its strings may interpolate or export.
 lang::Names names_mentioned_in(const lang::SyntaxNodes& nodes);

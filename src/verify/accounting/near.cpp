@@ -1,10 +1,20 @@
 #include "verify/accounting/near.hpp"
 
+#include "lang/syntax/grammar.hpp"
+
 namespace korun::verify {
 namespace {
 
 bool is_in_same_function(const DiffPiece& one, const DiffPiece& other) {
   return one.after.function != nullptr && one.after.function == other.after.function;
+}
+
+// Or one's function is nested in the other's.
+bool is_within_one_function(const DiffPiece& one, const DiffPiece& other) {
+  const lang::SyntaxNode* first = one.after.function;
+  const lang::SyntaxNode* second = other.after.function;
+  return one.file == other.file && first != nullptr && second != nullptr &&
+         (lies_within(*first, *second) || lies_within(*second, *first));
 }
 
 // A variable or an import means nothing beyond its function or file. A parameter may be named by a caller.
@@ -57,7 +67,7 @@ bool only_alters_constants(const DiffPiece& piece) {
 
 // Old code that changes in a needed function must be part of the same rewrite.
 bool is_same_rewrite(const DiffPiece& piece, const DiffPiece& proved) {
-  if (!is_in_same_function(piece, proved)) return false;
+  if (!is_within_one_function(piece, proved)) return false;
   const lang::Names at_stake = changed_names(proved);
   return (piece.gap.first != nullptr && piece.gap == proved.gap) || is_same_edit(piece, proved) ||
          !shared_name(changed_names(piece), at_stake).empty() ||
@@ -79,6 +89,16 @@ bool is_same_fix(const DiffPiece& piece, const DiffPiece& proved) {
     return false;
   return piece.before.names == proved.before.names ||
          std::ranges::any_of(piece.after.own_tokens, [](const auto* token) { return is_name_token(*token); });
+}
+
+// An entry goes from a table, and a needed piece sets its key in another way.
+bool is_replaced_entry(const DiffPiece& piece, const DiffPiece& proved) {
+  if (proved.status() != Piece::Status::needed || piece.file != proved.file || piece.after.whole != nullptr ||
+      piece.gap.first == nullptr || !piece.gap.first->is(lang::Role::entries))
+    return false;
+  return std::ranges::any_of(piece.before.whole->binds, [&](const lang::Binding& key) {
+    return proved.after.own_names.contains(lang::unquoted(key.name));
+  });
 }
 
 bool may_be_near(const DiffPiece& piece) {
@@ -135,6 +155,7 @@ std::string why_near(const DiffPiece& piece, const DiffPiece& proved) {
   if (follows_signature(piece, proved)) return "it follows the signature at " + place;
   if (is_same_rewrite(piece, proved)) return "it is part of the same rewrite as " + place;
   if (is_same_fix(piece, proved)) return "it is the same fix as " + place;
+  if (is_replaced_entry(piece, proved)) return "it is replaced by " + place;
   const std::string_view passed_on = shared_name(proved.defines, piece.after.own_names);
   if (!passed_on.empty() && !proved.is_import() && is_seen_from(proved, piece) && piece.only_adds() &&
       !piece.is_new_definition())

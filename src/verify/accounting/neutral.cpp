@@ -98,9 +98,8 @@ bool changes_only_unused_imports(const DiffPiece& piece, const lang::Names& move
 }
 
 bool lies_in(const lang::SyntaxNode& node, const lang::Syntax& syntax, lang::Role role) {
-  return std::ranges::any_of(syntax.root().find(role), [&](const lang::SyntaxNode* each) {
-    return each->text.begin() <= node.text.begin() && node.text.end() <= each->text.end();
-  });
+  return std::ranges::any_of(syntax.root().find(role),
+                             [&](const lang::SyntaxNode* each) { return lies_within(node, *each); });
 }
 
 }  // namespace

@@ -36,10 +36,6 @@ bool is_sample(std::string_view value) {
   return value.size() >= (is_number(value) ? 3 : 4) && !keyword.found_in(value) && !sentence.found_in(value);
 }
 
-bool lies_within(const lang::SyntaxNode& token, const lang::SyntaxNode& node) {
-  return node.text.begin() <= token.text.begin() && token.text.end() <= node.text.end();
-}
-
 const lang::SyntaxNode* first_with(const lang::SyntaxNode& node, lang::Role role) {
   const auto found = node.find(role);
   return found.empty() ? nullptr : found.front();
@@ -82,7 +78,7 @@ class OverfitChecker {
     Strings results;
     for (const lang::SyntaxNode* token : piece_.after.own_tokens) {
       const std::string value = value_of(*token);
-      if (!is_from_test(value)) continue;
+      if (!is_from_test(value) || is_bound(*token)) continue;
       if (is_selector(*token)) {
         add_missing(selectors, {value});
       } else if (!is_under(*token, lang::Role::guard) && !is_under(*token, lang::Role::output)) {
@@ -152,6 +148,15 @@ class OverfitChecker {
   bool is_under(const lang::SyntaxNode& token, lang::Role role) const {
     return std::ranges::any_of(piece_.after.nodes,
                                [&](const auto* node) { return node->is(role) && lies_within(token, *node); });
+  }
+
+  // As in `size > 65534`. A test of a limit must name it, and the code then serves all that lies beyond.
+  bool is_bound(const lang::SyntaxNode& token) const {
+    static const Pattern orders("^[<>]=?$");
+    return std::ranges::any_of(piece_.after.nodes, [&](const lang::SyntaxNode* node) {
+      const auto& parts = node->children;
+      return parts.size() == 3 && orders.found_in(parts[1].text) && (&parts[0] == &token || &parts[2] == &token);
+    });
   }
 
   // It is compared with, or is a key of a new table.
