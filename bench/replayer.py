@@ -81,7 +81,7 @@ class Replay:
     def use_relays(self, options: argparse.Namespace) -> None:
         for lane, folder in (("replay", options.lane), ("reader", options.opinion)):
             if folder:
-                self.relays[lane] = relay_lane(folder, self.scratch.folder / "home")
+                self.relays[lane] = relay_lane(lane, folder, self.scratch.folder / "home")
 
     def run_tests(self) -> Run:
         start = time.monotonic()
