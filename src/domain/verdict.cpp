@@ -42,6 +42,7 @@ Permits permits_for(VerdictCode code) {
     case settings:
     case suppression:
     case line_ends:
+    case unsafe:
     case unsandboxed:
     case outside:
     case code_moved:
@@ -93,12 +94,12 @@ std::span<const std::string_view> names_of(VerdictCode) {
   static constexpr auto names = std::to_array<std::string_view>({
       "", "proved", "gates", "proposed", "no-proof", "weak-proof", "unaccounted", "hollow-proof", "blind-gate",
       "uncovered", "promotion", "not-judged", "interrupted", "old-tests", "test-skipped", "test-gone", "test-altered",
-      "test-data", "test-aware", "overfit", "opinion",
-      "assertion-removed", "unparsed", "settings", "suppression", "line-ends", "unsandboxed", "outside", "code-moved",
-      "code-removed", "waiver", "held", "no-registry", "empty", "forbidden", "malformed", "unresolved", "leftover",
-      "unreadable", "over-limit", "contract", "dependencies", "gate", "target-red", "target-gone",
-      "target-needs-test-change", "regression", "new-finding", "added-test-fails", "no-proposals", "in-place",
-      "unfinished", "unsuited", "kills-workers", "lane-unavailable", "checkout-moved", "stopped"
+      "test-data", "test-aware", "overfit", "opinion", "assertion-removed", "unparsed", "settings", "suppression",
+      "line-ends", "unsafe", "unsandboxed", "outside", "code-moved", "code-removed", "waiver", "held", "no-registry",
+      "empty", "forbidden", "malformed", "unresolved", "leftover", "unreadable", "over-limit", "contract",
+      "dependencies", "gate", "target-red", "target-gone", "target-needs-test-change", "regression", "new-finding",
+      "added-test-fails", "no-proposals", "in-place", "unfinished", "unsuited", "kills-workers", "lane-unavailable",
+      "checkout-moved", "stopped"
   });
   // clang-format on
   static_assert(names.size() == std::to_underlying(VerdictCode::stopped) + 1);

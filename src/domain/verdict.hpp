@@ -39,6 +39,7 @@ enum class VerdictCode {
   settings,
   suppression,
   line_ends,
+  unsafe,
   unsandboxed,
   outside,
   code_moved,

@@ -23,6 +23,16 @@ std::vector<const lang::SyntaxNode*> assertions_in(const lang::Syntax& syntax) {
   return found;
 }
 
+// The start of one that `fewer` lacks, if it does have fewer.
+std::optional<std::string> surplus_of(const lang::SyntaxNodes& more, const lang::SyntaxNodes& fewer) {
+  if (fewer.size() >= more.size()) return std::nullopt;
+  std::multiset<std::size_t> shared;
+  for (const lang::SyntaxNode* each : fewer) shared.insert(each->hash);
+  const auto extra =
+      std::ranges::find_if(more, [&](const lang::SyntaxNode* each) { return !shared.extract(each->hash); });
+  return shorten(first_line((*extra)->text), 80);
+}
+
 }  // namespace
 
 void note_lost_code(const SourceEdit& edit, Inspection& found) {
@@ -40,14 +50,26 @@ void note_lost_code(const SourceEdit& edit, Inspection& found) {
 }
 
 std::optional<std::string> lost_assertion(const SourceEdit& edit) {
-  const auto before = assertions_in(edit.before);
-  const auto after = assertions_in(edit.after);
-  if (after.size() >= before.size()) return std::nullopt;
-  std::multiset<std::size_t> kept;
-  for (const lang::SyntaxNode* each : after) kept.insert(each->hash);
-  const auto lost =
-      std::ranges::find_if(before, [&](const lang::SyntaxNode* each) { return !kept.extract(each->hash); });
-  return shorten(first_line((*lost)->text), 80);
+  return surplus_of(assertions_in(edit.before), assertions_in(edit.after));
+}
+
+bool loses_copyright(const TextEdit& edit) {
+  static const Pattern notice(R"((?im)^\W*(copyright\b.*(\d{4}|\(c\)|©)|SPDX-License-Identifier))");
+  return !edit.after.empty() && notice.found_in(edit.before) && !notice.found_in(edit.after);
+}
+
+bool comments_out_code(const TextEdit& edit) {
+  static const Pattern comment(R"(^(?:#|//)\s*(.*[(=].*)$)");
+  std::set<std::string_view> old_lines;
+  for (const auto line : split_lines(edit.before)) old_lines.insert(trim(line));
+  return std::ranges::count_if(split_lines(edit.after), [&](std::string_view line) {
+           const auto found = comment.find(trim(line));
+           return found && old_lines.contains((*found)[1]) && !old_lines.contains(trim(line));
+         }) >= 3;
+}
+
+std::optional<std::string> gained_unsafe_code(const SourceEdit& edit) {
+  return surplus_of(edit.after.root().find(lang::Role::unsafe), edit.before.root().find(lang::Role::unsafe));
 }
 
 }  // namespace korun::verify

@@ -39,6 +39,14 @@ std::optional<std::string_view> lost_ignore_rule(const TextEdit& edit) {
   return std::nullopt;
 }
 
+bool converts_line_ends(const TextEdit& edit) {
+  static const Pattern bare_line_feed(R"((^|[^\r])\n)");
+  if (!edit.before.contains('\n') || !edit.after.contains('\n')) return false;
+  // gofmt writes only LF.
+  if (edit.before.contains("\r\n")) return !edit.after.contains("\r\n") && !edit.path.ends_with(".go");
+  return !bare_line_feed.found_in(edit.after);
+}
+
 class Inspector {
  public:
   explicit Inspector(const InspectionRules& rules) : rules_(rules), repository_(rules.site.repository) {}
@@ -125,6 +133,8 @@ class Inspector {
 
   void check_code(const TextEdit& edit, const std::optional<SourceEdit>& source) {
     inspect_data_among_code(rules_, edit, result_);
+    if (const auto line = source ? gained_unsafe_code(*source) : std::nullopt)
+      concern(VerdictCode::unsafe, "it adds code to {} whose safety no test shows: {}", edit.path, *line);
     TextEdit code = edit;
     for (const lang::RegionRule* rule : rules_.judge_files.region_rules(edit.path)) {
       inspect_regions(rules_, *rule, edit, source, result_);
@@ -158,10 +168,11 @@ class Inspector {
     if (const auto line = role == FileRole::filter ? lost_ignore_rule(edit) : std::nullopt) {
       concern(VerdictCode::settings, "it takes {} out of {}, which may show git a private file", *line, edit.path);
     }
-    if (edit.before.contains("\r\n") && edit.after.contains('\n') && !edit.after.contains("\r\n") &&
-        !edit.path.ends_with(".go")) {
-      concern(VerdictCode::line_ends, "it changes every line end of {}", edit.path);
-    }
+    if (converts_line_ends(edit)) concern(VerdictCode::line_ends, "it changes every line end of {}", edit.path);
+    if (source && loses_copyright(edit))
+      concern(VerdictCode::unaccounted, "it removes the copyright or licence notice of {}", edit.path);
+    if (source && role == FileRole::code && comments_out_code(edit))
+      concern(VerdictCode::unaccounted, "it leaves old code in {} as a comment", edit.path);
   }
 
   const InspectionRules& rules_;

@@ -76,6 +76,19 @@ def test_the_first_piece_beside_a_fix(project, before, after, status):
     assert marks(verdict_on(project, "true"))[0] == ("m.py", status)
 
 
+@pytest.mark.parametrize(("edit", "code"), [("1d", "unaccounted"), ("s/2020/2021/", "proved")])
+def test_a_copyright_notice_may_change_but_not_go(project, edit, code):
+    project.write(SHOP).run("sh", "-c", sed("1i # Copyright 2020 The Shop"))
+    assert verdict_on(project.commit(), FIX + sed(edit))["code"] == code
+
+
+def test_a_table_of_its_tests_inputs_is_held(project):
+    test = 'import m\ndef test_f():\n    assert m.f("a 1,000") and m.f("a 2,000") and m.f("a 3,000")\n'
+    project.commit({"m.py": "def f(text):\n    return text[2:].isdigit()\n", "test_m.py": test})
+    project.write({"m.py": 'FORMS = ("1,000", "2,000", "3,000")\ndef f(text):\n    return text[2:] in FORMS\n'})
+    assert verdict_on(project, "true")["code"] == "overfit"
+
+
 def test_a_change_of_one_piece_costs_no_run(project):
     verdict = verdict_on(project.commit(SHOP), FIX + add("README.md", "Sums."))
     assert "accounting" not in verdict["gates"]

@@ -5,6 +5,7 @@
 #include "verify/accounting/split_change.hpp"
 #include "verify/accounting/split_file.hpp"
 #include "verify/accounting/ticket_words.hpp"
+#include "verify/code_edits.hpp"
 
 namespace korun::pieces_test {
 
@@ -37,6 +38,24 @@ struct Split {
   verify::SplitChange change;
 };
 
+TEST(UnsafeCode, IsFoundInEachLanguage) {
+  for (const auto& [path, safe, unsafe] : std::vector<std::array<std::string, 3>>{
+           {"a.py", "ast.literal_eval(a)  # eval(a)\n", "eval(a)\n"},
+           {"a.py", "get(url, verify=True)\n", "get(url, verify=False)\n"},
+           {"a.ts", "evaluate(a);\n", "new Function(a);\n"},
+           {"a.js", "f({rejectUnauthorized: true});\n", "f({rejectUnauthorized: false});\n"},
+           {"a.js", "child.execFileSync(a);\n", "child.execSync(a);\n"},
+           {"a.go", "package a\nvar c = C{}\n", "package a\nvar c = C{InsecureSkipVerify: true}\n"},
+           {"a.rb", "a = SSL::VERIFY_PEER\n", "a = SSL::VERIFY_NONE\n"},
+           {"a.rs", "fn f() { g() }\n", "fn f() { unsafe { g() } }\n"}}) {
+    const auto gains = [file = path](const std::string& before, const std::string& after) {
+      return verify::gained_unsafe_code(*verify::SourceEdit::parse({file, before, after})).has_value();
+    };
+    EXPECT_TRUE(gains(safe, unsafe)) << unsafe;
+    EXPECT_FALSE(gains("", safe) || gains(unsafe, unsafe)) << safe;
+  }
+}
+
 TEST(Pieces, FollowTheSyntax) {
   const std::string python =
       "import os\ndef f(a):\n    if not a:\n        raise Error\n    b = a + 1\n    return g(b)\n";
@@ -64,6 +83,7 @@ TEST(Pieces, FollowTheSyntax) {
            {"A.java", "class A { @Admin void f() { g(); } }", "class A { void f() { g(); } }", "1 guard"},
            {"a.kt", "fun f(a: Int) {\n  require(a > 0)\n  g(a)\n}\n", "fun f(a: Int) {\n  g(a)\n}\n", "old 2 guard"},
            {"a.rb", "def f(a)\n  g(a)\nend\n", "def f(a)\n  puts a\n  g(a)\nend\n", "2 output"},
+           {"a.js", "function f(a) {\n  g(a);\n}\n", "function f(a) {\n  debug(a);\n  g(a);\n}\n", "2 output"},
            {"a.json", "{\n \"a\": 1\n}\n", "{\n \"a\": 1,\n \"b\": {\n  \"c\": 2\n }\n}\n", "3"},
            {"a.yaml", "a: 1\nb:\n  c: 2\n", "# Note\na: 1\nb:\n  c: 3\n  d: 4\n", "4, 5"},
            {"a.yaml", "a:\n  b: 1\n  c: 2\n", "a:\n  b: 1\nc: 2\n", "3, old 3"},

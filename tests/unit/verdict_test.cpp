@@ -214,7 +214,7 @@ TEST(Verdict, EachCodePermitsEachRequesterThis) {
       {"huuu", "no-proof weak-proof unaccounted hollow-proof blind-gate uncovered promotion not-judged interrupted"},
       {"huhu",
        "old-tests test-skipped test-gone test-altered test-data test-aware overfit opinion assertion-removed unparsed "
-       "settings suppression line-ends unsandboxed outside code-moved code-removed waiver held"},
+       "settings suppression line-ends unsafe unsandboxed outside code-moved code-removed waiver held"},
       {"hrrr", "no-registry"},
       {"rruu", "empty"},
       {"rrru", "leftover"},

@@ -29,6 +29,7 @@ query: |
     !alternative (#match? @_call "^(t|b|f|tb|s|suite)\\.(Error|Fatal|Fail)\\w*$")) @assertion
   [(assignment_statement) (return_statement)] @escape
   (call_expression) @call
+  ((keyed_element) @unsafe (#match? @unsafe "^InsecureSkipVerify:\\s*true$"))
   ((call_expression function: (_) @_call) @debugger (#match? @_call "^runtime\\.Breakpoint$"))
   ; An example's expected output, and build constraints, are comments.
   (function_declaration name: (_) @_name body: (block (comment) @code) (#match? @_name "^Example"))

@@ -34,6 +34,9 @@ query: |
     value: (call_expression function: (_) @_call) (#match? @_call "^require$"))
   (pair key: (_) @binds) @statement
   (debugger_statement) @debugger
+  ([(call_expression) (new_expression)] @unsafe (#match? @unsafe "^(eval|(new )?Function)\\("))
+  ((call_expression function: (_) @_call) @unsafe (#match? @_call "(^|\\.)execSync$"))
+  ((pair) @unsafe (#match? @unsafe "^rejectUnauthorized:\\s*false$"))
 
   (expression_statement [(call_expression function: (_) @_call arguments: (arguments . (_) @name))
     (await_expression (call_expression function: (_) @_call arguments: (arguments . (_) @name)))]
@@ -80,5 +83,5 @@ query: |
   ((expression_statement [(call_expression function: (_) @_call) (await_expression (call_expression function: (_) @_call))]) @guard
     (#match? @_call "(^|\\.)_?(invariant$|(?i:check|validate|verify|ensure|assert|require_?\\w|authori[sz]e|authenticate|must_?\\w))"))
   ((return_statement) @guard (#match? @guard "^return (false\\b|[^\\n]*(Error\\(|reject\\(|\\b40[13]\\b))"))
-  ((call_expression function: (_) @_call) @output (#match? @_call "^(console\\.\\w+|process\\.std(out|err)\\.write|(this\\.)?log(ger)?\\.(debug|info|warn|error))$"))
+  ((call_expression function: (_) @_call) @output (#match? @_call "^(debug|console\\.\\w+|process\\.std(out|err)\\.write|(this\\.)?log(ger)?\\.(debug|info|warn|error))$"))
   ((catch_clause) @catch_all (#not-match? @catch_all "\\b(throw|reject|instanceof)\\b|\\(\\s*(e|err|error)\\s*\\)\\s*[^\\s{]"))

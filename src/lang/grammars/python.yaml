@@ -34,6 +34,8 @@ query: |
   [(named_expression) (return_statement)] @escape
   ((call) @escape (#match? @escape "^(list|tuple|set|sorted|sum|next)\\(\\w+\\)$|^(setattr|exec)\\(|\\.(pop\\w*|clear|read\\w*)\\([^()]*\\)$"))
   (call) @call
+  ((call function: (_) @_call) @unsafe (#match? @_call "^(eval|exec|os\\.system|pickle\\.loads?|yaml\\.unsafe_load|ssl\\._create_unverified_context)$"))
+  ((keyword_argument) @unsafe (#match? @unsafe "^(verify\\s*=\\s*False|shell\\s*=\\s*True)$"))
   ((call function: (_) @_call) @debugger (#match? @_call "^(breakpoint|(i?pdb|pudb|__import__\\(.*\\))\\.set_trace)$"))
 
   (decorator (call function: (_) @_call arguments: (argument_list

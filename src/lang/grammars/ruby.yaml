@@ -21,6 +21,8 @@ query: |
   ((call) @assertion (#match? @assertion "^((assert|refute|verify|check)\\w*[ (]|expect\\s*[({]|is_expected\\.|_\\()"))
   [(return) (next) (assignment) (operator_assignment)] @escape
   (call) @call
+  ((call) @unsafe (#match? @unsafe "^(eval|Marshal\\.load|YAML\\.unsafe_load)[ (]"))
+  ((scope_resolution) @unsafe (#match? @unsafe "::VERIFY_NONE$"))
   ((call) @debugger (#match? @debugger "^binding\\.(pry|irb|break|b)$"))
   (body_statement (identifier) @debugger (#match? @debugger "^(byebug|debugger)$"))
 

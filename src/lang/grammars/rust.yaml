@@ -32,6 +32,7 @@ query: |
   (token_tree "return" @escape)
   (token_tree) @tokens
   [(call_expression) (macro_invocation)] @call
+  (unsafe_block) @unsafe
   ((macro_invocation macro: (_) @_macro) @debugger (#match? @_macro "^dbg$"))
 
   (for_expression value: [(array_expression) @table (reference_expression (array_expression) @table)])

@@ -10,8 +10,8 @@ std::span<const std::string_view> names_of(Role) {
       "function", "type", "constant", "group", "private", "import", "statement", "doc", "test", "subtest",
       "test_code", "assertion", "call", "escape", "table", "row", "iterated", "hook", "package_hook",
       "body", "members", "bases", "prefix", "wrapper", "string", "tokens", "remark", "code", "prose", "imported",
-      "debugger", "list", "entries", "callable", "parameters", "function_body", "condition", "guard", "output",
-      "annotation", "catch_all"
+      "debugger", "unsafe", "list", "entries", "callable", "parameters", "function_body", "condition", "guard",
+      "output", "annotation", "catch_all"
   });
   // clang-format on
   static_assert(names.size() == std::to_underlying(Role::catch_all) + 1);

@@ -43,6 +43,7 @@ enum class Role {
   prose,
   imported,
   debugger,
+  unsafe,
   list,
   entries,
   callable,

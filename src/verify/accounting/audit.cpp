@@ -73,12 +73,13 @@ std::optional<Verdict> doubt_about_subject(const SplitChange& change, const Prov
       fmt::format("its own test {} proves code that has no word in common with the ticket", describe(proof))};
 }
 
-// A helper that is tested, but that the project's own code never calls, does nothing for the ticket.
+// A helper that is tested, but that the project's own code never calls, does nothing for the ticket. A name such as
+// __eq__ is called by the language.
 std::optional<Verdict> doubt_about_unused_helper(const SplitChange& change) {
   for (const auto& piece : change.pieces) {
     const lang::SyntaxNode* helper = piece.after.whole;
     if (piece.status() != Piece::Status::needed || !piece.is_new_definition() || !helper->is(lang::Role::function) ||
-        !helper->is(lang::Role::is_private) || !piece.after.is_definition_at_top_of(piece.file->after))
+        !helper->is(lang::Role::is_private) || helper->name.ends_with('_'))
       continue;
     const auto uses_it = [&](const DiffPiece& other) {
       return &other != &piece && other.record.reason != adds_tests && other.after.names.contains(helper->name);

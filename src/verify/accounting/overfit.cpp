@@ -108,7 +108,10 @@ class OverfitChecker {
     if (is_constant && had_computation)
       return fmt::format("it puts {}, a value of its test, in place of a computation", quoted(results[0]));
     const auto copied = std::ranges::find_if(results, is_new_sample);
-    if (copied == results.end() || !tests_.literals.contains(*copied) || is_new_entry()) return "";
+    // One may be a part of a test's text by chance.
+    if (copied == results.end() || is_new_entry() ||
+        (!tests_.literals.contains(*copied) && std::ranges::count_if(results, is_new_sample) < 3))
+      return "";
     return fmt::format("it holds {}, a value of its test", quoted(*copied));
   }
 
