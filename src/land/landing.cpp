@@ -67,8 +67,7 @@ Result<std::string> obstacle_in_git(const workspace::Site& site, const StoredCan
 
 Result<Landing> hold(const RunEnv& run_env, const Patch& patch, const Verdict& verdict, const Scope& scope) {
   const std::string loss = TRY(loss_by_landing(run_env, patch, scope));
-  if (loss.empty()) return Landing{Ending::held, verdict.reason, verdict.code};
-  return Landing{Ending::held, loss + ", and " + verdict.reason};
+  return Landing{Ending::held, loss.empty() ? verdict.reason : loss + ", and " + verdict.reason, verdict.code};
 }
 
 Result<Landing> land(const RunEnv& run_env, const tickets::Ticket& ticket, verify::Job job, StoredCandidate& stored,

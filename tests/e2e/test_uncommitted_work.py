@@ -24,7 +24,11 @@ def test_an_edit_that_turns_a_test_red_on_purpose_is_not_reverted(project, edite
     project.commit({"src/a": GOOD}).lane(RESTORE, gates=IN_ORDER)
     before = project.write({"src/a": edited}).contents()
     assert reason in project.auto().stdout
-    assert (project.contents(), project.outcomes()) == (before, ["review", "held"])
+    # A line that moves is two pieces, and the gate needs only one of them.
+    assert (project.contents(), project.outcomes()) == (
+        before,
+        ["review", "unaccounted" if "you moved" in reason else "held"],
+    )
     project.korun("accept", "PLF-001")
     project.korun("undo", "PLF-001")
     assert project.contents() == before
@@ -53,7 +57,7 @@ def test_a_fix_beside_uncommitted_edits_lands(project, mine):
 
 @pytest.mark.parametrize(("mine", "theirs"), [("chmod +x want/a", "chmod -x want/a"), ("touch STOP", "rm STOP")])
 def test_a_mode_and_an_empty_file_are_work_too(project, mine, theirs):
-    project.commit(quick("a")).lane(QUICK_FIX + theirs, gates=QUICK_GATE).run("sh", "-c", mine)
+    project.commit(quick("a")).lane(QUICK_FIX + theirs, gates=QUICK_GATE, accept="gates").run("sh", "-c", mine)
     before = project.contents()
     project.auto()
     assert (project.contents(), project.outcomes()) == (before, ["review", "held"])
