@@ -188,7 +188,7 @@ std::string proof_by_target(const Evidence& evidence) {
 
 Verdict weigh_proof(const Evidence& evidence) {
   const bool gates_suffice = evidence.rules.accept == config::Accept::gates && !evidence.checks->gates.empty();
-  const Verdict by_gates{VerdictCode::gates, "no gate got worse, which is all that work.accept: gates asks"};
+  Verdict by_gates{VerdictCode::gates, "no gate got worse, which is all that work.accept: gates asks"};
   if (evidence.audit) return gates_suffice ? by_gates : *evidence.audit;
   if (!evidence.target.empty()) return {VerdictCode::proved, proof_by_target(evidence), Proof::target};
   const Target own = proof_of(evidence);
