@@ -86,6 +86,7 @@ std::vector<Case> reviews() {
       {unparsed, fix_and("test_calc.py", tests + "def (\n")},
       {settings, fix_and("pyproject.toml", "[tool.'ruff'.lint]\nignore = ['F821']\n")},
       {unsandboxed, fix_and(".envrc", "true\n")},
+      {unsafe, {{"calc.py", fixed + "eval(text)\n"}}},
       {.expected = line_ends, .changes = {{"calc.py", fixed}}, .files = {{"calc.py", replace_all(code, "\n", "\r\n")}}},
       {suppression,
        {{"calc.py", replace_all(untidy.at("calc.py"), "undefined)", "undefined)  # noqa")}},
