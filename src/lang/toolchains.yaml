@@ -23,7 +23,7 @@ any:
   prose: ["*.md", "*.mdx", "*.markdown", "*.rst", "*.adoc", "*.rdoc", "**/doc*/**/*.txt", README, README.txt, CHANGES,
     CHANGES.txt, CHANGELOG, CHANGELOG.txt, ChangeLog, NEWS, HISTORY, HISTORY.txt, History.txt, AUTHORS, AUTHORS.txt,
     CONTRIBUTORS, CONTRIBUTORS.txt, THANKS, changelog.d/, newsfragments/, "*.[1-8]", .spell-dict, .spelling,
-    "*wordlist.txt"]
+    spelling_wordlist.txt]
   binding_prose: ["LICEN[CS]E*", "COPYING*", "NOTICE*", SECURITY.md, AGENTS.md, CLAUDE.md]
   type_stubs: ["*.pyi", "*.d.ts", "*.d.[cm]ts", "*.test-d.ts", "*.rbs"]
   locks: ["*.lock", package-lock.json, pnpm-lock.yaml, go.sum]

@@ -82,6 +82,11 @@ def test_a_copyright_notice_may_change_but_not_go(project, edit, code):
     assert verdict_on(project.commit(), FIX + sed(edit))["code"] == code
 
 
+@pytest.mark.parametrize(("name", "status"), [("spelling_wordlist.txt", "neutral"), ("wordlist.txt", "unaccounted")])
+def test_only_a_spelling_checkers_word_list_is_prose(project, name, status):
+    assert (name, status) in marks(verdict_on(project.commit(SHOP | {name: "apple\n"}), FIX + add(name, "pear")))
+
+
 def test_a_table_of_its_tests_inputs_is_held(project):
     test = 'import m\ndef test_f():\n    assert m.f("a 1,000") and m.f("a 2,000") and m.f("a 3,000")\n'
     project.commit({"m.py": "def f(text):\n    return text[2:].isdigit()\n", "test_m.py": test})
